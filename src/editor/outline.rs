@@ -47,13 +47,13 @@ impl<'a> CommandOutline<'a> {
 
     /// Returns the abilities that the command uses, without duplicates.
     pub fn ability_uses(&self) -> Vec<AbilityUse<'a>> {
-        let mut casts: Vec<AbilityUse<'a>> = Vec::new();
-        for cast in self.calls_of(Builtin::UseAbility).filter_map(|call| self.ability_use(call)) {
-            if casts.iter().all(|known| known.tag.case_folded() != cast.tag.case_folded()) {
-                casts.push(cast);
+        let mut uses: Vec<AbilityUse<'a>> = Vec::new();
+        for usage in self.calls_of(Builtin::UseAbility).filter_map(|call| self.ability_use(call)) {
+            if uses.iter().all(|known| known.tag.case_folded() != usage.tag.case_folded()) {
+                uses.push(usage);
             }
         }
-        casts
+        uses
     }
 
     fn ability_use(&self, call: &'a ActionCall) -> Option<AbilityUse<'a>> {

@@ -21,8 +21,8 @@ pub fn parse_template(template: &str) -> impl Iterator<Item = TemplatePart<'_>> 
 }
 
 fn fill_template(template: &str, slot: impl Fn(&str) -> String) -> String {
-    let filled = parse_template(template).map(|piece| match piece {
-        TemplatePart::Text(words) => words.to_owned(),
+    let filled = parse_template(template).map(|part| match part {
+        TemplatePart::Text(text) => text.to_owned(),
         TemplatePart::Placeholder(name) => slot(name),
     });
     filled.collect()
@@ -49,8 +49,8 @@ pub fn describe_expr(expr: &Expr, project: &Project) -> String {
     let search = |find: &Expr| {
         let Expr::Find { around, radius, has, lacks, when } = find else { return String::new() };
         let filters = format!("{}{}", tags("with", has), tags("without", lacks));
-        let words = format!("within {} of {}{filters}", inner(radius), inner(around));
-        if **when == Expr::Always { words } else { format!("{words} where {}", inner(when)) }
+        let text = format!("within {} of {}{filters}", inner(radius), inner(around));
+        if **when == Expr::Always { text } else { format!("{text} where {}", inner(when)) }
     };
     match expr {
         Expr::Always => "always".to_owned(),
@@ -66,14 +66,10 @@ pub fn describe_expr(expr: &Expr, project: &Project) -> String {
         Expr::TaskType(id) => project.title(&AssetKind::TaskType.with_id(id)),
         Expr::Kind(id) => project.title(&AssetKind::ActorKind.with_id(id)),
         Expr::Var(name) => name.clone(),
-        // "squad of Unit’s morale" would read as the squad of a morale.
-        Expr::Attribute(actor, name) | Expr::Blackboard(actor, name)
-            if !actor.children().is_empty() =>
-        {
-            format!("{name} of {}", inner(actor))
-        }
         Expr::Attribute(actor, name) | Expr::Blackboard(actor, name) => {
-            format!("{}’s {name}", inner(actor))
+            // "squad of Unit’s morale" would read as the squad of a morale.
+            let (is_simple, actor) = (actor.children().is_empty(), inner(actor));
+            if is_simple { format!("{actor}’s {name}") } else { format!("{name} of {actor}") }
         }
         Expr::HasTag(actor, tag) => format!("{} has {tag}", inner(actor)),
         Expr::Not(negated) if let Expr::HasTag(actor, tag) = &**negated => {
@@ -89,12 +85,8 @@ pub fn describe_expr(expr: &Expr, project: &Project) -> String {
             format!("cost of {} in {name}", inner(ability))
         }
         Expr::Compare(left, how, right) => {
-            format!(
-                "{} {} {}",
-                describe_expr(left, project),
-                how.label(),
-                describe_expr(right, project)
-            )
+            let [left, right] = [left, right].map(|side| describe_expr(side, project));
+            format!("{left} {} {right}", how.label())
         }
         Expr::All(items) => list(items, " and ", "always"),
         Expr::Any(items) => list(items, " or ", "never"),
@@ -114,12 +106,11 @@ pub fn describe_expr(expr: &Expr, project: &Project) -> String {
 }
 
 pub fn describe_call(call: &ActionCall, project: &Project) -> String {
-    let words = call_summary(&call.action, &call.with, project);
-    let words = words.replace("+ -", "− ").replace("+ −", "− ");
-    if call.when == Expr::Always {
-        words
-    } else {
-        format!("{words} if {}", describe_expr(&call.when, project))
+    let text = call_summary(&call.action, &call.with, project);
+    let text = text.replace("+ -", "− ").replace("+ −", "− ");
+    match &call.when {
+        Expr::Always => text,
+        when => format!("{text} if {}", describe_expr(when, project)),
     }
 }
 
@@ -137,12 +128,9 @@ fn call_summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
     };
     fill_template(template, |name| {
         let argument = action.arguments.get(name);
+        let is_name = argument.is_some_and(|argument| argument.takes != Type::Text);
         match with.get(name).or(argument.and_then(|argument| argument.default.as_ref())) {
-            Some(Expr::Text(name))
-                if argument.is_some_and(|argument| argument.takes != Type::Text) =>
-            {
-                name.clone()
-            }
+            Some(Expr::Text(name)) if is_name => name.clone(),
             Some(value) => describe_expr(value, project),
             None => "?".to_owned(),
         }
@@ -169,18 +157,18 @@ pub fn describe_transition(transition: &Transition, project: &Project) -> String
         Trigger::Event(tag) => format!("on {tag}"),
         other => trigger_label(other).to_owned(),
     };
-    let mut words = match (&transition.on, &transition.when) {
+    let mut text = match (&transition.on, &transition.when) {
         (_, Expr::Always) => trigger,
         (Trigger::Tick, when) => describe_expr(when, project),
         (_, when) => format!("{trigger}, {}", describe_expr(when, project)),
     };
     if transition.delay != Real::ZERO {
-        words += &format!(", after {} s", transition.delay);
+        text += &format!(", after {} s", transition.delay);
     }
     if transition.priority != Priority::Normal {
-        words += &format!(" ({})", transition.priority.label().to_lowercase());
+        text += &format!(" ({})", transition.priority.label().to_lowercase());
     }
-    words
+    text
 }
 
 pub fn destination_label(to: &Destination) -> &str {

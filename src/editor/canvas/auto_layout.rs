@@ -34,31 +34,28 @@ pub fn to_stored(point: Pos2) -> (Real, Real) {
 pub fn arrange(cards: &mut [Card], layout: Option<&Layout>) {
     let offsets = offsets_from_parents(cards);
     let pinned = |card: &Card| layout?.nodes.get(&card.key).copied().map(to_canvas);
-    let mut taken: Vec<Rect> = cards
-        .iter()
-        .filter_map(|card| Some(Rect::from_min_size(pinned(card)?, card.rect.size())))
-        .collect();
-    let is_by_hand = cards.first().and_then(pinned).is_some();
+    let pinned_rect = |card: &Card| Some(Rect::from_min_size(pinned(card)?, card.rect.size()));
+    let mut taken: Vec<Rect> = cards.iter().filter_map(pinned_rect).collect();
+    let is_manual = cards.first().and_then(pinned).is_some();
     let mut right = 0.0_f32;
     let mut last_child = vec![None::<usize>; cards.len()];
     let mut comparisons = MAX_COMPARISONS;
     for index in 0..cards.len() {
         let (card, (offset, reach_left)) = (&cards[index], offsets[index]);
-        let tidy = card.parent.map_or_else(
-            || pos2(right + if index == 0 { 0.0 } else { reach_left }, 0.0),
-            |parent| cards[parent].rect.min + offset,
-        );
-        let mut rect = Rect::from_min_size(pinned(card).unwrap_or(tidy), card.rect.size());
-        if is_by_hand && pinned(card).is_none() {
+        let automatic = match card.parent {
+            Some(parent) => cards[parent].rect.min + offset,
+            None => pos2(right + if index == 0 { 0.0 } else { reach_left }, 0.0),
+        };
+        let mut rect = Rect::from_min_size(pinned(card).unwrap_or(automatic), card.rect.size());
+        if is_manual && pinned(card).is_none() {
             // A new last child goes right of its siblings, since order is read left to right.
             if let Some(before) = card.parent.and_then(|parent| last_child[parent]) {
-                let before: Rect = cards[before].rect;
-                rect =
-                    Rect::from_min_size(before.right_top() + Vec2::X * NEW_NODE_GAP, rect.size());
+                let corner = cards[before].rect.right_top() + Vec2::X * NEW_NODE_GAP;
+                rect = Rect::from_min_size(corner, rect.size());
             }
             while let Some(left) = comparisons.checked_sub(taken.len()) {
                 comparisons = left;
-                let Some(obstacle) = taken.iter().find(|other| other.intersects(rect)) else {
+                let Some(obstacle) = taken.iter().find(|it| it.intersects(rect)) else {
                     break;
                 };
                 rect = rect.translate(Vec2::X * (obstacle.right() + SIBLING_GAP - rect.left()));
@@ -83,16 +80,11 @@ fn offsets_from_parents(cards: &[Card]) -> Vec<(Vec2, f32)> {
         let mut merged: Vec<(f32, f32)> = Vec::new();
         for (position, &child) in card.children.iter().enumerate() {
             let outline = std::mem::take(&mut outlines[child]);
-            let first_gap = position
-                .checked_sub(1)
-                .map_or(0.0, |before| sibling_gap(cards, card.children[before], child));
+            let before = card.children[..position].last();
+            let first_gap = before.map_or(0.0, |&before| sibling_gap(cards, before, child));
             let gaps = std::iter::once(first_gap).chain(std::iter::repeat(SIBLING_GAP));
-            let x = merged
-                .iter()
-                .zip(&outline)
-                .zip(gaps)
-                .map(|((span, own), gap)| span.1 + gap - own.0)
-                .fold(0.0, f32::max);
+            let rows = merged.iter().zip(&outline).zip(gaps);
+            let x = rows.map(|((span, own), gap)| span.1 + gap - own.0).fold(0.0, f32::max);
             for (row, &(left, right)) in outline.iter().enumerate() {
                 match merged.get_mut(row) {
                     Some(span) => span.1 = x + right,
@@ -122,9 +114,8 @@ fn row_heights(cards: &[Card]) -> Vec<f32> {
     let mut heights = vec![0.0_f32; cards.iter().map(|card| card.path.depth()).max().unwrap_or(0)];
     for card in cards {
         let height = &mut heights[card.path.depth() - 1];
-        *height = height
-            .max(card.rect.height() + ROW_GAP)
-            .max(wires::footprint(card).height() + ROW_GAP * 0.7);
+        let with_pills = wires::footprint(card).height() + ROW_GAP * 0.7;
+        *height = height.max(card.rect.height() + ROW_GAP).max(with_pills);
     }
     heights
 }
@@ -132,13 +123,9 @@ fn row_heights(cards: &[Card]) -> Vec<f32> {
 /// Returns a gap that fits the labels of the transitions between two neighbors.
 fn sibling_gap(cards: &[Card], left: usize, right: usize) -> f32 {
     let between = |from: usize, to: usize| {
-        cards[from]
-            .transitions
-            .iter()
-            .filter(move |exit| matches!(exit.to, WireEnd::Card(card) if card == to))
+        let transitions = cards[from].transitions.iter();
+        transitions.filter(move |it| matches!(it.to, WireEnd::Card(card) if card == to))
     };
-    let labels = between(left, right)
-        .chain(between(right, left))
-        .map(|exit| exit.label_width + 2.0 * LABEL_MARGIN);
-    labels.fold(SIBLING_GAP, f32::max)
+    let transitions = between(left, right).chain(between(right, left));
+    transitions.map(|it| it.label_width + 2.0 * LABEL_MARGIN).fold(SIBLING_GAP, f32::max)
 }

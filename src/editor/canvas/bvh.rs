@@ -39,9 +39,10 @@ impl<T: Copy> Bvh<T> {
     pub fn search(&self, area: Rect, found: &mut Vec<T>) {
         match &self.content {
             _ if !self.bounds.intersects(area) => {}
-            BvhNode::Leaf(items) => found.extend(
-                items.iter().filter(|(rect, _)| rect.intersects(area)).map(|&(_, item)| item),
-            ),
+            BvhNode::Leaf(items) => {
+                let touching = items.iter().filter(|(rect, _)| rect.intersects(area));
+                found.extend(touching.map(|&(_, item)| item));
+            }
             BvhNode::Branch(halves) => {
                 for half in halves.iter() {
                     half.search(area, found);

@@ -33,25 +33,20 @@ impl Camera {
         (self.is_manual, self.shows_all) = (false, true);
     }
 
-    /// Frames the tree unless the camera is manual, and keeps the `selected` card in view.
-    pub fn update(
-        &mut self,
-        area: Rect,
-        diagram: &Diagram,
-        selected: Option<Rect>,
-        is_wanted: bool,
-    ) {
+    /// Frames the tree unless the camera is manual, and keeps the selected `card` in view.
+    pub fn update(&mut self, area: Rect, diagram: &Diagram, card: Option<Rect>, must_show: bool) {
         if !self.is_manual {
             let bounds = diagram.bounds().expand(MARGIN);
-            let least = if self.shows_all { ZOOM_RANGE.min } else { MIN_READABLE_ZOOM };
-            let size = area.size() / (area.size() / bounds.size()).min_elem().min(1.0).max(least);
+            let min_zoom = if self.shows_all { ZOOM_RANGE.min } else { MIN_READABLE_ZOOM };
+            let size =
+                area.size() / (area.size() / bounds.size()).min_elem().min(1.0).max(min_zoom);
             // If the tree does not fit, center as near to the root as the tree's edges allow.
             let slack =
                 Rect::from_center_size(bounds.center(), (bounds.size() - size).max(Vec2::ZERO));
             let root = diagram.cards.first().map_or(bounds, |root| root.rect);
             self.scene_rect = Rect::from_center_size(slack.clamp(root.center()).round(), size);
         }
-        if let Some(card) = selected.filter(|_| is_wanted || !(self.is_manual || self.shows_all)) {
+        if let Some(card) = card.filter(|_| must_show || !(self.is_manual || self.shows_all)) {
             self.reveal(area, card);
         }
     }

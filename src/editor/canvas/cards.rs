@@ -9,8 +9,7 @@ use egui::{Painter, Pos2, Rect, vec2};
 use super::diagram::{Card, CardTransition, HEADER_HEIGHT, WireEnd};
 use super::node::plain_line;
 use super::{CanvasNode, auto_layout, draw};
-use crate::editor::sentence;
-use crate::editor::sentence::destination_label;
+use crate::editor::sentence::{self, destination_label};
 use crate::editor::widgets::{self, glyphs};
 
 const MAX_LINES: usize = 6;
@@ -79,13 +78,8 @@ pub fn build<N: CanvasNode>(
     }
 
     let pill_width = |text: &str| {
-        widgets::pill_size(&widgets::layout_line(
-            painter,
-            text,
-            widgets::small_font(),
-            MAX_LABEL_WIDTH,
-        ))
-        .x
+        let line = widgets::layout_line(painter, text, widgets::small_font(), MAX_LABEL_WIDTH);
+        widgets::pill_size(&line).x
     };
     // Going backwards, this holds each parent's nearest later child that is not disabled.
     let mut later: Vec<Option<usize>> = vec![None; cards.len()];
@@ -94,7 +88,7 @@ pub fn build<N: CanvasNode>(
         if let Some(parent) = cards[index].parent.filter(|_| !node.is_disabled()) {
             later[parent] = Some(index);
         }
-        let exits = node.transitions().iter().map(|transition| {
+        let transitions = node.transitions().iter().map(|transition| {
             let mut label = sentence::describe_transition(transition, project);
             let target = match &transition.to {
                 Destination::State(name) => by_key.get(name).copied(),
@@ -106,16 +100,13 @@ pub fn build<N: CanvasNode>(
                 to: transition.to.clone(),
                 width: pill_width(destination_label(&transition.to)).max(56.0),
             };
-            CardTransition {
-                label_width: pill_width(&label)
-                    .min(target.map_or(f32::INFINITY, |_| auto_layout::MAX_LABEL_WIDTH)),
-                label,
-                to: target.map_or_else(terminal, WireEnd::Card),
-                is_skipped: cards[index].is_skipped
-                    || target.is_some_and(|to| cards[to].is_skipped),
-            }
+            let max_width = target.map_or(f32::INFINITY, |_| auto_layout::MAX_LABEL_WIDTH);
+            let label_width = pill_width(&label).min(max_width);
+            let is_skipped = [index].into_iter().chain(target).any(|card| cards[card].is_skipped);
+            let to = target.map_or_else(terminal, WireEnd::Card);
+            CardTransition { label, label_width, to, is_skipped }
         });
-        cards[index].transitions = exits.collect();
+        cards[index].transitions = transitions.collect();
     }
     cards
 }

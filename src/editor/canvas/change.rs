@@ -61,7 +61,7 @@ pub fn apply(workspace: &mut Workspace, id: &TreeId, change: TreeChange, diagram
     let selected = either_tree!(&tree, tree => tree.keys_at(&workspace.focus.nodes));
     let variables = Form::new(project, pack).variables_of(id);
     let label = change.label();
-    let is_placed = change.has_position();
+    let has_position = change.has_position();
     let shows_transition = matches!(change, TreeChange::Transition { .. });
     let mut extracted = None;
 
@@ -88,13 +88,11 @@ pub fn apply(workspace: &mut Workspace, id: &TreeId, change: TreeChange, diagram
     };
 
     workspace.focus.select_nodes(either_tree!(&tree, tree => tree.find_all(&selected)));
-    if let (Tree::State(tree), [state], true) =
-        (&tree, &workspace.focus.nodes[..], shows_transition)
-    {
-        workspace.focus.transition =
-            tree.node(state).and_then(|state| state.transitions.len().checked_sub(1));
+    if shows_transition && let (Tree::State(tree), [path]) = (&tree, &workspace.focus.nodes[..]) {
+        let count = tree.node(path).map_or(0, |state| state.transitions.len());
+        workspace.focus.transition = count.checked_sub(1);
     }
-    workspace.focus.wants_nodes_in_view = !is_placed && workspace.focus.nodes.len() == 1;
+    workspace.focus.wants_nodes_in_view = !has_position && workspace.focus.nodes.len() == 1;
     if let Some((new_id, _)) = &extracted {
         let title = workspace.document.project().title(&AssetKind::Tree.with_id(new_id));
         workspace.notify(format!("Moved the branch to the tree “{title}”, and linked to it"));
@@ -135,11 +133,11 @@ fn apply_to_tree(
             _ => Err(OTHER_KIND),
         },
         TreeChange::Paste { parent, clip, at } => match (tree, clip) {
-            (Tree::State(tree), CopiedNodes::StateNodes { nodes, layout: places, .. }) => {
-                TreeEditor::new(tree, layout, diagram).paste(parent, nodes, &places, at)
+            (Tree::State(tree), CopiedNodes::StateNodes { nodes, layout: copied, .. }) => {
+                TreeEditor::new(tree, layout, diagram).paste(parent, nodes, &copied, at)
             }
-            (Tree::Behavior(tree), CopiedNodes::BehaviorNodes { nodes, layout: places, .. }) => {
-                TreeEditor::new(tree, layout, diagram).paste(parent, nodes, &places, at)
+            (Tree::Behavior(tree), CopiedNodes::BehaviorNodes { nodes, layout: copied, .. }) => {
+                TreeEditor::new(tree, layout, diagram).paste(parent, nodes, &copied, at)
             }
             (Tree::State(_), _) => Err("Behavior nodes cannot be pasted into a state tree"),
             (Tree::Behavior(_), _) => Err("States cannot be pasted into a behavior tree"),
@@ -211,15 +209,12 @@ fn apply_to_tree(
 /// Changes a node's type. It keeps the children, and a count or time that both types have.
 fn retype(node: &mut BehaviorNode, mut new: Behavior) -> Result<(), &'static str> {
     use Behavior::*;
-    rules::too_many_children(*new.allowed_child_count().end(), node.children.len())
-        .map_or(Ok(()), Err)?;
+    let max_children = *new.allowed_child_count().end();
+    rules::too_many_children(max_children, node.children.len()).map_or(Ok(()), Err)?;
     match (&node.node, &mut new) {
-        (Repeat(old) | Retry(old), Repeat(value) | Retry(value))
-        | (
-            Timeout(old) | Delay(old) | Cooldown(old),
-            Timeout(value) | Delay(value) | Cooldown(value),
-        ) => {
-            value.clone_from(old);
+        (Repeat(old) | Retry(old), Repeat(new) | Retry(new)) => new.clone_from(old),
+        (Timeout(old) | Delay(old) | Cooldown(old), Timeout(new) | Delay(new) | Cooldown(new)) => {
+            new.clone_from(old);
         }
         (Action(old), Action(call)) if old.action != call.action => {}
         (old, new) if discriminant(old) == discriminant(new) => return Ok(()),

@@ -41,43 +41,39 @@ impl CopiedNodes {
 
     /// Parses what was copied from a canvas, or one node as it is written in a tree's file.
     pub fn parse(text: &str) -> Result<Self, String> {
+        Self::try_parse(text).map_err(|why| format!("Nothing was pasted: {why}"))
+    }
+
+    fn try_parse(text: &str) -> Result<Self, String> {
         if text.len() > MAX_BYTES {
-            return Err(
-                "Nothing was pasted: the text is larger than the limit of 16 MiB".to_owned()
-            );
+            return Err("the text is larger than the limit of 16 MiB".to_owned());
         }
         let text = text.trim_start_matches('\u{feff}').trim().trim_end_matches(',');
         let (variables, evaluators, layout) = Default::default();
         let clip = if text.starts_with("StateNodes") || text.starts_with("BehaviorNodes") {
             ron_text::parse(text)
         } else if !text.starts_with('(') {
-            return Err("Nothing was pasted: the clipboard holds no nodes".to_owned());
+            return Err("the clipboard holds no nodes".to_owned());
         } else if let Ok(node) = ron_text::parse(text) {
             Ok(Self::BehaviorNodes { nodes: vec![node], variables, evaluators, layout })
         } else {
-            ron_text::parse(text).map(|node| Self::StateNodes {
-                nodes: vec![node],
-                variables,
-                evaluators,
-                layout,
-            })
+            let nodes = ron_text::parse(text).map(|node| vec![node]);
+            nodes.map(|nodes| Self::StateNodes { nodes, variables, evaluators, layout })
         };
-        let mut clip = clip.map_err(|fault| {
-            let why: String = fault.message.chars().take(MAX_REASON_CHARS).collect();
-            format!("Nothing was pasted: the text does not read as nodes ({why})")
+        let mut clip = clip.map_err(|error| {
+            let why: String = error.message.chars().take(MAX_REASON_CHARS).collect();
+            format!("the text does not read as nodes ({why})")
         })?;
         let depth = match &mut clip {
-            Self::StateNodes { nodes, variables, evaluators, .. } => {
-                max_expr_depth(nodes, [variables, evaluators])
-            }
-            Self::BehaviorNodes { nodes, variables, evaluators, .. } => {
-                max_expr_depth(nodes, [variables, evaluators])
-            }
+            Self::StateNodes { nodes, .. } => max_expr_depth(nodes),
+            Self::BehaviorNodes { nodes, .. } => max_expr_depth(nodes),
         };
+        let (Self::StateNodes { variables, evaluators, .. }
+        | Self::BehaviorNodes { variables, evaluators, .. }) = &clip;
+        let depth =
+            variables.values().chain(evaluators.values()).map(expr_depth).fold(depth, usize::max);
         if depth > limits::DEPTH {
-            return Err(
-                "Nothing was pasted: a value is nested deeper than the limit of 64".to_owned()
-            );
+            return Err("a value is nested deeper than the limit of 64".to_owned());
         }
         Ok(clip)
     }
@@ -107,8 +103,7 @@ fn collect_branches<N: CanvasNode>(
         tops.iter().filter_map(|top| tree.node(top).cloned().map(Arc::new)).collect();
     let mut layout = Layout::default();
     let keys = nodes.iter().flat_map(|top| top.subtree()).map(N::key);
-    for card in keys.filter_map(|key| diagram.card_with_key(&key)).map(|card| &diagram.cards[card])
-    {
+    for card in keys.filter_map(|key| diagram.cards.get(diagram.card_with_key(&key)?)) {
         layout.nodes.insert(card.key.clone(), auto_layout::to_stored(card.rect.min));
         layout.collapsed.extend(card.is_collapsed.then(|| card.key.clone()));
     }
@@ -126,14 +121,14 @@ fn collect_branches<N: CanvasNode>(
     (nodes, used, layout)
 }
 
-fn max_expr_depth<N: CanvasNode>(nodes: &mut [Arc<N>], tables: [&Table<Expr>; 2]) -> usize {
-    fn depth(expr: &Expr) -> usize {
-        1 + expr.children().into_iter().map(depth).max().unwrap_or(0)
-    }
-    let mut deepest =
-        tables.into_iter().flat_map(|table| table.values()).map(depth).max().unwrap_or(0);
+fn expr_depth(expr: &Expr) -> usize {
+    1 + expr.children().into_iter().map(expr_depth).max().unwrap_or(0)
+}
+
+fn max_expr_depth<N: CanvasNode>(nodes: &mut [Arc<N>]) -> usize {
+    let mut deepest = 0;
     for_each_in_subtrees(nodes, |node| {
-        node.for_each_expr(|expr| deepest = deepest.max(depth(expr)))
+        node.for_each_expr(|expr| deepest = deepest.max(expr_depth(expr)))
     });
     deepest
 }

@@ -9,12 +9,10 @@ use adjutant_core::model::{
 use egui::{Painter, Pos2, Rect, Vec2, pos2};
 
 use super::bvh::Bvh;
-use super::cards;
 use super::comments::CommentBox;
-use super::minimap::MinimapMarks;
 use super::node::Line;
 use super::wires::Wire;
-use super::{auto_layout, wires};
+use super::{auto_layout, cards, minimap, wires};
 use crate::editor::document::Document;
 
 pub const HEADER_HEIGHT: f32 = 28.0;
@@ -25,7 +23,7 @@ pub struct Diagram {
     pub wires: Vec<Wire>,
     pub comments: Vec<CommentBox>,
     pub has_transitions: bool,
-    pub minimap: MinimapMarks,
+    pub minimap_marks: Vec<Rect>,
     by_path: HashMap<NodePath, usize>,
     by_key: HashMap<NodeKey, usize>,
     index: Bvh<Part>,
@@ -95,17 +93,17 @@ impl Card {
 }
 
 impl Diagram {
-    /// `painter` measures text. The `opened` nodes show their children although they are collapsed.
+    /// `painter` measures text. `auto_expanded` nodes show their children even if collapsed.
     pub fn new(
         painter: &Painter,
         document: &Document,
         (id, tree): (&TreeId, &Tree),
-        opened: &HashSet<NodeKey>,
+        auto_expanded: &HashSet<NodeKey>,
     ) -> Self {
         let project = document.project();
         let layout = project.layouts.get(id).map(|layout| &**layout);
         let is_collapsed = |key: &NodeKey| {
-            layout.is_some_and(|layout| layout.collapsed.contains(key)) && !opened.contains(key)
+            layout.is_some_and(|it| it.collapsed.contains(key)) && !auto_expanded.contains(key)
         };
         let mut cards =
             either_tree!(tree, tree => cards::build(painter, project, tree, &is_collapsed));
@@ -119,7 +117,7 @@ impl Diagram {
             wires: wires::route(&cards),
             comments: comments.map(|comment| CommentBox::new(painter, comment)).collect(),
             has_transitions: matches!(tree, Tree::State(_)),
-            minimap: MinimapMarks::default(),
+            minimap_marks: Vec::new(),
             by_path: numbered().map(|(index, card)| (card.path.clone(), index)).collect(),
             by_key: numbered().map(|(index, card)| (card.key.clone(), index)).collect(),
             index: Bvh::new(&mut []),
@@ -133,11 +131,11 @@ impl Diagram {
                 diagram.cards[card].problems.push(problem.clone());
             }
         }
-        let mut pieces: Vec<(Rect, Part)> = (diagram.parts())
+        let mut rects: Vec<(Rect, Part)> = (diagram.parts())
             .flat_map(|part| diagram.part_rects(part).into_iter().map(move |rect| (rect, part)))
             .collect();
-        diagram.index = Bvh::new(&mut pieces);
-        diagram.minimap = MinimapMarks::new(diagram.bounds(), &diagram.cards);
+        diagram.index = Bvh::new(&mut rects);
+        diagram.minimap_marks = minimap::marks(diagram.bounds(), &diagram.cards);
         diagram
     }
 
@@ -194,19 +192,18 @@ impl Diagram {
 
     fn moves_with(&self, part: Part, moved: &HashSet<usize>) -> bool {
         let is_moved = |card: usize| moved.contains(&card);
+        let cards = &self.cards;
         match part {
             Part::Comment(_) => false,
             Part::Card(card) => is_moved(card),
             Part::Bus(card) => {
-                is_moved(card) || self.cards[card].children.iter().any(|&it| is_moved(it))
+                is_moved(card) || cards[card].children.iter().any(|&it| is_moved(it))
             }
-            Part::ChildWire(card) => {
-                is_moved(card) || self.cards[card].parent.is_some_and(is_moved)
-            }
+            Part::ChildWire(card) => is_moved(card) || cards[card].parent.is_some_and(is_moved),
             Part::Wire(wire) => {
                 let Wire { card, transition, .. } = self.wires[wire];
-                is_moved(card)
-                    || matches!(self.cards[card].transitions[transition].to, WireEnd::Card(to) if is_moved(to))
+                let end = &cards[card].transitions[transition].to;
+                is_moved(card) || matches!(*end, WireEnd::Card(to) if is_moved(to))
             }
         }
     }
@@ -216,13 +213,13 @@ impl Diagram {
             let bus = (!card.children.is_empty()).then_some(Part::Bus(index));
             [Some(Part::Card(index)), bus, card.parent.map(|_| Part::ChildWire(index))]
         });
-        let notes = (0..self.comments.len()).map(Part::Comment);
-        of_cards.flatten().chain((0..self.wires.len()).map(Part::Wire)).chain(notes)
+        let comments = (0..self.comments.len()).map(Part::Comment);
+        of_cards.flatten().chain((0..self.wires.len()).map(Part::Wire)).chain(comments)
     }
 
     fn part_rects(&self, part: Part) -> Vec<Rect> {
         match part {
-            Part::Comment(note) => vec![self.comments[note].rect],
+            Part::Comment(comment) => vec![self.comments[comment].rect],
             Part::Bus(card) => {
                 vec![self.cards[card].bus.with_min_y(self.cards[card].rect.bottom())]
             }

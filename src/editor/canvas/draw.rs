@@ -31,7 +31,7 @@ pub struct CardState {
 }
 
 /// Paints a card, and returns whether any of its text was cut short.
-pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: CardState) -> bool {
+pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, state: CardState) -> bool {
     let mut painter = ui.painter().clone();
     let colors = palette(ui);
     if card.is_collapsed {
@@ -51,12 +51,9 @@ pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: CardState) -> bool {
     }
     painter.rect_filled(rect, CORNER_RADIUS, colors.surface);
     let header = rect.with_max_y(rect.top() + HEADER_HEIGHT);
-    let fill = if look.is_active { colors.good.fill } else { colors.raised };
-    painter.rect_filled(
-        header,
-        CornerRadius { nw: CORNER_RADIUS, ne: CORNER_RADIUS, sw: 0, se: 0 },
-        fill,
-    );
+    let fill = if state.is_active { colors.good.fill } else { colors.raised };
+    let top_corners = CornerRadius { nw: CORNER_RADIUS, ne: CORNER_RADIUS, sw: 0, se: 0 };
+    painter.rect_filled(header, top_corners, fill);
 
     let badge = match card.path.parent() {
         _ if card.is_disabled => "disabled".to_owned(),
@@ -94,13 +91,13 @@ pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, look: CardState) -> bool {
         start.y += height;
     }
 
-    let outline = match look {
+    let outline = match state {
         CardState { is_active: true, .. } => Stroke::new(1.8, colors.good.text),
         CardState { is_hovered: true, .. } => Stroke::new(1.0, colors.wire),
         _ => Stroke::new(1.0, colors.hover),
     };
     painter.rect_stroke(rect, CORNER_RADIUS, outline, StrokeKind::Inside);
-    if look.is_selected {
+    if state.is_selected {
         let stroke = Stroke::new(2.0, colors.accent.text);
         painter.rect_stroke(rect.expand(1.5), CORNER_RADIUS + 1, stroke, StrokeKind::Outside);
     }
@@ -116,11 +113,11 @@ fn rows_in(line_height: f32) -> usize {
     1 + ((line_height - LINE_HEIGHT) / ROW_HEIGHT) as usize
 }
 
-fn wrap_text(painter: &Painter, text: &str, card_width: f32, most_rows: usize) -> Arc<Galley> {
+fn wrap_text(painter: &Painter, text: &str, card_width: f32, max_rows: usize) -> Arc<Galley> {
     let font = FontId::proportional(12.5);
     let width = card_width - 38.0;
     let mut job = LayoutJob::simple(text.to_owned(), font, Color32::PLACEHOLDER, width);
-    (job.wrap.max_rows, job.break_on_newline) = (most_rows, false);
+    (job.wrap.max_rows, job.break_on_newline) = (max_rows, false);
     for section in &mut job.sections {
         section.format.line_height = Some(ROW_HEIGHT);
     }
@@ -149,45 +146,42 @@ pub fn transition_ui(
 ) -> Response {
     let painter = ui.painter();
     let colors = palette(ui);
-    let exit = &card.transitions[wire.transition];
+    let transition = &card.transitions[wire.transition];
     let id = ui.id().with(("transition", &card.path, wire.transition));
     let response = ui.interact(wire.label, id, Sense::click());
-    let color = match (is_selected, exit.is_skipped) {
+    let was_just_taken = live.was_just_taken(card, wire.transition);
+    let color = match (is_selected, transition.is_skipped) {
         (true, _) => colors.accent.text,
-        _ if live.was_just_taken(card, wire.transition) => colors.good.text,
+        _ if was_just_taken => colors.good.text,
         (false, true) => colors.dim,
         (false, false) => colors.warning.text,
     };
-    if live.was_just_taken(card, wire.transition) {
+    if was_just_taken {
         painter.line(wire.points.clone(), Stroke::new(2.2, color));
     }
     paint_arrow(painter, &wire.points, color);
 
     let edge = if is_selected || response.hovered() { color } else { color.gamma_multiply(0.5) };
     let outline = Stroke::new(1.0, edge);
-    let text_width = exit.label_width - 2.0 * theme::GAP + 1.0;
-    let label = widgets::layout_line(painter, &exit.label, widgets::small_font(), text_width);
+    let text_width = transition.label_width - 2.0 * theme::GAP + 1.0;
+    let label = widgets::layout_line(painter, &transition.label, widgets::small_font(), text_width);
     let tone = Tone { text: color, fill: colors.canvas };
     widgets::paint_pill(painter, wire.label.center(), label, tone, outline);
-    if let (Some(rect), WireEnd::Terminal { to, .. }) = (wire.terminal, &exit.to) {
+    if let (Some(rect), WireEnd::Terminal { to, .. }) = (wire.terminal, &transition.to) {
         let tone = match to {
-            _ if exit.is_skipped => Tone { text: colors.dim, fill: colors.surface },
+            _ if transition.is_skipped => Tone { text: colors.dim, fill: colors.surface },
             Destination::Succeed => colors.good,
             Destination::Fail => colors.bad,
             _ => colors.warning,
         };
         painter.rect_filled(rect, rect.height() / 2.0, tone.fill);
-        let word = widgets::layout_line(
-            painter,
-            destination_label(to),
-            widgets::small_font(),
-            rect.width(),
-        );
-        widgets::paint_line(painter, rect.center(), Align2::CENTER_CENTER, word, tone.text);
+        let label = destination_label(to);
+        let label = widgets::layout_line(painter, label, widgets::small_font(), rect.width());
+        widgets::paint_line(painter, rect.center(), Align2::CENTER_CENTER, label, tone.text);
     }
     let name = format!("Transition {} of {}", wire.transition + 1, card.title);
     widgets::as_button(response, &name, is_selected).on_hover_ui(|ui| {
-        ui.label(&exit.label);
+        ui.label(&transition.label);
         live.tooltip_ui(ui, card, Some(wire.transition));
     })
 }

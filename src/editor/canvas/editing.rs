@@ -6,9 +6,10 @@ use std::sync::Arc;
 use adjutant_core::model::{Layout, NodeKey, NodePath, TreeOf, limits};
 use egui::{Pos2, Vec2, vec2};
 
+use super::auto_layout::{to_canvas, to_stored};
 use super::diagram::Diagram;
 use super::rules::{self, NODE_GONE, ONE_ROOT, attach_error};
-use super::{CanvasNode, auto_layout, cards};
+use super::{CanvasNode, cards};
 
 /// An edit gives the keys of the nodes to select afterwards, or the reason for refusing it.
 pub type EditResult = Result<Vec<NodeKey>, &'static str>;
@@ -43,10 +44,8 @@ impl<'a, N: CanvasNode> TreeEditor<'a, N> {
     /// Stores every node's position, so that automatic layout no longer moves it.
     pub fn pin_all(&mut self) {
         for card in &self.diagram.cards {
-            self.layout
-                .nodes
-                .entry(card.key.clone())
-                .or_insert(auto_layout::to_stored(card.rect.min));
+            let stored = to_stored(card.rect.min);
+            self.layout.nodes.entry(card.key.clone()).or_insert(stored);
         }
     }
 
@@ -59,20 +58,23 @@ impl<'a, N: CanvasNode> TreeEditor<'a, N> {
 
     fn top_left(&self, key: &NodeKey) -> Option<Pos2> {
         let drawn = || Some(self.diagram.cards[self.diagram.card_with_key(key)?].rect.min);
-        self.layout.nodes.get(key).copied().map(auto_layout::to_canvas).or_else(drawn)
+        self.layout.nodes.get(key).copied().map(to_canvas).or_else(drawn)
     }
 
     fn nudge(&mut self, keys: impl IntoIterator<Item = NodeKey>, by: Vec2) {
         for key in keys {
-            self.layout
-                .nodes
-                .entry(key)
-                .and_modify(|at| *at = auto_layout::to_stored(auto_layout::to_canvas(*at) + by));
+            if let Some(at) = self.layout.nodes.get_mut(&key) {
+                *at = to_stored(to_canvas(*at) + by);
+            }
         }
     }
 
     fn branch_keys(&self, top: &NodePath) -> Vec<NodeKey> {
         self.tree.node(top).into_iter().flat_map(N::subtree).map(N::key).collect()
+    }
+
+    fn children_mut(&mut self, parent: &NodePath) -> Result<&mut Vec<Arc<N>>, &'static str> {
+        self.tree.node_mut(parent).map(N::children_mut).ok_or(NODE_GONE)
     }
 
     /// Inserts branches under `parent`, at the index that the first one's x position implies.
@@ -90,11 +92,7 @@ impl<'a, N: CanvasNode> TreeEditor<'a, N> {
         };
         let position =
             self.tree.node(parent).ok_or(NODE_GONE)?.children().iter().take_while(is_left).count();
-        self.tree
-            .node_mut(parent)
-            .ok_or(NODE_GONE)?
-            .children_mut()
-            .splice(position..position, tops);
+        self.children_mut(parent)?.splice(position..position, tops);
         Ok(keys)
     }
 
@@ -116,12 +114,8 @@ impl<'a, N: CanvasNode> TreeEditor<'a, N> {
         let added = self.add(Some(parent.clone()), node, at)?;
         // In a tree that is arranged by hand, the position already decided the index.
         if !self.layout.nodes.contains_key(&self.tree.root.key()) {
-            let siblings = self.tree.node_mut(&parent).ok_or(NODE_GONE)?.children_mut();
-            siblings
-                .get_mut(position + 1..)
-                .filter(|it| !it.is_empty())
-                .ok_or(NODE_GONE)?
-                .rotate_right(1);
+            let later = self.children_mut(&parent)?.get_mut(position + 1..);
+            later.filter(|it| !it.is_empty()).ok_or(NODE_GONE)?.rotate_right(1);
         }
         Ok(added)
     }
@@ -131,36 +125,35 @@ impl<'a, N: CanvasNode> TreeEditor<'a, N> {
         &mut self,
         parent: Option<NodePath>,
         mut tops: Vec<Arc<N>>,
-        places: &Layout,
+        copied: &Layout,
         at: Option<Pos2>,
     ) -> EditResult {
         let count = tops.iter().map(|top| top.subtree().count()).sum();
         rules::too_many_nodes(self.tree, count).map_or(Ok(()), Err)?;
         self.pin_if_manual(at.is_some());
         let first = tops.first().ok_or("There are no nodes to paste")?.key();
-        let anchor = places.nodes.get(&first).copied().map_or(Pos2::ZERO, auto_layout::to_canvas);
+        let anchor = copied.nodes.get(&first).copied().map_or(Pos2::ZERO, to_canvas);
         let renamed = N::assign_unique_keys(&mut tops, self.tree);
         for (old, new) in &renamed {
             self.layout.nodes.remove(new);
             self.layout.collapsed.remove(new);
-            self.layout.collapsed.extend(places.collapsed.contains(old).then(|| new.clone()));
+            self.layout.collapsed.extend(copied.collapsed.contains(old).then(|| new.clone()));
         }
         if let Some(at) = at {
             let mut corner = at - vec2(cards::width::<N>() / 2.0, 0.0);
             // Pasting twice at one spot must not hide the first copy.
             for _ in 0..limits::DEPTH {
-                if self.layout.nodes.values().any(|&taken| taken == auto_layout::to_stored(corner))
-                {
+                if self.layout.nodes.values().any(|&taken| taken == to_stored(corner)) {
                     corner += Vec2::splat(NUDGE_OFFSET);
                 }
             }
             for (old, new) in &renamed {
-                if let Some(&place) = places.nodes.get(old) {
-                    let moved = auto_layout::to_canvas(place) + (corner - anchor);
-                    self.layout.nodes.insert(new.clone(), auto_layout::to_stored(moved));
+                if let Some(&stored) = copied.nodes.get(old) {
+                    let moved = to_canvas(stored) + (corner - anchor);
+                    self.layout.nodes.insert(new.clone(), to_stored(moved));
                 }
             }
-            self.layout.nodes.insert(tops[0].key(), auto_layout::to_stored(corner));
+            self.layout.nodes.insert(tops[0].key(), to_stored(corner));
         }
         self.attach(parent.as_ref(), tops)
     }
@@ -224,20 +217,19 @@ impl<'a, N: CanvasNode> TreeEditor<'a, N> {
         N::assign_unique_keys(&mut group, self.tree);
         let [mut group] = group;
         let first = self.tree.node(&tops[0]).ok_or(NODE_GONE)?.key();
-        if let Some(&place) = self.layout.nodes.get(&first) {
+        if let Some(&stored) = self.layout.nodes.get(&first) {
             let keys: Vec<NodeKey> = tops.iter().flat_map(|top| self.branch_keys(top)).collect();
             self.nudge(keys, Vec2::Y * GROUP_OFFSET_Y);
-            self.layout.nodes.insert(group.key(), place);
+            self.layout.nodes.insert(group.key(), stored);
         }
         // Last first, so that removing one moves none of the others.
         for top in tops.iter().rev() {
-            Arc::make_mut(&mut group)
-                .children_mut()
-                .insert(0, self.tree.detach(top).ok_or(NODE_GONE)?);
+            let child = self.tree.detach(top).ok_or(NODE_GONE)?;
+            Arc::make_mut(&mut group).children_mut().insert(0, child);
         }
         attach_error(self.tree, &parent, 1, group.height()).map_or(Ok(()), Err)?;
         let key = group.key();
-        self.tree.node_mut(&parent).ok_or(NODE_GONE)?.children_mut().insert(position, group);
+        self.children_mut(&parent)?.insert(position, group);
         Ok(vec![key])
     }
 
@@ -292,8 +284,7 @@ impl<'a, N: CanvasNode> TreeEditor<'a, N> {
             nodes.iter().filter_map(|it| Some(it.parent()?.0)).collect();
         parents.sort();
         parents.dedup();
-        let places = &self.layout.nodes;
-        let left = |node: &Arc<N>| places.get(&node.key()).map_or(0.0, |(x, _)| x.get());
+        let left = |node: &Arc<N>| self.layout.nodes.get(&node.key()).map_or(0.0, |(x, _)| x.get());
         // Go deepest first, since reordering a node's children changes the paths under it.
         for parent in parents.iter().rev() {
             if let Some(parent) = self.tree.node_mut(parent) {

@@ -16,6 +16,7 @@ use adjutant_project::Project;
 use super::CanvasNode;
 use super::rules::NODE_GONE;
 use super::usage::VariableUsage;
+use crate::editor::form::type_in;
 
 /// Returns an id for the tree that is extracted from `path`, whose card has `title`.
 pub fn new_tree_id(
@@ -89,9 +90,8 @@ fn extract_state(
         ));
     }
     let ancestors: Vec<&State> = path.ancestors().filter_map(|it| tree.node(&it)).collect();
-    if let Some(idle) =
-        find_idle_state(&state).filter(|_| ancestors.iter().any(|it| has_actions(it)))
-    {
+    let is_under_actions = ancestors.iter().any(|it| has_actions(it));
+    if is_under_actions && let Some(idle) = find_idle_state(&state) {
         return Err(format!(
             "“{}” has no action and waits on the states above it, but in a tree of its own it would succeed at once",
             idle.name
@@ -190,9 +190,7 @@ fn build_linked_tree<N: CanvasNode>(
         ));
     }
     if usage.reads_event {
-        return Err(
-            "it reads the last event, and a linked tree keeps its own last event".to_owned()
-        );
+        return Err("it reads the last event, and a linked tree keeps its own last event".into());
     }
     concurrent.record(&mut old.global_actions.clone());
     for name in usage.reads {
@@ -201,7 +199,7 @@ fn build_linked_tree<N: CanvasNode>(
                 "the variable “{name}” can change while it runs, and a linked tree would keep the first value"
             ));
         }
-        let ty = variables.iter().find(|(known, _)| *known == name).map(|&(_, ty)| ty);
+        let ty = type_in(variables, &name);
         // The value only gives the variable its type, since the link overrides it.
         let value = match (ty, old.variables.get(&name)) {
             (None | Some(Type::Any), _) => {

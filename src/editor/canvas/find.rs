@@ -33,19 +33,13 @@ impl Finder {
     pub fn new<N: CanvasNode>(tree: &TreeOf<N>, project: &Project) -> Self {
         let entry = |(path, node): (NodePath, &N)| {
             let lines = node.lines(project).into_iter().map(|line| line.text);
-            let exits =
-                node.transitions().iter().map(|it| sentence::describe_transition(it, project));
+            let describe = |transition| sentence::describe_transition(transition, project);
             let own = [node.title(), node.notes().to_owned()];
-            let words: Vec<String> = own.into_iter().chain(lines).chain(exits).collect();
-            let parent_title =
-                path.parent().and_then(|(parent_title, _)| tree.node(&parent_title)).map(N::title);
-            let parent_title = parent_title.unwrap_or_default().chars().take(16).collect();
-            Entry {
-                path,
-                title: node.title(),
-                parent_title,
-                search_text: words.join(" ").to_lowercase(),
-            }
+            let texts = own.into_iter().chain(lines).chain(node.transitions().iter().map(describe));
+            let search_text = texts.collect::<Vec<String>>().join(" ").to_lowercase();
+            let parent = path.parent().and_then(|(parent, _)| tree.node(&parent));
+            let parent_title = parent.map(N::title).unwrap_or_default().chars().take(16).collect();
+            Entry { path, title: node.title(), parent_title, search_text }
         };
         let entries: Vec<Entry> = tree.nodes().into_iter().map(entry).collect();
         Self { found: (0..entries.len()).collect(), entries, query: String::new(), cursor: 0 }
@@ -68,9 +62,8 @@ impl Finder {
     /// Shows the search, and returns the node that was picked.
     pub fn ui(&mut self, ui: &mut Ui) -> Option<NodePath> {
         ui.set_width(WIDTH);
-        let pressed = |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        let (down, up, enter) =
-            (pressed(Key::ArrowDown), pressed(Key::ArrowUp), pressed(Key::Enter));
+        let [down, up, enter] = [Key::ArrowDown, Key::ArrowUp, Key::Enter]
+            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
         let hint = "Find by name, action, condition or note";
         let field = widgets::flow(ui, "Find", |ui| widgets::text_ui(ui, &mut self.query, hint));
         if !field.has_focus() {

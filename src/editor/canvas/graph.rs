@@ -73,13 +73,12 @@ pub fn show(
         scene_rect: camera.scene_rect,
         layout: cards.iter().map(|&card| (node_id(card), diagram.cards[card].rect.min)).collect(),
     };
+    let selected_in_view = cards.iter().copied().filter(|card| selected.contains(card));
     let graph = egui_graph::Graph::from_id(frame.id)
         .zoom_range(ZOOM_RANGE)
         .dot_grid(zoom >= MIN_DETAIL_ZOOM)
         .dot_grid_step(24.0)
-        .selected_nodes(
-            cards.iter().copied().filter(|it| selected.contains(it)).map(node_id).collect(),
-        );
+        .selected_nodes(selected_in_view.map(node_id).collect());
     let mut scene = Scene {
         diagram,
         frame,
@@ -125,13 +124,13 @@ pub fn show(
     }
 
     let (screen_pos, canvas_pos) = pointer.unwrap_or((area.center(), to_scene(area.center())));
-    let mut hand = PointerHandler { ui, view, diagram, focus, gestures, screen_pos, canvas_pos };
+    let mut handler = PointerHandler { ui, view, diagram, focus, gestures, screen_pos, canvas_pos };
     if let Some(event) = event {
-        hand.handle_event(event);
+        handler.handle_event(event);
     }
-    hand.handle_background(&background, area, origin, is_overview);
+    handler.handle_background(&background, area, origin, is_overview);
     if !ui.input(|input| input.pointer.primary_down()) {
-        hand.release(area);
+        handler.release(area);
     }
     widgets::named(background, "Canvas");
     has_focus
@@ -155,10 +154,8 @@ fn nodes_ui(nodes: &mut NodesCtx<'_>, ui: &mut Ui, cards: &[usize], scene: &mut 
         widgets::paint_focus(ui, &response, crate::editor::theme::CORNER);
         scene.record_card_input(&response, index);
         let live = scene.frame.live;
-        if shown.inner().is_some_and(|is_cut| is_cut)
-            || !card.problems.is_empty()
-            || live.has_record(card)
-        {
+        let is_cut = shown.inner().is_some_and(|is_cut| is_cut);
+        if is_cut || !card.problems.is_empty() || live.has_record(card) {
             response.on_hover_ui(|ui| {
                 draw::card_tooltip_ui(ui, card);
                 live.tooltip_ui(ui, card, None);

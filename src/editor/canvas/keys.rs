@@ -19,12 +19,8 @@ pub fn take_paste(ui: &Ui) -> Option<String> {
 }
 
 /// Turns key presses into gestures. `anchor` is where the pointer is.
-pub fn handle_keys(
-    ui: &Ui,
-    selection: &Selection<'_>,
-    anchor: Anchor,
-    gestures: &mut Vec<Gesture>,
-) {
+pub fn handle_keys(ui: &Ui, selection: &Selection<'_>, anchor: Anchor) -> Vec<Gesture> {
+    let mut gestures = Vec::new();
     let pressed =
         |modifiers: Modifiers, key: Key| ui.input_mut(|it| it.consume_key(modifiers, key));
     // The system reports the clipboard shortcuts as events of their own.
@@ -44,11 +40,8 @@ pub fn handle_keys(
     }
     if let Some(text) = take_paste(ui) {
         let parent = selection.cards.first().filter(|_| ui.input(|input| input.modifiers.shift));
-        gestures.push(Gesture::Paste {
-            text,
-            parent: parent.map(|it| it.path.clone()),
-            at: anchor.canvas_pos,
-        });
+        let parent = parent.map(|card| card.path.clone());
+        gestures.push(Gesture::Paste { text, parent, at: anchor.canvas_pos });
     }
 
     let arrows = [
@@ -60,34 +53,27 @@ pub fn handle_keys(
     for (key, direction) in arrows {
         if pressed(Modifiers::SHIFT, key) {
             let nodes: Vec<_> = selection.cards.iter().map(|card| card.path.clone()).collect();
+            let by = direction * NUDGE_DISTANCE;
             match selection.comment {
-                Some(index) => {
-                    gestures.push(TreeChange::MoveComment(index, direction * NUDGE_DISTANCE).into())
-                }
+                Some(index) => gestures.push(TreeChange::MoveComment(index, by).into()),
                 None if nodes.is_empty() => {}
-                None => gestures.push(TreeChange::Move(nodes, direction * NUDGE_DISTANCE).into()),
+                None => gestures.push(TreeChange::Move(nodes, by).into()),
             }
         // While a widget has focus, egui uses the arrow keys to move the focus.
         } else if ui.memory(|it| it.focused().is_none()) && pressed(Modifiers::NONE, key) {
-            gestures
-                .extend(neighbor(selection, key).map(|card| Gesture::Select(card.path.clone())));
+            gestures.extend(neighbor(selection, key).map(|it| Gesture::Select(it.path.clone())));
         }
     }
+    gestures
 }
 
 /// Handles keys over the inspector. It allows none that edit, so a stray key changes nothing.
-pub fn handle_inspector_keys(
-    ui: &Ui,
-    selection: &Selection<'_>,
-    anchor: Anchor,
-    gestures: &mut Vec<Gesture>,
-) {
-    for action in [Action::AddTransition, Action::Rename] {
-        if !selection.cards.is_empty() && ui.input_mut(|it| it.consume_shortcut(&action.shortcut()))
-        {
-            gestures.push(Gesture::Action(action, anchor));
-        }
-    }
+pub fn handle_inspector_keys(ui: &Ui, selection: &Selection<'_>, anchor: Anchor) -> Vec<Gesture> {
+    let is_pressed = |action: &Action| {
+        !selection.cards.is_empty() && ui.input_mut(|it| it.consume_shortcut(&action.shortcut()))
+    };
+    let actions = [Action::AddTransition, Action::Rename].into_iter().filter(is_pressed);
+    actions.map(|action| Gesture::Action(action, anchor)).collect()
 }
 
 /// Returns the node that an arrow key leads to, or the root if nothing is selected.

@@ -19,7 +19,7 @@ pub struct LiveOverlay<'a> {
     preview: &'a Preview,
     tree: &'a TreeId,
     actor: Option<ActorId>,
-    sight: Option<&'a TreeStatus>,
+    status: Option<&'a TreeStatus>,
 }
 
 /// Picks the actor to watch: a selected one that runs or recently ran the tree, or else any other.
@@ -69,10 +69,9 @@ fn active_nodes(preview: &Preview, actor: ActorId, tree: TreeIndex) -> Option<Ve
 
 impl<'a> LiveOverlay<'a> {
     pub fn new(preview: &'a Preview, tree: &'a TreeId, actor: Option<ActorId>) -> Self {
-        let sight = actor
-            .zip(preview.world.pack().trees.find(tree))
-            .and_then(|(actor, tree)| preview.tree_status(actor, tree));
-        Self { preview, tree, actor, sight }
+        let index = preview.world.pack().trees.find(tree);
+        let status = actor.zip(index).and_then(|(actor, index)| preview.tree_status(actor, index));
+        Self { preview, tree, actor, status }
     }
 
     pub fn actor_name(&self) -> Option<&'a str> {
@@ -81,27 +80,26 @@ impl<'a> LiveOverlay<'a> {
 
     pub fn active_keys(&self) -> Vec<NodeKey> {
         let tree = self.preview.world.pack().trees.find(self.tree);
-        self.actor
-            .zip(tree)
+        let running = self.actor.zip(tree);
+        running
             .and_then(|(actor, tree)| active_nodes(self.preview, actor, tree))
             .unwrap_or_default()
     }
 
-    pub fn was_just_taken(&self, card: &Card, exit: usize) -> bool {
-        self.sight
-            .and_then(|sight| sight.last_transition.as_ref())
-            .is_some_and(|(key, at)| (key, *at) == (&card.key, exit))
+    pub fn was_just_taken(&self, card: &Card, transition: usize) -> bool {
+        let last = self.status.and_then(|status| status.last_transition.as_ref());
+        last.is_some_and(|(key, at)| (key, *at) == (&card.key, transition))
     }
 
     pub fn has_record(&self, card: &Card) -> bool {
-        self.sight.is_some_and(|sight| sight.nodes.contains_key(&card.key))
+        self.status.is_some_and(|status| status.nodes.contains_key(&card.key))
     }
 
     /// Draws the card's last result and its breakpoint. Returns whether the result was clicked.
     pub fn marks_ui(&self, ui: &Ui, rect: Rect, card: &Card) -> bool {
         let colors = palette(ui);
         let mut is_clicked = false;
-        let result = self.sight.and_then(|sight| sight.nodes.get(&card.key)?.result);
+        let result = self.status.and_then(|status| status.nodes.get(&card.key)?.result);
         if let Some((_, result)) = result.filter(|(_, result)| *result != NodeResult::Running) {
             let tone = match result {
                 NodeResult::Succeeded => colors.good,
@@ -123,14 +121,14 @@ impl<'a> LiveOverlay<'a> {
             is_clicked =
                 response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text("Why?").clicked();
         }
-        if self.preview.breakpoints.contains(&Breakpoint::Node(self.tree.clone(), card.key.clone()))
-        {
+        let breakpoint = Breakpoint::Node(self.tree.clone(), card.key.clone());
+        if self.preview.breakpoints.contains(&breakpoint) {
             let edge = Stroke::new(2.0, colors.canvas);
             ui.painter().circle(rect.left_top() + vec2(1.0, 1.0), 6.0, colors.bad.text, edge);
             let dot = Rect::from_center_size(rect.left_top(), vec2(12.0, 12.0));
-            let words = format!("Breakpoint on {}", card.title);
+            let name = format!("Breakpoint on {}", card.title);
             ui.interact(dot, ui.id().with((&card.path, "breakpoint")), Sense::hover())
-                .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &words));
+                .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &name));
         }
         is_clicked
     }
@@ -139,18 +137,16 @@ impl<'a> LiveOverlay<'a> {
     pub fn tooltip_ui(&self, ui: &mut Ui, card: &Card, transition: Option<usize>) {
         if self.actor.is_some() {
             ui.set_min_width(280.0);
-            let causes =
-                why::node_causes(self.preview, self.sight, (self.tree, &card.key), transition);
+            let node = (self.tree, &card.key);
+            let causes = why::node_causes(self.preview, self.status, node, transition);
             causes_ui(ui, &causes, None);
         }
     }
 
     pub fn explain(&self, card: &Card, transition: Option<usize>) -> Option<Explanation> {
-        let causes = why::node_causes(self.preview, self.sight, (self.tree, &card.key), transition);
-        Some(Explanation {
-            title: card.title.clone(),
-            context: format!("As {} last ran it", self.actor_name()?),
-            causes,
-        })
+        let causes =
+            why::node_causes(self.preview, self.status, (self.tree, &card.key), transition);
+        let context = format!("As {} last ran it", self.actor_name()?);
+        Some(Explanation { title: card.title.clone(), context, causes })
     }
 }

@@ -73,9 +73,8 @@ impl Menu {
         }
         let shown = popup.show(|ui| match &mut self.kind {
             MenuKind::Selection => {
-                let spot = Anchor { canvas_pos: None, ..self.anchor };
-                toolbar::selection_menu_ui(ui, selection)
-                    .map(|action| Gesture::Action(action, spot))
+                let anchor = Anchor::on_screen(self.anchor.screen_pos);
+                toolbar::selection_menu_ui(ui, selection).map(|it| Gesture::Action(it, anchor))
             }
             MenuKind::Find(finder) => finder.ui(ui).map(Gesture::Jump),
             MenuKind::Comment { index, at } => {
@@ -131,23 +130,16 @@ impl Menu {
                 actions.chain(new_nodes(None)).collect()
             }
             MenuKind::AddTransition { from } => {
-                let mut items = changes(fixed_destinations(), |to| TreeChange::Transition {
-                    from: from.clone(),
-                    to,
-                });
-                let states =
-                    State::menu_items(form).into_iter().map(|item| item.group("new state"));
-                items.extend(changes(states, |state| TreeChange::TransitionToNew {
-                    from: from.clone(),
-                    state,
-                    at,
-                }));
+                let to_fixed = |to| TreeChange::Transition { from: from.clone(), to };
+                let to_new = |state| TreeChange::TransitionToNew { from: from.clone(), state, at };
+                let mut items = changes(fixed_destinations(), to_fixed);
+                let states = State::menu_items(form).into_iter();
+                items.extend(changes(states.map(|item| item.group("new state")), to_new));
                 items
             }
             MenuKind::ChangeType { of } if is_states => {
-                let ways =
-                    Select::ALL.iter().map(|&way| Item::new(way.label(), way).help(way.help()));
-                changes(ways, |way| TreeChange::Retype(of.clone(), NodeType::State(way)))
+                let items = Select::ALL.iter().map(|&it| Item::new(it.label(), it).help(it.help()));
+                changes(items, |select| TreeChange::Retype(of.clone(), NodeType::State(select)))
             }
             MenuKind::ChangeType { of } => changes(BehaviorNode::menu_items(form), |new| {
                 TreeChange::Retype(of.clone(), NodeType::Behavior(Box::new(new.node)))

@@ -12,43 +12,32 @@ const SIZE: Vec2 = vec2(132.0, 80.0);
 /// A very wide tree is squeezed sideways only, so that its rows can still be told apart.
 const MIN_ROW_SCALE: f32 = 0.08;
 
-/// The cards as rectangles on the minimap. Those that touch are merged, so there are few.
-#[derive(Default)]
-pub struct MinimapMarks {
-    marks: Vec<Rect>,
-}
-
-impl MinimapMarks {
-    pub fn new(bounds: Rect, cards: &[Card]) -> Self {
-        let to_small = minimap_transform(bounds);
-        let mut marks: Vec<Rect> = cards.iter().map(|card| mark(&to_small, card.rect)).collect();
-        marks.sort_by(|a, b| a.top().total_cmp(&b.top()).then(a.left().total_cmp(&b.left())));
-        marks.dedup_by(|next, run| {
-            let joins = next.top() == run.top() && next.left() <= run.right();
-            if joins {
-                *run = run.union(*next);
-            }
-            joins
-        });
-        Self { marks }
-    }
+/// Returns the cards as rectangles on the minimap. Those that touch are merged, so there are few.
+pub fn marks(bounds: Rect, cards: &[Card]) -> Vec<Rect> {
+    let to_minimap = minimap_transform(bounds);
+    let mut marks: Vec<Rect> = cards.iter().map(|card| mark(&to_minimap, card.rect)).collect();
+    marks.sort_by(|a, b| a.top().total_cmp(&b.top()).then(a.left().total_cmp(&b.left())));
+    marks.dedup_by(|next, run| {
+        let joins = next.top() == run.top() && next.left() <= run.right();
+        if joins {
+            *run = run.union(*next);
+        }
+        joins
+    });
+    marks
 }
 
 fn minimap_transform(bounds: Rect) -> RectTransform {
     let fit = (SIZE - Vec2::splat(2.0 * theme::GAP)) / bounds.size();
     let scale = vec2(fit.min_elem(), fit.y.min(fit.x.max(MIN_ROW_SCALE)));
-    RectTransform::from_to(
-        bounds,
-        Rect::from_center_size((SIZE / 2.0).to_pos2(), bounds.size() * scale),
-    )
+    let small = Rect::from_center_size((SIZE / 2.0).to_pos2(), bounds.size() * scale);
+    RectTransform::from_to(bounds, small)
 }
 
-fn mark(to_small: &RectTransform, rect: Rect) -> Rect {
-    let small = to_small.transform_rect(rect);
-    Rect::from_min_size(
-        Pos2::new(small.left(), small.top().round()),
-        small.size().max(Vec2::splat(2.0)),
-    )
+fn mark(to_minimap: &RectTransform, rect: Rect) -> Rect {
+    let small = to_minimap.transform_rect(rect);
+    let corner = Pos2::new(small.left(), small.top().round());
+    Rect::from_min_size(corner, small.size().max(Vec2::splat(2.0)))
 }
 
 /// Returns whether part of the tree is out of view, and there is room for the minimap.
@@ -69,23 +58,22 @@ pub fn show(ui: &Ui, area: Rect, camera: &mut Camera, diagram: &Diagram, active:
         let (rect, response) = ui.allocate_exact_size(SIZE, Sense::click_and_drag());
         let painter = ui.painter_at(rect);
         let colors = palette(ui);
-        let to_small = minimap_transform(diagram.bounds());
+        let to_minimap = minimap_transform(diagram.bounds());
         let origin = rect.min.to_vec2();
         let edge = Stroke::new(1.0, colors.line);
         painter.rect(rect, theme::CORNER, colors.panel, edge, StrokeKind::Inside);
-        for mark in &diagram.minimap.marks {
+        for mark in &diagram.minimap_marks {
             painter.rect_filled(mark.translate(origin), 0.0, colors.wire);
         }
         for &card in active {
-            let mark = mark(&to_small, diagram.cards[card].rect);
+            let mark = mark(&to_minimap, diagram.cards[card].rect);
             painter.rect_filled(mark.translate(origin), 0.0, colors.good.text);
         }
-        let seen = mark(&to_small, camera.visible_rect(area))
-            .translate(origin)
-            .intersect(rect.shrink(1.0));
+        let seen = mark(&to_minimap, camera.visible_rect(area)).translate(origin);
+        let seen = seen.intersect(rect.shrink(1.0));
         painter.rect_stroke(seen, 1.0, Stroke::new(1.0, colors.accent.text), StrokeKind::Inside);
         if let Some(pointer) = response.interact_pointer_pos() {
-            camera.center_on(diagram.bounds().clamp(to_small.inverse() * (pointer - origin)));
+            camera.center_on(diagram.bounds().clamp(to_minimap.inverse() * (pointer - origin)));
         }
         widgets::as_button(response, "Minimap", false);
     });

@@ -104,6 +104,12 @@ struct Anchor {
     canvas_pos: Option<Pos2>,
 }
 
+impl Anchor {
+    fn on_screen(screen_pos: Pos2) -> Self {
+        Self { screen_pos, canvas_pos: None }
+    }
+}
+
 impl From<TreeChange> for Gesture {
     fn from(change: TreeChange) -> Self {
         Self::Change(Box::new(change))
@@ -132,21 +138,13 @@ impl Canvas {
             });
         });
         let area = ui.available_rect_before_wrap();
-        let mut has_keyboard = false;
+        let mut has_focus = false;
         if area.size().min_elem() >= 1.0 {
             view.update_camera(ui, area, &diagram, focus);
-            let shown = FrameContext {
-                id: Id::new(("canvas", &id)),
-                area,
-                tree: &tree,
-                active: &active,
-                live: &live,
-            };
-            has_keyboard = graph::show(ui, &shown, view, &mut diagram, focus, &mut gestures);
-            if view
-                .shows_minimap
-                .unwrap_or_else(|| minimap::shows_by_default(area, &view.camera, &diagram))
-            {
+            let id = Id::new(("canvas", &id));
+            let frame = FrameContext { id, area, tree: &tree, active: &active, live: &live };
+            has_focus = graph::show(ui, &frame, view, &mut diagram, focus, &mut gestures);
+            if view.is_minimap_shown(area, &diagram) {
                 minimap::show(ui, area, &mut view.camera, &diagram, &active);
             }
         }
@@ -158,29 +156,27 @@ impl Canvas {
             if !menu.ui(ui, (&workspace.document, &id), &selection, &mut gestures) {
                 self.menu = None;
             }
-        } else if let Some(anchor) = view.keyboard_anchor(ui, area, has_keyboard) {
-            keys::handle_keys(ui, &selection, anchor, &mut gestures);
+        } else if let Some(anchor) = view.keyboard_anchor(ui, area, has_focus) {
+            gestures.extend(keys::handle_keys(ui, &selection, anchor));
         } else if let Some(anchor) = view.keyboard_anchor(ui, area, is_inspecting) {
-            keys::handle_inspector_keys(ui, &selection, anchor, &mut gestures);
+            gestures.extend(keys::handle_inspector_keys(ui, &selection, anchor));
         }
         if is_paste_overdue {
             workspace.notify("Nothing was pasted: the clipboard holds no text");
         }
-        let ctx = ui.ctx();
-        let menu = &mut self.menu;
-        let mut performer = GestureHandler {
-            ctx,
+        let mut handler = GestureHandler {
+            ctx: ui.ctx(),
             workspace,
             id: &id,
             tree: &tree,
             diagram: &diagram,
             area,
             view,
-            menu,
+            menu: &mut self.menu,
             watched,
         };
         for gesture in gestures {
-            performer.perform(gesture);
+            handler.perform(gesture);
         }
         self.diagram = Some((id, revision, diagram));
     }
@@ -211,16 +207,15 @@ impl Canvas {
     ) -> Diagram {
         let view = self.views.entry(id.clone()).or_default();
         let document = &workspace.document;
-        let mut has_opened = false;
-        if let Some((node, layout)) =
-            workspace.focus.nodes.first().zip(document.project().layouts.get(id))
-        {
+        let mut has_expanded = false;
+        let layout = document.project().layouts.get(id);
+        if let Some((node, layout)) = workspace.focus.nodes.first().zip(layout) {
             let ancestors: Vec<NodePath> = node.ancestors().collect();
             for key in either_tree!(tree, tree => tree.keys_at(&ancestors)) {
-                has_opened |= layout.collapsed.contains(&key) && view.auto_expanded.insert(key);
+                has_expanded |= layout.collapsed.contains(&key) && view.auto_expanded.insert(key);
             }
         }
-        let is_stale = has_opened || (view.is_stale && !matches!(view.drag, Drag::Cards { .. }));
+        let is_stale = has_expanded || (view.is_stale && !matches!(view.drag, Drag::Cards { .. }));
         let cached = self.diagram.take().filter(|(of, ..)| of == id);
         let is_same_tree = cached.is_some();
         match cached {
@@ -239,10 +234,13 @@ impl Canvas {
 impl TreeView {
     fn selection<'a>(&self, diagram: &'a Diagram, nodes: &[NodePath]) -> Selection<'a> {
         let cards = nodes.iter().filter_map(|node| diagram.cards.get(diagram.card_at_path(node)?));
-        let comment = self
-            .selected_comment
-            .filter(|&index| nodes.is_empty() && index < diagram.comments.len());
+        let is_selectable = |&index: &usize| nodes.is_empty() && index < diagram.comments.len();
+        let comment = self.selected_comment.filter(is_selectable);
         Selection { diagram, cards: cards.collect(), comment }
+    }
+
+    fn is_minimap_shown(&self, area: Rect, diagram: &Diagram) -> bool {
+        self.shows_minimap.unwrap_or_else(|| minimap::shows_by_default(area, &self.camera, diagram))
     }
 
     fn update_camera(&mut self, ui: &Ui, area: Rect, diagram: &Diagram, focus: &mut Focus) {
@@ -252,11 +250,8 @@ impl TreeView {
         if is_pressed && self.camera.scene_rect.is_positive() {
             return;
         }
-        let card = focus
-            .nodes
-            .first()
-            .and_then(|it| diagram.card_at_path(it))
-            .map(|it| diagram.cards[it].rect);
+        let card = focus.nodes.first().and_then(|it| diagram.card_at_path(it));
+        let card = card.map(|it| diagram.cards[it].rect);
         if let Some(card) = card.filter(|_| std::mem::take(&mut self.wants_jump)) {
             self.camera.jump_to(area, card.center());
         }
@@ -267,7 +262,7 @@ impl TreeView {
     }
 
     /// Returns an anchor if the canvas should take keys: it is hovered or focused, and not busy.
-    fn keyboard_anchor(&self, ui: &Ui, area: Rect, has_keyboard: bool) -> Option<Anchor> {
+    fn keyboard_anchor(&self, ui: &Ui, area: Rect, has_focus: bool) -> Option<Anchor> {
         let pointer = ui.input(|input| input.pointer.hover_pos());
         let is_pointed_at = pointer.is_some_and(|at| ui.max_rect().contains(at));
         let pointer = pointer.filter(|&at| area.contains(at));
@@ -275,7 +270,7 @@ impl TreeView {
             && !ui.ctx().text_edit_focused()
             && ui.memory(|memory| memory.top_modal_layer().is_none())
             && matches!(self.drag, Drag::Nothing);
-        (is_free && (has_keyboard || is_pointed_at)).then(|| Anchor {
+        (is_free && (has_focus || is_pointed_at)).then(|| Anchor {
             screen_pos: pointer.unwrap_or(area.center()),
             canvas_pos: pointer.map(|on_screen| self.camera.to_screen(area).inverse() * on_screen),
         })
@@ -283,13 +278,13 @@ impl TreeView {
 
     /// Returns whether a pending paste has timed out with no text.
     fn poll_paste(&mut self, ui: &Ui, gestures: &mut Vec<Gesture>) -> bool {
-        let Some(awaited) = self.paste.take() else { return false };
+        let Some(pending) = self.paste.take() else { return false };
         if let Some(text) = keys::take_paste(ui) {
-            gestures.push(Gesture::Paste { text, parent: awaited.parent, at: awaited.at });
+            gestures.push(Gesture::Paste { text, parent: pending.parent, at: pending.at });
             return false;
         }
         ui.ctx().request_repaint();
-        self.paste = Some(awaited).filter(|it| ui.input(|input| input.time) < it.deadline_seconds);
+        self.paste = Some(pending).filter(|it| ui.input(|input| input.time) < it.deadline_seconds);
         self.paste.is_none()
     }
 }

@@ -11,9 +11,11 @@ use adjutant_core::model::{
 use adjutant_project::Project;
 
 use crate::editor::form::{Form, action_items};
-use crate::editor::sentence;
-use crate::editor::sentence::destination_label;
+use crate::editor::sentence::{self, destination_label};
 use crate::editor::widgets::{self, Item, glyphs};
+
+/// The new key of each node that was copied, by its old key.
+type NewKeys = HashMap<NodeKey, NodeKey>;
 
 /// One line of a node's summary.
 pub struct Line {
@@ -49,9 +51,8 @@ pub trait CanvasNode: Node + Walk {
     /// Returns the new nodes that the Add node menu offers.
     fn menu_items(form: &Form<'_>) -> Vec<Item<Self>>;
 
-    /// Gives the branches' nodes keys that are unused in `tree`. Returns a map from old to new.
-    fn assign_unique_keys(tops: &mut [Arc<Self>], tree: &TreeOf<Self>)
-    -> HashMap<NodeKey, NodeKey>;
+    /// Gives the branches' nodes keys that are unused in `tree`.
+    fn assign_unique_keys(tops: &mut [Arc<Self>], tree: &TreeOf<Self>) -> NewKeys;
 }
 
 impl CanvasNode for State {
@@ -62,12 +63,10 @@ impl CanvasNode for State {
         if self.enter_when != Expr::Always {
             lines.extend(condition_lines(&self.enter_when, project));
         }
-        lines.extend(self.utility.iter().map(|utility| {
-            plain_line(
-                glyphs::CHART_BAR,
-                format!("Utility {}", sentence::describe_expr(utility, project)),
-            )
-        }));
+        if let Some(utility) = &self.utility {
+            let text = format!("Utility {}", sentence::describe_expr(utility, project));
+            lines.push(plain_line(glyphs::CHART_BAR, text));
+        }
         if self.uncancellable {
             lines.push(plain_line(glyphs::LOCK_SIMPLE, "Uncancellable"));
         }
@@ -96,20 +95,17 @@ impl CanvasNode for State {
             item.map(|call| {
                 // A state that only gives an order ends at once, and would give it on every tick.
                 let action = find_action(&form.project.actions, &call.action);
-                let pause = action
-                    .filter(|it| it.role == Role::Decides)
-                    .map(|_| ActionCall::new(Builtin::Wait.id(), [("seconds", Expr::number(1.0))]));
-                Self { actions: [call].into_iter().chain(pause).collect(), ..state }
+                let decides = action.is_some_and(|it| it.role == Role::Decides);
+                let pause =
+                    || ActionCall::new(Builtin::Wait.id(), [("seconds", Expr::number(1.0))]);
+                Self { actions: [call].into_iter().chain(decides.then(pause)).collect(), ..state }
             })
         };
         let empty = Item::new("Empty state", Self::named("State")).glyph(glyphs::RECTANGLE);
         [empty].into_iter().chain(action_items(form, true).into_iter().map(with_action)).collect()
     }
 
-    fn assign_unique_keys(
-        tops: &mut [Arc<Self>],
-        tree: &TreeOf<Self>,
-    ) -> HashMap<NodeKey, NodeKey> {
+    fn assign_unique_keys(tops: &mut [Arc<Self>], tree: &TreeOf<Self>) -> NewKeys {
         let mut taken: HashSet<NodeKey> =
             tree.nodes().into_iter().map(|(_, state)| state.key()).collect();
         // Counting on from each stem's last number keeps a paste of thousands linear.
@@ -144,32 +140,26 @@ impl CanvasNode for BehaviorNode {
     const HAS_TRANSITIONS: bool = false;
 
     fn lines(&self, project: &Project) -> Vec<Line> {
-        let words = |expr: &Expr| sentence::describe_expr(expr, project);
-        let count =
-            |count: &Option<Expr>, usual: &str| count.as_ref().map_or(usual.to_owned(), words);
-        let (glyph, text) = match &self.node {
-            Behavior::Condition(condition) => return condition_lines(condition, project),
-            Behavior::Action(call) => return vec![action_line(call, project)],
-            Behavior::Subtree(link) => return vec![link_line(link, project)],
-            Behavior::Repeat(times) => (glyphs::REPEAT, format!("Repeat {} times", words(times))),
-            Behavior::Retry(times) => (glyphs::REPEAT, format!("Try {} times", words(times))),
-            Behavior::Timeout(time) | Behavior::Delay(time) | Behavior::Cooldown(time) => {
-                (glyphs::TIMER, format!("{} of {} s", self.node.label(), words(time)))
+        use Behavior::*;
+        let describe = |expr: &Expr| sentence::describe_expr(expr, project);
+        let text = match &self.node {
+            Condition(condition) => return condition_lines(condition, project),
+            Action(call) => return vec![action_line(call, project)],
+            Subtree(link) => return vec![link_line(link, project)],
+            Repeat(times) => format!("Repeat {} times", describe(times)),
+            Retry(times) => format!("Try {} times", describe(times)),
+            Timeout(time) | Delay(time) | Cooldown(time) => {
+                format!("{} of {} s", self.node.label(), describe(time))
             }
-            Behavior::Parallel { successes, failures } => (
-                glyphs::ROWS,
-                format!(
-                    "Until {} succeed or {} fail",
-                    count(successes, "all"),
-                    count(failures, "1")
-                ),
-            ),
-            other => (
-                behavior_glyph(other),
-                (if self.name.is_empty() { short_help(other) } else { other.label() }).to_owned(),
-            ),
+            Parallel { successes, failures } => {
+                let successes = successes.as_ref().map_or("all".to_owned(), describe);
+                let failures = failures.as_ref().map_or("1".to_owned(), describe);
+                format!("Until {successes} succeed or {failures} fail")
+            }
+            other if self.name.is_empty() => short_help(other).to_owned(),
+            other => other.label().to_owned(),
         };
-        vec![plain_line(glyph, text)]
+        vec![plain_line(behavior_glyph(&self.node), text)]
     }
 
     fn max_children(&self) -> usize {
@@ -187,21 +177,15 @@ impl CanvasNode for BehaviorNode {
                 (_, 1) => "decorator",
                 _ => "composite",
             };
-            Item::new(behavior.label(), behavior.clone())
-                .help(behavior.help())
-                .glyph(behavior_glyph(&behavior))
-                .group(group)
+            let item = Item::new(behavior.label(), behavior.clone()).help(behavior.help());
+            item.glyph(behavior_glyph(&behavior)).group(group)
         });
-        let actions = action_items(form, true)
-            .into_iter()
-            .map(|item| item.map(Behavior::Action).group("action"));
+        let calls = action_items(form, true).into_iter();
+        let actions = calls.map(|item| item.map(Behavior::Action).group("action"));
         kinds.chain(actions).map(|item| item.map(|node| Self { node, ..Self::default() })).collect()
     }
 
-    fn assign_unique_keys(
-        tops: &mut [Arc<Self>],
-        tree: &TreeOf<Self>,
-    ) -> HashMap<NodeKey, NodeKey> {
+    fn assign_unique_keys(tops: &mut [Arc<Self>], tree: &TreeOf<Self>) -> NewKeys {
         let taken: HashSet<u32> = tree.nodes().into_iter().map(|(_, node)| node.id).collect();
         // Count up from the highest id, to avoid reusing the id of a deleted node.
         let mut id = taken.iter().copied().max().unwrap_or(0);
@@ -249,11 +233,11 @@ fn condition_lines(condition: &Expr, project: &Project) -> Vec<Line> {
         whole => (std::slice::from_ref(whole), ""),
     };
     let lines = parts.iter().enumerate().map(|(position, part)| {
-        let mut words = sentence::describe_expr(part, project);
+        let mut text = sentence::describe_expr(part, project);
         if parts.len() > 1 && matches!(part, Expr::All(_) | Expr::Any(_)) {
-            words = format!("({words})");
+            text = format!("({text})");
         }
-        let text = if position == 0 { capitalized(&words) } else { format!("{joint} {words}") };
+        let text = if position == 0 { capitalized(&text) } else { format!("{joint} {text}") };
         Line { glyph: glyphs::QUESTION, kind: LineKind::Condition, text }
     });
     lines.collect()
@@ -272,15 +256,12 @@ fn link_line(link: &Link, project: &Project) -> Line {
 
 /// Returns the destinations of a transition other than states.
 pub fn fixed_destinations() -> [Item<Destination>; 4] {
+    use Destination::*;
     [
-        (Destination::Succeed, glyphs::CHECK_CIRCLE, "End the tree with success."),
-        (Destination::Fail, glyphs::X_CIRCLE, "End the tree with failure."),
-        (Destination::Next, glyphs::ARROW_RIGHT, "The next sibling."),
-        (
-            Destination::NextSelectable,
-            glyphs::ARROW_LINE_RIGHT,
-            "The first later sibling that can be selected.",
-        ),
+        (Succeed, glyphs::CHECK_CIRCLE, "End the tree with success."),
+        (Fail, glyphs::X_CIRCLE, "End the tree with failure."),
+        (Next, glyphs::ARROW_RIGHT, "The next sibling."),
+        (NextSelectable, glyphs::ARROW_LINE_RIGHT, "The first later sibling that can be selected."),
     ]
     .map(|(to, glyph, help)| Item::new(destination_label(&to), to.clone()).glyph(glyph).help(help))
 }

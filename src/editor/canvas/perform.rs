@@ -2,15 +2,15 @@
 
 use adjutant_core::model::{AssetKind, NodePath, Source, Tree, TreeId, either_tree};
 use adjutant_core::runtime::ActorId;
-use adjutant_sandbox::simulation::Breakpoint;
+use adjutant_sandbox::simulation;
 use egui::{Context, Pos2, Rect, ViewportCommand, pos2, vec2};
 
-use super::actions::{Action, Selection};
+use super::actions::Action;
 use super::diagram::{Diagram, Part};
 use super::find::Finder;
 use super::live::LiveOverlay;
 use super::menu::{Menu, MenuKind};
-use super::{Anchor, Gesture, PendingPaste, TreeView, minimap, rules};
+use super::{Anchor, Gesture, PendingPaste, TreeView, rules};
 use crate::editor::dock_layout::Pane;
 use crate::editor::widgets;
 use crate::editor::workspace::{CopiedNodes, Request, TreeChange, Workspace};
@@ -34,8 +34,8 @@ impl GestureHandler<'_> {
     pub fn perform(&mut self, gesture: Gesture) {
         match gesture {
             Gesture::Change(change) => self.workspace.requests.push(Request::ChangeTree(change)),
-            Gesture::Action(action, spot) => self.run_action(action, spot),
-            Gesture::OpenMenu(purpose, spot) => *self.menu = Some(Menu::new(purpose, spot)),
+            Gesture::Action(action, anchor) => self.run_action(action, anchor),
+            Gesture::OpenMenu(kind, anchor) => *self.menu = Some(Menu::new(kind, anchor)),
             Gesture::Paste { text, parent, at } => match CopiedNodes::parse(&text) {
                 Ok(clip) => {
                     let at = at.or_else(|| parent.is_none().then(|| self.free_position()));
@@ -71,8 +71,8 @@ impl GestureHandler<'_> {
         let visible = self.view.camera.visible_rect(self.area);
         let share = |step: u8| f32::from(step) / f32::from(STEPS);
         let grid = (1..STEPS).flat_map(|x| (1..STEPS).map(move |y| vec2(share(x), share(y))));
-        let is_free = |spot: &Pos2| {
-            let room = ROOM.translate(spot.to_vec2());
+        let is_free = |position: &Pos2| {
+            let room = ROOM.translate(position.to_vec2());
             let is_solid = |part: &Part| !matches!(part, Part::Bus(_) | Part::ChildWire(_));
             visible.contains_rect(room) && !self.diagram.parts_in(room).iter().any(is_solid)
         };
@@ -81,121 +81,114 @@ impl GestureHandler<'_> {
         free.min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))).unwrap_or(middle)
     }
 
-    fn run_action(&mut self, action: Action, spot: Anchor) {
+    fn run_action(&mut self, action: Action, anchor: Anchor) {
+        use Action::*;
         let diagram = self.diagram;
         let nodes = self.workspace.focus.nodes.clone();
-        let selection: Selection<'_> = self.view.selection(diagram, &nodes);
+        let selection = self.view.selection(diagram, &nodes);
         if let Some(why) = action.disabled_reason(&selection) {
             return self.workspace.notify(why);
         }
         let first = selection.cards.first().map(|card| card.path.clone());
         let node = first.clone().unwrap_or_else(NodePath::root);
-        let gesture: Gesture = match (action, selection.comment) {
-            (Action::Add, _) => {
+        let gesture: Gesture = match action {
+            Add => {
                 // With no node selected, a node that is added at the pointer is loose.
-                let parent = first.or(spot.canvas_pos.is_none().then_some(node));
-                Gesture::OpenMenu(MenuKind::AddNode { parent }, spot)
+                let parent = first.or(anchor.canvas_pos.is_none().then_some(node));
+                Gesture::OpenMenu(MenuKind::AddNode { parent }, anchor)
             }
-            (Action::AddTransition, _) => Gesture::OpenMenu(
+            AddTransition => Gesture::OpenMenu(
                 MenuKind::AddTransition { from: node },
-                Anchor { canvas_pos: None, ..spot },
+                Anchor::on_screen(anchor.screen_pos),
             ),
-            (Action::Copy, _) => {
+            Copy => {
                 self.copy(&nodes);
                 return;
             }
-            (Action::Cut, _) => {
+            Cut => {
                 let nodes: Vec<NodePath> = nodes.into_iter().filter(|it| !it.is_root()).collect();
                 if !self.copy(&nodes) {
                     return;
                 }
                 TreeChange::Delete(nodes).into()
             }
-            (Action::Paste | Action::PasteUnder, _) => {
-                let parent = first.filter(|_| action == Action::PasteUnder);
+            Paste | PasteUnder => {
+                let parent = first.filter(|_| action == PasteUnder);
                 let deadline_seconds = self.ctx.input(|input| input.time) + PASTE_WAIT_SECONDS;
                 self.view.paste =
-                    Some(PendingPaste { parent, at: spot.canvas_pos, deadline_seconds });
+                    Some(PendingPaste { parent, at: anchor.canvas_pos, deadline_seconds });
                 return self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste);
             }
-            (Action::Why, _) => {
+            Why => {
                 let live = LiveOverlay::new(&self.workspace.preview, self.id, self.watched);
                 let transition = self.workspace.focus.transition;
                 let hint = "No unit has run this tree lately. Give its command first.";
                 return match selection.cards.first().and_then(|it| live.explain(it, transition)) {
-                    Some(finding) => self.workspace.explanation = Some(finding),
+                    Some(explanation) => self.workspace.explanation = Some(explanation),
                     None => self.workspace.notify(hint),
                 };
             }
-            (Action::Breakpoint, _) => {
+            Breakpoint => {
                 for card in &selection.cards {
-                    let breakpoint = Breakpoint::Node(self.id.clone(), card.key.clone());
-                    self.workspace.preview.toggle_breakpoint(breakpoint);
+                    let on_node = simulation::Breakpoint::Node(self.id.clone(), card.key.clone());
+                    self.workspace.preview.toggle_breakpoint(on_node);
                 }
                 return;
             }
-            (Action::Duplicate, _) => TreeChange::Duplicate(nodes).into(),
-            (Action::Delete, Some(comment)) => {
+            Duplicate => TreeChange::Duplicate(nodes).into(),
+            Delete if let Some(comment) = selection.comment => {
                 self.view.selected_comment = None;
                 TreeChange::DeleteComment(comment).into()
             }
-            (Action::Delete, None) => TreeChange::Delete(nodes).into(),
-            (Action::Unwire, _) => TreeChange::Reparent { node, parent: None }.into(),
-            (Action::Rename, _) => return self.focus_name_field(),
-            (Action::Group, _) => TreeChange::Group(nodes).into(),
-            (Action::Retype, _) => Gesture::OpenMenu(MenuKind::ChangeType { of: node }, spot),
-            (Action::Disable, _) => TreeChange::Disable(nodes, !selection.is_disabled()).into(),
-            (Action::Collapse, _) => TreeChange::Collapse(nodes, !selection.is_collapsed()).into(),
-            (Action::Extract, _) => TreeChange::Extract(node).into(),
-            (Action::EditComment, Some(index)) => {
+            Delete => TreeChange::Delete(nodes).into(),
+            Unwire => TreeChange::Reparent { node, parent: None }.into(),
+            Rename => {
+                widgets::request_field_focus(self.ctx, "name".into());
+                return self.workspace.requests.push(Request::ShowPane(Pane::Inspector));
+            }
+            Group => TreeChange::Group(nodes).into(),
+            Retype => Gesture::OpenMenu(MenuKind::ChangeType { of: node }, anchor),
+            Disable => TreeChange::Disable(nodes, !selection.is_disabled()).into(),
+            Collapse => TreeChange::Collapse(nodes, !selection.is_collapsed()).into(),
+            Extract => TreeChange::Extract(node).into(),
+            EditComment if let Some(index) = selection.comment => {
                 self.open_comment_editor(index, diagram.comments[index].rect.min)
             }
-            (Action::Comment | Action::EditComment, _) => self.open_comment_editor(
-                diagram.comments.len(),
-                spot.canvas_pos.unwrap_or_else(|| self.free_position()),
-            ),
-            (Action::SelectBranch, _) => {
-                let tops = rules::branch_roots(&nodes);
-                let starts = tops.iter().filter_map(|top| Some((top, diagram.card_at_path(top)?)));
+            Comment | EditComment => {
+                let at = anchor.canvas_pos.unwrap_or_else(|| self.free_position());
+                self.open_comment_editor(diagram.comments.len(), at)
+            }
+            SelectBranch => {
+                let roots = rules::branch_roots(&nodes);
+                let starts = roots.iter().filter_map(|top| Some((top, diagram.card_at_path(top)?)));
                 let branches = starts.flat_map(|(top, start)| {
                     diagram.cards[start..].iter().take_while(|card| card.path.is_within(top))
                 });
                 return self.select(branches.map(|card| card.path.clone()));
             }
-            (Action::SelectAll, _) => {
-                return self.select(diagram.cards.iter().map(|it| it.path.clone()));
-            }
-            (Action::Find, _) => {
+            SelectAll => return self.select(diagram.cards.iter().map(|it| it.path.clone())),
+            Find => {
                 let project = self.workspace.document.project();
                 let finder = either_tree!(self.tree, tree => Finder::new(tree, project));
                 let corner = self.area.left_top() + egui::Vec2::splat(8.0);
-                Gesture::OpenMenu(
-                    MenuKind::Find(finder),
-                    Anchor { screen_pos: corner, canvas_pos: None },
-                )
+                Gesture::OpenMenu(MenuKind::Find(finder), Anchor::on_screen(corner))
             }
-            (Action::Tidy, _) => {
+            Tidy => {
                 self.view.camera = Default::default();
                 TreeChange::Tidy.into()
             }
-            (Action::FrameAll, _) => return self.view.camera.frame_all(),
-            (Action::Minimap, _) => {
-                let is_wanted = minimap::shows_by_default(self.area, &self.view.camera, diagram);
-                return self.view.shows_minimap =
-                    Some(!self.view.shows_minimap.unwrap_or(is_wanted));
+            FrameAll => return self.view.camera.frame_all(),
+            Minimap => {
+                self.view.shows_minimap = Some(!self.view.is_minimap_shown(self.area, diagram));
+                return;
             }
         };
         self.perform(gesture);
     }
 
-    fn focus_name_field(&mut self) {
-        widgets::request_field_focus(self.ctx, "name".into());
-        self.workspace.requests.push(Request::ShowPane(Pane::Inspector));
-    }
-
     fn open_comment_editor(&self, index: usize, at: Pos2) -> Gesture {
         let screen_pos = self.area.clamp(self.view.camera.to_screen(self.area) * at);
-        Gesture::OpenMenu(MenuKind::Comment { index, at }, Anchor { screen_pos, canvas_pos: None })
+        Gesture::OpenMenu(MenuKind::Comment { index, at }, Anchor::on_screen(screen_pos))
     }
 
     /// Copies nodes to the clipboard, and returns whether that worked.

@@ -40,6 +40,10 @@ pub struct PointerHandler<'a> {
 }
 
 impl PointerHandler<'_> {
+    fn open_menu(&mut self, kind: MenuKind) {
+        self.gestures.push(Gesture::OpenMenu(kind, self.anchor()));
+    }
+
     fn anchor(&self) -> Anchor {
         Anchor { screen_pos: self.screen_pos, canvas_pos: Some(self.canvas_pos) }
     }
@@ -53,20 +57,19 @@ impl PointerHandler<'_> {
         self.view.selected_comment = None;
     }
 
-    pub fn handle_event(&mut self, touch: PointerEvent) {
+    pub fn handle_event(&mut self, event: PointerEvent) {
         let path = |card: usize| self.diagram.cards[card].path.clone();
-        match touch {
+        match event {
             PointerEvent::Press(card) | PointerEvent::ContextMenu(card) => {
-                let is_press = matches!(touch, PointerEvent::Press(_));
-                if !(self.focus.nodes.contains(&path(card))
-                    || (is_press && self.extends_selection()))
-                {
+                let is_press = matches!(event, PointerEvent::Press(_));
+                let is_extending = is_press && self.extends_selection();
+                if !is_extending && !self.focus.nodes.contains(&path(card)) {
                     self.select([path(card)]);
                 }
                 if is_press {
                     self.view.drag = Drag::Cards { grabbed: card, offset: Vec2::ZERO };
                 } else {
-                    self.gestures.push(Gesture::OpenMenu(MenuKind::Selection, self.anchor()));
+                    self.open_menu(MenuKind::Selection);
                 }
             }
             PointerEvent::Click(card) if self.extends_selection() => {
@@ -83,17 +86,16 @@ impl PointerHandler<'_> {
                 self.select([path(card)]);
                 self.gestures.push(Gesture::Action(Action::Why, self.anchor()));
             }
-            PointerEvent::Transition { card, index: exit, asks_why } => {
+            PointerEvent::Transition { card, index, asks_why } => {
                 self.select([path(card)]);
-                self.focus.transition = Some(exit);
-                self.gestures
-                    .extend(asks_why.then(|| Gesture::Action(super::Action::Why, self.anchor())));
+                self.focus.transition = Some(index);
+                self.gestures.extend(asks_why.then(|| Gesture::Action(Action::Why, self.anchor())));
             }
             PointerEvent::Comment { index, wants_menu, wants_editor } => {
                 self.select([]);
                 self.view.selected_comment = Some(index);
                 if wants_menu {
-                    self.gestures.push(Gesture::OpenMenu(MenuKind::Selection, self.anchor()));
+                    self.open_menu(MenuKind::Selection);
                 } else if wants_editor {
                     self.gestures.push(Gesture::Action(Action::EditComment, self.anchor()));
                 }
@@ -110,12 +112,11 @@ impl PointerHandler<'_> {
         is_overview: bool,
     ) {
         if background.secondary_clicked() {
-            self.gestures.push(Gesture::OpenMenu(MenuKind::Canvas, self.anchor()));
+            self.open_menu(MenuKind::Canvas);
         } else if background.clicked() && is_overview {
             self.view.camera.jump_to(area, self.diagram.bounds().clamp(self.canvas_pos));
         } else if background.double_clicked() {
-            self.gestures
-                .push(Gesture::OpenMenu(MenuKind::AddNode { parent: None }, self.anchor()));
+            self.open_menu(MenuKind::AddNode { parent: None });
         } else if background.clicked() && !self.extends_selection() {
             self.select([]);
         } else if background.drag_started_by(PointerButton::Primary)
@@ -135,11 +136,9 @@ impl PointerHandler<'_> {
             }
             Drag::Wire(wire) if area.contains(self.screen_pos) => {
                 let was_click = self.ui.input(|input| input.pointer.any_click());
-                let spot = Anchor {
-                    screen_pos: self.screen_pos,
-                    canvas_pos: (!was_click).then_some(self.canvas_pos),
-                };
-                self.gestures.extend(wire.drop_gesture(self.diagram, spot));
+                let mut anchor = self.anchor();
+                anchor.canvas_pos.take_if(|_| was_click);
+                self.gestures.extend(wire.drop_gesture(self.diagram, anchor));
             }
             Drag::Box(origin) => {
                 let boxed = self.diagram.cards_in(Rect::from_two_pos(origin, self.canvas_pos));

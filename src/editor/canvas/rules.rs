@@ -45,7 +45,7 @@ pub fn too_many_children(max: usize, count: usize) -> Option<&'static str> {
 
 pub fn too_many_nodes<N: CanvasNode>(tree: &TreeOf<N>, added: usize) -> Option<&'static str> {
     let existing: usize =
-        tree.loose.iter().chain([&tree.root]).map(|top| top.subtree().count()).sum();
+        tree.loose.iter().chain([&tree.root]).map(|it| it.subtree().count()).sum();
     (existing + added > limits::TREE_NODES)
         .then_some("The tree would have more than the limit of 20,000 nodes")
 }

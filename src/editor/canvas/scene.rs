@@ -40,7 +40,10 @@ pub enum PointerEvent {
 impl Scene<'_> {
     fn card_state(&self, card: usize) -> CardState {
         let rect = self.diagram.cards[card].rect;
-        let is_boxed = |at: Pos2| matches!(*self.drag, Drag::Box(from) if Rect::from_two_pos(from, at).intersects(rect));
+        let is_boxed = |at: Pos2| match *self.drag {
+            Drag::Box(from) => Rect::from_two_pos(from, at).intersects(rect),
+            _ => false,
+        };
         CardState {
             is_active: self.frame.active.binary_search(&card).is_ok(),
             is_selected: self.selected.contains(&card) || self.pointer.is_some_and(is_boxed),
@@ -51,8 +54,8 @@ impl Scene<'_> {
     /// Shows a card, and returns whether any of its text was cut short.
     pub fn card_ui(&mut self, ui: &Ui, rect: Rect, index: usize) -> bool {
         let card = &self.diagram.cards[index];
-        let look = self.card_state(index);
-        let is_cut = draw::paint_card(ui, rect, card, look);
+        let state = self.card_state(index);
+        let is_cut = draw::paint_card(ui, rect, card, state);
         if self.frame.live.marks_ui(ui, rect, card) {
             self.event = Some(PointerEvent::ResultClick(index));
         }
@@ -62,7 +65,7 @@ impl Scene<'_> {
             (Socket::Transition, self.diagram.has_transitions),
         ];
         for (socket, is_there) in sockets {
-            if is_there && socket.ui(ui, rect, card, look) {
+            if is_there && socket.ui(ui, rect, card, state) {
                 *self.drag = Drag::Wire(DraggedWire::new(index, socket));
             }
         }
@@ -112,11 +115,8 @@ impl Scene<'_> {
             let label = draw::transition_ui(ui, card, wire, is_selected, self.frame.live);
             let asks_why = label.secondary_clicked();
             if label.clicked() || asks_why {
-                self.event = Some(PointerEvent::Transition {
-                    card: wire.card,
-                    index: wire.transition,
-                    asks_why,
-                });
+                let (card, index) = (wire.card, wire.transition);
+                self.event = Some(PointerEvent::Transition { card, index, asks_why });
             }
         }
         if let (Drag::Wire(wire), Some(at)) = (&mut *self.drag, self.pointer) {
@@ -134,7 +134,9 @@ impl Scene<'_> {
                 painter.line_segment(ends.map(|end| spread * end), stroke);
             }
             let (rect, color) = match part {
-                Part::Comment(note) => (self.diagram.comments[note].rect, colors.warning.fill),
+                Part::Comment(comment) => {
+                    (self.diagram.comments[comment].rect, colors.warning.fill)
+                }
                 Part::Card(card) => {
                     let color = match self.card_state(card) {
                         CardState { is_selected: true, .. } => colors.accent.text,
@@ -167,7 +169,7 @@ impl Scene<'_> {
 
     fn comment_ui(&mut self, ui: &Ui, index: usize) {
         let offset = match *self.drag {
-            Drag::Comment { index: held, offset } if held == index => offset,
+            Drag::Comment { index: dragged, offset } if dragged == index => offset,
             _ => Vec2::ZERO,
         };
         let response =

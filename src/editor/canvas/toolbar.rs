@@ -32,9 +32,8 @@ pub fn toolbar_ui(
     watched: Option<&str>,
     gestures: &mut Vec<Gesture>,
 ) {
-    let under = |button: &egui::Response| Anchor {
-        screen_pos: button.rect.left_bottom() + Vec2::Y * theme::CORNER,
-        canvas_pos: None,
+    let under = |button: &egui::Response| {
+        Anchor::on_screen(button.rect.left_bottom() + Vec2::Y * theme::CORNER)
     };
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -46,22 +45,21 @@ pub fn toolbar_ui(
         });
         gestures.extend(picked.and_then(|it| it.inner).map(|it| Gesture::Action(it, under(&more))));
         for group in BUTTON_GROUPS {
-            if ui.available_width()
-                < TEXT_BUTTONS_WIDTH + theme::ROW * group.len() as f32 + theme::GAP
-            {
+            let needed = TEXT_BUTTONS_WIDTH + theme::ROW * group.len() as f32 + theme::GAP;
+            if ui.available_width() < needed {
                 break;
             }
             for &action in group {
-                let obstacle = action.disabled_reason(selection);
+                let disabled_reason = action.disabled_reason(selection);
                 let label = action.label(selection);
                 let color = palette(ui).dim;
                 let button =
                     |ui: &mut Ui| widgets::tinted_icon_button(ui, action.glyph(), label, color);
-                let button = (ui.add_enabled_ui(obstacle.is_none(), button).inner)
+                let button = (ui.add_enabled_ui(disabled_reason.is_none(), button).inner)
                     .on_hover_ui(|ui| _ = ui.label(action.tooltip(ui.ctx(), selection)))
                     .on_disabled_hover_ui(|ui| {
                         ui.label(action.tooltip(ui.ctx(), selection));
-                        ui.weak(obstacle.unwrap_or_default());
+                        ui.weak(disabled_reason.unwrap_or_default());
                     });
                 gestures.extend(button.clicked().then(|| Gesture::Action(action, under(&button))));
             }
@@ -83,8 +81,8 @@ pub fn toolbar_ui(
 fn watched_ui(ui: &mut Ui, watched: Option<&str>) {
     ui.spacing_mut().item_spacing.x = 4.0;
     ui.add_space(4.0);
-    let words = if watched.is_some() { "Watching" } else { "No unit is running this tree" };
-    ui.add(Label::new(RichText::new(words).weak()).truncate());
+    let text = if watched.is_some() { "Watching" } else { "No unit is running this tree" };
+    ui.add(Label::new(RichText::new(text).weak()).truncate());
     if let Some(name) = watched.filter(|_| ui.available_width() > theme::ROW) {
         ui.add(Label::new(RichText::new(name).color(palette(ui).strong)).truncate());
     }
@@ -102,12 +100,12 @@ fn menu_ui(ui: &mut Ui, groups: &[&[Action]], selection: &Selection<'_>) -> Opti
             ui.separator();
         }
         for &action in *group {
-            let obstacle = action.disabled_reason(selection);
+            let disabled_reason = action.disabled_reason(selection);
             let label = action.label(selection);
             let button = Button::new((widgets::glyph(action.glyph()).weak(), label))
                 .shortcut_text(ui.ctx().format_shortcut(&action.shortcut()));
-            let button = widgets::named(ui.add_enabled(obstacle.is_none(), button), label);
-            if button.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() {
+            let button = widgets::named(ui.add_enabled(disabled_reason.is_none(), button), label);
+            if button.on_disabled_hover_text(disabled_reason.unwrap_or_default()).clicked() {
                 picked = Some(action);
             }
         }

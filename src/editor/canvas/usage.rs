@@ -27,7 +27,7 @@ impl VariableUsage {
     }
 
     pub fn record(&mut self, part: &mut impl Walk) {
-        part.walk(&mut |stop| match stop {
+        part.walk(&mut |item| match item {
             WalkItem::Call(call) => {
                 self.writes.extend(call.into.values().cloned());
                 if Builtin::from_id(&call.action) == Some(Builtin::SetVariable)

@@ -41,9 +41,8 @@ impl Wire {
     }
 
     pub fn bounds(&self) -> Rect {
-        Rect::from_points(&self.points)
-            .union(self.label)
-            .union(self.terminal.unwrap_or(Rect::NOTHING))
+        let pills = self.label.union(self.terminal.unwrap_or(Rect::NOTHING));
+        Rect::from_points(&self.points).union(pills)
     }
 }
 
@@ -76,21 +75,19 @@ pub fn route(cards: &[Card]) -> Vec<Wire> {
         }
     }
     for (index, card) in cards.iter().enumerate() {
-        for (position, exit) in card.transitions.iter().enumerate() {
-            let WireEnd::Card(target) = exit.to else { continue };
+        for (position, transition) in card.transitions.iter().enumerate() {
+            let WireEnd::Card(target) = transition.to else { continue };
             let (from, to) = (card.rect, cards[target].rect);
             if !is_thorough {
                 obstacles = Obstacles::two_cards(from, to);
             }
-            let mut candidate = best_route(from, to, exit, &obstacles);
-            if is_thorough && candidate.rects().any(|it| count_overlaps(&obstacles.cards, it) > 0.0)
-            {
+            let mut route = best_route(from, to, transition, &obstacles);
+            if is_thorough && route.rects().any(|it| count_overlaps(&obstacles.cards, it) > 0.0) {
                 let detour = search.find_path(from, to, &obstacles);
-                let detour = detour.map(|points| Route::along(points, exit, &obstacles));
-                candidate =
-                    detour.filter(|detour| detour.cost < candidate.cost).unwrap_or(candidate);
+                let detour = detour.map(|points| Route::along(points, transition, &obstacles));
+                route = detour.filter(|detour| detour.cost < route.cost).unwrap_or(route);
             }
-            let Route { points, label, .. } = candidate;
+            let Route { points, label, .. } = route;
             let wire = Wire { card: index, transition: position, points, label, terminal: None };
             obstacles.add(&wire);
             wires.push(wire);
@@ -102,15 +99,13 @@ pub fn route(cards: &[Card]) -> Vec<Wire> {
 /// Quickly reroutes a wire whose cards are being dragged. It avoids only those two cards.
 pub fn reroute_dragged(cards: &[Card], wire: &mut Wire) {
     let card = &cards[wire.card];
-    let position = wire.transition;
-    if let WireEnd::Card(target) = card.transitions[position].to {
+    let transition = &card.transitions[wire.transition];
+    let mut terminals = terminal_wires(card, wire.card, Side::default_for(card));
+    if let WireEnd::Card(target) = transition.to {
         let (from, to) = (card.rect, cards[target].rect);
-        let candidate =
-            best_route(from, to, &card.transitions[position], &Obstacles::two_cards(from, to));
-        (wire.points, wire.label) = (candidate.points, candidate.label);
-    } else if let Some(moved) = terminal_wires(card, wire.card, Side::default_for(card))
-        .find(|it| it.transition == position)
-    {
+        let route = best_route(from, to, transition, &Obstacles::two_cards(from, to));
+        (wire.points, wire.label) = (route.points, route.label);
+    } else if let Some(moved) = terminals.find(|it| it.transition == wire.transition) {
         *wire = moved;
     }
 }
@@ -189,7 +184,7 @@ impl Side {
     fn clearest_for(card: &Card, cards: &[Rect]) -> Self {
         let covered = |side: Self| -> f32 {
             let wires: Vec<Wire> = terminal_wires(card, 0, side).collect();
-            wires.iter().flat_map(Wire::rects).map(|piece| count_overlaps(cards, piece)).sum()
+            wires.iter().flat_map(Wire::rects).map(|rect| count_overlaps(cards, rect)).sum()
         };
         let usual = Self::default_for(card);
         if covered(usual) == 0.0 {
@@ -201,11 +196,9 @@ impl Side {
 }
 
 fn terminal_wires(card: &Card, index: usize, side: Side) -> impl Iterator<Item = Wire> {
-    let terminals = card.transitions.iter().enumerate().filter_map(|(position, transition)| {
-        match transition.to {
-            WireEnd::Terminal { width, .. } => Some((position, transition.label_width, width)),
-            WireEnd::Card(_) => None,
-        }
+    let terminals = card.transitions.iter().enumerate().filter_map(|(position, it)| match it.to {
+        WireEnd::Terminal { width, .. } => Some((position, it.label_width, width)),
+        WireEnd::Card(_) => None,
     });
     terminals.enumerate().map(move |(nth, (transition, label_width, width))| {
         let rect = card.rect;
@@ -218,14 +211,9 @@ fn terminal_wires(card: &Card, index: usize, side: Side) -> impl Iterator<Item =
             let side = pos2(start.x, start.y.min(rect.bottom() - 8.0));
             (vec![side, side + Vec2::X * 10.0, start + Vec2::X * 10.0], start)
         };
-        let label = Rect::from_min_size(
-            start + vec2(STUB_LENGTH, -PILL_HEIGHT / 2.0),
-            vec2(label_width, PILL_HEIGHT),
-        );
-        let terminal = Rect::from_min_size(
-            label.right_top() + Vec2::X * STUB_LENGTH,
-            vec2(width, PILL_HEIGHT),
-        );
+        let pill = |corner: Pos2, width: f32| Rect::from_min_size(corner, vec2(width, PILL_HEIGHT));
+        let label = pill(start + vec2(STUB_LENGTH, -PILL_HEIGHT / 2.0), label_width);
+        let terminal = pill(label.right_top() + Vec2::X * STUB_LENGTH, width);
         points.push(terminal.left_center());
         let mirrored = |point: Pos2| match side {
             Side::Below | Side::Right => point,
@@ -247,16 +235,15 @@ struct Route {
 }
 
 impl Route {
-    fn along(points: Vec<Pos2>, exit: &CardTransition, obstacles: &Obstacles) -> Self {
-        let spots = segments(&points).flat_map(|segment| {
+    fn along(points: Vec<Pos2>, transition: &CardTransition, obstacles: &Obstacles) -> Self {
+        let centers = segments(&points).flat_map(|segment| {
             [0.5, 0.3, 0.7].map(|along| (segment, segment.lerp_inside(Vec2::splat(along))))
         });
-        let labels = spots.enumerate().map(|(nth, (segment, center))| {
-            let label = Rect::from_center_size(center, vec2(exit.label_width, PILL_HEIGHT));
-            let covered =
-                obstacles.lines.iter().filter(|line| line.intersects(label)).count() as f32;
-            let cost =
-                obstacles.crossing_cost(label.expand2(vec2(8.0, 1.0))) / 2.0 + covered * 200.0;
+        let labels = centers.enumerate().map(|(nth, (segment, center))| {
+            let label = Rect::from_center_size(center, vec2(transition.label_width, PILL_HEIGHT));
+            let covered = obstacles.lines.iter().filter(|it| it.intersects(label)).count() as f32;
+            let crossing = obstacles.crossing_cost(label.expand2(vec2(8.0, 1.0)));
+            let cost = crossing / 2.0 + covered * 200.0;
             (cost - segment.width().min(200.0) * 0.1 + (nth % 3) as f32, label)
         });
         let (label_cost, label) =
@@ -272,11 +259,11 @@ impl Route {
 }
 
 /// Returns the cheapest of a few right-angled paths.
-fn best_route(from: Rect, to: Rect, exit: &CardTransition, obstacles: &Obstacles) -> Route {
-    let near = obstacles.within(from.union(to).expand(6.0 * LANE_SPACING + exit.label_width));
-    let shapes = candidate_paths(from, to, exit.label_width).into_iter();
-    let candidates = shapes.map(|points| Route::along(points, exit, &near));
-    let straight = || Route::along(vec![from.center(), to.center()], exit, &near);
+fn best_route(from: Rect, to: Rect, transition: &CardTransition, obstacles: &Obstacles) -> Route {
+    let near = obstacles.within(from.union(to).expand(6.0 * LANE_SPACING + transition.label_width));
+    let paths = candidate_paths(from, to, transition.label_width).into_iter();
+    let candidates = paths.map(|points| Route::along(points, transition, &near));
+    let straight = || Route::along(vec![from.center(), to.center()], transition, &near);
     candidates.min_by(|a, b| a.cost.total_cmp(&b.cost)).unwrap_or_else(straight)
 }
 
@@ -290,16 +277,12 @@ fn candidate_paths(from: Rect, to: Rect, label_width: f32) -> Vec<Vec<Pos2>> {
     let toward = if is_rightward { 1.0 } else { -1.0 };
     let (out_x, in_x) =
         if is_rightward { (from.right(), to.left()) } else { (from.left(), to.right()) };
-    let mut shapes = Vec::new();
+    let mut paths = Vec::new();
     for lane in [0.0, 1.0, 2.0] {
-        let side_y = |rect: Rect| {
-            rect.top() + [50.0_f32, 27.0, 73.0][lane as usize].min(rect.height() - 6.0)
-        };
-        let (out_y, in_y) = (side_y(from), side_y(to));
-        let (out_port, in_port) = (
-            from.center().x + toward * (44.0 + 18.0 * lane),
-            to.center().x - toward * (44.0 + 18.0 * lane),
-        );
+        let down = [50.0_f32, 27.0, 73.0][lane as usize];
+        let [out_y, in_y] = [from, to].map(|card| card.top() + down.min(card.height() - 6.0));
+        let across = toward * (44.0 + 18.0 * lane);
+        let (out_port, in_port) = (from.center().x + across, to.center().x - across);
         let clear = 20.0 + LANE_SPACING * lane;
         let via_x = |start: f32, x: f32, end: f32, end_y: f32| {
             vec![pos2(start, out_y), pos2(x, out_y), pos2(x, end_y), pos2(end, end_y)]
@@ -308,47 +291,38 @@ fn candidate_paths(from: Rect, to: Rect, label_width: f32) -> Vec<Vec<Pos2>> {
             vec![pos2(out_port, start), pos2(out_port, y), pos2(in_port, y), pos2(in_port, end)]
         };
         if from == to {
-            shapes.push(via_y(from.bottom(), from.bottom() + clear, from.bottom()));
+            paths.push(via_y(from.bottom(), from.bottom() + clear, from.bottom()));
             let x = from.left() - label_width / 2.0 - clear;
-            shapes.push(vec![
-                pos2(from.left(), from.bottom() - 6.0),
-                pos2(x, from.bottom() - 6.0),
-                pos2(x, from.top() + 6.0),
-                pos2(from.left(), from.top() + 6.0),
-            ]);
+            let (low, high) = (from.bottom() - 6.0, from.top() + 6.0);
+            let edge = from.left();
+            paths.push(vec![pos2(edge, low), pos2(x, low), pos2(x, high), pos2(edge, high)]);
             continue;
         }
         if (in_x - out_x) * toward > 0.0 {
-            shapes.push(if out_y == in_y {
+            paths.push(if out_y == in_y {
                 vec![pos2(out_x, out_y), pos2(in_x, in_y)]
             } else {
                 via_x(out_x, (out_x + in_x) / 2.0, in_x, in_y)
             });
         }
-        shapes.push(via_y(from.bottom(), from.bottom().max(to.bottom()) + clear, to.bottom()));
-        // This path uses the right corners, which the pills under a leaf leave free.
         let y = from.bottom().max(to.bottom()) + clear;
-        let corner = |rect: Rect| rect.right() - 14.0 - 8.0 * lane;
-        shapes.push(vec![
-            pos2(corner(from), from.bottom()),
-            pos2(corner(from), y),
-            pos2(corner(to), y),
-            pos2(corner(to), to.bottom()),
-        ]);
-        shapes.push(via_y(from.top(), from.top().min(to.top()) - clear + 6.0, to.top()));
+        paths.push(via_y(from.bottom(), y, to.bottom()));
+        // This path uses the right corners, which the pills under a leaf leave free.
+        let corner = |card: Rect| pos2(card.right() - 14.0 - 8.0 * lane, card.bottom());
+        let (start, end) = (corner(from), corner(to));
+        paths.push(vec![start, pos2(start.x, y), pos2(end.x, y), end]);
+        paths.push(via_y(from.top(), from.top().min(to.top()) - clear + 6.0, to.top()));
         let wide = clear + label_width / 2.0;
-        shapes.push(via_x(from.left(), from.left().min(to.left()) - wide, to.left(), in_y));
-        shapes.push(via_x(from.right(), from.right().max(to.right()) + wide, to.right(), in_y));
-        let (near_end, far_end) = if to.top() > from.top() {
-            (from.bottom(), to.top())
-        } else {
-            (from.top(), to.bottom())
-        };
+        paths.push(via_x(from.left(), from.left().min(to.left()) - wide, to.left(), in_y));
+        paths.push(via_x(from.right(), from.right().max(to.right()) + wide, to.right(), in_y));
+        let is_downward = to.top() > from.top();
+        let (near_end, far_end) =
+            if is_downward { (from.bottom(), to.top()) } else { (from.top(), to.bottom()) };
         if !from.y_range().intersects(to.y_range()) {
-            shapes.push(via_y(near_end, (near_end + far_end) / 2.0 + 12.0 * (1.0 - lane), far_end));
-            shapes.push(vec![pos2(out_x, out_y), pos2(in_port, out_y), pos2(in_port, far_end)]);
-            shapes.push(vec![pos2(out_port, near_end), pos2(out_port, in_y), pos2(in_x, in_y)]);
+            paths.push(via_y(near_end, (near_end + far_end) / 2.0 + 12.0 * (1.0 - lane), far_end));
+            paths.push(vec![pos2(out_x, out_y), pos2(in_port, out_y), pos2(in_port, far_end)]);
+            paths.push(vec![pos2(out_port, near_end), pos2(out_port, in_y), pos2(in_x, in_y)]);
         }
     }
-    shapes
+    paths
 }

@@ -35,12 +35,11 @@ impl Form<'_> {
         let Some(cooldown) = &mut ability.cooldown else {
             if widgets::add_button(ui, "Add cooldown").clicked() {
                 let name = ability.tag.0.rsplit('.').next().unwrap_or_default();
-                let tag =
-                    Some(Tag(format!("Cooldown.{name}"))).filter(|it| it.syntax_error().is_none());
-                if let Some(tag) = &tag {
-                    self.declare_tag(tag);
+                let mut tag = Tag(format!("Cooldown.{name}"));
+                match tag.syntax_error() {
+                    None => self.declare_tag(&tag),
+                    Some(_) => tag = Tag::default(),
                 }
-                let tag = tag.unwrap_or_default();
                 let seconds = Real::new(DEFAULT_COOLDOWN_SECONDS);
                 ability.cooldown = Some(Cooldown { tag, seconds });
             }
@@ -72,12 +71,12 @@ impl Form<'_> {
                 }
                 if cost.get() > amount.get() {
                     let (glyph, color) = widgets::severity_icon(ui, false);
-                    let words = format!("It starts with too little {name} for one cast");
+                    let warning = format!("It starts with too little {name} for one cast");
                     let sign = ui.label(widgets::glyph(glyph).color(color));
-                    widgets::named(sign, &words).on_hover_text(words);
+                    widgets::named(sign, &warning).on_hover_text(warning);
                 }
-                !widgets::icon_button(ui, glyphs::X, &format!("Remove the cost in {name}"))
-                    .clicked()
+                let remove = format!("Remove the cost in {name}");
+                !widgets::icon_button(ui, glyphs::X, &remove).clicked()
             })
         });
         let add = widgets::add_button(ui, "Add cost");

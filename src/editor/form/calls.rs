@@ -7,7 +7,7 @@ use adjutant_core::model::{
 };
 use egui::Ui;
 
-use super::{Form, name_items, presets, tag_prompt};
+use super::{Form, optional_name_items, presets, tag_prompt, type_in};
 use crate::editor::sentence::action_title;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, FieldPath, Item, glyphs, row};
@@ -23,10 +23,9 @@ pub fn action_items(form: &Form<'_>, allows_lasting: bool) -> Vec<Item<ActionCal
     let actions = all_actions(&form.project.actions)
         .filter(|(id, action)| fits(action) && !(has_no_target && *id == Builtin::Flee.id()));
     let items = actions.map(|(id, action)| {
-        Item::new(action_title(id, action), form.default_call(id, action))
-            .help(&action.help)
-            .glyph(widgets::action_glyph(id))
-            .group(if action.form == ActionForm::Lasting { "lasts" } else { "instant" })
+        let group = if action.form == ActionForm::Lasting { "lasts" } else { "instant" };
+        let item = Item::new(action_title(id, action), form.default_call(id, action));
+        item.help(&action.help).glyph(widgets::action_glyph(id)).group(group)
     });
     let presets = presets::preset_items(form, target_type).into_iter();
     match allows_lasting {
@@ -57,9 +56,7 @@ impl Form<'_> {
         calls: &mut Vec<ActionCall>,
         allows_lasting: bool,
     ) {
-        widgets::boxes_ui(ui, field, noun, calls, |ui, call| {
-            self.call_ui(ui, call, allows_lasting)
-        });
+        widgets::boxes_ui(ui, field, noun, calls, |ui, it| self.call_ui(ui, it, allows_lasting));
         let add = widgets::add_button(ui, &format!("Add {noun}"));
         calls.extend(self.pick_action(&add, allows_lasting));
     }
@@ -73,13 +70,12 @@ impl Form<'_> {
     pub fn call_ui(&mut self, ui: &mut Ui, call: &mut ActionCall, allows_lasting: bool) {
         let action = find_action(&self.project.actions, &call.action);
         let icon = (widgets::action_glyph(&call.action), palette(ui).accent.text);
-        let title = action.map_or(format!("{} (missing)", call.action), |action| {
-            action_title(&call.action, action)
-        });
-        let button =
-            widgets::box_title(ui, "action", "Action", icon, |ui| widgets::dropdown(ui, &title));
-        let button =
-            button.on_hover_text(action.map_or("Choose another action.", |action| &action.help));
+        let (title, help) = match action {
+            Some(action) => (action_title(&call.action, action), action.help.as_str()),
+            None => (format!("{} (missing)", call.action), "Choose another action."),
+        };
+        let dropdown = |ui: &mut Ui| widgets::dropdown(ui, &title);
+        let button = widgets::box_title(ui, "action", "Action", icon, dropdown).on_hover_text(help);
         if let Some(picked) = self.pick_action(&button, allows_lasting) {
             // Picking the same action again keeps its arguments, but a preset brings its own.
             let is_preset = action.is_some_and(|it| picked != self.default_call(&call.action, it));
@@ -104,13 +100,10 @@ impl Form<'_> {
         }
         unknown_entries_ui(ui, &mut call.with, |name| action.arguments.contains_key(name));
         if builtin.is_some_and(Builtin::takes_command) {
+            let typed = |(name, value): (&String, &Expr)| (name.clone(), self.type_of(value));
             let parameters = match call.with.get("command") {
                 Some(Expr::Command(id)) => self.parameters_of(id),
-                _ => call
-                    .arguments
-                    .iter()
-                    .map(|(name, value)| (name.clone(), self.type_of(value)))
-                    .collect(),
+                _ => call.arguments.iter().map(typed).collect(),
             };
             let add = "Pass a parameter";
             self.overrides_ui(ui, "arguments", &mut call.arguments, &parameters, add);
@@ -170,9 +163,8 @@ impl Form<'_> {
         let help = "The variable that stores this output.";
         row(ui, FieldPath::Key("into", output), &label, help, |ui| {
             let button = widgets::dropdown(ui, into.get(output).map_or("Nothing", String::as_str));
-            let variables = name_items(&self.variable_names()).into_iter().map(|it| it.map(Some));
-            let items = || [Item::new("Nothing", None)].into_iter().chain(variables).collect();
-            match widgets::pick(&button, items) {
+            match widgets::pick(&button, || optional_name_items(&self.variable_names(), "Nothing"))
+            {
                 Some(Some(variable)) => _ = into.insert(output.to_owned(), variable),
                 Some(None) => _ = into.shift_remove(output),
                 None => {}
@@ -181,9 +173,8 @@ impl Form<'_> {
     }
 
     pub fn link_ui(&mut self, ui: &mut Ui, link: &mut Link) {
-        row(ui, "tree", "Tree", "The link succeeds or fails when this tree does.", |ui| {
-            self.asset_ui(ui, AssetKind::Tree, &mut link.tree.0)
-        });
+        let help = "The link succeeds or fails when this tree does.";
+        row(ui, "tree", "Tree", help, |ui| self.asset_ui(ui, AssetKind::Tree, &mut link.tree.0));
         let variables = self.variables_of(&link.tree);
         self.overrides_ui(ui, "with", &mut link.with, &variables, "Pass a value");
     }
@@ -198,8 +189,7 @@ impl Form<'_> {
         add: &str,
     ) {
         values.retain(|name, value| {
-            let expected =
-                known.iter().find(|(other, _)| other == name).map_or(Type::Any, |&(_, ty)| ty);
+            let expected = type_in(known, name).unwrap_or(Type::Any);
             let mut is_kept = true;
             let remove = |ui: &mut Ui| {
                 is_kept = !widgets::icon_button(ui, glyphs::X, &format!("Remove {name}")).clicked()
@@ -212,13 +202,10 @@ impl Form<'_> {
         let unset: Vec<_> = known.iter().filter(|(name, _)| !values.contains_key(name)).collect();
         if !unset.is_empty() {
             let button = widgets::add_button(ui, add);
-            let items = || {
-                unset
-                    .iter()
-                    .map(|(name, ty)| Item::new(name, (name.clone(), self.default_expr(*ty))))
-                    .collect()
-            };
-            values.extend(widgets::pick(&button, items));
+            let items = || unset.iter().map(|&entry| Item::new(&entry.0, entry)).collect();
+            if let Some((name, ty)) = widgets::pick(&button, items) {
+                values.insert(name.clone(), self.default_expr(*ty));
+            }
         }
     }
 }

@@ -25,47 +25,43 @@ impl Form<'_> {
         kind: AssetKind,
         none: Option<&str>,
     ) -> Option<Option<String>> {
-        let noun = |tree: TreeKind| {
-            if kind == AssetKind::Tree { tree.label() } else { kind.label() }.to_lowercase()
-        };
-        let answer = widgets::pick_with(button, true, |typed| {
-            let none = none
-                .map(|none| Item::new(none, AssetChoice::Existing(None)).glyph(glyphs::PROHIBIT));
+        use AssetChoice::*;
+        let is_tree = kind == AssetKind::Tree;
+        let noun =
+            |tree: TreeKind| if is_tree { tree.label() } else { kind.label() }.to_lowercase();
+        let choice = widgets::pick_with(button, true, |typed| {
+            let none = none.map(|it| Item::new(it, Existing(None)).glyph(glyphs::PROHIBIT));
             let existing = self.asset_items(kind).into_iter();
-            let trees =
-                if kind == AssetKind::Tree { TreeKind::ALL } else { &[TreeKind::StateTree] };
+            let trees = if is_tree { TreeKind::ALL } else { &[TreeKind::StateTree] };
             let new = trees.iter().map(|&tree| {
                 let label = format!("New {}", noun(tree));
                 // Typing the entry's own label searches for it, and does not name the asset.
                 let is_search =
                     typed.len() >= 3 && label.to_lowercase().starts_with(&typed.to_lowercase());
-                let typed = if is_search { "" } else { typed };
-                let end =
-                    if typed.is_empty() { "…".to_owned() } else { format!(" “{typed}”") };
-                Item::new(format!("{label}{end}"), AssetChoice::New(tree, typed.to_owned()))
-                    .glyph(glyphs::PLUS)
+                let item = if is_search || typed.is_empty() {
+                    Item::new(format!("{label}…"), New(tree, String::new()))
+                } else {
+                    Item::new(format!("{label} “{typed}”"), New(tree, typed.to_owned()))
+                };
+                item.glyph(glyphs::PLUS)
             });
-            let existing = existing.map(|item| item.map(|id| AssetChoice::Existing(Some(id))));
+            let existing = existing.map(|item| item.map(|id| Existing(Some(id))));
             none.into_iter().chain(existing).chain(new).collect()
         });
         let id = button.id.with("new asset");
-        let mut is_asked = false;
-        match answer {
-            Some(AssetChoice::Existing(existing)) => return Some(existing),
-            Some(AssetChoice::New(tree, name)) if name.is_empty() => {
+        match choice {
+            Some(Existing(existing)) => return Some(existing),
+            Some(New(tree, name)) if name.is_empty() => {
+                // Open the prompt next frame, so that the same click or Enter does not confirm it.
                 button.ctx.data_mut(|data| data.insert_temp(id, (tree, name)));
-                is_asked = true;
+                button.ctx.data_mut(|data| data.insert_temp(id, true));
+                button.ctx.request_repaint();
+                return None;
             }
-            Some(AssetChoice::New(tree, name)) => {
+            Some(New(tree, name)) => {
                 return Some(Some(self.create_asset(kind, tree, name)));
             }
             None => {}
-        }
-        // Open the prompt on the next frame, so that the same click or Enter does not confirm it.
-        if is_asked {
-            button.ctx.data_mut(|data| data.insert_temp(id, true));
-            button.ctx.request_repaint();
-            return None;
         }
         let opens = button.ctx.data_mut(|data| data.remove_temp::<bool>(id)).is_some();
         let popup = Popup::from_response(button)
@@ -91,12 +87,12 @@ impl Form<'_> {
         let target = if self.is_for_objects { TargetType::Actor } else { TargetType::NoTarget };
         let asset = kind.with_id(&id);
         let parent = template.map(|(id, _)| id.clone());
-        let wanted = NewAssetOptions { name, tree: Some(tree), parent, target: Some(target) };
+        let options = NewAssetOptions { name, tree: Some(tree), parent, target: Some(target) };
         let is_object = self.is_for_objects && kind == AssetKind::ActorKind;
         self.other_edits.push(Box::new(move |project| {
-            project.create(&asset, &wanted);
+            project.create(&asset, &options);
             if is_object && let Some(made) = project.kinds.get_mut(asset.id.as_str()) {
-                *made = Arc::new(ActorKind { name: wanted.name, ..ActorKind::default() });
+                *made = Arc::new(ActorKind { name: options.name, ..ActorKind::default() });
             }
         }));
         id

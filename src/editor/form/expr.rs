@@ -78,8 +78,8 @@ impl Form<'_> {
         let items = || {
             let copied = ctx.data(|data| data.get_temp::<(Expr, Type)>(key));
             let paste = copied.filter(|(_, ty)| expected.accepts(*ty)).map(|(expr, _)| {
-                let words = sentence::describe_expr(&expr, self.project);
-                Item::new(format!("Paste “{words}”"), Some(expr)).group("edit")
+                let text = sentence::describe_expr(&expr, self.project);
+                Item::new(format!("Paste “{text}”"), Some(expr)).group("edit")
             });
             let copy = (current.filter(|it| !it.children().is_empty()))
                 .map(|_| Item::new("Copy this", None).group("edit"));
@@ -123,13 +123,10 @@ impl Form<'_> {
             if self.clearable_ui(ui, expr, expected) {
                 *value = None;
             }
-        } else if widgets::named(
-            widgets::add_button(ui, none),
-            &format!("Set {}", widgets::row_name(ui)),
-        )
-        .clicked()
-        {
-            *value = Some(self.default_expr(expected));
+        } else {
+            let name = format!("Set {}", widgets::row_name(ui));
+            let add = widgets::named(widgets::add_button(ui, none), &name);
+            *value = add.clicked().then(|| self.default_expr(expected));
         }
     }
 
@@ -143,18 +140,14 @@ impl Form<'_> {
             }
             _ => {}
         }
-        let mut sentence = ExprEditor { form: self, expected, depth, menu_buttons: Vec::new() };
-        sentence.show(ui, expr);
-        for handle in sentence.menu_buttons {
-            let sets_type = self.can_change_type && depth == 0;
-            if let Some(picked) = self.pick_expr(&handle, Some(expr), expected, sets_type) {
+        let mut editor = ExprEditor { form: self, expected, depth, menu_buttons: Vec::new() };
+        editor.show(ui, expr);
+        for button in editor.menu_buttons {
+            let can_change_type = self.can_change_type && depth == 0;
+            if let Some(picked) = self.pick_expr(&button, Some(expr), expected, can_change_type) {
                 *expr = picked;
             }
         }
-    }
-
-    fn entry_names(&self) -> Vec<String> {
-        self.project.settings.blackboard.keys().cloned().collect()
     }
 
     /// Runs `inner` with `Candidate` in scope, if `has_candidate` is set.
@@ -200,15 +193,9 @@ impl ExprEditor<'_, '_> {
                 widgets::sized_text_ui(ui, text, "Words", width);
             }),
             Expr::Tag(tag) => self.field(ui, |ui, form| form.tag_ui(ui, tag)),
-            Expr::Command(id) => {
-                self.field(ui, |ui, form| form.asset_ui(ui, AssetKind::Command, &mut id.0))
-            }
-            Expr::TaskType(id) => {
-                self.field(ui, |ui, form| form.asset_ui(ui, AssetKind::TaskType, &mut id.0))
-            }
-            Expr::Kind(id) => {
-                self.field(ui, |ui, form| form.asset_ui(ui, AssetKind::ActorKind, &mut id.0))
-            }
+            Expr::Command(id) => self.asset(ui, AssetKind::Command, &mut id.0),
+            Expr::TaskType(id) => self.asset(ui, AssetKind::TaskType, &mut id.0),
+            Expr::Kind(id) => self.asset(ui, AssetKind::ActorKind, &mut id.0),
             Expr::Location(x, y, z) if self.form.actor_names.is_some() => {
                 self.field(ui, |ui, form| {
                     let mut at = Location::new(x.get(), y.get());
@@ -242,7 +229,7 @@ impl ExprEditor<'_, '_> {
                 if ui.available_size_before_wrap().x < 100.0 {
                     ui.end_row();
                 }
-                self.words(ui, "is");
+                self.text(ui, "is");
                 let sign = widgets::word_button(ui, comparison.label(), true);
                 widgets::choice_menu(&sign, comparison, Comparison::ALL);
                 self.operand(ui, right, Type::Number);
@@ -256,10 +243,8 @@ impl ExprEditor<'_, '_> {
             }
             Expr::Declared(id, with) => {
                 let action = find_action(&project.actions, id);
-                self.words(
-                    ui,
-                    &action.map_or(id.to_string(), |action| sentence::action_title(id, action)),
-                );
+                let title = action.map_or(id.to_string(), |it| sentence::action_title(id, it));
+                self.text(ui, &title);
                 for (name, argument) in action.iter().flat_map(|action| action.arguments.iter()) {
                     widgets::joining_word_ui(ui, name);
                     self.form.argument_ui(ui, with, name, argument, argument.takes);
@@ -278,17 +263,17 @@ impl ExprEditor<'_, '_> {
     fn operator_ui(&mut self, ui: &mut Ui, operator: Operator, expr: &mut Expr) {
         let signature = operator.signature();
         let is_bracketed = self.depth > 0 && sentence::is_arithmetic(expr);
+        let is_aggregate = matches!(operator, Operator::Sum | Operator::Best);
         let mut operands = expr.children_mut();
         if is_bracketed {
             widgets::joining_word_ui(ui, "(");
         }
-        for piece in sentence::parse_template(signature.sentence) {
-            match piece {
-                TemplatePart::Text(words) => self.words(ui, words.trim()),
+        for part in sentence::parse_template(signature.sentence) {
+            match part {
+                TemplatePart::Text(text) => self.text(ui, text.trim()),
                 TemplatePart::Placeholder(slot) => {
                     let at = slot.parse().unwrap_or(0);
-                    let is_per_actor =
-                        at == 1 && matches!(operator, Operator::Sum | Operator::Best);
+                    let is_per_actor = is_aggregate && at == 1;
                     self.form.with_candidate(is_per_actor, |form| {
                         form.nested_ui(ui, operands[at], signature.operands[at], self.depth + 1);
                     });
@@ -302,13 +287,12 @@ impl ExprEditor<'_, '_> {
 
     fn find_ui(&mut self, ui: &mut Ui, title: &str, find: &mut Expr) {
         let Expr::Find { around, radius, has, lacks, when } = find else { return };
-        self.words(ui, title);
+        self.text(ui, title);
         self.operand(ui, radius, Type::Number);
-        self.words(ui, "of");
+        self.text(ui, "of");
         self.operand(ui, around, Type::Location);
-        for (word, tags, tone) in
-            [("with", has, palette(ui).good), ("without", lacks, palette(ui).bad)]
-        {
+        let colors = palette(ui);
+        for (word, tags, tone) in [("with", has, colors.good), ("without", lacks, colors.bad)] {
             self.new_line(ui, word);
             let name = format!("{}, {word}", widgets::row_name(ui));
             self.form.named_tags_ui(ui, &name, tags, tone);
@@ -319,12 +303,12 @@ impl ExprEditor<'_, '_> {
 
     fn has_tag_ui(&mut self, ui: &mut Ui, actor: &mut Expr, verb: &str, tag: &mut Tag) {
         self.operand(ui, actor, Type::Actor);
-        self.words(ui, verb);
+        self.text(ui, verb);
         self.form.tag_ui(ui, tag);
     }
 
     fn list_ui(&mut self, ui: &mut Ui, items: &mut Vec<Expr>, ty: Type, title: &str) {
-        self.words(ui, title);
+        self.text(ui, title);
         let add = widgets::icon_button(ui, glyphs::PLUS, &format!("Add to {title}"));
         items.extend(self.form.pick_expr(&add, None, ty, false));
         let mut removed = None;
@@ -354,12 +338,16 @@ impl ExprEditor<'_, '_> {
         self.form.nested_ui(ui, operand, expected, self.depth + 1);
     }
 
-    fn words(&mut self, ui: &mut Ui, words: &str) {
-        self.menu_buttons.push(widgets::word_button(ui, words, false));
+    fn text(&mut self, ui: &mut Ui, text: &str) {
+        self.menu_buttons.push(widgets::word_button(ui, text, false));
     }
 
-    fn value(&mut self, ui: &mut Ui, words: &str) {
-        self.menu_buttons.push(widgets::word_button(ui, words, true));
+    fn value(&mut self, ui: &mut Ui, text: &str) {
+        self.menu_buttons.push(widgets::word_button(ui, text, true));
+    }
+
+    fn asset(&mut self, ui: &mut Ui, kind: AssetKind, id: &mut String) {
+        self.field(ui, |ui, form| form.asset_ui(ui, kind, id));
     }
 
     /// Shows a widget that handles its own clicks, followed by a button for the menu.
@@ -367,10 +355,10 @@ impl ExprEditor<'_, '_> {
         field(ui, self.form);
         // The button overhangs the margin instead of wrapping onto a line of its own.
         let room = ui.available_rect_before_wrap();
-        let spot = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(12.0, room.height()));
+        let rect = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(12.0, room.height()));
         let name = format!("Change what {} is", widgets::row_name(ui));
-        let builder = egui::UiBuilder::new().max_rect(spot).layout(egui::Layout::default());
+        let builder = egui::UiBuilder::new().max_rect(rect).layout(egui::Layout::default());
         self.menu_buttons.push(widgets::caret_button(&mut ui.new_child(builder), &name));
-        ui.add_space(room.width().clamp(0.0, spot.width() + ui.spacing().item_spacing.x));
+        ui.add_space(room.width().clamp(0.0, rect.width() + ui.spacing().item_spacing.x));
     }
 }

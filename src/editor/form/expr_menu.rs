@@ -5,12 +5,18 @@ use adjutant_core::model::{
     TagDeclaration, Type,
 };
 
-use super::Form;
+use super::{Form, type_in};
 use crate::editor::sentence::action_title;
 use crate::editor::widgets::Item;
 
 /// This radius, in tiles, is large because a search for the nearest actor rarely wants a limit.
 pub const NEAREST_RADIUS: f64 = 50.0;
+
+/// The menu offers a fixed value of each of these types.
+const FIXED_TYPES: [Type; 8] = {
+    use Type::*;
+    [Number, Text, Tag, Command, Kind, TaskType, Location, Direction]
+};
 
 impl Form<'_> {
     /// Returns every expression of the `expected` type, with `current` as an operand where it fits.
@@ -34,13 +40,10 @@ impl Form<'_> {
         offer("Has a tag", "", Type::Bool, Expr::HasTag(unit(), Tag::default()));
         let lacks_tag = Expr::Not(Box::new(Expr::HasTag(unit(), Tag::default())));
         offer("Lacks a tag", "", Type::Bool, lacks_tag);
-        let attribute = self
-            .project
-            .settings
-            .attributes
-            .first()
-            .map(|(name, full)| (Box::new(Expr::Attribute(unit(), name.clone())), full.get()));
-        let (left, right) = attribute.unwrap_or((number(0.0), 2.0));
+        let (left, right) = match self.project.settings.attributes.first() {
+            Some((name, full)) => (Box::new(Expr::Attribute(unit(), name.clone())), full.get()),
+            None => (number(0.0), 2.0),
+        };
         let comparison = Expr::Compare(left, Comparison::Below, number(right / 2.0));
         offer("Compare numbers", "", Type::Bool, comparison);
         if self.actor_names.is_none() {
@@ -48,16 +51,7 @@ impl Form<'_> {
             let in_range = Expr::Compare(distance, Comparison::AtMost, number(1.5));
             offer("Target is in range (distance)", "", Type::Bool, in_range);
         }
-        for ty in [
-            Type::Number,
-            Type::Text,
-            Type::Tag,
-            Type::Command,
-            Type::Kind,
-            Type::TaskType,
-            Type::Location,
-            Type::Direction,
-        ] {
+        for ty in FIXED_TYPES {
             offer(&format!("A fixed {}", ty.label()), "", ty, self.default_constant(ty));
         }
         for (name, ty) in &self.variables {
@@ -77,17 +71,15 @@ impl Form<'_> {
         for (_, name, entry) in self.pack.entries.iter() {
             offer(name, "blackboard", entry.value_type, Expr::Blackboard(unit(), name.to_owned()));
         }
-        let around = unit();
-        let radius = number(5.0);
-        let when = Box::default();
-        let mut find = Expr::Find { around, radius, has: Vec::new(), lacks: Vec::new(), when };
-        offer("Find actors nearby", "", Type::Actors, find.clone());
+        let find = |radius: f64, lacks: Vec<Tag>| {
+            let when = Box::default();
+            Expr::Find { around: unit(), radius: number(radius), has: Vec::new(), lacks, when }
+        };
+        offer("Find actors nearby", "", Type::Actors, find(5.0, Vec::new()));
         // Otherwise the nearest actor would always be the unit itself.
-        if let Expr::Find { radius, lacks, .. } = &mut find {
-            *radius = number(NEAREST_RADIUS);
-            lacks.extend(self.actor_names.is_none().then(|| Tag::from("Relation.Self")));
-        }
-        offer("The nearest actor that…", "", Type::Actor, Expr::First(Box::new(find)));
+        let not_self = self.actor_names.is_none().then(|| Tag::from("Relation.Self"));
+        let nearest = Expr::First(Box::new(find(NEAREST_RADIUS, Vec::from_iter(not_self))));
+        offer("The nearest actor that…", "", Type::Actor, nearest);
         offer("A list of actors", "", Type::Actors, Expr::Actors(Vec::new()));
         for operator in operators {
             let signature = operator.signature();
@@ -97,9 +89,8 @@ impl Form<'_> {
             }
             offer(signature.label, "", signature.result, expr);
         }
-        for (id, action) in
-            self.project.actions.iter().filter(|(_, action)| action.form == ActionForm::Condition)
-        {
+        let declared = self.project.actions.iter();
+        for (id, action) in declared.filter(|(_, action)| action.form == ActionForm::Condition) {
             let with = self.default_call(id, action).with;
             let condition = Expr::Declared(id.clone(), with);
             offer(&action_title(id, action), "the game's", Type::Bool, condition);
@@ -121,19 +112,14 @@ impl Form<'_> {
         };
         for (name, ty) in &self.variables {
             let value = Expr::Var(name.clone());
-            let asked = match ty {
-                Type::Number => vec![compare(name, value, 1.0)],
-                Type::Actor => {
-                    let exists = Expr::Exists(Box::new(value));
-                    let absent = Expr::Not(Box::new(exists.clone()));
-                    vec![
-                        Item::new(format!("{name} exists"), exists),
-                        Item::new(format!("There is no {name}"), absent),
-                    ]
-                }
-                _ => continue,
-            };
-            items.extend(asked.into_iter().map(|item| item.group("variable")));
+            if *ty == Type::Number {
+                items.push(compare(name, value, 1.0).group("variable"));
+            } else if *ty == Type::Actor {
+                let exists = Expr::Exists(Box::new(value));
+                let absent = Expr::Not(Box::new(exists.clone()));
+                items.push(Item::new(format!("{name} exists"), exists).group("variable"));
+                items.push(Item::new(format!("There is no {name}"), absent).group("variable"));
+            }
         }
         for (name, full) in self.project.settings.attributes.iter() {
             let value = Expr::Attribute(Box::new(self.default_expr(Type::Actor)), name.clone());
@@ -150,43 +136,34 @@ impl Form<'_> {
     fn add_edit_items(&self, current: &Expr, expected: Type, items: &mut Vec<Item<Expr>>) {
         let mut offer = |label: &str, expr: Expr| items.push(Item::new(label, expr).group("edit"));
         let next = || Expr::HasTag(Box::new(self.default_expr(Type::Actor)), Tag::default());
-        match current {
-            Expr::Always | Expr::Never => {}
-            _ if self.type_of(current) != Type::Bool => {}
-            _ => {
-                match current {
-                    Expr::All(parts) => offer("Any of these", Expr::Any(parts.clone())),
-                    Expr::Any(parts) => offer("All of these", Expr::All(parts.clone())),
-                    _ => {}
-                }
-                let opposite = match current {
-                    Expr::Not(inner) => (**inner).clone(),
-                    _ => Expr::Not(Box::new(current.clone())),
-                };
-                offer("The opposite", opposite);
-                offer("This and…", Expr::All(vec![current.clone(), next()]));
-                offer("This or…", Expr::Any(vec![current.clone(), next()]));
+        if !matches!(current, Expr::Always | Expr::Never) && self.type_of(current) == Type::Bool {
+            match current {
+                Expr::All(parts) => offer("Any of these", Expr::Any(parts.clone())),
+                Expr::Any(parts) => offer("All of these", Expr::All(parts.clone())),
+                _ => {}
             }
+            let opposite = match current {
+                Expr::Not(inner) => (**inner).clone(),
+                _ => Expr::Not(Box::new(current.clone())),
+            };
+            offer("The opposite", opposite);
+            offer("This and…", Expr::All(vec![current.clone(), next()]));
+            offer("This or…", Expr::Any(vec![current.clone(), next()]));
         }
-        if let Some(first) =
-            current.children().first().filter(|first| self.type_of(first) == expected)
-        {
+        if let Some(first) = current.children().first().filter(|it| self.type_of(it) == expected) {
             offer("Only its first part", (*first).clone());
         }
     }
 
     /// Makes `current` the first operand of `expr` if the types are equal, so that it is not lost.
     fn reuse_as_operand(&self, expr: &mut Expr, current: Option<&Expr>) {
-        let Some(current) =
-            current.filter(|current| !matches!(current, Expr::Always | Expr::Never))
-        else {
+        let Some(current) = current.filter(|it| !matches!(it, Expr::Always | Expr::Never)) else {
             return;
         };
         if current.operator().is_some() && current.operator() == expr.operator() {
             return expr.clone_from(current);
         }
-        let first =
-            expr.operator().and_then(|operator| operator.signature().operands.first().copied());
+        let first = expr.operator().and_then(|it| it.signature().operands.first().copied());
         let is_lacks = matches!(expr, Expr::Not(inner) if matches!(**inner, Expr::HasTag(..)));
         if first == Some(self.type_of(current)) && !is_lacks {
             expr.children_mut().swap_remove(0).clone_from(current);
@@ -203,9 +180,7 @@ impl Form<'_> {
 
     pub fn type_of(&self, expr: &Expr) -> Type {
         let declared = match expr {
-            Expr::Var(name) => {
-                self.variables.iter().find(|(other, _)| other == name).map(|&(_, ty)| ty)
-            }
+            Expr::Var(name) => type_in(&self.variables, name),
             Expr::Blackboard(_, name) => {
                 self.pack.entries.find(name).map(|entry| self.pack.entries[entry].value_type)
             }
@@ -221,20 +196,18 @@ impl Form<'_> {
         match ty {
             Type::Command => Expr::Command(self.project.first_command()),
             Type::Kind => Expr::Kind(self.project.kinds.keys().next().cloned().unwrap_or_default()),
-            Type::TaskType => {
-                Expr::TaskType(self.project.task_types.keys().next().cloned().unwrap_or_default())
-            }
+            Type::TaskType => Expr::TaskType(self.first_task_type()),
             Type::Attribute => first_name(self.attribute_names()),
             Type::Variable => first_name(self.variable_names()),
-            Type::Entry => first_name(self.project.settings.blackboard.keys().cloned().collect()),
+            Type::Entry => first_name(self.entry_names()),
             _ => ty.default_constant(),
         }
     }
 
     pub fn default_expr(&self, ty: Type) -> Expr {
         match (ty.starter(), &self.actor_names) {
-            (Expr::Unit | Expr::Target, Some(cast)) => {
-                cast.first().map_or(Expr::Nobody, |name| Expr::Actor(name.as_str().into()))
+            (Expr::Unit | Expr::Target, Some(names)) => {
+                names.first().map_or(Expr::Nobody, |name| Expr::Actor(name.as_str().into()))
             }
             (Expr::Unit, _) if self.defaults_to_candidate => Expr::Candidate,
             (reading @ (Expr::Unit | Expr::Target), _) => reading,

@@ -21,12 +21,12 @@ pub use uses::USES_WIDTH;
 use std::rc::Rc;
 
 use adjutant_core::model::{
-    AssetKind, AssetRef, CommandId, Material, Place, Tag, TagDeclaration, Type,
+    AssetKind, AssetRef, CommandId, Material, Place, Tag, TagDeclaration, TaskTypeId, Type,
 };
 use adjutant_core::runtime::Pack;
 use adjutant_core::runtime::program::Variable;
 use adjutant_project::{DeclarationKind, Project, ancestry};
-use egui::{Sense, Ui};
+use egui::{Response, Sense, Ui};
 
 use super::theme::{Tone, palette};
 use super::widgets::{self, Item, glyphs, row};
@@ -91,16 +91,13 @@ impl<'a> Form<'a> {
     }
 
     pub fn parameters_of(&self, command: &str) -> Vec<(String, Type)> {
-        self.pack
-            .command(command)
-            .map_or(Vec::new(), |index| typed_names(&self.pack.commands[index].rules.parameters))
+        let index = self.pack.command(command);
+        index.map_or(Vec::new(), |index| typed_names(&self.pack.commands[index].rules.parameters))
     }
 
     pub fn variables_of(&self, tree: &str) -> Vec<(String, Type)> {
-        self.pack
-            .trees
-            .find(tree)
-            .map_or(Vec::new(), |index| typed_names(&self.pack.trees[index].variables))
+        let index = self.pack.trees.find(tree);
+        index.map_or(Vec::new(), |index| typed_names(&self.pack.trees[index].variables))
     }
 
     /// Returns the assets of a kind as menu items, except templates, which cannot be ordered.
@@ -147,10 +144,9 @@ impl<'a> Form<'a> {
     pub fn parent_ui(&self, ui: &mut Ui, parent: &mut Option<CommandId>, child: &str) {
         let button = self.asset_button(ui, AssetKind::Command, parent.as_deref(), "None");
         let items = || {
-            let is_heir = |id: &str| {
-                ancestry(self.project, id).iter().any(|(ancestor, _)| ancestor.0 == child)
-            };
-            let others = self.project.commands.keys().filter(|id| !is_heir(id));
+            let is_descendant =
+                |id: &str| ancestry(self.project, id).iter().any(|it| it.0.0 == child);
+            let others = self.project.commands.keys().filter(|id| !is_descendant(id));
             let others =
                 others.map(|id| self.asset_item(AssetKind::Command, id).map(|_| Some(id.clone())));
             [Item::new("None", None).glyph(glyphs::PROHIBIT)].into_iter().chain(others).collect()
@@ -166,14 +162,12 @@ impl<'a> Form<'a> {
         kind: AssetKind,
         id: Option<&str>,
         none: &str,
-    ) -> egui::Response {
-        let title = match id {
+    ) -> Response {
+        let title = match id.map(|id| kind.with_id(id)) {
             None => none.to_owned(),
-            Some("") => "Choose…".to_owned(),
-            Some(id) if self.project.contains(&kind.with_id(id)) => {
-                self.project.title(&kind.with_id(id))
-            }
-            Some(id) => format!("{id} (missing)"),
+            Some(asset) if asset.id.is_empty() => "Choose…".to_owned(),
+            Some(asset) if self.project.contains(&asset) => self.project.title(&asset),
+            Some(asset) => format!("{} (missing)", asset.id),
         };
         widgets::dropdown(ui, &title)
     }
@@ -219,8 +213,8 @@ impl<'a> Form<'a> {
                     widgets::count_ui(ui, &mut material.count, 1, " ×");
                     self.tag_ui(ui, &mut material.tag);
                 });
-                let added =
-                    self.pick_tag(&widgets::add_button(ui, "Add material"), false).flatten();
+                let add = widgets::add_button(ui, "Add material");
+                let added = self.pick_tag(&add, false).flatten();
                 materials.extend(added.map(|tag| Material { tag, count: 1 }));
             });
         });
@@ -242,23 +236,20 @@ impl<'a> Form<'a> {
         });
         let add = widgets::icon_button(ui, glyphs::PLUS, &format!("Add a tag to {name}"));
         let added = self.pick_tag(&add, false).flatten();
-        if let Some(added) =
-            added.filter(|added| tags.iter().all(|tag| tag.case_folded() != added.case_folded()))
-        {
-            tags.push(added);
-        }
+        let is_new = |added: &Tag| tags.iter().all(|tag| tag.case_folded() != added.case_folded());
+        tags.extend(added.filter(is_new));
     }
 
-    fn tag_chip(&self, ui: &mut Ui, tag: &Tag, text: &str, tone: Tone) -> egui::Response {
+    fn tag_chip(&self, ui: &mut Ui, tag: &Tag, text: &str, tone: Tone) -> Response {
         let tone = if self.pack.tag(&tag.0).is_some() { tone } else { palette(ui).warning };
         widgets::chip(ui, text, tone, Sense::click())
     }
 
     /// Shows a menu of tags, which can also create one. `Some(None)` asks to remove the tag.
-    pub fn pick_tag(&mut self, button: &egui::Response, can_remove: bool) -> Option<Option<Tag>> {
+    pub fn pick_tag(&mut self, button: &Response, can_remove: bool) -> Option<Option<Tag>> {
         let picked = widgets::pick_with(button, true, |typed| {
             let mut names: Vec<&str> =
-                self.pack.tags.iter().map(|(_, _, tag)| tag.spelling.as_str()).collect();
+                self.pack.tags.iter().map(|(.., it)| &*it.spelling).collect();
             names.sort_by_key(|name| name.to_lowercase());
             let known = names.into_iter().map(|name| {
                 let declared = self.project.tags.iter().find(|tag| tag.name.0 == name);
@@ -280,6 +271,14 @@ impl<'a> Form<'a> {
         Some(picked)
     }
 
+    pub fn first_task_type(&self) -> TaskTypeId {
+        self.project.task_types.keys().next().cloned().unwrap_or_default()
+    }
+
+    fn entry_names(&self) -> Vec<String> {
+        self.project.settings.blackboard.keys().cloned().collect()
+    }
+
     pub fn attribute_names(&self) -> Vec<String> {
         self.project.settings.attributes.keys().cloned().collect()
     }
@@ -293,6 +292,10 @@ fn typed_names(variables: &[Variable]) -> Vec<(String, Type)> {
     variables.iter().map(|variable| (variable.name.to_string(), variable.value_type)).collect()
 }
 
+pub fn type_in(variables: &[(String, Type)], name: &str) -> Option<Type> {
+    variables.iter().find(|(other, _)| other == name).map(|&(_, ty)| ty)
+}
+
 pub fn name_choice_ui(ui: &mut Ui, name: &mut String, names: &[String]) {
     let button = widgets::word_button(ui, if name.is_empty() { "Choose…" } else { name }, true);
     if let Some(picked) = widgets::pick(&button, || name_items(names)) {
@@ -302,4 +305,9 @@ pub fn name_choice_ui(ui: &mut Ui, name: &mut String, names: &[String]) {
 
 pub fn name_items(names: &[String]) -> Vec<Item<String>> {
     names.iter().map(|name| Item::new(name, name.clone())).collect()
+}
+
+pub fn optional_name_items(names: &[String], none: &str) -> Vec<Item<Option<String>>> {
+    let names = names.iter().map(|name| Item::new(name, Some(name.clone())));
+    [Item::new(none, None)].into_iter().chain(names).collect()
 }

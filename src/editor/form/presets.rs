@@ -12,7 +12,8 @@ use crate::editor::widgets::{self, Item};
 pub fn preset_items(form: &Form<'_>, target_type: Option<TargetType>) -> Vec<Item<ActionCall>> {
     let health = &form.project.settings.health_attribute;
     let Some(full) = form.project.settings.attributes.get(health) else { return Vec::new() };
-    let center = if target_type.is_none_or(has_position) { Expr::Target } else { Expr::Unit };
+    let has_position = target_type.is_none_or(|it| matches!(it, Actor | Location));
+    let center = if has_position { Expr::Target } else { Expr::Unit };
     let enemies = enemies_near(center.clone(), 2.5, clear_line(center, Expr::Candidate));
     let id = Builtin::ChangeAttribute.id();
     let floor = ("min", 0.0);
@@ -22,29 +23,18 @@ pub fn preset_items(form: &Form<'_>, target_type: Option<TargetType>) -> Vec<Ite
         true => ("Gives health to the target.", Expr::Target),
         false => ("Gives health to the unit itself.", Expr::Unit),
     };
+    let damage_help = "Takes health from the target, unless a wall is between.";
+    let area_help = "Takes health from each enemy nearby that no wall shields.";
     let presets = [
-        (
-            "Damage",
-            "Takes health from the target, unless a wall is between.",
-            Expr::Target,
-            -10.0,
-            floor,
-        ),
-        (
-            "Damage an area",
-            "Takes health from each enemy nearby that no wall shields.",
-            enemies,
-            -10.0,
-            floor,
-        ),
+        ("Damage", damage_help, Expr::Target, -10.0, floor),
+        ("Damage an area", area_help, enemies, -10.0, floor),
         ("Heal", heal_help, heal_target, 10.0, ceiling),
     ];
     let presets = presets.into_iter().filter(|(_, _, who, ..)| is_at_actor || *who != Expr::Target);
     let items = presets.map(|(label, help, actors, by, (bound, limit))| {
-        let when = if actors == Expr::Target {
-            clear_line(Expr::Unit, Expr::Target)
-        } else {
-            Expr::Always
+        let when = match actors {
+            Expr::Target => clear_line(Expr::Unit, Expr::Target),
+            _ => Expr::Always,
         };
         let with = [
             ("actor", actors),
@@ -56,10 +46,6 @@ pub fn preset_items(form: &Form<'_>, target_type: Option<TargetType>) -> Vec<Ite
         Item::new(label, call).help(help).glyph(widgets::action_glyph(id)).group("instant")
     });
     items.collect()
-}
-
-fn has_position(target_type: TargetType) -> bool {
-    matches!(target_type, Actor | Location)
 }
 
 /// Returns a Flee that needs no target, since the plain Flee runs from the target.

@@ -3,7 +3,7 @@
 use adjutant_core::model::{Choice, Expr, Real, Table, Type, id_to_title, unique_name};
 use egui::Ui;
 
-use super::{Form, USES_WIDTH, name_items};
+use super::{Form, USES_WIDTH, name_items, type_in};
 use crate::editor::theme;
 use crate::editor::widgets::{self, FieldPath, Item, glyphs, row};
 
@@ -38,15 +38,14 @@ impl Form<'_> {
                 });
                 renamed = renamed.take().or(new.inner.map(|new| Renamed(name.clone(), new)));
                 let room = ui.available_rect_before_wrap();
-                let declares = self.declaration_kind;
+                let kind = self.declaration_kind;
                 let content =
                     |ui: &mut Ui| widgets::flow(ui, name, |ui| value(self, ui, name, entry));
-                widgets::with_end(ui, declares.map_or(theme::ROW, |_| USES_WIDTH), content, |_| ());
-                let is_removed = widgets::end_ui(ui, room, |ui| match declares {
-                    Some(declared) => self.uses_and_remove_ui(ui, declared, name),
-                    None => {
-                        widgets::icon_button(ui, glyphs::TRASH, &format!("Remove {name}")).clicked()
-                    }
+                widgets::with_end(ui, kind.map_or(theme::ROW, |_| USES_WIDTH), content, |_| ());
+                let remove = format!("Remove {name}");
+                let is_removed = widgets::end_ui(ui, room, |ui| match kind {
+                    Some(kind) => self.uses_and_remove_ui(ui, kind, name),
+                    None => widgets::icon_button(ui, glyphs::TRASH, &remove).clicked(),
                 });
                 removed = removed.or(is_removed.then_some(index));
             };
@@ -78,9 +77,8 @@ impl Form<'_> {
         });
         self.can_change_type = false;
         if let Some(ty) = pick_type(ui, noun) {
-            let is_taken = |name: &str| {
-                table.contains_key(name) || self.variables.iter().any(|(other, _)| other == name)
-            };
+            let is_taken =
+                |it: &str| table.contains_key(it) || type_in(&self.variables, it).is_some();
             let name = unique_name(&ty.label().replace(' ', "_"), '_', is_taken);
             widgets::request_field_focus(ui.ctx(), FieldPath::Key(field, &name));
             table.insert(name, self.default_constant(ty));

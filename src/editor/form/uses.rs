@@ -23,19 +23,14 @@ struct UsesPopup {
 
 impl Form<'_> {
     /// Shows both buttons, and returns whether to remove the name. If it is in use, it asks first.
-    pub fn uses_and_remove_ui(
-        &mut self,
-        ui: &mut Ui,
-        declared: DeclarationKind,
-        name: &str,
-    ) -> bool {
+    pub fn uses_and_remove_ui(&mut self, ui: &mut Ui, kind: DeclarationKind, name: &str) -> bool {
         let remove = widgets::icon_button(ui, glyphs::TRASH, &format!("Remove {name}"));
         let find =
             widgets::icon_button(ui, glyphs::MAGNIFYING_GLASS, &format!("Find uses of {name}"));
         let id = find.id.with("uses");
         let opens = remove.clicked() || find.clicked();
         if opens {
-            let uses: Arc<[Place]> = self.project.uses_of_name(declared, name).into();
+            let uses: Arc<[Place]> = self.project.uses_of_name(kind, name).into();
             let is_removing = remove.clicked();
             if is_removing && uses.is_empty() {
                 return true;
@@ -48,15 +43,15 @@ impl Form<'_> {
             .open_memory(opens.then_some(SetOpenCommand::Bool(true)))
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         let shown = popup.gap(2.0).show(|ui| {
-            let found: Option<UsesPopup> = ui.data(|data| data.get_temp(id));
-            found.is_some_and(|found| self.uses_popup_ui(ui, name, &found))
+            let popup: Option<UsesPopup> = ui.data(|data| data.get_temp(id));
+            popup.is_some_and(|popup| self.uses_popup_ui(ui, name, &popup))
         });
         shown.is_some_and(|shown| shown.inner)
     }
 
-    fn uses_popup_ui(&mut self, ui: &mut Ui, name: &str, found: &UsesPopup) -> bool {
+    fn uses_popup_ui(&mut self, ui: &mut Ui, name: &str, popup: &UsesPopup) -> bool {
         ui.set_width(380.0);
-        let title = match found.uses.len() {
+        let title = match popup.uses.len() {
             0 => format!("Nothing uses {name}"),
             count => format!("{name} has {}", pluralize(count, "use")),
         };
@@ -64,10 +59,10 @@ impl Form<'_> {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.spacing_mut().scroll = widgets::visible_scroll_bars();
-            let height = found.uses.len().min(10) as f32 * theme::ROW;
+            let height = popup.uses.len().min(10) as f32 * theme::ROW;
             let list = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-            list.show_rows(ui, theme::ROW, found.uses.len(), |ui, shown| {
-                for place in found.uses.iter().take(shown.end).skip(shown.start) {
+            list.show_rows(ui, theme::ROW, popup.uses.len(), |ui, shown| {
+                for place in popup.uses.iter().take(shown.end).skip(shown.start) {
                     if use_row_ui(ui, self.project, place).clicked() {
                         self.place_to_reveal = Some(place.clone());
                         ui.close();
@@ -75,7 +70,7 @@ impl Form<'_> {
                 }
             });
         });
-        let is_removed = found.is_removing && {
+        let is_removed = popup.is_removing && {
             ui.weak("If it is removed, Problems lists each use that breaks.");
             widgets::button(ui, glyphs::TRASH, "Remove it anyway").clicked()
         };
@@ -96,18 +91,16 @@ fn use_row_ui(ui: &mut Ui, project: &Project, place: &Place) -> egui::Response {
         .zip(path.as_ref())
         .and_then(|(tree, path)| either_tree!(&**tree, tree => tree.node(path).map(Node::title)));
     let within = &place.steps[path.map_or(0, |path| path.steps().len())..];
-    let fields = (0..within.len()).filter_map(|start| field_in_words(&within[start..]));
+    let fields = (0..within.len()).filter_map(|start| describe_field(&within[start..]));
     let location = node.into_iter().chain(fields).take(2).collect::<Vec<String>>().join(" › ");
     let title = project.title_of(&place.source);
-    let row = ListRow {
-        suffix: RowSuffix::Text(&location),
-        ..ListRow::new(RowIcon::Glyph(glyph), &title)
-    };
+    let icon = RowIcon::Glyph(glyph);
+    let row = ListRow { suffix: RowSuffix::Text(&location), ..ListRow::new(icon, &title) };
     row.show(ui, &format!("Use in {}: {location}", project.path_of(&place.source)))
 }
 
 /// Describes the field that `steps` start with, such as "Tag rule 1". It is only for display.
-fn field_in_words(steps: &[Step]) -> Option<String> {
+fn describe_field(steps: &[Step]) -> Option<String> {
     let (field, index) = match steps {
         [Step::Field(_), Step::Key(key), ..] => return Some(key.clone()),
         [Step::Field("node"), ..] => return None,

@@ -23,24 +23,17 @@ pub fn action_ui(ui: &mut Ui, page: Page<'_, '_>, action: &mut Action) {
         row(ui, "summary", "Summary", help, |ui| {
             widgets::text_ui(ui, &mut action.summary, "Such as: Play {clip}");
         });
-        row(ui, "form", "Form", "Whether it takes time, or only answers yes or no.", |ui| {
-            widgets::choice_ui(ui, &mut action.form)
-        });
+        let help = "Whether it takes time, or only answers yes or no.";
+        row(ui, "form", "Form", help, |ui| widgets::choice_ui(ui, &mut action.form));
         if !is_condition {
-            row(
-                ui,
-                "role",
-                "Role",
-                "Brains use actions that decide, such as giving orders. Commands use those that do.",
-                |ui| widgets::choice_ui(ui, &mut action.role),
-            );
+            let help = "Brains use actions that decide, such as giving orders. Commands use those that do.";
+            row(ui, "role", "Role", help, |ui| widgets::choice_ui(ui, &mut action.role));
         }
     });
     section(ui, "arguments", "Arguments", |ui| {
         if let Some(Renamed(old, new)) = arguments_ui(ui, form, &mut action.arguments) {
             let id = page.asset.id.clone();
-            page.effects.extra_edit =
-                Some(Box::new(move |project| project.rename_argument(&id, &old, &new)));
+            page.effects.also_edit(move |project| project.rename_argument(&id, &old, &new));
         }
     });
 
@@ -65,46 +58,35 @@ pub fn action_ui(ui: &mut Ui, page: Page<'_, '_>, action: &mut Action) {
     if !is_condition {
         section(ui, "outputs", "Outputs", |ui| {
             ui.weak("Results that a call can store in variables. The stand-in gives these values.");
-            if let Some(Renamed(old, new)) =
-                form.values_ui(ui, "outputs", "output", &mut action.outputs)
-            {
+            let renamed = form.values_ui(ui, "outputs", "output", &mut action.outputs);
+            if let Some(Renamed(old, new)) = renamed {
                 let id = page.asset.id.clone();
-                page.effects.extra_edit =
-                    Some(Box::new(move |project| project.rename_output(&id, &old, &new)));
+                page.effects.also_edit(move |project| project.rename_output(&id, &old, &new));
             }
         });
     }
     notes_ui(ui, &mut action.notes);
 }
 
-fn arguments_ui(
-    ui: &mut Ui,
-    form: &mut Form<'_>,
-    arguments: &mut Table<Argument>,
-) -> Option<Renamed> {
-    let names: Vec<String> = arguments.keys().cloned().collect();
-    let (mut entries, mut renamed): (Vec<(String, Argument)>, _) =
-        (arguments.drain(..).collect(), None);
+fn arguments_ui(ui: &mut Ui, form: &mut Form<'_>, table: &mut Table<Argument>) -> Option<Renamed> {
+    let names: Vec<String> = table.keys().cloned().collect();
+    let mut entries: Vec<(String, Argument)> = table.drain(..).collect();
+    let mut renamed = None;
     let path_of = |index: usize| FieldPath::Key("arguments", &names[index]);
     widgets::keyed_boxes_ui(ui, path_of, "argument", &mut entries, None, |ui, (name, argument)| {
-        let validate = |new: &str| names.iter().any(|it| it == new).then_some("That name is taken");
-        let mark = (glyphs::SIGN_IN, palette(ui).dim);
-        let new = widgets::box_title(ui, NO_FIELD, "Argument name", mark, |ui| {
-            widgets::name_ui(ui, name, ui.available_size_before_wrap().x, validate)
-        });
-        if let Some(new) = new {
+        let icon = (glyphs::SIGN_IN, palette(ui).dim);
+        let title = |ui: &mut Ui| widgets::unique_name_ui(ui, name, &names);
+        if let Some(new) = widgets::box_title(ui, NO_FIELD, "Argument name", icon, title) {
             renamed = Some(Renamed(std::mem::replace(name, new.clone()), new));
         }
         argument_ui(ui, form, argument);
     });
-    arguments.extend(entries);
+    table.extend(entries);
     if let Some(takes) = pick_type(ui, "argument") {
         let name =
-            unique_name(&takes.label().replace(' ', "_"), '_', |name| arguments.contains_key(name));
-        arguments.insert(
-            name,
-            Argument { takes, default: Some(form.default_constant(takes)), ..Argument::default() },
-        );
+            unique_name(&takes.label().replace(' ', "_"), '_', |name| table.contains_key(name));
+        let default = Some(form.default_constant(takes));
+        table.insert(name, Argument { takes, default, ..Argument::default() });
     }
     renamed
 }

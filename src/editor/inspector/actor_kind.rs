@@ -17,25 +17,17 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
         let earlier = kind.name.clone();
         row(ui, "name", "Name", "", |ui| widgets::text_ui(ui, &mut kind.name, ""));
         // While the name is being typed, it may briefly equal that of another kind.
-        let is_own = || {
-            form.project
-                .kinds
-                .iter()
-                .filter(|(id, it)| it.name == earlier || ***id == *earlier)
-                .count()
-                == 1
-        };
-        if kind.name != earlier && is_own() {
+        let kinds = form.project.kinds.iter();
+        let namesakes = kinds.filter(|(id, it)| it.name == earlier || ***id == *earlier);
+        if kind.name != earlier && namesakes.count() == 1 {
             let id = page.asset.id.clone();
-            page.effects.extra_edit =
-                Some(Box::new(move |project| project.rename_spawned_actors(&earlier, &id)));
+            page.effects.also_edit(move |project| project.rename_spawned_actors(&earlier, &id));
         }
         row(ui, "icon", "Icon", "It marks the actor on the map.", |ui| {
             icons::builtin_icon_ui(ui, form.project, &mut kind.icon)
         });
-        row(ui, "tags", "Tags", "It has these from the start.", |ui| {
-            form.tags_ui(ui, &mut kind.tags, palette(ui).plain())
-        });
+        let help = "It has these from the start.";
+        row(ui, "tags", "Tags", help, |ui| form.tags_ui(ui, &mut kind.tags, palette(ui).plain()));
         row(ui, "blocks|bodiless", "Body", "", |ui| {
             widgets::switch_ui(ui, &mut kind.blocks, "Blocks its tile");
             widgets::switch_ui(ui, &mut kind.bodiless, "Bodiless")
@@ -50,12 +42,10 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
             form.optional_asset_ui(ui, AssetKind::Command, command, "Takes no orders");
         });
         if kind.default_command.is_some() || !kind.commands.is_empty() || kind.worker {
-            row(ui, "receivers", "Receivers", "The kinds of tree that its orders can run.", |ui| {
-                receivers_ui(ui, &mut kind.receivers)
-            });
-            row(ui, "commands", "Card", "The buttons of its command card, in order.", |ui| {
-                command_card_ui(ui, form, &mut kind.commands)
-            });
+            let help = "The kinds of tree that its orders can run.";
+            row(ui, "receivers", "Receivers", help, |ui| receivers_ui(ui, &mut kind.receivers));
+            let help = "The buttons of its command card, in order.";
+            row(ui, "commands", "Card", help, |ui| command_card_ui(ui, form, &mut kind.commands));
             let help = "When idle, it claims the task that weighs most for it.";
             row(ui, "worker", "Worker", help, |ui| {
                 widgets::switch_ui(ui, &mut kind.worker, "Takes tasks")
@@ -74,9 +64,8 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
     });
     section(ui, "tag_rules", "Tag rules", |ui| {
         widgets::boxes_ui(ui, "tag_rules", "tag rule", &mut kind.tag_rules, |ui, rule| {
-            widgets::box_title(ui, "tag", "Tag", (glyphs::TAG, palette(ui).accent.text), |ui| {
-                form.tag_ui(ui, &mut rule.tag)
-            });
+            let icon = (glyphs::TAG, palette(ui).accent.text);
+            widgets::box_title(ui, "tag", "Tag", icon, |ui| form.tag_ui(ui, &mut rule.tag));
             row(ui, "when", "Held while", "", |ui| form.expr_ui(ui, &mut rule.when, Type::Bool));
         });
         let tag = form.pick_tag(&widgets::add_button(ui, "Add tag rule"), false).flatten();
@@ -115,11 +104,9 @@ fn command_card_ui(ui: &mut Ui, form: &mut Form<'_>, commands: &mut Vec<CommandI
     for (index, id) in commands.iter().enumerate() {
         let title = form.project.title(&AssetKind::Command.with_id(id));
         let chip = widgets::chip(ui, &title, palette(ui).plain(), Sense::click());
-        let items = || {
-            let earlier =
-                Item::new("Move earlier", Some(index.saturating_sub(1))).glyph(glyphs::ARROW_LEFT);
-            vec![earlier, Item::new("Remove from the card", None).glyph(glyphs::X)]
-        };
+        let earlier = Item::new("Move earlier", Some(index.saturating_sub(1)));
+        let remove = Item::new("Remove from the card", None);
+        let items = || vec![earlier.glyph(glyphs::ARROW_LEFT), remove.glyph(glyphs::X)];
         change = change.or(widgets::pick(&chip, items).map(|to| (index, to)));
     }
     match change {
@@ -129,7 +116,5 @@ fn command_card_ui(ui: &mut Ui, form: &mut Form<'_>, commands: &mut Vec<CommandI
     }
     let add = widgets::icon_button(ui, glyphs::PLUS, "Add a command to the card");
     let added = form.pick_asset(&add, AssetKind::Command, None).flatten().map(CommandId);
-    if let Some(added) = added.filter(|added| !commands.contains(added)) {
-        commands.push(added);
-    }
+    commands.extend(added.filter(|added| !commands.contains(added)));
 }

@@ -21,8 +21,8 @@ pub fn behavior_ui(
         row(ui, FieldPath::Exact("node"), "Type", "Changing it keeps the children.", |ui| {
             let button = widgets::dropdown(ui, node.node.label()).on_hover_text(node.node.help());
             if let Some(picked) = widgets::pick(&button, || BehaviorNode::menu_items(page.form)) {
-                let change =
-                    TreeChange::Retype(path.clone(), NodeType::Behavior(Box::new(picked.node)));
+                let new_type = NodeType::Behavior(Box::new(picked.node));
+                let change = TreeChange::Retype(path.clone(), new_type);
                 page.effects.requests.push(Request::ChangeTree(Box::new(change)));
             }
         });
@@ -42,17 +42,16 @@ pub fn behavior_ui(
 }
 
 fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, behavior: &mut Behavior) {
+    use Behavior::*;
     ui.weak(format!("{}.", behavior.help()));
     let (label, value, wanted) = match behavior {
-        Behavior::Repeat(count) => ("Successes", count, Type::Number),
-        Behavior::Retry(count) => ("Attempts", count, Type::Number),
-        Behavior::Timeout(time) | Behavior::Delay(time) | Behavior::Cooldown(time) => {
-            ("Seconds", time, Type::Number)
-        }
-        Behavior::Condition(condition) => ("Condition", condition, Type::Bool),
-        Behavior::Action(call) => return within(ui, "node.0", |ui| form.call_ui(ui, call, true)),
-        Behavior::Subtree(link) => return within(ui, "node.0", |ui| form.link_ui(ui, link)),
-        Behavior::Parallel { successes, failures } => {
+        Repeat(count) => ("Successes", count, Type::Number),
+        Retry(count) => ("Attempts", count, Type::Number),
+        Timeout(time) | Delay(time) | Cooldown(time) => ("Seconds", time, Type::Number),
+        Condition(condition) => ("Condition", condition, Type::Bool),
+        Action(call) => return within(ui, "node.0", |ui| form.call_ui(ui, call, true)),
+        Subtree(link) => return within(ui, "node.0", |ui| form.link_ui(ui, link)),
+        Parallel { successes, failures } => {
             let help = "The node ends once this many children have this result.";
             row(ui, "node.successes", "Successes", help, |ui| {
                 form.optional_expr_ui(ui, successes, Type::Number, "All")

@@ -26,18 +26,16 @@ pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, colony: &mut ColonySettings
             widgets::bounded_number_ui(ui, margin, 1.05, " ×");
         });
     });
-    row(ui, "supply", "Supply", "How sites get their materials.", |ui| {
-        widgets::choice_ui(ui, &mut colony.supply);
-    });
+    let help = "How sites get their materials.";
+    row(ui, "supply", "Supply", help, |ui| widgets::choice_ui(ui, &mut colony.supply));
     if colony.supply == SupplyScheme::PerSource {
         let help = "How many of the nearest sources a site offers.";
         row(ui, "sources_offered", "Sources offered", help, |ui| {
             widgets::count_ui(ui, &mut colony.sources_offered, 1, "");
         });
     }
-    row(ui, "haul", "Haul items", "Which loose items are taken to storage.", |ui| {
-        widgets::choice_ui(ui, &mut colony.haul);
-    });
+    let help = "Which loose items are taken to storage.";
+    row(ui, "haul", "Haul items", help, |ui| widgets::choice_ui(ui, &mut colony.haul));
     let help = "The command that moves an idle worker out of a new wall's way.";
     row(ui, "step_aside", "Step aside by", help, |ui| {
         let command = &mut colony.step_aside;
@@ -60,30 +58,23 @@ pub fn drifts_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
         row(ui, "per_second", "Changes by", "A negative rate makes it fall.", |ui| {
             widgets::number_ui(ui, &mut drift.per_second, " a second");
         });
-        row(ui, "until", "Until", "It stops here.", |ui| {
-            widgets::number_ui(ui, &mut drift.until, "")
-        });
+        let help = "It stops here.";
+        row(ui, "until", "Until", help, |ui| widgets::number_ui(ui, &mut drift.until, ""));
         row(ui, "when", "While", "", |ui| form.expr_ui(ui, &mut drift.when, Type::Bool));
     });
-    let add =
-        widgets::add_button(ui, "Add drift").on_hover_text("An attribute that changes by itself.");
-    let attribute = form.pick_attribute(&add, |_| true);
-    drifts.extend(attribute.map(|attribute| {
+    let help = "An attribute that changes by itself.";
+    let add = widgets::add_button(ui, "Add drift").on_hover_text(help);
+    if let Some(name) = form.pick_attribute(&add, |_| true) {
         // An attribute that starts full runs down, and one that starts empty fills up.
-        let start =
-            kind.attributes.get(&attribute).or(form.project.settings.attributes.get(&attribute));
-        new_drift(attribute, start.is_some_and(|&start| start > Real::ZERO))
-    }));
+        let start = kind.attributes.get(&name).or(form.project.settings.attributes.get(&name));
+        drifts.push(new_drift(name, start.is_some_and(|&start| start > Real::ZERO)));
+    }
 }
 
 pub fn new_drift(attribute: String, falls: bool) -> Drift {
     let (per_second, until) = if falls { (-1.0, 0.0) } else { (1.0, 100.0) };
-    Drift {
-        attribute,
-        per_second: Real::new(per_second),
-        until: Real::new(until),
-        when: Expr::Always,
-    }
+    let (per_second, until) = (Real::new(per_second), Real::new(until));
+    Drift { attribute, per_second, until, when: Expr::Always }
 }
 
 pub fn items_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
@@ -92,9 +83,8 @@ pub fn items_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
             widgets::count_ui(ui, max, 1, "");
         });
     });
-    row(ui, "stores", "Stores", "It is storage for items that have any of these tags.", |ui| {
-        form.tags_ui(ui, &mut kind.stores, palette(ui).plain());
-    });
+    let help = "It is storage for items that have any of these tags.";
+    row(ui, "stores", "Stores", help, |ui| form.tags_ui(ui, &mut kind.stores, palette(ui).plain()));
     row(ui, "capacity", "Capacity", "How many items it can carry or store.", |ui| {
         widgets::optional_ui(ui, &mut kind.capacity, "No limit", 10, |ui, max| {
             widgets::count_ui(ui, max, 0, " items");

@@ -7,7 +7,7 @@ mod ability;
 mod execution;
 mod requirements;
 
-use adjutant_core::model::{AssetKind, Command, Expr, Table, is_hotkey};
+use adjutant_core::model::{AssetKind, Command, is_hotkey};
 use egui::Ui;
 
 use super::inherited::{Ancestry, FieldOrigin};
@@ -26,19 +26,19 @@ pub fn command_ui(ui: &mut Ui, page: Page<'_, '_>, command: &mut Command) {
     let ancestry = &Ancestry::of(page.form.project, &page.asset.id);
     page.form.variables = page.form.parameters_of(&page.asset.id);
     page.form.owner = Some(page.asset.clone());
-    let mut sheet = CommandPage { page, ancestry, command };
-    sheet.header_ui(ui);
-    section(ui, NO_FIELD, "Button", |ui| sheet.button_ui(ui));
+    let mut page = CommandPage { page, ancestry, command };
+    page.header_ui(ui);
+    section(ui, NO_FIELD, "Button", |ui| page.button_ui(ui));
     // The scope keeps later ids stable, so no field loses focus when this section appears.
-    ui.scope(|ui| sheet.abilities_ui(ui));
-    section(ui, "parameters", "Parameters", |ui| sheet.parameters_ui(ui));
-    section(ui, NO_FIELD, "Execution", |ui| sheet.execution_ui(ui));
-    section(ui, "needs", "Requirements", |ui| sheet.requirements_ui(ui));
-    section(ui, "refuses", "Obedience", |ui| sheet.obedience_ui(ui));
-    section(ui, "on_start|on_end", "Start and end", |ui| sheet.start_and_end_ui(ui));
-    section(ui, NO_FIELD, "Queue and group", |ui| sheet.queue_ui(ui));
-    section(ui, NO_FIELD, "Inheritance", |ui| sheet.inheritance_ui(ui));
-    notes_ui(ui, &mut sheet.command.notes);
+    ui.scope(|ui| page.abilities_ui(ui));
+    section(ui, "parameters", "Parameters", |ui| page.parameters_ui(ui));
+    section(ui, NO_FIELD, "Execution", |ui| page.execution_ui(ui));
+    section(ui, "needs", "Requirements", |ui| page.requirements_ui(ui));
+    section(ui, "refuses", "Obedience", |ui| page.obedience_ui(ui));
+    section(ui, "on_start|on_end", "Start and end", |ui| page.start_and_end_ui(ui));
+    section(ui, NO_FIELD, "Queue and group", |ui| page.queue_ui(ui));
+    section(ui, NO_FIELD, "Inheritance", |ui| page.inheritance_ui(ui));
+    notes_ui(ui, &mut page.command.notes);
 }
 
 impl CommandPage<'_, '_, '_> {
@@ -54,11 +54,8 @@ impl CommandPage<'_, '_, '_> {
         };
         let icons = self.command.flatten_onto(&self.ancestry.inherited).icons;
         header_ui(ui, RowIcon::Command(project, &icons), &project.title(asset), &subtitle, |ui| {
-            let button = ui
-                .add_enabled_ui(!self.command.template, |ui| {
-                    widgets::button(ui, glyphs::PLAY, "Try")
-                })
-                .inner;
+            let button = |ui: &mut Ui| widgets::button(ui, glyphs::PLAY, "Try");
+            let button = ui.add_enabled_ui(!self.command.template, button).inner;
             let button = button.on_hover_text("Give this order in a small ready-made scene");
             if button.on_disabled_hover_text("A template cannot be given").clicked() {
                 self.page.effects.scene_to_play =
@@ -68,26 +65,21 @@ impl CommandPage<'_, '_, '_> {
     }
 
     fn button_ui(&mut self, ui: &mut Ui) {
+        let (command, inherited) = (&mut *self.command, &self.ancestry.inherited);
         // The name and description are not inherited from a template.
-        let is_handed_down = !self.ancestry.inherited.template;
-        let origin = origin!(self.name);
-        FieldOrigin { ancestor: origin.ancestor.filter(|_| is_handed_down), ..origin }.field(
-            ui,
-            "name".into(),
-            ("Name", ""),
-            &mut self.command.name,
-            &self.ancestry.inherited.name,
-            |ui, name| _ = widgets::text_ui(ui, name, "What players read"),
-        );
-        let origin = origin!(self.description);
-        FieldOrigin { ancestor: origin.ancestor.filter(|_| is_handed_down), ..origin }.field(
-            ui,
-            "description".into(),
-            ("Description", ""),
-            &mut self.command.description,
-            &self.ancestry.inherited.description,
-            |ui, text| _ = widgets::paragraph_ui(ui, text, "The tooltip"),
-        );
+        let mut origin = self.ancestry.origin(command, |it| it.name.is_some());
+        origin.ancestor.take_if(|_| inherited.template);
+        let edit =
+            |ui: &mut Ui, name: &mut String| _ = widgets::text_ui(ui, name, "What players read");
+        origin.field(ui, "name".into(), ("Name", ""), &mut command.name, &inherited.name, edit);
+
+        let mut origin = self.ancestry.origin(command, |it| it.description.is_some());
+        origin.ancestor.take_if(|_| inherited.template);
+        let edit =
+            |ui: &mut Ui, text: &mut String| _ = widgets::paragraph_ui(ui, text, "The tooltip");
+        let (path, own) = ("description".into(), &mut command.description);
+        origin.field(ui, path, ("Description", ""), own, &inherited.description, edit);
+
         let origin = FieldOrigin { is_own: self.command.hotkey.is_some(), ancestor: None };
         let help = "A letter, a digit, or F1 to F12. It is not inherited.";
         let is_cleared = origin.row(ui, "hotkey".into(), "Hotkey", help, |ui| {
@@ -105,13 +97,11 @@ impl CommandPage<'_, '_, '_> {
 
     fn parameters_ui(&mut self, ui: &mut Ui) {
         let form = &mut *self.page.form;
-        let parameters = &mut self.command.parameters;
         let inherited = &self.ancestry.inherited.parameters;
         for (name, value) in inherited.iter() {
-            let from =
-                self.ancestry.nearest_setter(|ancestor| ancestor.parameters.contains_key(name));
+            let origin = self.ancestry.origin(self.command, |it| it.parameters.contains_key(name));
+            let parameters = &mut self.command.parameters;
             let mut own = parameters.get(name).cloned();
-            let origin = FieldOrigin { is_own: own.is_some(), ancestor: from };
             let path = FieldPath::Key("parameters", name);
             origin.field(ui, path, (name, ""), &mut own, value, |ui, value| {
                 form.typed_value_ui(ui, value)
@@ -121,11 +111,9 @@ impl CommandPage<'_, '_, '_> {
                 None => parameters.shift_remove(name),
             };
         }
-        let before: Table<Expr> = parameters
-            .iter()
-            .filter(|(name, _)| !inherited.contains_key(*name))
-            .map(|(name, value)| (name, value.clone()))
-            .collect();
+        let parameters = &mut self.command.parameters;
+        let mut before = parameters.clone();
+        before.retain(|name, _| !inherited.contains_key(name));
         let mut added = before.clone();
         let renamed = form.values_ui(ui, "parameters", "parameter", &mut added);
         if added != before {
@@ -134,8 +122,7 @@ impl CommandPage<'_, '_, '_> {
         }
         if let Some(Renamed(old, new)) = renamed {
             let owner = self.page.asset.clone();
-            self.page.effects.extra_edit =
-                Some(Box::new(move |project| project.rename_value(&owner, &old, &new)));
+            self.page.effects.also_edit(move |project| project.rename_value(&owner, &old, &new));
         }
     }
 

@@ -18,11 +18,17 @@ use crate::editor::workspace::{Request, Workspace};
 pub struct PageEffects {
     pub requests: Vec<Request>,
     /// This changes other assets after the draft is applied, in the same undo step.
-    pub extra_edit: Option<ProjectChange>,
+    extra_edit: Option<ProjectChange>,
     pub scene_to_play: Option<Scene>,
     pub select_nodes: Option<Vec<NodePath>>,
     pub select_actors: Option<Vec<usize>>,
     pub edits_scene: bool,
+}
+
+impl PageEffects {
+    pub fn also_edit(&mut self, change: impl FnOnce(&mut Project) + 'static) {
+        self.extra_edit = Some(Box::new(change));
+    }
 }
 
 /// Shows a page for a copy of the asset that `locate` finds, then applies its changes and effects.
@@ -35,22 +41,15 @@ pub fn edit_draft<T: Clone + PartialEq>(
     let document = &workspace.document;
     let Some(original) = locate(&mut document.project().clone()).cloned() else { return };
     let mut draft = T::clone(&original);
-    let mut wishes = PageEffects::default();
+    let mut effects = PageEffects::default();
     let mut form = Form::new(document.project(), &document.checked().pack);
     form.map_pick.clone_from(&workspace.focus.pick);
-    page(&mut draft, &mut form, &mut wishes, workspace);
+    page(&mut draft, &mut form, &mut effects, workspace);
 
-    let Form {
-        new_tags,
-        new_attributes,
-        other_edits,
-        map_pick,
-        place_to_reveal,
-        asset_to_open,
-        ..
-    } = form;
+    let Form { new_tags, new_attributes, other_edits, .. } = form;
+    let Form { map_pick, place_to_reveal, asset_to_open, .. } = form;
     let declares = !new_tags.is_empty() || !new_attributes.is_empty();
-    if draft != *original || declares || wishes.extra_edit.is_some() || !other_edits.is_empty() {
+    if draft != *original || declares || effects.extra_edit.is_some() || !other_edits.is_empty() {
         let label = format!("Edit {}", workspace.document.project().title_of(source));
         workspace.document.edit(&label, |project| {
             for change in other_edits {
@@ -65,17 +64,17 @@ pub fn edit_draft<T: Clone + PartialEq>(
             for name in new_attributes {
                 Arc::make_mut(&mut project.settings).attributes.insert(name, Real::ZERO);
             }
-            if let Some(change) = wishes.extra_edit.take() {
+            if let Some(change) = effects.extra_edit.take() {
                 change(project);
             }
         });
     }
-    workspace.requests.append(&mut wishes.requests);
-    if wishes.edits_scene || (map_pick.is_some() && map_pick != workspace.focus.pick) {
+    workspace.requests.append(&mut effects.requests);
+    if effects.edits_scene || (map_pick.is_some() && map_pick != workspace.focus.pick) {
         workspace.edit_scene();
     }
     workspace.focus.pick = map_pick;
-    if let Some(actors) = wishes.select_actors {
+    if let Some(actors) = effects.select_actors {
         workspace.focus.actors = actors;
     }
     if let Some(place) = &place_to_reveal {
@@ -84,10 +83,10 @@ pub fn edit_draft<T: Clone + PartialEq>(
     if let Some(asset) = asset_to_open {
         workspace.open(Source::Asset(asset));
     }
-    if let Some(nodes) = wishes.select_nodes {
+    if let Some(nodes) = effects.select_nodes {
         workspace.focus.select_nodes(nodes);
     }
-    if let Some(scene) = wishes.scene_to_play {
+    if let Some(scene) = effects.scene_to_play {
         workspace.explanation = None;
         workspace.preview.play(scene);
         workspace.requests.push(Request::ShowPane(Pane::Map));
@@ -118,6 +117,6 @@ impl Page<'_, '_> {
         };
         let usual = RowIcon::Glyph(widgets::asset_glyph(self.asset.kind));
         let icon = icons.as_ref().map_or(usual, |icons| RowIcon::Command(project, icons));
-        header_ui(ui, icon, &self.form.project.title(self.asset), &subtitle, end);
+        header_ui(ui, icon, &project.title(self.asset), &subtitle, end);
     }
 }

@@ -15,34 +15,27 @@ pub fn expectations_ui(
     form: &mut Form<'_>,
     expectations: &mut Vec<(Real, Expectation)>,
 ) {
+    use Expectation::*;
     let actor = || ActorName(form.actor_names().first().cloned().unwrap_or_default());
-    let task = || form.project.task_types.keys().next().cloned().unwrap_or_default();
+    let task = || form.first_task_type();
+    let because = ObstacleKind::default();
     let defaults = vec![
-        Expectation::Orders {
-            unit: actor(),
-            current: form.project.first_command(),
-            queue: Vec::new(),
-        },
-        Expectation::Holds(Expr::Always),
-        Expectation::Working { unit: actor(), task: task(), object: actor() },
-        Expectation::Cannot {
-            unit: actor(),
-            task: task(),
-            object: actor(),
-            because: ObstacleKind::default(),
-        },
-        Expectation::Posted { task: task(), count: 0 },
-        Expectation::Completed { task: task(), at_least: 1, at_most: None },
-        Expectation::Said { actor: actor(), words: String::new() },
+        Orders { unit: actor(), current: form.project.first_command(), queue: Vec::new() },
+        Holds(Expr::Always),
+        Working { unit: actor(), task: task(), object: actor() },
+        Cannot { unit: actor(), task: task(), object: actor(), because },
+        Posted { task: task(), count: 0 },
+        Completed { task: task(), at_least: 1, at_most: None },
+        Said { actor: actor(), words: String::new() },
     ];
     let label = |expectation: &Expectation| match expectation {
-        Expectation::Orders { .. } => "A unit's orders are",
-        Expectation::Holds(_) => "A condition holds",
-        Expectation::Working { .. } => "A worker holds a task",
-        Expectation::Cannot { .. } => "A worker cannot take a task",
-        Expectation::Posted { .. } => "Tasks are on the board",
-        Expectation::Completed { .. } => "Tasks have been completed",
-        Expectation::Said { .. } => "An actor has said",
+        Orders { .. } => "A unit's orders are",
+        Holds(_) => "A condition holds",
+        Working { .. } => "A worker holds a task",
+        Cannot { .. } => "A worker cannot take a task",
+        Posted { .. } => "Tasks are on the board",
+        Completed { .. } => "Tasks have been completed",
+        Said { .. } => "An actor has said",
     };
     timed_list_ui(ui, "expect", "expectation", expectations, defaults, label, |ui, expected| {
         expectation_ui(ui, form, expected)
@@ -50,9 +43,10 @@ pub fn expectations_ui(
 }
 
 fn expectation_ui(ui: &mut Ui, form: &mut Form<'_>, expectation: &mut Expectation) {
+    use Expectation::*;
     let names = form.actor_names();
     match expectation {
-        Expectation::Orders { unit, current, queue } => {
+        Orders { unit, current, queue } => {
             actor_row(ui, "unit", "Unit", unit, &names);
             row(ui, "current", "Current", "For an idle unit, its default command.", |ui| {
                 form.asset_ui(ui, AssetKind::Command, &mut current.0)
@@ -64,28 +58,26 @@ fn expectation_ui(ui: &mut Ui, form: &mut Form<'_>, expectation: &mut Expectatio
                     !chip.on_hover_text("Click to remove it").clicked()
                 });
                 let add = widgets::icon_button(ui, glyphs::PLUS, "Add a command to the queue");
-                queue.extend(
-                    form.pick_asset(&add, AssetKind::Command, None).flatten().map(CommandId),
-                );
+                let added = form.pick_asset(&add, AssetKind::Command, None).flatten();
+                queue.extend(added.map(CommandId));
             });
         }
-        Expectation::Holds(condition) => {
+        Holds(condition) => {
             widgets::field_flow(ui, "0", "Condition", |ui| form.expr_ui(ui, condition, Type::Bool))
         }
-        Expectation::Working { unit, task, object }
-        | Expectation::Cannot { unit, task, object, .. } => {
+        Working { unit, task, object } | Cannot { unit, task, object, .. } => {
             actor_row(ui, "unit", "Worker", unit, &names);
             task_row(ui, form, task);
             actor_row(ui, "object", "Object", object, &names);
-            if let Expectation::Cannot { because, .. } = expectation {
+            if let Cannot { because, .. } = expectation {
                 row(ui, "because", "Because", "", |ui| widgets::choice_ui(ui, because));
             }
         }
-        Expectation::Posted { task, count } => {
+        Posted { task, count } => {
             task_row(ui, form, task);
             row(ui, "count", "Exactly", "", |ui| widgets::count_ui(ui, count, 0, ""));
         }
-        Expectation::Completed { task, at_least, at_most } => {
+        Completed { task, at_least, at_most } => {
             task_row(ui, form, task);
             row(ui, "at_least", "At least", "", |ui| widgets::count_ui(ui, at_least, 0, ""));
             row(ui, "at_most", "At most", "", |ui| {
@@ -94,7 +86,7 @@ fn expectation_ui(ui: &mut Ui, form: &mut Form<'_>, expectation: &mut Expectatio
                 });
             });
         }
-        Expectation::Said { actor, words } => {
+        Said { actor, words } => {
             actor_row(ui, "actor", "Actor", actor, &names);
             row(ui, "words", "Words", "", |ui| widgets::text_ui(ui, words, ""));
         }

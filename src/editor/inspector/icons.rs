@@ -2,10 +2,10 @@
 
 use adjutant_core::model::{Choice, Command, Icon, IconState, Icons, id_to_title};
 use adjutant_project::{Project, icons};
-use egui::{Popup, PopupCloseBehavior, Rect, Response, Sense, Ui, Vec2, vec2};
+use egui::{Rect, Response, Sense, Ui, Vec2, vec2};
 
 use super::Page;
-use super::inherited::{Ancestry, FieldOrigin};
+use super::inherited::Ancestry;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Prompt, Request};
@@ -16,13 +16,12 @@ const LABEL_WIDTH: f32 = 48.0;
 pub fn icons_ui(
     ui: &mut Ui,
     page: &mut Page<'_, '_>,
-    heritage: &Ancestry<'_>,
+    ancestry: &Ancestry<'_>,
     command: &mut Command,
 ) {
     let project = page.form.project;
-    let sets = |command: &Command| command.icons != Icons::default();
-    let origin = FieldOrigin { is_own: sets(command), ancestor: heritage.nearest_setter(sets) };
-    let shown = command.flatten_onto(&heritage.inherited).icons;
+    let origin = ancestry.origin(command, |it| it.icons != Icons::default());
+    let shown = command.flatten_onto(&ancestry.inherited).icons;
     let help = "Click one to change it. Those that are not set are derived from the normal one.";
     let is_reverted = origin.row(ui, "icons".into(), "Icons", help, |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
@@ -31,7 +30,7 @@ pub fn icons_ui(
             let button = state_button(ui, project, &shown, state, width);
             let own = command.icons.get_mut(state);
             let from_file = "From a PNG, JPEG or SVG file…";
-            menu(&button, |ui| {
+            widgets::toggled_popup(&button).show(|ui| {
                 if let Some(name) = builtin_grid_ui(ui, project) {
                     *own = Some(Icon::Builtin(name.to_owned()));
                 } else if widgets::flat_button(ui, glyphs::FILE_IMAGE, from_file).clicked() {
@@ -55,19 +54,13 @@ pub fn icons_ui(
 
 pub fn builtin_icon_ui(ui: &mut Ui, project: &Project, icon: &mut Option<String>) {
     let button = widgets::dropdown(ui, &icon.as_deref().map_or("None".to_owned(), id_to_title));
-    menu(&button, |ui| {
+    widgets::toggled_popup(&button).show(|ui| {
         let picked = builtin_grid_ui(ui, project);
         if picked.is_some() || widgets::flat_button(ui, glyphs::X, "No icon").clicked() {
             *icon = picked.map(str::to_owned);
             ui.close();
         }
     });
-}
-
-fn menu(button: &Response, content: impl FnOnce(&mut Ui)) {
-    Popup::from_toggle_button_response(button)
-        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-        .show(content);
 }
 
 fn state_button(
@@ -84,12 +77,11 @@ fn state_button(
     let (rect, response) = ui.allocate_exact_size(vec2(width, height), Sense::click());
     let tile = Rect::from_center_size(rect.center_top() + vec2(0.0, side / 2.0), Vec2::splat(side));
     // The normal icon reacts to the pointer, as the game's button does.
-    let look = if state == IconState::Normal {
-        widgets::icon_state(&response, true, false)
-    } else {
-        state
+    let shown_state = match state {
+        IconState::Normal => widgets::icon_state(&response, true, false),
+        _ => state,
     };
-    widgets::paint_command_button(ui, project, icons, look, tile);
+    widgets::paint_command_button(ui, project, icons, shown_state, tile);
     if has_label {
         let color = if response.hovered() { palette(ui).strong } else { palette(ui).dim };
         let font = egui::FontId::proportional(10.5);
@@ -110,10 +102,8 @@ fn builtin_grid_ui(ui: &mut Ui, project: &Project) -> Option<&'static str> {
             let (rect, response) = ui.allocate_exact_size(Vec2::splat(ICON_SIZE), Sense::click());
             let state = widgets::icon_state(&response, true, false);
             widgets::paint_command_button(ui, project, &widgets::builtin_icons(name), state, rect);
-            if widgets::as_button(response, &format!("Icon {name}"), false)
-                .on_hover_text(name)
-                .clicked()
-            {
+            let button = widgets::as_button(response, &format!("Icon {name}"), false);
+            if button.on_hover_text(name).clicked() {
                 picked = Some(name);
             }
         }

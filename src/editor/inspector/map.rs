@@ -22,23 +22,19 @@ pub fn map_ui(ui: &mut Ui, page: Page<'_, '_>, map: &mut Map) {
         let mut size = ui.data(|data| data.get_temp(id)).unwrap_or(actual);
         let mut is_dragged = false;
         row(ui, "rows", "Size", "It grows and shrinks at the right and the bottom.", |ui| {
-            for (side, (name, after)) in size.iter_mut().zip([("Width", "×"), ("Height", "tiles")])
-            {
-                let field =
-                    DragValue::new(side).range(1..=limits::MAP_SIDE).update_while_editing(false);
-                is_dragged |=
-                    widgets::named(ui.add(field.clamp_existing_to_range(false).speed(0.1)), name)
-                        .dragged();
+            let labels = [("Width", "×"), ("Height", "tiles")];
+            for (side, (name, after)) in size.iter_mut().zip(labels) {
+                let field = DragValue::new(side).speed(0.1).update_while_editing(false);
+                let field = field.range(1..=limits::MAP_SIDE).clamp_existing_to_range(false);
+                is_dragged |= widgets::named(ui.add(field), name).dragged();
                 ui.weak(after);
             }
         });
-        ui.data_mut(|data| {
-            if is_dragged {
-                data.insert_temp(id, size);
-            } else {
-                data.remove::<[usize; 2]>(id)
-            }
-        });
+        if is_dragged {
+            ui.data_mut(|data| data.insert_temp(id, size));
+        } else {
+            ui.data_mut(|data| data.remove::<[usize; 2]>(id));
+        }
         if size != actual && !is_dragged {
             map.rows.resize(size[1].max(1), String::new());
             for row in &mut map.rows {
@@ -55,15 +51,12 @@ pub fn map_ui(ui: &mut Ui, page: Page<'_, '_>, map: &mut Map) {
 }
 
 fn terrain_ui(ui: &mut Ui, form: &mut Form<'_>, map: &mut Map) {
+    let symbols: Vec<String> = map.terrain.keys().cloned().collect();
     let mut entries: Vec<(String, TerrainType)> = map.terrain.drain(..).collect();
-    let symbols: Vec<String> = entries.iter().map(|(symbol, _)| symbol.clone()).collect();
     let path_of = |index: usize| FieldPath::Key("terrain", &symbols[index]);
     widgets::keyed_boxes_ui(ui, path_of, "terrain", &mut entries, None, |ui, (_, terrain)| {
-        let mark = (
-            glyphs::SQUARE_HALF,
-            palette(ui).terrain_color(terrain).lerp_to_gamma(palette(ui).text, 0.3),
-        );
-        widgets::box_title(ui, "name", "Terrain name", mark, |ui| {
+        let color = palette(ui).terrain_color(terrain).lerp_to_gamma(palette(ui).text, 0.3);
+        widgets::box_title(ui, "name", "Terrain name", (glyphs::SQUARE_HALF, color), |ui| {
             widgets::text_ui(ui, &mut terrain.name, "Name")
         });
         let help = "A cost of 3 takes as long as three tiles of ground.";
@@ -71,10 +64,8 @@ fn terrain_ui(ui: &mut Ui, form: &mut Form<'_>, map: &mut Map) {
             widgets::switch_ui(ui, &mut terrain.wall, "Wall");
             if !terrain.wall {
                 let field = DragValue::new(&mut terrain.cost).range(1..=Grid::MAX_COST).speed(0.05);
-                widgets::named(
-                    ui.add(field.clamp_existing_to_range(false).prefix("cost ")),
-                    "Cost",
-                );
+                let field = field.clamp_existing_to_range(false).prefix("cost ");
+                widgets::named(ui.add(field), "Cost");
             }
         });
         let help = "The actor kind that tasks treat this tile as, such as rock.";
@@ -91,9 +82,7 @@ fn terrain_ui(ui: &mut Ui, form: &mut Form<'_>, map: &mut Map) {
     });
     map.terrain.extend(entries);
     // The tiles of a terrain that is removed become ground.
-    for gone in
-        symbols.iter().filter(|symbol| !map.terrain.contains_key(*symbol) && symbol.len() == 1)
-    {
+    for gone in symbols.iter().filter(|it| !map.terrain.contains_key(*it) && it.len() == 1) {
         for tiles in &mut map.rows {
             *tiles = tiles.replace(gone, &GROUND.to_string());
         }

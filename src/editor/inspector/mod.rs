@@ -27,7 +27,7 @@ mod tree;
 use adjutant_core::model::{AssetKind, Place, Source};
 use egui::Ui;
 
-use super::widgets::{self, RowIcon, glyphs};
+use super::widgets;
 use super::workspace::Workspace;
 use draft::{Page, PageEffects, edit_draft};
 use sections::{broken_file_page, header_ui, notes_ui, problems_ui, uses_ui};
@@ -38,19 +38,19 @@ pub fn inspector_ui(ui: &mut Ui, workspace: &mut Workspace) {
     };
     let node = workspace.focus.tree.clone().zip(workspace.focus.nodes.first().cloned());
     let page = page_place(workspace, &source);
-    let spots = marks::page_marks(ui, workspace, &page);
+    let marks = marks::page_marks(ui, workspace, &page);
     let area = ui.max_rect();
     let footer_id = ui.id().with("footer height");
-    let footer_height =
-        ui.data(|data| data.get_temp(footer_id)).unwrap_or(0.0_f32).min(area.height() / 2.0);
-    let (main, footer) = area.split_top_bottom_at_y(area.bottom() - footer_height);
+    let old_height = ui.data(|data| data.get_temp(footer_id)).unwrap_or(0.0_f32);
+    let footer_top = area.bottom() - old_height.min(area.height() / 2.0);
+    let (main, footer) = area.split_top_bottom_at_y(footer_top);
     let margin = egui::Margin { left: 12, right: 12, top: 8, bottom: 16 };
     // Fields keep no state from one asset to the next.
     let scroll = egui::ScrollArea::vertical().id_salt((&source, &page)).auto_shrink(false);
     scroll.show(&mut ui.new_child(egui::UiBuilder::new().max_rect(main)), |ui| {
         egui::Frame::new().inner_margin(margin).show(ui, |ui| {
             ui.push_id((&source, &page), |ui| {
-                widgets::with_field_marks(ui, spots, |ui| match &node {
+                widgets::with_field_marks(ui, marks, |ui| match &node {
                     Some((tree, path)) => tree::node_page(ui, workspace, tree, path),
                     None => source_page(ui, workspace, &source),
                 });
@@ -66,8 +66,8 @@ pub fn inspector_ui(ui: &mut Ui, workspace: &mut Workspace) {
         workspace.reveal(place);
     }
     let height = footer_ui.min_rect().height();
-    if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(footer_id, 0.0), height)) != height
-    {
+    if height != old_height {
+        ui.data_mut(|data| data.insert_temp(footer_id, height));
         ui.ctx().request_repaint();
     }
 }
@@ -112,26 +112,13 @@ fn source_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
             workspace,
             source,
             |project| Some(&mut project.settings),
-            |draft, form, effects, _| {
-                let icon = RowIcon::Glyph(glyphs::GEAR_SIX);
-                header_ui(ui, icon, "Project settings", "project.ron", |_| ());
-                settings::settings_ui(ui, form, effects, draft);
-            },
+            |draft, form, effects, _| settings::settings_ui(ui, form, effects, draft),
         ),
         Source::Tags => edit_draft(
             workspace,
             source,
             |project| Some(&mut project.tags),
-            |draft, form, effects, _| {
-                header_ui(
-                    ui,
-                    RowIcon::Glyph(glyphs::TAG),
-                    "Tags",
-                    "Dotted names for states",
-                    |_| (),
-                );
-                tags::tags_ui(ui, form, effects, draft);
-            },
+            |draft, form, effects, _| tags::tags_ui(ui, form, effects, draft),
         ),
         Source::Asset(asset) if !project.contains(asset) => {
             widgets::hint_ui(ui, "This asset is gone. Pick another in Assets.")

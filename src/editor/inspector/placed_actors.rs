@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use adjutant_core::colony::Board;
 use adjutant_core::model::{
     ActorName, AssetKind, GROUND, KindId, Location, Place, PlacedActor, PlacedGroup, Real,
     Scenario, pluralize, unique_name,
@@ -34,9 +35,9 @@ pub fn list_ui(ui: &mut Ui, page: &mut Page<'_, '_>, scenario: &Scenario) {
         let about = groups.fold(kind, |about, group| format!("{about} · {group}"));
         let icon = project.kinds.get(&actor.kind).and_then(|kind| kind.icon.as_deref());
         let icons = icon.map(widgets::builtin_icons);
-        let mark =
+        let icon =
             icons.as_ref().map_or(RowIcon::Glyph(glyphs::USER), |it| RowIcon::Command(project, it));
-        let row = ListRow { suffix: RowSuffix::Text(&about), ..ListRow::new(mark, &actor.name) };
+        let row = ListRow { suffix: RowSuffix::Text(&about), ..ListRow::new(icon, &actor.name) };
         let show = |ui: &mut Ui| row.show(ui, &format!("Edit {}", actor.name));
         let path = FieldPath::Index("actors", index);
         let name = format!("Actor {}", index + 1);
@@ -82,7 +83,7 @@ fn first_free_tile(form: &Form<'_>, scenario: &Scenario) -> Location {
 pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selected: &[usize]) {
     let form = page.form;
     let first = selected[0];
-    let name = scenario.actors[selected[0]].name.clone();
+    let name = scenario.actors[first].name.clone();
     let scene = form.project.title(page.asset);
     let names = form.actor_names();
     let kind = form.project.kinds.get(&scenario.actors[first].kind);
@@ -101,9 +102,7 @@ pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selecte
         let mut renamed = None;
         section(ui, NO_FIELD, "Actor", |ui| {
             row(ui, "name", "Name", "The script and the expectations follow a rename.", |ui| {
-                let validate =
-                    |new: &str| names.iter().any(|it| it == new).then_some("That name is taken");
-                renamed = widgets::name_ui(ui, &name, ui.available_size_before_wrap().x, validate);
+                renamed = widgets::unique_name_ui(ui, &name, &names);
             });
             actor_ui(ui, form, &mut scenario.actors[first]);
         });
@@ -120,7 +119,12 @@ pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selecte
     });
     if selected.len() == 1 {
         section(ui, "attributes|preferences", "Attributes", |ui| {
-            attributes_ui(ui, form, &mut scenario.actors[first])
+            let actor = &mut scenario.actors[first];
+            form.attributes_ui(ui, &mut actor.attributes);
+            let is_worker = form.project.kinds.get(&actor.kind).is_some_and(|kind| kind.worker);
+            if is_worker || !actor.preferences.is_empty() {
+                form.preferences_ui(ui, &mut actor.preferences);
+            }
         });
     }
     ui.add_space(theme::GAP);
@@ -138,7 +142,7 @@ fn groups_ui(
     selected: &[usize],
     names: &[String],
 ) -> Option<(&'static str, usize)> {
-    let mut followed = None;
+    let mut opened = None;
     type GroupOf = fn(&mut PlacedActor) -> &mut Option<ActorName>;
     let teams = scenario.group_names(|it| &it.team, &scenario.teams);
     let squads = scenario.group_names(|it| &it.squad, &scenario.squads);
@@ -156,22 +160,24 @@ fn groups_ui(
                 for &index in selected {
                     group_of(&mut scenario.actors[index]).clone_from(&name);
                 }
-                let new_squad =
-                    name.clone().filter(|it| kind == GroupKind::Squad && !groups.contains(&it.0));
-                scenario.squads.extend(new_squad.zip(only_squad_kind(project)).map(
-                    |(name, kind)| PlacedGroup { name, kind: Some(kind), ..PlacedGroup::default() },
-                ));
+                let is_new =
+                    |name: &ActorName| kind == GroupKind::Squad && !groups.contains(&name.0);
+                if let Some(name) = name.clone().filter(is_new)
+                    && let kind @ Some(_) = only_squad_kind(project)
+                {
+                    scenario.squads.push(PlacedGroup { name, kind, ..PlacedGroup::default() });
+                }
             }
             let Some(at) = groups.iter().position(|it| Some(it.as_str()) == name.as_deref()) else {
                 return;
             };
-            let words = format!("Go to {}", groups[at]);
-            if widgets::icon_button(ui, glyphs::ARROW_SQUARE_OUT, &words).clicked() {
-                followed = Some((list, at));
+            let go_to = format!("Go to {}", groups[at]);
+            if widgets::icon_button(ui, glyphs::ARROW_SQUARE_OUT, &go_to).clicked() {
+                opened = Some((list, at));
             }
         });
     }
-    followed
+    opened
 }
 
 fn squad_kind_ui(ui: &mut Ui, form: &mut Form<'_>, scenario: &mut Scenario, selected: &[usize]) {
@@ -208,8 +214,8 @@ fn only_squad_kind(project: &Project) -> Option<KindId> {
 fn actor_ui(ui: &mut Ui, form: &mut Form<'_>, actor: &mut PlacedActor) {
     row(ui, "kind", "Kind", "", |ui| form.asset_ui(ui, AssetKind::ActorKind, &mut actor.kind.0));
     let kind = form.project.kinds.get(&actor.kind);
-    if kind.is_some_and(|it| it.stack.is_some()) || actor.count.is_some() || actor.inside.is_some()
-    {
+    let is_item = kind.is_some_and(|it| it.stack.is_some());
+    if is_item || actor.count.is_some() || actor.inside.is_some() {
         row(ui, "count", "Count", "How many items the stack has.", |ui| {
             let mut count = actor.count.unwrap_or(1);
             if widgets::count_ui(ui, &mut count, 1, "").changed() {
@@ -238,20 +244,10 @@ fn actor_ui(ui: &mut Ui, form: &mut Form<'_>, actor: &mut PlacedActor) {
     if kind.is_some_and(|kind| kind.default_command.is_none()) || actor.weight.is_some() {
         let help = "Multiplies the weight of tasks on this object.";
         row(ui, "weight", "Object weight", help, |ui| {
-            let mut weight = actor
-                .weight
-                .unwrap_or(Real::new(adjutant_core::colony::Board::DEFAULT_OBJECT_WEIGHT));
+            let mut weight = actor.weight.unwrap_or(Real::new(Board::DEFAULT_OBJECT_WEIGHT));
             if widgets::bounded_number_ui(ui, &mut weight, 0.1, "").changed() {
                 actor.weight = Some(weight);
             }
         });
-    }
-}
-
-fn attributes_ui(ui: &mut Ui, form: &mut Form<'_>, actor: &mut PlacedActor) {
-    form.attributes_ui(ui, &mut actor.attributes);
-    let is_worker = form.project.kinds.get(&actor.kind).is_some_and(|kind| kind.worker);
-    if is_worker || !actor.preferences.is_empty() {
-        form.preferences_ui(ui, &mut actor.preferences);
     }
 }

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    ActorName, AssetKind, PlacedActor, PlacedGroup, Posted, Scenario, TaskType, capitalized,
-    unique_name,
+    ActorName, AssetKind, Choice, PlacedActor, PlacedGroup, Posted, Scenario, TaskType,
+    capitalized, unique_name,
 };
 use egui::{DragValue, Ui};
 
+use super::expectations::expectations_ui;
 use super::{Page, notes_ui, placed_actors, script};
 use crate::editor::form::Form;
 use crate::editor::preview::Scene;
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, NO_FIELD, glyphs, row, section};
+use crate::editor::widgets::{self, NO_FIELD, folded_section, glyphs, row, section};
 
 /// A longer list starts folded, since it would push the script out of sight.
 const MAX_UNFOLDED_ACTORS: usize = 10;
@@ -25,9 +26,8 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
     }
     let mut is_played = false;
     page.header_ui(ui, |ui| {
-        is_played = widgets::button(ui, glyphs::PLAY, "Run")
-            .on_hover_text("Play it in the sandbox")
-            .clicked()
+        let run = widgets::button(ui, glyphs::PLAY, "Run");
+        is_played = run.on_hover_text("Play it in the sandbox").clicked();
     });
     page.effects.scene_to_play = is_played.then(|| Scene::Scenario(page.asset.id.as_str().into()));
     let names = page.form.actor_names();
@@ -46,28 +46,16 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
         let overrides = scenario.supply.is_some() || scenario.haul.is_some();
         if overrides || form.project.task_types.values().any(carries) {
             let colony = &form.project.settings.colony;
-            let help = "Overrides the project's setting in this scenario.";
-            let none = "As the project";
-            row(ui, "supply", "Supply", help, |ui| {
-                widgets::optional_ui(
-                    ui,
-                    &mut scenario.supply,
-                    none,
-                    colony.supply,
-                    widgets::choice_ui,
-                )
-            });
-            row(ui, "haul", "Haul items", help, |ui| {
-                widgets::optional_ui(ui, &mut scenario.haul, none, colony.haul, widgets::choice_ui)
-            });
+            override_row(ui, "supply", "Supply", &mut scenario.supply, colony.supply);
+            override_row(ui, "haul", "Haul items", &mut scenario.haul, colony.haul);
         }
         row(ui, "seed", "Seed", "The same seed gives the same run.", |ui| {
             widgets::named(ui.add(DragValue::new(&mut scenario.seed)), "Seed")
         });
     });
 
-    let actors_section =
-        if scenario.actors.len() > MAX_UNFOLDED_ACTORS { widgets::folded_section } else { section };
+    let is_long = scenario.actors.len() > MAX_UNFOLDED_ACTORS;
+    let actors_section = if is_long { folded_section } else { section };
     actors_section(ui, "actors", "Actors", |ui: &mut Ui| {
         placed_actors::buttons_ui(ui, &mut page, scenario);
         placed_actors::list_ui(ui, &mut page, scenario);
@@ -76,9 +64,7 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
     let form = page.form;
     let mut renamed = None;
     let mut name_ui = |ui: &mut Ui, name: &ActorName| {
-        let validate =
-            |new: &str| names.iter().any(|name| name == new).then_some("That name is taken");
-        let new = widgets::name_ui(ui, name, ui.available_size_before_wrap().x, validate);
+        let new = widgets::unique_name_ui(ui, name, &names);
         renamed = renamed.take().or(new.map(|new| (name.clone(), ActorName(new))));
     };
     let new_name = |wanted: &str| {
@@ -113,23 +99,26 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
                 *listed = groups;
             }
         };
-        widgets::folded_section(ui, field, title, content);
+        folded_section(ui, field, title, content);
     }
     for actor in scenario.actors.iter_mut().filter(|_| disbanded.is_some()) {
         for group in [&mut actor.team, &mut actor.squad] {
             group.take_if(|name| Some(&*name) == disbanded.as_ref());
         }
     }
-    widgets::folded_section(ui, "script", "Script", |ui| {
-        script::script_ui(ui, form, &mut scenario.script)
-    });
-    widgets::folded_section(ui, "expect", "Expectations", |ui| {
-        super::expectations::expectations_ui(ui, form, &mut scenario.expect)
-    });
+    folded_section(ui, "script", "Script", |ui| script::script_ui(ui, form, &mut scenario.script));
+    let expectations = &mut scenario.expect;
+    folded_section(ui, "expect", "Expectations", |ui| expectations_ui(ui, form, expectations));
     notes_ui(ui, &mut scenario.notes);
     if let Some((old, new)) = renamed {
         scenario.rename_actor(&old, &new);
     }
+}
+
+fn override_row<T: Choice>(ui: &mut Ui, field: &str, label: &str, own: &mut Option<T>, usual: T) {
+    row(ui, field, label, "Overrides the project's setting in this scenario.", |ui| {
+        widgets::optional_ui(ui, own, "As the project", usual, widgets::choice_ui)
+    });
 }
 
 fn empty_group(name: ActorName) -> PlacedGroup {

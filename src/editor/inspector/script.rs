@@ -6,9 +6,9 @@ use adjutant_core::model::{
 };
 use egui::Ui;
 
-use crate::editor::form::{Form, name_choice_ui, name_items};
+use crate::editor::form::{Form, name_choice_ui, name_items, optional_name_items};
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, Item, glyphs, row, within};
+use crate::editor::widgets::{self, Item, glyphs, row, switch_ui, within};
 use crate::editor::workspace::PickedPlace;
 
 pub fn script_ui(ui: &mut Ui, form: &mut Form<'_>, script: &mut Vec<(Real, ScriptStep)>) {
@@ -23,9 +23,7 @@ pub fn script_ui(ui: &mut Ui, form: &mut Form<'_>, script: &mut Vec<(Real, Scrip
             InputPart::Attribute(name) => name.clone_from(&attribute),
             InputPart::Command(id) => *id = project.first_command(),
             InputPart::Kind(id) => *id = kind.cloned().unwrap_or_default(),
-            InputPart::TaskType(id) => {
-                *id = project.task_types.keys().next().cloned().unwrap_or_default()
-            }
+            InputPart::TaskType(id) => *id = form.first_task_type(),
             InputPart::Target(_) | InputPart::Arguments(_) | InputPart::Tag(_) => {}
         }
     }
@@ -51,14 +49,10 @@ pub fn timed_list_ui<T>(
         });
         within(ui, "1", |ui| fields(ui, entry));
     });
-    let items = || {
-        defaults.into_iter().map(|entry_kind| Item::new(label(&entry_kind), entry_kind)).collect()
-    };
+    let add = widgets::add_button(ui, &format!("Add {noun}"));
+    let items = || defaults.into_iter().map(|entry| Item::new(label(&entry), entry)).collect();
     let time = entries.last().map_or(Real::ZERO, |(time, _)| *time);
-    entries.extend(
-        widgets::pick(&widgets::add_button(ui, &format!("Add {noun}")), items)
-            .map(|entry| (time, entry)),
-    );
+    entries.extend(widgets::pick(&add, items).map(|entry| (time, entry)));
 }
 
 /// Edits a step. The rows for its subject and its task type are drawn for every kind of step.
@@ -79,16 +73,14 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
         Issue { also, command, target, issuer, arguments, only_best, .. }
         | Append { also, command, target, issuer, arguments, only_best, .. }
         | InsertFront { also, command, target, issuer, arguments, only_best, .. } => {
-            row(ui, "also", "Along with", "They move in one formation.", |ui| {
-                other_units_ui(ui, also, &names)
-            });
-            row(ui, "command", "Command", "", |ui| {
-                form.asset_ui(ui, AssetKind::Command, &mut command.0)
-            });
+            let help = "They move in one formation.";
+            row(ui, "also", "Along with", help, |ui| other_units_ui(ui, also, &names));
+            let id = &mut command.0;
+            row(ui, "command", "Command", "", |ui| form.asset_ui(ui, AssetKind::Command, id));
             row(ui, "target", "Target", "", |ui| target_ui(ui, form, command, target));
             row(ui, "issuer", "Issuer", "", |ui| optional_name_ui(ui, issuer, &names, "Nobody"));
             row(ui, "only_best", "Of a group", "", |ui| {
-                widgets::switch_ui(ui, only_best, "Only the most suitable")
+                switch_ui(ui, only_best, "Only the most suitable")
             });
             let parameters = form.parameters_of(command);
             form.overrides_ui(ui, "arguments", arguments, &parameters, "Pass a parameter");
@@ -117,20 +109,14 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
             form.area_ui(ui, at, to);
         }
         Weigh { weight, .. } => {
-            _ = row(ui, "weight", "Weight", "", |ui| {
-                widgets::bounded_number_ui(ui, weight, 0.1, "")
-            })
+            row(ui, "weight", "Weight", "", |ui| widgets::bounded_number_ui(ui, weight, 0.1, ""));
         }
-        Alert { on, .. } => {
-            _ = row(ui, "on", "Alert", "", |ui| widgets::switch_ui(ui, on, "Raised"))
-        }
-        Forbid { on, .. } => {
-            _ = row(ui, "on", "Use", "", |ui| widgets::switch_ui(ui, on, "Forbidden"))
-        }
+        Alert { on, .. } => _ = row(ui, "on", "Alert", "", |ui| switch_ui(ui, on, "Raised")),
+        Forbid { on, .. } => _ = row(ui, "on", "Use", "", |ui| switch_ui(ui, on, "Forbidden")),
         Prefer { preference, .. } => {
-            _ = row(ui, "preference", "Preference", "Zero means never.", |ui| {
+            row(ui, "preference", "Preference", "Zero means never.", |ui| {
                 widgets::bounded_number_ui(ui, preference, 0.0, "")
-            })
+            });
         }
         DoNow { object, way, .. } => {
             actor_row(ui, "object", "Object", object, &names);
@@ -143,7 +129,7 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
         }
         SetWall { at, wall } => row(ui, "at|wall", "At", "In tiles, from the top left.", |ui| {
             form.location_ui(ui, at);
-            widgets::switch_ui(ui, wall, "Wall");
+            switch_ui(ui, wall, "Wall");
         }),
         Cancel { .. } | ClearQueue { .. } | Remove { .. } | Post { .. } | Withdraw { .. } => {}
     }
@@ -177,9 +163,8 @@ fn target_ui(ui: &mut Ui, form: &mut Form<'_>, command: &str, target: &mut Optio
     }
     if let Some(PickedPlace { at, actor, .. }) = form.pick_place_ui(ui, false) {
         let place = Expr::Location(Real::new(at.x), Real::new(at.y), Real::ZERO);
-        *target = Some(
-            actor.filter(|_| target_type != Some(TargetType::Location)).map_or(place, Expr::Actor),
-        );
+        let actor = actor.filter(|_| target_type != Some(TargetType::Location));
+        *target = Some(actor.map_or(place, Expr::Actor));
     }
 }
 
@@ -189,13 +174,7 @@ pub fn actor_row(ui: &mut Ui, field: &str, label: &str, actor: &mut ActorName, n
 
 pub fn optional_name_ui(ui: &mut Ui, name: &mut Option<ActorName>, names: &[String], none: &str) {
     let button = widgets::dropdown(ui, name.as_deref().unwrap_or(none));
-    let items = || {
-        [Item::new(none, None)]
-            .into_iter()
-            .chain(name_items(names).into_iter().map(|item| item.map(Some)))
-            .collect()
-    };
-    if let Some(picked) = widgets::pick(&button, items) {
+    if let Some(picked) = widgets::pick(&button, || optional_name_items(names, none)) {
         *name = picked.map(ActorName);
     }
 }

@@ -7,12 +7,12 @@ use egui::{RichText, Sense, Ui, vec2};
 
 use crate::editor::fonts;
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, ListRow, NO_FIELD, RowIcon, glyphs, section};
+use crate::editor::widgets::{self, ListRow, NO_FIELD, RowIcon, RowSuffix, glyphs, section};
 use crate::editor::workspace::{Request, UiAction, Workspace};
 
 pub fn header_ui(
     ui: &mut Ui,
-    mark: RowIcon<'_>,
+    icon: RowIcon<'_>,
     title: &str,
     subtitle: &str,
     end: impl FnOnce(&mut Ui),
@@ -24,7 +24,7 @@ pub fn header_ui(
     let colors = palette(ui);
     let tile = rect.with_max_x(rect.left() + SIDE);
     painter.rect_filled(tile, theme::CORNER + 1.0, colors.raised);
-    mark.paint(ui, tile.shrink(8.0), colors.strong);
+    icon.paint(ui, tile.shrink(8.0), colors.strong);
     let left = tile.right() + 10.0;
     let room = rect.width() - SIDE - 10.0 - END_WIDTH;
     let lines = [
@@ -36,11 +36,8 @@ pub fn header_ui(
         let text_pos = egui::pos2(left, rect.top() + y);
         widgets::paint_line(painter, text_pos, egui::Align2::LEFT_CENTER, shown, color);
     }
-    end(&mut ui.new_child(
-        egui::UiBuilder::new()
-            .max_rect(rect)
-            .layout(egui::Layout::right_to_left(egui::Align::Center)),
-    ));
+    let from_right = egui::Layout::right_to_left(egui::Align::Center);
+    end(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect).layout(from_right)));
 }
 
 /// Shows the first few distinct problems. Returns the place of one that was clicked.
@@ -60,10 +57,10 @@ pub fn problems_ui<'a>(
             ui.label(RichText::new(capitalized(&problem.message)).color(tone.text));
             ui.label(RichText::new(capitalized(&problem.fix)).small());
         });
+        let id = ui.id().with(&problem.message);
+        let name = format!("Go to the field: {}", problem.message);
         let button =
-            ui.interact(shown.response.rect, ui.id().with(&problem.message), Sense::click());
-        let button =
-            widgets::as_button(button, &format!("Go to the field: {}", problem.message), false);
+            widgets::as_button(ui.interact(shown.response.rect, id, Sense::click()), &name, false);
         if button.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
             clicked = Some(problem.place.clone());
         }
@@ -83,9 +80,9 @@ pub fn uses_ui(ui: &mut Ui, workspace: &mut Workspace, asset: &AssetRef) {
     /// A template may have thousands of uses, and a row for each would slow every frame.
     const MAX_USES: usize = 30;
 
-    let count = workspace.document.uses().users_of(asset).len();
-    let uses: Vec<Source> =
-        workspace.document.uses().users_of(asset).take(MAX_USES).cloned().collect();
+    let users = workspace.document.uses().users_of(asset);
+    let count = users.len();
+    let uses: Vec<Source> = users.take(MAX_USES).cloned().collect();
     section(ui, NO_FIELD, "Used by", |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         if uses.is_empty() {
@@ -97,10 +94,8 @@ pub fn uses_ui(ui: &mut Ui, workspace: &mut Workspace, asset: &AssetRef) {
                 _ => (glyphs::GEAR_SIX, ""),
             };
             let title = workspace.document.project().title_of(&source);
-            let row = ListRow {
-                suffix: widgets::RowSuffix::Text(kind),
-                ..ListRow::new(RowIcon::Glyph(glyph), &title)
-            };
+            let icon = RowIcon::Glyph(glyph);
+            let row = ListRow { suffix: RowSuffix::Text(kind), ..ListRow::new(icon, &title) };
             if row.show(ui, &format!("Used by {kind} {title}")).clicked() {
                 workspace.open(source);
             }
@@ -111,23 +106,20 @@ pub fn uses_ui(ui: &mut Ui, workspace: &mut Workspace, asset: &AssetRef) {
     });
 }
 
-/// Shows the page of a file that could not be read, with the line at fault.
+/// Shows the page of a file that could not be read, with the line that has the error.
 pub fn broken_file_page(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
     let path = workspace.document.project().path_of(source);
     let is_stray = matches!(source, Source::Stray(_));
     let subtitle = if is_stray { "This file is not read" } else { "This file could not be read" };
     header_ui(ui, RowIcon::Glyph(glyphs::FILE_X), &path, subtitle, |_| ());
-    let document = &workspace.document;
-    if let (Source::Stray(_), Some(problem)) = (source, document.project().broken_files.get(source))
-    {
-        ui.label(format!("{}.", adjutant_core::model::capitalized(&problem.message)));
+    let problem = workspace.document.project().broken_files.get(source);
+    if is_stray && let Some(problem) = problem {
+        ui.label(format!("{}.", capitalized(&problem.message)));
         ui.add_space(theme::GAP);
         ui.weak("Rename, move or remove it in your file manager. The editor follows at once.");
         return;
     }
-    if let Some((problem, folder)) =
-        document.project().broken_files.get(source).zip(document.folder())
-    {
+    if let Some((problem, folder)) = problem.zip(workspace.document.folder()) {
         let (line, column, text) = line_and_column(folder, &problem.place);
         ui.label(format!("Line {line}, column {column}:"));
         ui.label(RichText::new(text.trim().chars().take(300).collect::<String>()).monospace());

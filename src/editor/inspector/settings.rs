@@ -4,25 +4,23 @@ use adjutant_core::model::{AssetKind, Real, Settings, limits, unique_name};
 use adjutant_project::DeclarationKind;
 use egui::{DragValue, Ui};
 
-use super::{PageEffects, notes_ui};
+use super::{PageEffects, header_ui, notes_ui};
 use crate::editor::form::{Form, Renamed, name_items};
-use crate::editor::widgets::{self, NO_FIELD, row, section, within};
+use crate::editor::widgets::{self, NO_FIELD, RowIcon, glyphs, row, section, within};
 
 pub fn settings_ui(
     ui: &mut Ui,
     form: &mut Form<'_>,
-    wishes: &mut PageEffects,
+    effects: &mut PageEffects,
     settings: &mut Settings,
 ) {
+    header_ui(ui, RowIcon::Glyph(glyphs::GEAR_SIX), "Project settings", "project.ron", |_| ());
     section(ui, NO_FIELD, "Project", |ui| {
         row(ui, "name", "Name", "", |ui| widgets::text_ui(ui, &mut settings.name, ""));
         row(ui, "ticks_per_second", "Tick rate", "How often orders and brains run.", |ui| {
-            let field =
-                DragValue::new(&mut settings.ticks_per_second).range(1..=limits::TICKS_PER_SECOND);
-            widgets::named(
-                ui.add(field.clamp_existing_to_range(false).suffix(" a second")),
-                "Tick rate",
-            );
+            let field = DragValue::new(&mut settings.ticks_per_second).suffix(" a second");
+            let field = field.range(1..=limits::TICKS_PER_SECOND).clamp_existing_to_range(false);
+            widgets::named(ui.add(field), "Tick rate");
         });
         row(ui, "opens_with", "Opens with", "The scenario that the editor plays first.", |ui| {
             let scenario = &mut settings.opens_with;
@@ -45,7 +43,7 @@ pub fn settings_ui(
             _ = widgets::number_ui(ui, value, "")
         });
         if let Some(Renamed(old, new)) = renamed {
-            wishes.extra_edit = Some(Box::new(move |project| project.rename_attribute(&old, &new)));
+            effects.also_edit(move |project| project.rename_attribute(&old, &new));
         }
         if widgets::add_button(ui, "Add attribute").clicked() {
             let name = unique_name("attribute", '_', |name| settings.attributes.contains_key(name));
@@ -66,11 +64,9 @@ pub fn settings_ui(
             "What each actor can remember from one order to the next, and share with its brain.",
         );
         form.declaration_kind = Some(DeclarationKind::Entry);
-        if let Some(Renamed(old, new)) =
-            form.values_ui(ui, "blackboard", "entry", &mut settings.blackboard)
-        {
-            wishes.extra_edit =
-                Some(Box::new(move |project| project.rename_blackboard_entry(&old, &new)));
+        let renamed = form.values_ui(ui, "blackboard", "entry", &mut settings.blackboard);
+        if let Some(Renamed(old, new)) = renamed {
+            effects.also_edit(move |project| project.rename_blackboard_entry(&old, &new));
         }
     });
     notes_ui(ui, &mut settings.notes);

@@ -11,16 +11,17 @@ use egui::Ui;
 
 use super::tree::placement_ui;
 use super::{Page, notes_ui};
+use crate::editor::canvas;
 use crate::editor::form::Form;
-use crate::editor::sentence::trigger_label;
+use crate::editor::sentence::{destination_label, trigger_label};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, FieldPath, Item, NO_FIELD, glyphs, row, section};
-use crate::editor::{canvas, sentence};
 
 pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, path: &NodePath) {
     let Some(mut state) = tree.node(path).cloned() else { return };
-    let parent_select =
-        path.parent().and_then(|(parent, _)| tree.node(&parent)).map(|parent| parent.select);
+    let parent = path.parent().and_then(|(parent, _)| tree.node(&parent));
+    let is_scored = parent
+        .is_some_and(|it| matches!(it.select, Select::HighestUtility | Select::WeightedByUtility));
     let mut renamed = None;
 
     section(ui, NO_FIELD, "State", |ui| {
@@ -37,18 +38,15 @@ pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, p
         row(ui, "enter_when", "Enter when", "It can be selected only while this is true.", |ui| {
             page.form.condition_ui(ui, &mut state.enter_when, &Expr::Always);
         });
-        if matches!(parent_select, Some(Select::HighestUtility | Select::WeightedByUtility))
-            || state.utility.is_some()
-        {
+        if is_scored || state.utility.is_some() {
             let help = "Its score when its parent picks a child. The default is 1.";
             row(ui, "utility", "Utility", help, |ui| {
                 page.form.optional_expr_ui(ui, &mut state.utility, Type::Number, "Set");
             });
         }
         if !state.children.is_empty() {
-            row(ui, "select", "Selects", "How it picks among its children.", |ui| {
-                widgets::choice_ui(ui, &mut state.select)
-            });
+            let help = "How it picks among its children.";
+            row(ui, "select", "Selects", help, |ui| widgets::choice_ui(ui, &mut state.select));
         }
         let help = "New orders wait, and an issued one takes over when it exits.";
         row(ui, "uncancellable", "While active", help, |ui| {
@@ -63,8 +61,8 @@ pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, p
         widgets::keyed_boxes_ui(ui, path_of, "transition", list, selected, |ui, transition| {
             transition_ui(ui, page.form, transition, tree);
         });
-        let to =
-            widgets::pick(&widgets::add_button(ui, "Add transition"), || destination_items(tree));
+        let add = widgets::add_button(ui, "Add transition");
+        let to = widgets::pick(&add, || destination_items(tree));
         state.transitions.extend(to.map(canvas::new_transition));
     });
     notes_ui(ui, &mut state.notes);
@@ -78,12 +76,12 @@ pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, p
     if let Some(new) = renamed.map(NodeKey) {
         let id = page.asset.id.clone();
         let path = path.clone();
-        page.effects.extra_edit = Some(Box::new(move |project| {
+        page.effects.also_edit(move |project| {
             project.rename_state(&id, &path, &old, &new);
             if let Some(layout) = project.layouts.get_mut(id.as_str()) {
                 Arc::make_mut(layout).rename_node(&old, &new);
             }
-        }));
+        });
     }
 }
 
@@ -117,29 +115,13 @@ fn transition_ui(
 ) {
     let icon = (glyphs::ARROW_BEND_DOWN_RIGHT, palette(ui).warning.text);
     widgets::box_title(ui, "to", "Transition", icon, |ui| {
-        let items = || {
-            let triggers = [
-                (Trigger::Succeeded, "When this state, or one under it, succeeds."),
-                (Trigger::Failed, "When this state, or one under it, fails."),
-                (Trigger::Completed, "When this state, or one under it, succeeds or fails."),
-                (Trigger::Tick, "Tried on every tick while the state is active."),
-                (
-                    Trigger::Event(Tag::default()),
-                    "When the unit is sent an event with this tag, or one under it.",
-                ),
-            ];
-            triggers
-                .map(|(trigger, help)| Item::new(trigger_label(&trigger), trigger).help(help))
-                .into()
-        };
-        let picked = widgets::pick(&widgets::dropdown(ui, trigger_label(&transition.on)), items);
-        if let Some(picked) =
-            picked.filter(|picked| discriminant(picked) != discriminant(&transition.on))
-        {
+        let button = widgets::dropdown(ui, trigger_label(&transition.on));
+        let is_other = |picked: &Trigger| discriminant(picked) != discriminant(&transition.on);
+        if let Some(picked) = widgets::pick(&button, trigger_items).filter(is_other) {
             transition.on = picked;
         }
         widgets::joining_word_ui(ui, "→");
-        let button = widgets::dropdown(ui, sentence::destination_label(&transition.to));
+        let button = widgets::dropdown(ui, destination_label(&transition.to));
         if let Some(picked) = widgets::pick(&button, || destination_items(tree)) {
             transition.to = picked;
         }
@@ -147,9 +129,8 @@ fn transition_ui(
     if let Trigger::Event(tag) = &mut transition.on {
         row(ui, "on", "Event", "", |ui| form.tag_ui(ui, tag));
     }
-    row(ui, "when", "If", "It is taken only while this is true.", |ui| {
-        form.condition_ui(ui, &mut transition.when, &Expr::Always)
-    });
+    let help = "It is taken only while this is true.";
+    row(ui, "when", "If", help, |ui| form.condition_ui(ui, &mut transition.when, &Expr::Always));
     row(ui, "delay", "After", "The delay starts when the transition first passes.", |ui| {
         widgets::bounded_number_ui(ui, &mut transition.delay, 0.0, " s");
     });
@@ -158,6 +139,18 @@ fn transition_ui(
             widgets::choice_ui(ui, &mut transition.priority)
         });
     }
+}
+
+fn trigger_items() -> Vec<Item<Trigger>> {
+    use Trigger::*;
+    let triggers = [
+        (Succeeded, "When this state, or one under it, succeeds."),
+        (Failed, "When this state, or one under it, fails."),
+        (Completed, "When this state, or one under it, succeeds or fails."),
+        (Tick, "Tried on every tick while the state is active."),
+        (Event(Tag::default()), "When the unit is sent an event with this tag, or one under it."),
+    ];
+    triggers.map(|(trigger, help)| Item::new(trigger_label(&trigger), trigger).help(help)).into()
 }
 
 fn destination_items(tree: &TreeOf<State>) -> Vec<Item<Destination>> {

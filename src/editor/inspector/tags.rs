@@ -4,10 +4,10 @@ use adjutant_core::model::{Tag, TagDeclaration, unique_name};
 use adjutant_project::DeclarationKind;
 use egui::Ui;
 
-use super::PageEffects;
+use super::{PageEffects, header_ui};
 use crate::editor::form::{Form, USES_WIDTH};
 use crate::editor::theme;
-use crate::editor::widgets::{self, FieldPath, HighlightPhase};
+use crate::editor::widgets::{self, FieldPath, HighlightPhase, RowIcon, glyphs};
 
 #[derive(Clone, Default)]
 struct Filter {
@@ -19,9 +19,10 @@ struct Filter {
 pub fn tags_ui(
     ui: &mut Ui,
     form: &mut Form<'_>,
-    wishes: &mut PageEffects,
+    effects: &mut PageEffects,
     tags: &mut Vec<TagDeclaration>,
 ) {
+    header_ui(ui, RowIcon::Glyph(glyphs::TAG), "Tags", "Dotted names for states", |_| ());
     ui.add_space(theme::GAP);
     let id = ui.id().with("filter");
     let is_sought = widgets::pending_highlight(ui) == Some(HighlightPhase::Unfold);
@@ -32,13 +33,12 @@ pub fn tags_ui(
         filter.edited.take_if(|_| field.changed());
     });
     ui.add_space(theme::GAP / 2.0);
-    let words = filter.query.trim().to_lowercase();
+    let query = filter.query.trim().to_lowercase();
     let mut removed = None;
     let mut shown = 0;
     for (index, tag) in tags.iter_mut().enumerate() {
-        let matches = |text: &String| words.is_empty() || text.to_lowercase().contains(&words);
-        if filter.edited != Some(index) && ![&tag.name.0, &tag.description].into_iter().any(matches)
-        {
+        let matches = |text: &String| query.is_empty() || text.to_lowercase().contains(&query);
+        if filter.edited != Some(index) && !matches(&tag.name.0) && !matches(&tag.description) {
             continue;
         }
         shown += 1;
@@ -71,14 +71,12 @@ pub fn tags_ui(
             if is_described || renamed.is_some() {
                 filter.edited = Some(index);
             }
-            if widgets::end_ui(ui, room, |ui| {
-                form.uses_and_remove_ui(ui, DeclarationKind::Tag, &name.0)
-            }) {
+            let buttons = |ui: &mut Ui| form.uses_and_remove_ui(ui, DeclarationKind::Tag, &name.0);
+            if widgets::end_ui(ui, room, buttons) {
                 removed = Some(index);
             }
             if let Some(new) = renamed {
-                wishes.extra_edit =
-                    Some(Box::new(move |project| project.rename_tag(&name, &Tag(new))));
+                effects.also_edit(move |project| project.rename_tag(&name, &Tag(new)));
             }
         });
     }

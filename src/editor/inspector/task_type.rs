@@ -4,7 +4,8 @@ use std::mem::discriminant;
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    ActorKind, AssetKind, Comparison, Expr, Place, Posted, Real, Tag, TaskType, Type, unique_name,
+    ActorKind, AssetKind, Choice, Comparison, Expr, Place, Posted, Real, Tag, TaskType, Type,
+    unique_name,
 };
 use egui::Ui;
 
@@ -30,9 +31,8 @@ pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
                 tagged_kinds_ui(ui, form, tag);
             }
         });
-        row(ui, "slots", "Slots", "How many workers can hold one task at once.", |ui| {
-            widgets::count_ui(ui, &mut task.slots, 1, "");
-        });
+        let help = "How many workers can hold one task at once.";
+        row(ui, "slots", "Slots", help, |ui| widgets::count_ui(ui, &mut task.slots, 1, ""));
         posted_ui(ui, form, &mut task.posted, task.objects.as_ref());
         page.effects.edits_scene |= scene_warning_ui(ui, &page.workspace.preview, task);
     });
@@ -102,14 +102,14 @@ fn scene_warning_ui(ui: &mut Ui, preview: &Preview, task: &TaskType) -> bool {
     let is_placed = matches!(task.posted, Posted::ForNeed { .. } | Posted::While(_));
     let tag = task.objects.as_ref().filter(|_| is_placed).and_then(|tag| pack.tag(&tag.0));
     let lacking = tag.filter(|&tag| !runtime.actors().any(|actor| runtime.has_tag(actor, tag)));
-    let words = match (preview.workers().next(), lacking.map(|tag| pack.tag_name(tag))) {
+    let warning = match (preview.workers().next(), lacking.map(|tag| pack.tag_name(tag))) {
         (Some(_), None) => return false,
         (None, None) => "The scene has no worker.".to_owned(),
         (Some(_), Some(tag)) => format!("The scene has nothing with the tag {tag}."),
         (None, Some(tag)) => format!("The scene has no worker, and nothing with the tag {tag}."),
     };
     ui.add_space(theme::GAP);
-    ui.weak(words);
+    ui.weak(warning);
     widgets::button(ui, glyphs::MAP_PIN, "Place on the map").clicked()
 }
 
@@ -125,20 +125,14 @@ fn label_and_help(posted: &Posted) -> (&'static str, &'static str) {
 
 fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted, objects: Option<&Tag>) {
     row(ui, FieldPath::Exact("posted"), "Posted", "How its tasks are added to the board.", |ui| {
-        let button =
-            widgets::dropdown(ui, label_and_help(posted).0).on_hover_text(label_and_help(posted).1);
+        use Posted::*;
+        let (label, help) = label_and_help(posted);
+        let button = widgets::dropdown(ui, label).on_hover_text(help);
         let item = |option: Posted| {
-            Item::new(label_and_help(&option).0, option.clone()).help(label_and_help(&option).1)
+            let (label, help) = label_and_help(&option);
+            Item::new(label, option).help(help)
         };
-        let options = || {
-            [
-                Posted::ByHand,
-                Posted::While(Expr::Always),
-                default_need(form),
-                Posted::ToSupply,
-                Posted::ToHaul,
-            ]
-        };
+        let options = || [ByHand, While(Expr::Always), default_need(form), ToSupply, ToHaul];
         let picked = widgets::pick(&button, || options().map(item).into());
         if let Some(option) = picked.filter(|option| discriminant(option) != discriminant(posted)) {
             *posted = option;
@@ -146,28 +140,22 @@ fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted, objects: Opt
     });
     match posted {
         Posted::While(holds) => {
-            row(ui, "posted.0", "While", "Target is the object.", |ui| {
-                form.expr_ui(ui, holds, Type::Bool);
-            });
+            let help = "Target is the object.";
+            row(ui, "posted.0", "While", help, |ui| form.expr_ui(ui, holds, Type::Bool));
             if let (Expr::Compare(left, is, _), Some(objects)) = (&*holds, objects)
                 && let Expr::Attribute(actor, attribute) = &**left
                 && **actor == Expr::Target
             {
                 let is_object = |kind: &ActorKind| kind.tags.iter().any(|it| it.satisfies(objects));
-                drift_links_ui(
-                    ui,
-                    form,
-                    (attribute, *is),
-                    is_object,
-                    "No actor kind has that tag.",
-                );
+                let none = "No actor kind has that tag.";
+                drift_links_ui(ui, form, (attribute, *is), is_object, none);
             }
         }
         Posted::ForNeed { attribute, is, threshold, vital_at } => {
             let help = "When a worker has the need. Its actor kind makes the attribute drift.";
             row(ui, "posted.attribute|posted.is|posted.threshold", "Felt when", help, |ui| {
                 form.attribute_ui(ui, attribute);
-                let sign = widgets::word_button(ui, adjutant_core::model::Choice::label(*is), true);
+                let sign = widgets::word_button(ui, is.label(), true);
                 use Comparison::{Above, AtLeast, AtMost, Below};
                 widgets::choice_menu(&sign, is, &[AtLeast, Above, AtMost, Below]);
                 widgets::number_ui(ui, threshold, "");
@@ -187,8 +175,8 @@ fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted, objects: Opt
 
 /// Returns a need for the first drifting attribute, with a threshold well before the drift ends.
 fn default_need(form: &Form<'_>) -> Posted {
-    let drift =
-        form.project.kinds.values().filter(|kind| kind.worker).flat_map(|it| &it.drifts).next();
+    let workers = form.project.kinds.values().filter(|kind| kind.worker);
+    let drift = workers.flat_map(|it| &it.drifts).next();
     let attribute = drift.map(|drift| drift.attribute.clone());
     let attribute = attribute.or(form.attribute_names().into_iter().next()).unwrap_or_default();
     let falls = drift.is_some_and(|drift| drift.per_second < Real::ZERO);
@@ -214,16 +202,13 @@ fn drift_links_ui(
         }
         for (id, kind) in kinds.filter(|_| !attribute.is_empty()) {
             let drift_index = kind.drifts.iter().position(|drift| drift.attribute == attribute);
-            let (glyph, rate) = match drift_index {
-                Some(at) => {
-                    (glyphs::ARROW_SQUARE_OUT, format!("{} a second", kind.drifts[at].per_second))
-                }
+            let (glyph, rate) = match drift_index.map(|index| kind.drifts[index].per_second) {
+                Some(rate) => (glyphs::ARROW_SQUARE_OUT, format!("{rate} a second")),
                 None => (glyphs::PLUS, "add a drift".to_owned()),
             };
             let asset = AssetKind::ActorKind.with_id(id);
-            if !widgets::flat_button(ui, glyph, &format!("{}: {rate}", project.title(&asset)))
-                .clicked()
-            {
+            let label = format!("{}: {rate}", project.title(&asset));
+            if !widgets::flat_button(ui, glyph, &label).clicked() {
                 continue;
             }
             let drifts = Place::from(asset).field("drifts");

@@ -8,18 +8,18 @@ use egui::Ui;
 use super::{Page, behavior, edit_draft, header_ui, notes_ui, state};
 use crate::editor::canvas::{self, CanvasNode};
 use crate::editor::form::{Form, Renamed, name_items};
-use crate::editor::widgets::{self, NO_FIELD, RowIcon, glyphs, row, section};
-use crate::editor::workspace::{TreeChange, Workspace};
+use crate::editor::theme::palette;
+use crate::editor::widgets::{self, Item, NO_FIELD, RowIcon, glyphs, row, section};
+use crate::editor::workspace::{Request, TreeChange, Workspace};
 
 pub fn tree_ui(ui: &mut Ui, page: Page<'_, '_>, tree: &mut Tree) {
     page.header_ui(ui, |_| ());
     page.form.owner = Some(page.asset.clone());
     page.form.variables = page.form.variables_of(&page.asset.id);
-    if let Some(Renamed(old, new)) = either_tree!(tree, tree => tree_fields_ui(ui, page.form, tree))
-    {
+    let renamed = either_tree!(tree, tree => tree_fields_ui(ui, page.form, tree));
+    if let Some(Renamed(old, new)) = renamed {
         let owner = page.asset.clone();
-        page.effects.extra_edit =
-            Some(Box::new(move |project| project.rename_value(&owner, &old, &new)));
+        page.effects.also_edit(move |project| project.rename_value(&owner, &old, &new));
     }
 }
 
@@ -35,17 +35,14 @@ fn tree_fields_ui<N>(ui: &mut Ui, form: &mut Form<'_>, tree: &mut TreeOf<N>) -> 
     });
     section(ui, "keep", "Kept when displaced", |ui| {
         widgets::field_flow(ui, "keep", "Kept", |ui| {
-            let tone = crate::editor::theme::palette(ui).plain();
             tree.keep.retain(|name| {
-                !widgets::chip(ui, name, tone, egui::Sense::click())
-                    .on_hover_text("Click to stop keeping it")
-                    .clicked()
+                let chip = widgets::chip(ui, name, palette(ui).plain(), egui::Sense::click());
+                !chip.on_hover_text("Click to stop keeping it").clicked()
             });
             let mut others = form.variable_names();
             others.retain(|name| !tree.keep.contains(name));
-            tree.keep.extend(widgets::pick(&widgets::add_button(ui, "Keep a variable"), || {
-                name_items(&others)
-            }));
+            let add = widgets::add_button(ui, "Keep a variable");
+            tree.keep.extend(widgets::pick(&add, || name_items(&others)));
         });
     });
     section(ui, "evaluators", "Evaluators", |ui| {
@@ -60,8 +57,7 @@ fn tree_fields_ui<N>(ui: &mut Ui, form: &mut Form<'_>, tree: &mut TreeOf<N>) -> 
         });
         if let Some((name, value)) = tree.evaluators.iter_mut().nth(before) {
             // A variable's computed initial value is usually what its new evaluator should compute.
-            *value = match tree.variables.get_mut(name).filter(|start| !start.children().is_empty())
-            {
+            *value = match tree.variables.get_mut(name).filter(|it| !it.children().is_empty()) {
                 Some(start) if is_read => start.clone(),
                 // Move it, since editing a copy that stayed behind would have no effect.
                 Some(start) => {
@@ -87,31 +83,32 @@ pub fn node_page(ui: &mut Ui, workspace: &mut Workspace, id: &TreeId, path: &Nod
         &source,
         |project| project.trees.get_mut(id),
         |tree, form, effects, workspace| {
-            form.variables = form.variables_of(id);
-            let Some(title) = either_tree!(&*tree, tree => tree.node(path).map(Node::title)) else {
-                return;
-            };
-            let subtitle = match workspace.focus.nodes.len() {
-                1 if path.is_under_root() => format!("in the tree {}", form.project.title(&asset)),
-                1 => "not wired in, so it does not run".to_owned(),
-                count => format!("the first of {count} selected"),
-            };
-            header_ui(ui, RowIcon::Glyph(glyphs::RECTANGLE), &title, &subtitle, |ui| {
-                let back =
-                    workspace.focus.source.as_ref().map(|source| form.project.title_of(source));
-                let name = format!("Back to {}", back.unwrap_or_default());
-                if widgets::icon_button(ui, glyphs::X, &name).clicked() {
-                    effects.select_nodes = Some(Vec::new());
-                }
-            });
-
-            let page = Page { asset: &asset, form, effects, workspace };
-            match tree {
-                Tree::State(tree) => state::state_ui(ui, page, tree, path),
-                Tree::Behavior(tree) => behavior::behavior_ui(ui, page, tree, path),
-            }
+            node_ui(ui, Page { asset: &asset, form, effects, workspace }, tree, path);
         },
     );
+}
+
+fn node_ui(ui: &mut Ui, page: Page<'_, '_>, tree: &mut Tree, path: &NodePath) {
+    page.form.variables = page.form.variables_of(&page.asset.id);
+    let Some(title) = either_tree!(&*tree, tree => tree.node(path).map(Node::title)) else {
+        return;
+    };
+    let (project, focus) = (page.form.project, &page.workspace.focus);
+    let subtitle = match focus.nodes.len() {
+        1 if path.is_under_root() => format!("in the tree {}", project.title(page.asset)),
+        1 => "not wired in, so it does not run".to_owned(),
+        count => format!("the first of {count} selected"),
+    };
+    header_ui(ui, RowIcon::Glyph(glyphs::RECTANGLE), &title, &subtitle, |ui| {
+        let back = focus.source.as_ref().map(|it| project.title_of(it)).unwrap_or_default();
+        if widgets::icon_button(ui, glyphs::X, &format!("Back to {back}")).clicked() {
+            page.effects.select_nodes = Some(Vec::new());
+        }
+    });
+    match tree {
+        Tree::State(tree) => state::state_ui(ui, page, tree, path),
+        Tree::Behavior(tree) => behavior::behavior_ui(ui, page, tree, path),
+    }
 }
 
 /// Edits the node's parent, its position among its siblings, and whether it is disabled.
@@ -121,19 +118,19 @@ pub fn placement_ui<N: CanvasNode>(
     tree: &TreeOf<N>,
     path: &NodePath,
 ) {
-    let mut wanted = None;
+    let mut change = None;
     if !path.is_root() {
         row(ui, NO_FIELD, "Parent", "Or drag a wire from the parent's lower socket.", |ui| {
             let parent = path.parent().and_then(|(parent, _)| tree.node(&parent));
             let button = widgets::dropdown(ui, &parent.map_or("None".to_owned(), N::title));
             let items = || {
-                let refusal = canvas::reparent_errors(tree, path);
-                let others = tree.nodes().into_iter().filter(|(other, _)| refusal(other).is_none());
+                let error_for = canvas::reparent_errors(tree, path);
                 let others =
-                    others.map(|(other, node)| widgets::Item::new(node.title(), Some(other)));
-                others.chain([widgets::Item::new("None", None).glyph(glyphs::PROHIBIT)]).collect()
+                    tree.nodes().into_iter().filter(|(other, _)| error_for(other).is_none());
+                let others = others.map(|(other, node)| Item::new(node.title(), Some(other)));
+                others.chain([Item::new("None", None).glyph(glyphs::PROHIBIT)]).collect()
             };
-            wanted = widgets::pick(&button, items)
+            change = widgets::pick(&button, items)
                 .map(|parent| TreeChange::Reparent { node: path.clone(), parent });
         });
     }
@@ -148,11 +145,10 @@ pub fn placement_ui<N: CanvasNode>(
                 (glyphs::ARROW_LEFT, "Move earlier", earlier),
                 (glyphs::ARROW_RIGHT, "Move later", later),
             ] {
-                let button = ui
-                    .add_enabled_ui(other.is_some(), |ui| widgets::icon_button(ui, glyph, name))
-                    .inner;
+                let button = |ui: &mut Ui| widgets::icon_button(ui, glyph, name);
+                let button = ui.add_enabled_ui(other.is_some(), button).inner;
                 if let Some(other) = other.filter(|_| button.clicked()) {
-                    wanted = Some(TreeChange::Swap(path.clone(), other));
+                    change = Some(TreeChange::Swap(path.clone(), other));
                 }
                 button.on_disabled_hover_text("It has no sibling on that side");
             }
@@ -164,11 +160,9 @@ pub fn placement_ui<N: CanvasNode>(
         row(ui, "disabled", "Skip", help, |ui| {
             let mut is_disabled = was_disabled;
             if widgets::switch_ui(ui, &mut is_disabled, "Disabled").changed() {
-                wanted = Some(TreeChange::Disable(vec![path.clone()], is_disabled));
+                change = Some(TreeChange::Disable(vec![path.clone()], is_disabled));
             }
         });
     }
-    page.effects
-        .requests
-        .extend(wanted.map(Box::new).map(crate::editor::workspace::Request::ChangeTree));
+    page.effects.requests.extend(change.map(Box::new).map(Request::ChangeTree));
 }

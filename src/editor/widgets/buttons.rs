@@ -3,10 +3,11 @@
 use adjutant_core::model::Choice;
 use egui::{Align2, Button, Response, RichText, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
 
+use super::paint::allocate_field;
 use super::picker::note_current_choice;
 use super::{
-    body_font, glyph, glyphs, layout_line, named, paint_focus, paint_glyph, paint_line, paint_pill,
-    pill_size, row_name, small_font,
+    Item, body_font, glyph, glyphs, layout_line, named, paint_focus, paint_glyph, paint_line,
+    paint_pill, pill_size, row_name, small_font,
 };
 use crate::editor::theme::{self, Tone, palette};
 
@@ -31,8 +32,7 @@ pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
 }
 
 pub fn tinted_icon_button(ui: &mut Ui, icon: &str, name: &str, color: egui::Color32) -> Response {
-    let (rect, response) =
-        ui.allocate_exact_size(egui::Vec2::splat(theme::ROW - 2.0), Sense::click());
+    let (rect, response) = allocate_field(ui, theme::ROW - 2.0, Sense::click());
     let colors = palette(ui);
     if response.hovered() {
         ui.painter().rect_filled(rect, theme::CORNER, colors.hover);
@@ -67,8 +67,7 @@ pub fn primary_button(ui: &mut Ui, is_enabled: bool, text: &str) -> Response {
 /// Shows a menu's button with the current choice. Its accessible name includes the row's label.
 pub fn dropdown(ui: &mut Ui, text: &str) -> Response {
     let shown = layout_line(ui.painter(), text, body_font(), ui.max_rect().width() - 36.0);
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(shown.size().x + 30.0, theme::ROW - 2.0), Sense::click());
+    let (rect, response) = allocate_field(ui, shown.size().x + 30.0, Sense::click());
     let colors = palette(ui);
     let fill = if response.hovered() { colors.hover } else { colors.surface };
     ui.painter().rect_filled(rect, theme::CORNER, fill);
@@ -81,7 +80,7 @@ pub fn dropdown(ui: &mut Ui, text: &str) -> Response {
 
 /// Shows a narrow button that opens a menu for the field before it.
 pub fn caret_button(ui: &mut Ui, name: &str) -> Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(12.0, theme::ROW - 2.0), Sense::click());
+    let (rect, response) = allocate_field(ui, 12.0, Sense::click());
     if response.hovered() {
         ui.painter().rect_filled(rect, theme::CORNER, palette(ui).hover);
     }
@@ -100,8 +99,7 @@ pub fn word_button(ui: &mut Ui, text: &str, is_filled: bool) -> Response {
     let colors = palette(ui);
     let padding = if is_filled { 6.0 } else { 1.0 };
     let shown = layout_line(ui.painter(), text, body_font(), ui.max_rect().width() - 2.0 * padding);
-    let size = vec2(shown.size().x + 2.0 * padding, theme::ROW - 2.0);
-    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    let (rect, response) = allocate_field(ui, shown.size().x + 2.0 * padding, Sense::click());
     if response.hovered() || is_filled {
         let fill = if response.hovered() { colors.hover } else { colors.surface };
         ui.painter().rect_filled(rect, theme::CORNER, fill);
@@ -132,12 +130,10 @@ pub fn segmented<T: Copy + PartialEq>(
 ) -> bool {
     const PADDING: f32 = 6.0;
     let colors = palette(ui);
-    let lines: Vec<_> = options
-        .iter()
-        .map(|(_, label, _)| layout_line(ui.painter(), label, body_font(), f32::INFINITY))
-        .collect();
+    let lay_out = |label: &str| layout_line(ui.painter(), label, body_font(), f32::INFINITY);
+    let lines: Vec<_> = options.iter().map(|(_, label, _)| lay_out(label)).collect();
     let width = lines.iter().map(|line| line.size().x + 2.0 * PADDING).sum();
-    let (rect, whole) = ui.allocate_exact_size(vec2(width, theme::ROW - 2.0), Sense::hover());
+    let (rect, whole) = allocate_field(ui, width, Sense::hover());
     ui.painter().rect_filled(rect, theme::CORNER, colors.surface);
 
     let before = *value;
@@ -164,13 +160,10 @@ pub fn segmented<T: Copy + PartialEq>(
 
 /// Shows the options side by side if they fit, and otherwise in a dropdown.
 pub fn choice_ui<T: Choice>(ui: &mut Ui, value: &mut T) {
-    let options: Vec<_> =
-        T::ALL.iter().map(|&option| (option, option.label(), option.help())).collect();
-    let width =
-        |label: &str| layout_line(ui.painter(), label, body_font(), f32::INFINITY).size().x + 12.0;
-    if options.iter().map(|(_, label, _)| width(label)).sum::<f32>()
-        <= ui.available_size_before_wrap().x
-    {
+    let options: Vec<_> = T::ALL.iter().map(|&it| (it, it.label(), it.help())).collect();
+    let lay_out = |label: &str| layout_line(ui.painter(), label, body_font(), f32::INFINITY);
+    let width: f32 = T::ALL.iter().map(|option| lay_out(option.label()).size().x + 12.0).sum();
+    if width <= ui.available_size_before_wrap().x {
         segmented(ui, value, &options);
     } else {
         let button = dropdown(ui, value.label()).on_hover_text(value.help());
@@ -179,13 +172,8 @@ pub fn choice_ui<T: Choice>(ui: &mut Ui, value: &mut T) {
 }
 
 pub fn choice_menu<T: Choice>(button: &Response, value: &mut T, options: &[T]) {
-    let items = || {
-        options
-            .iter()
-            .map(|&option| super::Item::new(option.label(), option).help(option.help()))
-            .collect()
-    };
-    *value = super::pick(button, items).unwrap_or(*value);
+    let item = |&option: &T| Item::new(option.label(), option).help(option.help());
+    *value = super::pick(button, || options.iter().map(item).collect()).unwrap_or(*value);
 }
 
 /// A row reserves this width for [`why_button`].

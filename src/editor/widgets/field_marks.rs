@@ -58,11 +58,11 @@ fn with_search<R>(ui: &Ui, read: impl FnOnce(&mut MarkSearch) -> R) -> Option<R>
 
 /// Shows a page with marks on its fields.
 pub fn with_field_marks(ui: &mut Ui, marks: Vec<FieldMark>, page: impl FnOnce(&mut Ui)) {
-    let candidates = (0..marks.len()).map(|spot| (spot, 0)).collect();
-    let span = ui.max_rect().x_range();
-    let marks: Vec<Option<FieldMark>> = marks.into_iter().map(Some).collect();
-    let search =
-        (!marks.is_empty()).then_some(MarkSearch { marks, candidates, page_x_range: span });
+    let search = (!marks.is_empty()).then(|| MarkSearch {
+        candidates: (0..marks.len()).map(|index| (index, 0)).collect(),
+        marks: marks.into_iter().map(Some).collect(),
+        page_x_range: ui.max_rect().x_range(),
+    });
     ui.data_mut(|data| data.insert_temp(Id::NULL, search));
     page(ui);
     ui.data_mut(|data| data.insert_temp(Id::NULL, None::<MarkSearch>));
@@ -71,7 +71,7 @@ pub fn with_field_marks(ui: &mut Ui, marks: Vec<FieldMark>, page: impl FnOnce(&m
 /// Returns the phase of the highlight, if its field has not been drawn yet.
 pub fn pending_highlight(ui: &Ui) -> Option<HighlightPhase> {
     with_search(ui, |search| {
-        search.marks.iter().flatten().find_map(|spot| match spot.kind {
+        search.marks.iter().flatten().find_map(|mark| match mark.kind {
             MarkKind::Highlight(phase) => Some(phase),
             MarkKind::Problem { .. } => None,
         })
@@ -87,7 +87,7 @@ pub fn within<R>(ui: &mut Ui, path: &str, content: impl FnOnce(&mut Ui) -> R) ->
 /// rectangle. `name` is only for screen readers.
 pub(super) fn container_ui<R>(
     ui: &mut Ui,
-    holder: Container,
+    container: Container,
     field: FieldPath<'_>,
     name: &str,
     content: impl FnOnce(&mut Ui) -> (R, Rect),
@@ -99,29 +99,28 @@ pub(super) fn container_ui<R>(
         let outer = std::mem::take(&mut search.candidates);
         let mut own = Vec::new();
         for &(index, depth) in &outer {
-            let Some(spot) = &search.marks[index] else { continue };
-            let matched = field.matched_steps(&spot.steps[depth..]);
-            own.extend((matched.is_some() && holder != Container::Prefix).then_some(index));
-            let consumed = if holder == Container::Section { Some(0) } else { matched };
+            let Some(mark) = &search.marks[index] else { continue };
+            let matched = field.matched_steps(&mark.steps[depth..]);
+            own.extend((matched.is_some() && container != Container::Prefix).then_some(index));
+            let consumed = if container == Container::Section { Some(0) } else { matched };
             search.candidates.extend(consumed.map(|count| (index, depth + count)));
         }
         (outer, own)
     });
     let (result, rect) = content(ui);
-    let left = entered.and_then(|(outer, own)| {
-        with_search(ui, |search| {
-            search.candidates = outer;
-            let spots = own.into_iter().filter_map(|spot| search.marks[spot].take());
-            (spots.collect::<Vec<FieldMark>>(), search.page_x_range)
-        })
+    let Some((outer, own)) = entered else { return result };
+    let leftover = with_search(ui, |search| {
+        search.candidates = outer;
+        let marks = own.into_iter().filter_map(|index| search.marks[index].take());
+        (marks.collect::<Vec<FieldMark>>(), search.page_x_range)
     });
-    if let Some((spots, page)) = left.filter(|(spots, _)| !spots.is_empty()) {
-        marks_ui(ui, Rect::from_x_y_ranges(page, rect.y_range()), name, &spots);
+    if let Some((marks, page)) = leftover.filter(|(marks, _)| !marks.is_empty()) {
+        marks_ui(ui, Rect::from_x_y_ranges(page, rect.y_range()), name, &marks);
     }
     result
 }
 
-fn marks_ui(ui: &Ui, rect: Rect, name: &str, spots: &[FieldMark]) {
+fn marks_ui(ui: &Ui, rect: Rect, name: &str, marks: &[FieldMark]) {
     let colors = palette(ui);
     let frame = rect.expand2(vec2(1.0, 2.0));
     let id = ui.next_auto_id().with(("spot", name));
@@ -132,16 +131,15 @@ fn marks_ui(ui: &Ui, rect: Rect, name: &str, spots: &[FieldMark]) {
     };
     let mut has_error = false;
     let mut problems = Vec::new();
-    for spot in spots {
-        match &spot.kind {
+    for mark in marks {
+        match &mark.kind {
             MarkKind::Problem { is_error, message } => {
                 has_error |= is_error;
                 problems.push(message.as_str());
             }
             &MarkKind::Highlight(phase) => {
                 let fill = colors.accent.text.gamma_multiply(0.1);
-                let edge = colors.accent.text;
-                let edge = Stroke::new(1.5, edge);
+                let edge = Stroke::new(1.5, colors.accent.text);
                 ui.painter().rect(frame, theme::CORNER, fill, edge, StrokeKind::Outside);
                 let left_edge = frame.with_max_x(frame.left() + 1.0);
                 label(left_edge, id.with("lit"), format!("Shown: {name}"));

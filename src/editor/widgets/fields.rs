@@ -16,9 +16,8 @@ pub fn text_ui(ui: &mut Ui, text: &mut String, hint: &str) -> Response {
 }
 
 pub fn sized_text_ui(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> Response {
-    let field =
-        TextEdit::singleline(text).hint_text(hint.to_owned()).margin(MARGIN).desired_width(width);
-    let field = ui.add(field);
+    let field = TextEdit::singleline(text).hint_text(hint.to_owned()).margin(MARGIN);
+    let field = ui.add(field.desired_width(width));
     named(focus_if_requested(ui, field), &row_name(ui))
 }
 
@@ -37,9 +36,8 @@ pub fn name_ui(
     validate: impl Fn(&str) -> Option<&'static str>,
 ) -> Option<String> {
     let id = ui.next_auto_id().with("name");
-    let draft = ui
-        .data(|data| data.get_temp::<String>(id))
-        .filter(|_| ui.memory(|memory| memory.has_focus(id)));
+    let has_focus = ui.memory(|memory| memory.has_focus(id));
+    let draft = ui.data(|data| data.get_temp::<String>(id)).filter(|_| has_focus);
     let mut draft = draft.unwrap_or_else(|| name.to_owned());
     let validate = |draft: &str| match draft.trim() {
         trimmed if trimmed == name => None,
@@ -47,12 +45,8 @@ pub fn name_ui(
         trimmed => validate(trimmed),
     };
     let color = validate(&draft).map(|_| palette(ui).bad.text);
-    let field = TextEdit::singleline(&mut draft)
-        .id(id)
-        .margin(MARGIN)
-        .text_color_opt(color)
-        .desired_width(width);
-    let field = ui.add(field);
+    let field = TextEdit::singleline(&mut draft).id(id).margin(MARGIN).text_color_opt(color);
+    let field = ui.add(field.desired_width(width));
     let response = named(focus_if_requested(ui, field), &row_name(ui));
     let problem = validate(&draft);
     if let Some(problem) = problem.filter(|_| response.has_focus()) {
@@ -62,6 +56,12 @@ pub fn name_ui(
         .then(|| draft.trim().to_owned());
     ui.data_mut(|data| data.insert_temp(id, draft));
     renamed
+}
+
+/// Edits a name like [`name_ui`], across the remaining width. It must not be one of `taken`.
+pub fn unique_name_ui(ui: &mut Ui, name: &str, taken: &[String]) -> Option<String> {
+    let validate = |new: &str| taken.iter().any(|it| it == new).then_some("That name is taken");
+    name_ui(ui, name, ui.available_size_before_wrap().x, validate)
 }
 
 pub fn number_ui(ui: &mut Ui, number: &mut Real, suffix: &str) -> Response {
@@ -107,10 +107,8 @@ pub fn optional_ui<T>(
     field: impl FnOnce(&mut Ui, &mut T),
 ) {
     let Some(inner) = value else {
-        *value = word_button(ui, none, true)
-            .on_hover_text("Click to set it")
-            .clicked()
-            .then_some(initial);
+        let button = word_button(ui, none, true).on_hover_text("Click to set it");
+        *value = button.clicked().then_some(initial);
         return;
     };
     field(ui, inner);

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use adjutant_core::model::{AssetKind, Icon, IconState, Icons};
 use adjutant_project::{Project, icons};
-use egui::{Color32, ColorImage, Id, Painter, Rect, Response, TextureHandle, Ui, pos2};
+use egui::{Color32, ColorImage, Context, Id, Painter, Rect, Response, Ui, pos2};
 use image::imageops::{self, FilterType};
 
 use super::{glyphs, paint_glyph};
-use crate::editor::theme::{self, palette};
+use crate::editor::theme::{self, Palette, palette};
 
 /// Paints an icon. A built-in one is colored with `tint`, and a project's own keeps its colors.
 pub fn paint_icon(
@@ -25,25 +25,18 @@ pub fn paint_icon(
         _ => None,
     };
     // Textures have no mipmaps, so each size is scaled ahead of time.
-    let pixels = ((rect.width() * ctx.pixels_per_point()).round() as u32)
-        .next_multiple_of(2)
-        .clamp(4, icons::SIDE_PIXELS);
+    let pixels = (rect.width() * ctx.pixels_per_point()).round() as u32;
+    let pixels = pixels.next_multiple_of(2).clamp(4, icons::SIDE_PIXELS);
     let id = Id::new((icons.get(state), &icons.normal, state, file));
-    let texture = ctx
-        .data(|data| data.get_temp::<Option<TextureHandle>>(id.with(pixels)))
-        .unwrap_or_else(|| {
-            let texture = thumbnail(ctx, id, project, icons, state).map(|image| {
-                let scale = |side: u32| (side * pixels / image.width().max(image.height())).max(1);
-                let width = scale(image.width());
-                let height = scale(image.height());
-                let scaled = imageops::resize(&*image, width, height, FilterType::CatmullRom);
-                let size = [scaled.width() as usize, scaled.height() as usize];
-                let image = ColorImage::from_rgba_premultiplied(size, &scaled);
-                ctx.load_texture("icon", image, egui::TextureOptions::LINEAR)
-            });
-            ctx.data_mut(|data| data.insert_temp(id.with(pixels), texture.clone()));
-            texture
-        });
+    let texture = cached(ctx, id.with(pixels), || {
+        let image = cached(ctx, id, || thumbnail(project, icons, state))?;
+        let scale = |side: u32| (side * pixels / image.width().max(image.height())).max(1);
+        let (width, height) = (scale(image.width()), scale(image.height()));
+        let scaled = imageops::resize(&*image, width, height, FilterType::CatmullRom);
+        let size = [scaled.width() as usize, scaled.height() as usize];
+        let image = ColorImage::from_rgba_premultiplied(size, &scaled);
+        Some(ctx.load_texture("icon", image, egui::TextureOptions::LINEAR))
+    });
     let Some(texture) = texture else {
         return paint_glyph(painter, rect.center(), glyphs::IMAGE_BROKEN, tint);
     };
@@ -55,22 +48,19 @@ pub fn paint_icon(
 }
 
 /// Returns the icon with premultiplied alpha, so that scaling leaves no dark fringe.
-fn thumbnail(
-    ctx: &egui::Context,
-    id: Id,
-    project: &Project,
-    icons: &Icons,
-    state: IconState,
-) -> Option<Arc<image::RgbaImage>> {
+fn thumbnail(project: &Project, icons: &Icons, state: IconState) -> Option<Arc<image::RgbaImage>> {
+    let mut image = icons::render(project, icons, state).ok()?;
+    for image::Rgba([r, g, b, a]) in image.pixels_mut() {
+        [*r, *g, *b, _] = Color32::from_rgba_unmultiplied(*r, *g, *b, *a).to_array();
+    }
+    Some(Arc::new(icons::thumbnail(image)))
+}
+
+fn cached<T: Clone + Send + Sync + 'static>(ctx: &Context, id: Id, make: impl FnOnce() -> T) -> T {
     ctx.data(|data| data.get_temp(id)).unwrap_or_else(|| {
-        let image = icons::render(project, icons, state).ok().map(|mut image| {
-            for image::Rgba([r, g, b, a]) in image.pixels_mut() {
-                [*r, *g, *b, _] = Color32::from_rgba_unmultiplied(*r, *g, *b, *a).to_array();
-            }
-            Arc::new(icons::thumbnail(image))
-        });
-        ctx.data_mut(|data| data.insert_temp(id, image.clone()));
-        image
+        let value = make();
+        ctx.data_mut(|data| data.insert_temp(id, value.clone()));
+        value
     })
 }
 
@@ -147,9 +137,6 @@ pub fn action_glyph(id: &str) -> &'static str {
 }
 
 pub fn severity_icon(ui: &Ui, is_error: bool) -> (&'static str, Color32) {
-    if is_error {
-        (glyphs::X_CIRCLE, palette(ui).bad.text)
-    } else {
-        (glyphs::WARNING, palette(ui).warning.text)
-    }
+    let Palette { bad, warning, .. } = palette(ui);
+    if is_error { (glyphs::X_CIRCLE, bad.text) } else { (glyphs::WARNING, warning.text) }
 }

@@ -2,6 +2,7 @@
 
 use adjutant_core::model::{IconState, Icons};
 use adjutant_project::Project;
+use egui::style::ScrollStyle;
 use egui::{Align2, Color32, Rect, Response, Sense, Stroke, Ui, vec2};
 
 use super::{
@@ -69,7 +70,7 @@ impl<'a> ListRow<'a> {
             let fill = if self.is_selected { colors.selection } else { colors.surface };
             painter.rect_filled(rect, 0.0, fill);
         }
-        let (text_color, quiet) = match self {
+        let (text_color, detail_color) = match self {
             Self { is_selected: true, .. } => (colors.on_selection, colors.on_selection),
             Self { is_dim: true, .. } => (colors.dim, colors.dim),
             Self { is_strong: true, .. } => (colors.strong, colors.dim),
@@ -77,8 +78,9 @@ impl<'a> ListRow<'a> {
         };
 
         let mut left = rect.left() + 12.0 + 16.0 * self.indent as f32;
-        let mark = Rect::from_min_size(egui::pos2(left, rect.center().y - 8.0), vec2(16.0, 16.0));
-        self.icon.paint(ui, mark, quiet);
+        let icon_rect =
+            Rect::from_min_size(egui::pos2(left, rect.center().y - 8.0), vec2(16.0, 16.0));
+        self.icon.paint(ui, icon_rect, detail_color);
         left += if matches!(self.icon, RowIcon::None) { 0.0 } else { 22.0 };
 
         let font = if self.is_strong { fonts::strong(theme::TEXT) } else { body_font() };
@@ -89,10 +91,10 @@ impl<'a> ListRow<'a> {
             RowSuffix::None => end.x,
             RowSuffix::Text(text) => {
                 let shown = layout_line(painter, text, body_font(), room);
-                paint_line(painter, end, Align2::RIGHT_CENTER, shown, quiet).left()
+                paint_line(painter, end, Align2::RIGHT_CENTER, shown, detail_color).left()
             }
             RowSuffix::Glyph(glyph, color) => {
-                let color = if self.is_selected { quiet } else { color };
+                let color = if self.is_selected { detail_color } else { color };
                 paint_glyph(painter, end - vec2(7.0, 0.0), glyph, color);
                 end.x - theme::ICON
             }
@@ -113,28 +115,29 @@ impl<'a> ListRow<'a> {
 
 impl RowIcon<'_> {
     pub fn paint(self, ui: &Ui, rect: Rect, color: Color32) {
-        let glyph = |glyph: &str, color: Color32| {
-            let font = fonts::icons(rect.width() - 1.0);
-            ui.painter().text(rect.center(), Align2::CENTER_CENTER, glyph, font, color);
-        };
-        match self {
-            Self::None => {}
-            Self::Glyph(shape) => glyph(shape, color),
-            Self::Tinted(shape, color) => glyph(shape, color),
+        let (glyph, color) = match self {
+            Self::None => return,
+            Self::Glyph(glyph) => (glyph, color),
+            Self::Tinted(glyph, tint) => (glyph, tint),
             Self::Command(project, icons) => {
-                super::paint_icon(ui.painter(), project, icons, IconState::Normal, rect, color)
+                return super::paint_icon(
+                    ui.painter(),
+                    project,
+                    icons,
+                    IconState::Normal,
+                    rect,
+                    color,
+                );
             }
-        }
+        };
+        let font = fonts::icons(rect.width() - 1.0);
+        ui.painter().text(rect.center(), Align2::CENTER_CENTER, glyph, font, color);
     }
 }
 
 /// Returns a scroll style for tables, where nothing else shows that there is more to see.
-pub fn visible_scroll_bars() -> egui::style::ScrollStyle {
-    egui::style::ScrollStyle {
-        dormant_handle_opacity: 0.5,
-        floating_width: 4.0,
-        ..egui::style::ScrollStyle::floating()
-    }
+pub fn visible_scroll_bars() -> ScrollStyle {
+    ScrollStyle { dormant_handle_opacity: 0.5, floating_width: 4.0, ..ScrollStyle::floating() }
 }
 
 /// Shows a scroll area with no spacing between its rows.

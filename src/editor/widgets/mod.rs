@@ -36,8 +36,8 @@ pub fn named(response: egui::Response, name: &str) -> egui::Response {
 }
 
 /// Replaces "Ctrl" with "Cmd" on macOS.
-pub fn with_platform_keys(ctx: &egui::Context, words: &str) -> String {
-    if ctx.os().is_mac() { words.replace("Ctrl", "Cmd") } else { words.to_owned() }
+pub fn with_platform_keys(ctx: &egui::Context, text: &str) -> String {
+    if ctx.os().is_mac() { text.replace("Ctrl", "Cmd") } else { text.to_owned() }
 }
 
 #[cfg(test)]

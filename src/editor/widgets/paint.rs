@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Color32, FontId, Galley, Painter, Pos2, Rect, RichText, Stroke, StrokeKind, Ui, vec2,
+    Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Response, RichText, Sense, Stroke,
+    StrokeKind, Ui, vec2,
 };
 
 use crate::editor::fonts;
@@ -69,7 +70,7 @@ pub fn paint_pill(
 }
 
 /// Outlines a widget if it has keyboard focus.
-pub fn paint_focus(ui: &Ui, response: &egui::Response, corner: f32) {
+pub fn paint_focus(ui: &Ui, response: &Response, corner: f32) {
     if response.has_focus() {
         let stroke = Stroke::new(1.0, palette(ui).accent.text);
         ui.painter().rect_stroke(response.rect, corner, stroke, StrokeKind::Inside);
@@ -83,10 +84,14 @@ pub fn hint_ui(ui: &mut Ui, text: &str) {
     });
 }
 
+/// Allocates a strip that is as tall as the fields in a row.
+pub(super) fn allocate_field(ui: &mut Ui, width: f32, sense: Sense) -> (Rect, Response) {
+    ui.allocate_exact_size(vec2(width, theme::ROW - 2.0), sense)
+}
+
 /// Shows a dim word between fields. It is as tall as they are, so that they share a baseline.
 pub fn joining_word_ui(ui: &mut Ui, word: &str) {
     let shown = layout_line(ui.painter(), word, body_font(), f32::INFINITY);
-    let (rect, _) =
-        ui.allocate_exact_size(vec2(shown.size().x, theme::ROW - 2.0), egui::Sense::hover());
+    let (rect, _) = allocate_field(ui, shown.size().x, Sense::hover());
     paint_line(ui.painter(), rect.center(), Align2::CENTER_CENTER, shown, palette(ui).dim);
 }

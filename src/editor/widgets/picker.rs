@@ -60,13 +60,8 @@ impl<T> Item<T> {
     }
 
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Item<U> {
-        Item {
-            label: self.label,
-            help: self.help,
-            group: self.group,
-            glyph: self.glyph,
-            value: convert(self.value),
-        }
+        let Self { label, help, group, glyph, value } = self;
+        Item { label, help, group, glyph, value: convert(value) }
     }
 }
 
@@ -80,9 +75,9 @@ pub struct SearchMenu {
 }
 
 /// Records the text on a button, so that the menu that it opens can mark the current choice.
-pub fn note_current_choice(button: Response, words: &str) -> Response {
+pub fn note_current_choice(button: Response, text: &str) -> Response {
     if button.clicked() {
-        button.ctx.data_mut(|data| data.insert_temp(button.id.with("choice"), words.to_owned()));
+        button.ctx.data_mut(|data| data.insert_temp(button.id.with("choice"), text.to_owned()));
     }
     button
 }
@@ -99,9 +94,7 @@ pub fn pick_with<T>(
     items: impl FnOnce(&str) -> Vec<Item<T>>,
 ) -> Option<T> {
     let id = button.id.with("search");
-    let popup = Popup::from_toggle_button_response(button)
-        .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-    let shown = popup.gap(2.0).show(|ui| {
+    let shown = toggled_popup(button).gap(2.0).show(|ui| {
         let kept = ui.data(|data| data.get_temp::<SearchMenu>(id)).filter(|_| !button.clicked());
         let mut search = kept.unwrap_or_default();
         if button.clicked() {
@@ -125,6 +118,12 @@ pub fn pick_with<T>(
         picked
     });
     shown?.inner
+}
+
+/// Returns a popup that `button` opens and closes, and that a click inside it leaves open.
+pub fn toggled_popup(button: &Response) -> Popup<'static> {
+    Popup::from_toggle_button_response(button)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
 }
 
 /// Opens the menu under `button`, as a click would.
@@ -175,9 +174,8 @@ impl SearchMenu {
     ) -> Option<T> {
         ui.set_width(width);
         let height = (items.len().max(1) as f32 * theme::ROW).min(MAX_HEIGHT);
-        let pressed = |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        let (down, up, enter) =
-            (pressed(Key::ArrowDown), pressed(Key::ArrowUp), pressed(Key::Enter));
+        let [down, up, enter] = [Key::ArrowDown, Key::ArrowUp, Key::Enter]
+            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
         if has_field {
             let field = flow(ui, "Search", |ui| text_ui(ui, &mut self.query, "Type to search"));
             if !field.has_focus() {
@@ -194,60 +192,51 @@ impl SearchMenu {
             items.retain(|item| item.rank(&query).is_some());
             items.sort_by_cached_key(|item| item.rank(&query));
         }
-        self.cursor = (self.cursor + usize::from(down))
-            .saturating_sub(usize::from(up))
-            .min(items.len().saturating_sub(1));
+        let last = items.len().saturating_sub(1);
+        self.cursor = (self.cursor + usize::from(down)).saturating_sub(usize::from(up)).min(last);
 
         let current = self.current_index(&items);
+        let shows_cursor = has_field || !query.is_empty() || self.cursor > 0 || current.is_some();
         let mut picked = (enter && !items.is_empty()).then_some(self.cursor);
         // A steady height keeps the menu from jumping as the search narrows.
-        egui::ScrollArea::vertical()
-            .min_scrolled_height(height)
-            .max_height(height)
-            .auto_shrink(false)
-            .show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                if items.is_empty() {
-                    ui.weak(if query.is_empty() {
-                        "There are none yet"
-                    } else {
-                        "Nothing matches"
-                    });
+        let scroll = egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
+        scroll.auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            if items.is_empty() {
+                ui.weak(if query.is_empty() { "There are none yet" } else { "Nothing matches" });
+            }
+            for (index, item) in items.iter().enumerate() {
+                let is_selected = shows_cursor && index == self.cursor;
+                let near = ui.clip_rect().y_range().expand(CULL_MARGIN);
+                if !is_selected && !near.contains(ui.cursor().top()) {
+                    ui.allocate_space(egui::vec2(0.0, theme::ROW));
+                    continue;
                 }
-                for (index, item) in items.iter().enumerate() {
-                    let is_selected = index == self.cursor
-                        && (has_field || !query.is_empty() || self.cursor > 0 || current.is_some());
-                    let near = ui.clip_rect().y_range().expand(CULL_MARGIN);
-                    if !is_selected && !near.contains(ui.cursor().top()) {
-                        ui.allocate_space(egui::vec2(0.0, theme::ROW));
-                        continue;
-                    }
-                    let mark = item.glyph.map_or(RowIcon::None, RowIcon::Glyph);
-                    let row = ListRow {
-                        is_selected,
-                        suffix: RowSuffix::Text(item.group),
-                        end_margin: current.map_or(0.0, |_| theme::ICON + 4.0),
-                        ..ListRow::new(mark, &item.label)
-                    };
-                    let mut response = row.show(ui, &format!("Pick {}", item.label));
-                    if current == Some(index) {
-                        mark_current(ui, &response, is_selected);
-                    }
-                    if is_selected && (down || up) {
-                        response.scroll_to_me(None);
-                    }
-                    if !item.help.is_empty() {
-                        response = response.on_hover_text(&item.help);
-                    }
-                    if response.clicked() {
-                        picked = Some(index);
-                    }
+                let icon = item.glyph.map_or(RowIcon::None, RowIcon::Glyph);
+                let row = ListRow {
+                    is_selected,
+                    suffix: RowSuffix::Text(item.group),
+                    end_margin: current.map_or(0.0, |_| theme::ICON + 4.0),
+                    ..ListRow::new(icon, &item.label)
+                };
+                let mut response = row.show(ui, &format!("Pick {}", item.label));
+                if current == Some(index) {
+                    mark_current(ui, &response, is_selected);
                 }
-            });
+                if is_selected && (down || up) {
+                    response.scroll_to_me(None);
+                }
+                if !item.help.is_empty() {
+                    response = response.on_hover_text(&item.help);
+                }
+                if response.clicked() {
+                    picked = Some(index);
+                }
+            }
+        });
         if !has_field && !query.is_empty() {
-            ui.add(
-                egui::Label::new(RichText::new(format!("  “{}”", self.query)).weak()).truncate(),
-            );
+            let typed = RichText::new(format!("  “{}”", self.query)).weak();
+            ui.add(egui::Label::new(typed).truncate());
         }
         picked.map(|index| items.swap_remove(index).value)
     }

@@ -2,9 +2,10 @@
 
 use adjutant_core::model::capitalized;
 use egui::collapsing_header::CollapsingState;
-use egui::{Align, Align2, Id, Layout, Response, Sense, Ui, UiBuilder, UiStackInfo, vec2};
+use egui::{Align, Align2, Frame, Id, Layout, Response, Sense, Ui, UiBuilder, UiStackInfo, vec2};
 
 use super::field_marks::{Container, HighlightPhase, container_ui, pending_highlight};
+use super::paint::allocate_field;
 use super::{
     FieldPath, NO_FIELD, as_button, body_font, glyphs, icon_button, layout_line, paint_focus,
     paint_glyph, paint_line,
@@ -126,8 +127,7 @@ pub fn row_with_end<R>(
 ) -> egui::InnerResponse<R> {
     ui.horizontal_top(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        let (rect, response) =
-            ui.allocate_exact_size(vec2(LABEL_WIDTH, theme::ROW - 2.0), Sense::hover());
+        let (rect, response) = allocate_field(ui, LABEL_WIDTH, Sense::hover());
         let shown = layout_line(ui.painter(), label, body_font(), LABEL_WIDTH - 2.0);
         if !help.is_empty() || shown.elided {
             response.on_hover_text(if help.is_empty() { label } else { help });
@@ -155,8 +155,8 @@ pub fn with_end<R>(
 /// Lays out buttons from the right on the first line of `room`, without allocating space.
 pub fn end_ui<R>(ui: &mut Ui, room: egui::Rect, end: impl FnOnce(&mut Ui) -> R) -> R {
     let line = room.with_max_y(room.top() + theme::ROW - 2.0);
-    let ui = &mut ui
-        .new_child(UiBuilder::new().max_rect(line).layout(Layout::right_to_left(Align::Center)));
+    let builder = UiBuilder::new().max_rect(line).layout(Layout::right_to_left(Align::Center));
+    let ui = &mut ui.new_child(builder);
     ui.spacing_mut().item_spacing.x = 0.0;
     end(ui)
 }
@@ -199,13 +199,7 @@ pub fn folded_section(ui: &mut Ui, fields: &str, title: &str, content: impl FnOn
     foldable(ui, fields, title, false, content);
 }
 
-fn foldable(
-    ui: &mut Ui,
-    fields: &str,
-    title: &str,
-    starts_open: bool,
-    content: impl FnOnce(&mut Ui),
-) {
+fn foldable(ui: &mut Ui, fields: &str, title: &str, starts_open: bool, add: impl FnOnce(&mut Ui)) {
     ui.add_space(theme::GAP);
     let id = ui.id().with(("section", title));
     let mut state = CollapsingState::load_with_default_open(ui.ctx(), id, starts_open);
@@ -217,7 +211,7 @@ fn foldable(
         // A folded section has to be drawn to find out whether the highlighted field is in it.
         let is_searched = pending_highlight(ui) == Some(HighlightPhase::Unfold);
         if state.is_open() || is_searched {
-            ui.push_id(title, content);
+            ui.push_id(title, add);
         }
         if is_searched && !state.is_open() {
             state.set_open(pending_highlight(ui).is_none());
@@ -229,8 +223,7 @@ fn foldable(
 }
 
 fn heading_ui(ui: &mut Ui, title: &str, is_open: bool) -> Response {
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW - 2.0), Sense::click());
+    let (rect, response) = allocate_field(ui, ui.available_width(), Sense::click());
     let painter = ui.painter();
     let colors = palette(ui);
     let caret = if is_open { glyphs::CARET_DOWN } else { glyphs::CARET_RIGHT };
@@ -267,18 +260,15 @@ pub fn keyed_boxes_ui<'f, T>(
     let mut removed = None;
     let mut raised = None;
     let key = ui.id().with((noun, "count"));
-    let frame_number = ui.ctx().cumulative_frame_nr();
-    let before = ui.data_mut(|data| {
-        std::mem::replace(data.get_temp_mut_or(key, (count, frame_number)), (count, frame_number))
-    });
-    let has_grown = before.0 + 1 == count && before.1 + 1 >= frame_number;
+    let now = (count, ui.ctx().cumulative_frame_nr());
+    let before = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(key, now), now));
+    let has_grown = before.0 + 1 == now.0 && before.1 + 1 >= now.1;
+    let colors = palette(ui);
     for (index, item) in items.iter_mut().enumerate() {
         let top = ui.cursor().top();
-        let color =
-            if outlined == Some(index) { palette(ui).accent.text } else { palette(ui).line };
-        let outline = egui::Stroke::new(1.0, color);
+        let color = if outlined == Some(index) { colors.accent.text } else { colors.line };
         let frame =
-            egui::Frame::new().stroke(outline).corner_radius(theme::CORNER).inner_margin(6.0);
+            Frame::new().stroke((1.0, color)).corner_radius(theme::CORNER).inner_margin(6.0);
         let inside = |ui: &mut Ui| {
             ui.set_width(ui.available_width());
             let corner = ui.available_rect_before_wrap();
@@ -338,8 +328,7 @@ pub fn box_title<R>(
 ) -> R {
     let title = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        let (rect, _) =
-            ui.allocate_exact_size(vec2(theme::ICON + 2.0, theme::ROW - 2.0), Sense::hover());
+        let (rect, _) = allocate_field(ui, theme::ICON + 2.0, Sense::hover());
         paint_glyph(ui.painter(), rect.center(), icon.0, icon.1);
         with_end(ui, 2.0 * (theme::ROW - 2.0), |ui| field_flow(ui, field, name, content), |_| ())
     };

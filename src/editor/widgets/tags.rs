@@ -23,8 +23,8 @@ pub fn tag_chips_ui(ui: &mut Ui, world: &dyn WorldView, actor: ActorId) {
         return;
     }
     flow(ui, "Tags", |ui| {
-        for (_, words) in tag_labels(world, actor) {
-            chip(ui, &words, palette(ui).plain(), Sense::hover());
+        for (_, label) in tag_labels(world, actor) {
+            chip(ui, &label, palette(ui).plain(), Sense::hover());
         }
     });
 }

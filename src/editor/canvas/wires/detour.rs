@@ -59,61 +59,61 @@ impl DetourSearch {
         let is_open = |port: &Port| count_overlaps(&near.cards, port.stub()) == 0.0;
         let [starts, ends] = [from, to].map(|it| Vec::from_iter(ports(it).filter(is_open)));
         let lanes = Lanes::new(area, &near.cards, starts.iter().chain(&ends));
-        let tests_per_stop = 3 * (2 * near.cards.len() + near.pills.len() + near.lines.len());
+        let tests_per_node = 3 * (2 * near.cards.len() + near.pills.len() + near.lines.len());
 
         // Costs are integers, since the heap needs `Ord`.
         let mut open = BinaryHeap::new();
-        let entry = |cost: u32, stop: SearchNode, before: Option<SearchNode>| {
-            let at = lanes.point(stop.lanes);
+        let entry = |cost: u32, node: SearchNode, before: Option<SearchNode>| {
+            let at = lanes.point(node.lanes);
             let rest = (to.clamp(at) - at).abs();
-            Reverse((cost + (rest.x + rest.y) as u32, Reverse(cost), stop, before))
+            Reverse((cost + (rest.x + rest.y) as u32, Reverse(cost), node, before))
         };
         for port in &starts {
-            let stop = SearchNode { lanes: lanes.at(port.outside()), heading: port.heading };
-            open.push(entry(near.cost_of(port.stub()) as u32, stop, None));
+            let node = SearchNode { lanes: lanes.at(port.outside()), heading: port.heading };
+            open.push(entry(near.cost_of(port.stub()) as u32, node, None));
         }
         let mut reached: HashMap<SearchNode, Option<SearchNode>> = HashMap::new();
         let mut best: Option<(u32, SearchNode, Port)> = None;
-        while let Some(Reverse((least, Reverse(cost), stop, before))) = open.pop() {
+        while let Some(Reverse((least, Reverse(cost), node, before))) = open.pop() {
             if self.tests_left == 0 || best.is_some_and(|(best, ..)| best <= least) {
                 break;
             }
-            if reached.contains_key(&stop) {
+            if reached.contains_key(&node) {
                 continue;
             }
-            reached.insert(stop, before);
-            self.tests_left = self.tests_left.saturating_sub(tests_per_stop);
-            let at = lanes.point(stop.lanes);
+            reached.insert(node, before);
+            self.tests_left = self.tests_left.saturating_sub(tests_per_node);
+            let at = lanes.point(node.lanes);
             let cost_after = |segment: Rect, heading: usize| {
-                let corner = if heading == stop.heading { 0.0 } else { CORNER_COST };
+                let corner = if heading == node.heading { 0.0 } else { CORNER_COST };
                 cost + (near.cost_of(segment) + corner).ceil() as u32
             };
-            for &port in ends.iter().filter(|it| it.outside() == at && it.heading != stop.heading) {
+            for &port in ends.iter().filter(|it| it.outside() == at && it.heading != node.heading) {
                 let cost = cost_after(port.stub(), opposite(port.heading));
-                best = best.filter(|(best, ..)| *best <= cost).or(Some((cost, stop, port)));
+                best = best.filter(|(best, ..)| *best <= cost).or(Some((cost, node, port)));
             }
-            for heading in (0..HEADINGS.len()).filter(|&it| it != opposite(stop.heading)) {
-                let Some(next) = lanes.step(stop.lanes, heading) else { continue };
+            for heading in (0..HEADINGS.len()).filter(|&it| it != opposite(node.heading)) {
+                let Some(next) = lanes.step(node.lanes, heading) else { continue };
                 let segment = Rect::from_two_pos(at, lanes.point(next));
                 if count_overlaps(&walls, segment) == 0.0 {
                     let next = SearchNode { lanes: next, heading };
-                    open.push(entry(cost_after(segment, heading), next, Some(stop)));
+                    open.push(entry(cost_after(segment, heading), next, Some(node)));
                 }
             }
         }
 
-        let (_, mut stop, end) = best?;
+        let (_, mut node, end) = best?;
         let mut points = vec![end.on_card];
         let mut leaves_in = opposite(end.heading);
         loop {
-            let at = lanes.point(stop.lanes);
-            points.extend((stop.heading != leaves_in).then_some(at));
-            let Some(before) = reached[&stop] else {
-                points.push(at - HEADINGS[stop.heading] * LANE_OFFSETS[0]);
+            let at = lanes.point(node.lanes);
+            points.extend((node.heading != leaves_in).then_some(at));
+            let Some(before) = reached[&node] else {
+                points.push(at - HEADINGS[node.heading] * LANE_OFFSETS[0]);
                 points.reverse();
                 return Some(points);
             };
-            (leaves_in, stop) = (stop.heading, before);
+            (leaves_in, node) = (node.heading, before);
         }
     }
 }

@@ -20,15 +20,15 @@ impl CommandPage<'_, '_, '_> {
         let pack = self.page.form.pack;
         let id = self.page.asset.id.as_str();
         let outline = CommandOutline::of(&pack.content, id).filter(|_| !self.command.template);
-        let casts = outline.map_or(Vec::new(), |outline| outline.ability_uses());
-        if casts.is_empty() {
+        let uses = outline.map_or(Vec::new(), |outline| outline.ability_uses());
+        if uses.is_empty() {
             return;
         }
         section(ui, NO_FIELD, "Ability", |ui| {
-            for (position, cast) in casts.iter().enumerate() {
+            for (position, usage) in uses.iter().enumerate() {
                 let mut is_shown = false;
                 for (kind_id, kind) in project.kinds.iter() {
-                    let index = ability_index(cast.tag, kind);
+                    let index = ability_index(usage.tag, kind);
                     let is_on_card =
                         kind.commands.iter().any(|it| it.0 == id) || kind.has_every_command();
                     if index.is_none() && !is_on_card {
@@ -37,10 +37,10 @@ impl CommandPage<'_, '_, '_> {
                     is_shown = true;
                     ui.push_id((position, &kind_id.0), |ui| match index {
                         Some(index) => {
-                            kind_ability_ui(ui, self.page.form, (kind_id, kind), index);
-                            target_warning_ui(ui, self.page.form, &kind.abilities[index], cast);
+                            kind_ability_ui(ui, self.page.form, kind_id, index);
+                            target_warning_ui(ui, self.page.form, &kind.abilities[index], usage);
                         }
-                        None => self.missing_ability_ui(ui, (kind_id, kind), cast),
+                        None => self.missing_ability_ui(ui, kind_id, usage),
                     });
                 }
                 if !is_shown {
@@ -50,30 +50,25 @@ impl CommandPage<'_, '_, '_> {
         });
     }
 
-    fn missing_ability_ui(
-        &mut self,
-        ui: &mut Ui,
-        (id, kind): (&KindId, &ActorKind),
-        cast: &AbilityUse<'_>,
-    ) {
+    fn missing_ability_ui(&mut self, ui: &mut Ui, id: &KindId, usage: &AbilityUse<'_>) {
         let title = self.page.form.project.title(&AssetKind::ActorKind.with_id(id));
-        let words = format!("{title} has no such ability, so cannot cast it in the sandbox.");
-        ui.colored_label(palette(ui).warning.text, words);
+        let warning = format!("{title} has no such ability, so cannot cast it in the sandbox.");
+        ui.colored_label(palette(ui).warning.text, warning);
         let add = widgets::add_button(ui, &format!("Give it to {title}"));
         if !add.on_hover_text("Then set its cast time, cost, cooldown and effects here").clicked() {
             return;
         }
         let form = &mut *self.page.form;
-        let mut kind = kind.clone();
+        let mut kind = ActorKind::clone(&form.project.kinds[id]);
         let mut kinds = form.project.kinds.values();
-        let existing = kinds.find_map(|kind| kind.abilities.get(ability_index(cast.tag, kind)?));
+        let existing = kinds.find_map(|kind| kind.abilities.get(ability_index(usage.tag, kind)?));
         let mut ability = existing.cloned().unwrap_or_else(|| Ability {
-            tag: cast.tag.clone(),
+            tag: usage.tag.clone(),
             cast_seconds: Real::ONE,
             ..Ability::default()
         });
         // An inherited tag that no kind has is a placeholder, which each child command fills in.
-        if let Some(name) = cast.parameter.filter(|_| existing.is_none())
+        if let Some(name) = usage.parameter.filter(|_| existing.is_none())
             && !self.command.parameters.contains_key(name)
         {
             let title = form.project.title(self.page.asset);
@@ -92,12 +87,8 @@ fn ability_index(tag: &Tag, kind: &ActorKind) -> Option<usize> {
     kind.abilities.iter().position(|ability| ability.tag.case_folded() == tag.case_folded())
 }
 
-fn kind_ability_ui(
-    ui: &mut Ui,
-    form: &mut Form<'_>,
-    (id, kind): (&KindId, &ActorKind),
-    index: usize,
-) {
+fn kind_ability_ui(ui: &mut Ui, form: &mut Form<'_>, id: &KindId, index: usize) {
+    let kind: &ActorKind = &form.project.kinds[id];
     let mut draft = kind.clone();
     row(ui, NO_FIELD, "Cast by", "Each actor kind has its own values for an ability.", |ui| {
         let title = form.project.title(&AssetKind::ActorKind.with_id(id));
@@ -114,14 +105,12 @@ fn kind_ability_ui(
     }
 }
 
-fn target_warning_ui(ui: &mut Ui, form: &Form<'_>, ability: &Ability, cast: &AbilityUse<'_>) {
+fn target_warning_ui(ui: &mut Ui, form: &Form<'_>, ability: &Ability, usage: &AbilityUse<'_>) {
     let needs_actor = ability.effects.iter().any(|it| it.with.get("actor") == Some(&Expr::Target));
-    if needs_actor
-        && cast.is_at_target
-        && form.target_type().is_some_and(|it| it != TargetType::Actor)
-    {
-        let words = "An effect acts on Target, but this command aims at no actor. Aim it at one, or have the effect find actors nearby.";
-        ui.colored_label(palette(ui).warning.text, words);
+    let has_no_actor = form.target_type().is_some_and(|it| it != TargetType::Actor);
+    if needs_actor && usage.is_at_target && has_no_actor {
+        let warning = "An effect acts on Target, but this command aims at no actor. Aim it at one, or have the effect find actors nearby.";
+        ui.colored_label(palette(ui).warning.text, warning);
     }
 }
 

@@ -7,7 +7,7 @@ use egui::Ui;
 
 use super::CommandPage;
 use crate::editor::inspector::Page;
-use crate::editor::inspector::inherited::{FieldOrigin, edit_override};
+use crate::editor::inspector::inherited::edit_override;
 use crate::editor::widgets::{self, Item, glyphs};
 
 impl CommandPage<'_, '_, '_> {
@@ -17,11 +17,8 @@ impl CommandPage<'_, '_, '_> {
         field!(ui, self.policy, "Policy", help, widgets::choice_ui);
         let help = "What the player picks when giving it.";
         field!(ui, self.target, "Target", help, widgets::choice_ui);
-        field!(ui, self.runs, "Runs", "The tree that carries it out.", |ui, runs| runs_ui(
-            ui,
-            &mut self.page,
-            runs
-        ));
+        let help = "The tree that carries it out.";
+        field!(ui, self.runs, "Runs", help, |ui, runs| runs_ui(ui, &mut self.page, runs));
         let form = &mut *self.page.form;
         let help = "Checked each tick, before the tree runs.";
         field!(ui, self.succeeds_when, "Succeeds when", help, |ui, when| {
@@ -34,11 +31,9 @@ impl CommandPage<'_, '_, '_> {
         if flat.target == TargetType::Actor || self.command.outlives_target.is_some() {
             let help = "By default the order then fails.";
             field!(ui, self.outlives_target, "Target is gone", help, |ui, goes_on| {
-                widgets::segmented(
-                    ui,
-                    goes_on,
-                    &[(false, "Fail", "The order fails."), (true, "Go on", "The order goes on.")],
-                );
+                let options =
+                    [(false, "Fail", "The order fails."), (true, "Go on", "The order goes on.")];
+                widgets::segmented(ui, goes_on, &options);
             });
         }
         if flat.policy != Policy::Instant || self.command.endless.is_some() {
@@ -82,31 +77,25 @@ impl CommandPage<'_, '_, '_> {
 fn runs_ui(ui: &mut Ui, page: &mut Page<'_, '_>, runs: &mut Runs) {
     let project = page.form.project;
     let form = &mut *page.form;
-    let button =
-        form.asset_button(ui, AssetKind::Tree, runs.tree().map(|(_, id)| &**id), "Nothing");
+    let button = form.asset_button(ui, AssetKind::Tree, runs.tree().map(|it| &**it.1), "Nothing");
     let items = || {
         let new_id = project.free_id(AssetKind::Tree, &page.asset.id);
         let new = TreeKind::ALL.iter().map(|&kind| {
             let label = format!("New {}", kind.label().to_lowercase());
-            Item::new(label, Runs::new(kind, new_id.as_str().into()))
-                .glyph(glyphs::PLUS)
-                .help(kind.help())
+            let runs = Runs::new(kind, new_id.as_str().into());
+            Item::new(label, runs).glyph(glyphs::PLUS).help(kind.help())
         });
         let trees = project.trees.iter().map(|(id, tree)| {
             form.asset_item(AssetKind::Tree, id).map(|_| Runs::new(tree.kind(), id.clone()))
         });
-        [Item::new("Nothing", Runs::Nothing).glyph(glyphs::PROHIBIT)]
-            .into_iter()
-            .chain(new)
-            .chain(trees)
-            .collect()
+        let nothing = Item::new("Nothing", Runs::Nothing).glyph(glyphs::PROHIBIT);
+        [nothing].into_iter().chain(new).chain(trees).collect()
     };
     if let Some(picked) = widgets::pick(&button, items) {
         if let Some((kind, id)) = picked.tree().filter(|(_, id)| !project.trees.contains_key(*id)) {
             let id = id.clone();
             let tree = Tree::new(kind, &project.title(page.asset));
-            page.effects.extra_edit =
-                Some(Box::new(|project| _ = project.trees.insert(id, Arc::new(tree))));
+            page.effects.also_edit(|project| _ = project.trees.insert(id, Arc::new(tree)));
         }
         *runs = picked;
     }

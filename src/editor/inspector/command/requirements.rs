@@ -1,11 +1,11 @@
 //! The rows for when a command can be given, and when a unit refuses it.
 
-use adjutant_core::model::{Choice, Command, Expr, Need, Refusal, TagList, Type};
+use adjutant_core::model::{Choice, Expr, Need, Refusal, TagList, Type};
 use egui::Ui;
 
 use super::CommandPage;
 use crate::editor::form::Form;
-use crate::editor::inspector::inherited::{FieldOrigin, edit_override};
+use crate::editor::inspector::inherited::edit_override;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, FieldPath, NO_FIELD, glyphs, row};
 
@@ -31,19 +31,12 @@ impl CommandPage<'_, '_, '_> {
     fn needs_ui(&mut self, ui: &mut Ui) {
         let command = &mut *self.command;
         let form = &mut *self.page.form;
-        let sets = |command: &Command| command.needs.is_some() || command.replaces_needs;
-        let origin =
-            FieldOrigin { is_own: sets(command), ancestor: self.ancestry.nearest_setter(sets) };
+        let origin = self.ancestry.origin(command, |it| it.needs.is_some() || it.replaces_needs);
         let before = command.flatten_onto(&self.ancestry.inherited).needs;
         let mut needs = before.clone();
         let inherited = &self.ancestry.inherited.needs;
         let help = "Conditions beyond tags, such as mana. They add to the inherited ones.";
-        // The scope keeps later ids stable, so no field loses focus when this row appears.
-        let line = |ui: &mut Ui| {
-            (origin.is_own || origin.ancestor.is_some())
-                && origin.row(ui, FieldPath::Exact("needs"), "Further needs", help, |_| ())
-        };
-        let is_reverted = ui.scope(line).inner;
+        let is_reverted = origin.list_heading(ui, "needs", "Further needs", help);
         ui.push_id("needs", |ui| {
             widgets::boxes_ui(ui, "needs", "need", &mut needs, |ui, need| {
                 // The scope keeps ids stable, so typing in an inherited need keeps the focus.
@@ -53,12 +46,8 @@ impl CommandPage<'_, '_, '_> {
                     }
                 });
                 let condition = ("that", "Needs", &mut need.that);
-                condition_and_message_ui(
-                    ui,
-                    form,
-                    condition,
-                    ("reason", "Or else", &mut need.reason),
-                );
+                let message = ("reason", "Or else", &mut need.reason);
+                condition_and_message_ui(ui, form, condition, message);
             });
             if widgets::add_button(ui, "Add need").clicked() {
                 needs.push(Need { that: Expr::Always, reason: "Not ready".to_owned() });
@@ -78,29 +67,26 @@ impl CommandPage<'_, '_, '_> {
     fn tag_list_ui(&mut self, ui: &mut Ui, list: TagList) {
         let command = &mut *self.command;
         let inherited = self.ancestry.inherited.requires.get(list);
-        let sets = |command: &Command| {
-            command.requires.get(list).is_some() || !command.also_requires.get(list).is_empty()
-        };
-        let origin =
-            FieldOrigin { is_own: sets(command), ancestor: self.ancestry.nearest_setter(sets) };
+        let origin = self.ancestry.origin(command, |it| {
+            it.requires.get(list).is_some() || !it.also_requires.get(list).is_empty()
+        });
         let before = command.flatten_onto(&self.ancestry.inherited).requires.get(list).clone();
         let mut tags = before.clone();
         let tone = if list.forbids_tags() { palette(ui).bad } else { palette(ui).good };
         let path = format!("requires.{0}|also_requires.{0}", list.field_name());
-        let is_reverted =
-            origin.row(ui, FieldPath::Field(&path), list.label(), list.help(), |ui| {
-                self.page.form.tags_ui(ui, &mut tags, tone)
-            });
+        let edit = |ui: &mut Ui| self.page.form.tags_ui(ui, &mut tags, tone);
+        let is_reverted = origin.row(ui, FieldPath::Field(&path), list.label(), list.help(), edit);
         if is_reverted || tags != before {
             let extends = !inherited.is_empty()
                 && command.requires.get(list).is_none()
                 && tags.starts_with(inherited);
-            (*command.requires.get_mut(list), *command.also_requires.get_mut(list)) = match extends
-            {
+            let (own, added) = match extends {
                 _ if is_reverted => (None, Vec::new()),
                 true => (None, tags.split_off(inherited.len())),
                 false => (Some(tags), Vec::new()),
             };
+            *command.requires.get_mut(list) = own;
+            *command.also_requires.get_mut(list) = added;
         }
     }
 
@@ -110,18 +96,12 @@ impl CommandPage<'_, '_, '_> {
         list!(ui, self.refuses, "Refusals", help, |ui: &mut Ui, refusals: &mut Vec<Refusal>| {
             widgets::boxes_ui(ui, "refuses", "refusal", refusals, |ui, refusal| {
                 let condition = ("when", "Refuses when", &mut refusal.when);
-                condition_and_message_ui(
-                    ui,
-                    form,
-                    condition,
-                    ("says", "And says", &mut refusal.says),
-                );
+                let message = ("says", "And says", &mut refusal.says);
+                condition_and_message_ui(ui, form, condition, message);
             });
             if widgets::add_button(ui, "Add refusal").clicked() {
-                refusals.push(Refusal {
-                    when: Expr::Chance(Box::new(Expr::number(0.5))),
-                    says: "No!".to_owned(),
-                });
+                let when = Expr::Chance(Box::new(Expr::number(0.5)));
+                refusals.push(Refusal { when, says: "No!".to_owned() });
             }
         });
     }
@@ -131,14 +111,12 @@ impl CommandPage<'_, '_, '_> {
 fn condition_and_message_ui(
     ui: &mut Ui,
     form: &mut Form<'_>,
-    (condition_field, condition_label, condition): (&str, &str, &mut Expr),
-    (words_field, words_label, words): (&str, &str, &mut String),
+    (field, label, condition): (&str, &str, &mut Expr),
+    (message_field, message_label, message): (&str, &str, &mut String),
 ) {
-    widgets::box_title(ui, NO_FIELD, "Title", (glyphs::QUESTION, palette(ui).condition), |ui| {
-        widgets::joining_word_ui(ui, condition_label);
-    });
-    widgets::field_flow(ui, condition_field, condition_label, |ui| {
-        form.expr_ui(ui, condition, Type::Bool)
-    });
-    row(ui, words_field, words_label, "Players read this.", |ui| widgets::text_ui(ui, words, ""));
+    let icon = (glyphs::QUESTION, palette(ui).condition);
+    widgets::box_title(ui, NO_FIELD, "Title", icon, |ui| widgets::joining_word_ui(ui, label));
+    widgets::field_flow(ui, field, label, |ui| form.expr_ui(ui, condition, Type::Bool));
+    let help = "Players read this.";
+    row(ui, message_field, message_label, help, |ui| widgets::text_ui(ui, message, ""));
 }
