@@ -17,7 +17,7 @@ use super::recovery::{self, Recovery};
 use super::shell::{self, Dialog, Dock, LeaveAction, Next, PathPurpose};
 use super::user_state::{SCALE_RANGE, UserState, ViewSettings};
 use super::watcher::Watcher;
-use super::workspace::{FolderAction, Prompt, Request, UiAction, Workspace};
+use super::workspace::{FolderAction, Request, UiAction, Workspace};
 use super::{debugger, fonts, ime, theme};
 use crate::samples;
 use deferred::Deferred;
@@ -49,12 +49,8 @@ impl Editor {
     /// stores no settings or recovery file, and tests scenarios only on request.
     pub fn new(ctx: &egui::Context, folder: Option<&Path>) -> Result<Self, String> {
         let folder = folder.map(Folder::open).transpose().map_err(|error| error.to_string())?;
-        Ok(Self::with_document(
-            ctx,
-            folder.map_or_else(first_sample, Document::in_folder),
-            None,
-            Pacing::Lockstep,
-        ))
+        let document = folder.map_or_else(first_sample, Document::in_folder);
+        Ok(Self::with_document(ctx, document, None, Pacing::Lockstep))
     }
 
     /// Creates the editor for a real window. It loads the project in `folder` on another thread,
@@ -131,14 +127,12 @@ impl Editor {
             .exact_size(38.0)
             .show(ui, |ui| shell::top_bar_ui(ui, workspace, self.dock.arrangement));
         let notice = self.notice.as_ref().map(|(notice, _)| notice.as_str());
-        let fault = self.recovery.as_ref().and_then(Recovery::last_error);
+        let recovery_error = self.recovery.as_ref().and_then(Recovery::last_error);
         let status = |ui: &mut Ui| {
-            ui.horizontal_centered(|ui| {
-                shell::status_bar_ui(ui, workspace, notice, fault.as_deref(), job)
-            })
-            .inner
+            shell::status_bar_ui(ui, workspace, notice, recovery_error.as_deref(), job)
         };
-        let warning = Panel::bottom("status").frame(bar).exact_size(26.0).show(ui, status).inner;
+        let panel = Panel::bottom("status").frame(bar).exact_size(26.0);
+        let warning = panel.show(ui, |ui| ui.horizontal_centered(status).inner).inner;
         let between_bars = ui.available_rect_before_wrap();
         CentralPanel::no_frame().show(ui, |ui| self.dock.ui(ui, workspace));
         debugger::explanation_ui(ctx, between_bars, workspace);
@@ -157,8 +151,9 @@ impl Editor {
         self.sync_with_disk(ctx);
         self.workspace.sync_focus();
         self.workspace.preview.apply_edits(&self.workspace.document);
-        self.poll_debugger(ctx);
-        let Workspace { document, preview, requests, .. } = &self.workspace;
+        let Workspace { document, preview, tester, requests, .. } = &mut self.workspace;
+        let summary = tester.update(ctx, document, self.tests_automatically);
+        requests.extend(preview.message.take().or(summary).map(Request::Notice));
         if revision != document.revision() || !requests.is_empty() || preview.is_active() {
             ctx.request_repaint();
         }
@@ -170,13 +165,6 @@ impl Editor {
             self.user_state.store_view(self.dock.view(ctx));
         }
         self.update_window(ctx);
-    }
-
-    fn poll_debugger(&mut self, ctx: &egui::Context) {
-        let workspace = &mut self.workspace;
-        let summary = workspace.tester.update(ctx, &workspace.document, self.tests_automatically);
-        let hit = workspace.preview.message.take();
-        workspace.requests.extend(hit.or(summary).map(Request::Notice));
     }
 
     /// Watches the project's folder and applies changes made by other programs.
@@ -204,9 +192,9 @@ impl Editor {
             ctx.request_repaint();
         }
         if self.dialog.is_none()
-            && let Some(question) = self.workspace.disk_changes.take_new_dialog()
+            && let Some(dialog) = self.workspace.disk_changes.take_new_dialog()
         {
-            self.apply_next(ctx, Next::Show(question));
+            self.apply_next(ctx, Next::Show(dialog));
         }
     }
 
@@ -225,7 +213,9 @@ impl Editor {
                 self.open_dialog(Dialog::from_prompt(prompt, &self.workspace))
             }
             Request::ShowPane(pane) => self.dock.show(pane),
-            Request::ChangeTree(change) => self.dock.change_tree(ctx, &mut self.workspace, *change),
+            Request::ChangeTree(change) => {
+                self.dock.canvas().apply(ctx, &mut self.workspace, *change)
+            }
             Request::Notice(notice) => {
                 self.notice = Some((notice, ctx.input(|input| input.time) + NOTICE_SECONDS))
             }
@@ -251,73 +241,62 @@ impl Editor {
             (NewCommand, _) => Dialog::new_asset(AssetKind::Command),
             (DeriveCommand, Some(asset)) => Dialog::derive(&asset),
             (RenameAsset, Some(asset)) => Dialog::Rename(asset.clone(), asset.id),
-            (MoveAsset, Some(asset)) => {
-                Dialog::from_prompt(Prompt::Folder(FolderAction::Move(asset)), workspace)
-            }
+            (MoveAsset, Some(asset)) => Dialog::folder(FolderAction::Move(asset)),
             (DeleteAsset, Some(asset)) => {
                 let uses = workspace.document.uses().users_of(&asset).cloned().collect();
                 Dialog::Delete(asset, uses)
             }
             (Palette, _) => Dialog::Palette(Default::default()),
-            (Replay, _) => return shell::start_replay(workspace),
+            (Replay, _) => return shell::start_replay(&mut workspace.preview, None),
             (BringBack, _) => Dialog::DiscardedRuns,
             (KeepTest, _) => Dialog::KeepTest(shell::KeepTestDialog::new(&mut workspace.preview)),
             (Controls, _) => Dialog::Controls,
-            (About, _) => Dialog::Message {
-                title: format!("Adjutant {}", env!("CARGO_PKG_VERSION")),
-                text: format!(
-                    "{}\n\nLicensed under {}.",
-                    env!("CARGO_PKG_DESCRIPTION"),
-                    env!("CARGO_PKG_LICENSE")
-                ),
-            },
-            (action, asset) => {
-                match action {
-                    Undo | Redo => {
-                        // A focused text field would keep showing its old text.
-                        ctx.memory_mut(egui::Memory::stop_text_input);
-                        let done = workspace.document.steps_done();
-                        workspace.go_to_undo_step(if action == Undo { done - 1 } else { done + 1 });
-                    }
-                    DuplicateAsset if let Some(asset) = &asset => {
-                        shell::duplicate(workspace, asset)
-                    }
-                    Design => self.dock.arrangement = Arrangement::Design,
-                    Sandbox => self.dock.arrangement = Arrangement::Sandbox,
-                    Compare => self.dock.show(Pane::Compare),
-                    ResetPanels => self.dock.reset_panels(),
-                    SwitchTheme if ctx.theme() == Theme::Dark => ctx.set_theme(Theme::Light),
-                    SwitchTheme => ctx.set_theme(Theme::Dark),
-                    ResetView => self.dock.set_view(ctx, &ViewSettings::default()),
-                    Larger | Smaller | NormalSize => {
-                        let tenths = (ctx.zoom_factor() * 10.0).round();
-                        let tenths = match action {
-                            Larger => tenths + 1.0,
-                            Smaller => tenths - 1.0,
-                            _ => 10.0,
-                        };
-                        let scale = (tenths / 10.0).clamp(*SCALE_RANGE.start(), *SCALE_RANGE.end());
-                        ctx.set_zoom_factor(scale);
-                        workspace.notify(format!("Interface at {:.0}%", scale * 100.0));
-                    }
-                    Restart => workspace.preview.restart(),
-                    StepBack => workspace
-                        .preview
-                        .seek(Tick(workspace.preview.world.now().0.saturating_sub(1))),
-                    Present => workspace.preview.seek(workspace.preview.history.end()),
-                    TestAll => workspace.tester.test_all(),
-                    PlayPause => workspace.preview.is_playing ^= true,
-                    Step => {
-                        workspace.preview.is_playing = false;
-                        workspace.focus.is_editing_scene = false;
-                        workspace.preview.step();
-                    }
-                    _ => {}
-                }
+            (About, _) => Dialog::about(),
+            (DuplicateAsset, Some(asset)) => {
+                shell::duplicate(workspace, &asset);
+                return Next::Stay;
+            }
+            _ => {
+                self.perform_without_dialog(ctx, action);
                 return Next::Stay;
             }
         };
         Next::Show(dialog)
+    }
+
+    fn perform_without_dialog(&mut self, ctx: &egui::Context, action: UiAction) {
+        use UiAction::*;
+        let workspace = &mut self.workspace;
+        let preview = &mut workspace.preview;
+        match action {
+            Undo | Redo => {
+                // A focused text field would keep showing its old text.
+                ctx.memory_mut(egui::Memory::stop_text_input);
+                let done = workspace.document.steps_done();
+                workspace.go_to_undo_step(if action == Undo { done - 1 } else { done + 1 });
+            }
+            Design => self.dock.arrangement = Arrangement::Design,
+            Sandbox => self.dock.arrangement = Arrangement::Sandbox,
+            Compare => self.dock.show(Pane::Compare),
+            ResetPanels => self.dock.reset_panels(),
+            SwitchTheme if ctx.theme() == Theme::Dark => ctx.set_theme(Theme::Light),
+            SwitchTheme => ctx.set_theme(Theme::Dark),
+            ResetView => self.dock.set_view(ctx, &ViewSettings::default()),
+            Larger => set_scale(ctx, workspace, |tenths| tenths + 1.0),
+            Smaller => set_scale(ctx, workspace, |tenths| tenths - 1.0),
+            NormalSize => set_scale(ctx, workspace, |_| 10.0),
+            Restart => preview.restart(),
+            StepBack => preview.seek(Tick(preview.world.now().0.saturating_sub(1))),
+            Present => preview.seek(preview.history.end()),
+            TestAll => workspace.tester.test_all(),
+            PlayPause => preview.is_playing ^= true,
+            Step => {
+                preview.is_playing = false;
+                workspace.focus.is_editing_scene = false;
+                preview.step();
+            }
+            _ => {}
+        }
     }
 
     fn apply_next(&mut self, ctx: &egui::Context, next: Next) {
@@ -334,9 +313,9 @@ impl Editor {
                 self.dialog = None;
                 self.dock.reset_panel_states();
             }
-            Next::Restore(document, slot) => {
+            Next::Restore(document, file) => {
                 if let Some(recovery) = &mut self.recovery {
-                    recovery.adopt(slot);
+                    recovery.adopt(file);
                 }
                 self.apply_next(ctx, Next::Open(document));
             }
@@ -367,9 +346,8 @@ impl Editor {
         if import::is_meant_for_import(&file) {
             return self.open_dialog(Dialog::Import(Box::new(shell::ImportDialog::Dropped(file))));
         }
-        let Some(command) =
-            self.workspace.focus.asset().filter(|asset| asset.kind == AssetKind::Command)
-        else {
+        let focused = self.workspace.focus.asset();
+        let Some(command) = focused.filter(|asset| asset.kind == AssetKind::Command) else {
             return self.workspace.notify("To use an image as an icon, pick a command first");
         };
         let command = command.id.as_str().into();
@@ -392,6 +370,14 @@ impl Editor {
             ctx.request_repaint_after(Duration::from_secs_f64(until - now));
         }
     }
+}
+
+/// Changes the interface's scale, which `change` gets and returns in tenths.
+fn set_scale(ctx: &egui::Context, workspace: &mut Workspace, change: fn(f32) -> f32) {
+    let tenths = change((ctx.zoom_factor() * 10.0).round());
+    let scale = (tenths / 10.0).clamp(*SCALE_RANGE.start(), *SCALE_RANGE.end());
+    ctx.set_zoom_factor(scale);
+    workspace.notify(format!("Interface at {:.0}%", scale * 100.0));
 }
 
 fn first_sample() -> Document {

@@ -42,8 +42,8 @@ pub enum Link {
 }
 
 impl Cause {
-    pub fn new(polarity: Polarity, words: impl Into<String>) -> Self {
-        Self { polarity, text: words.into(), details: Vec::new(), links: Vec::new() }
+    pub fn new(polarity: Polarity, text: impl Into<String>) -> Self {
+        Self { polarity, text: text.into(), details: Vec::new(), links: Vec::new() }
     }
 
     pub fn link_to(mut self, place: impl Into<Option<Place>>) -> Self {

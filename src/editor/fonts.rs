@@ -48,14 +48,11 @@ pub fn install(ctx: &egui::Context) {
     };
     let mut fonts = FontDefinitions::default();
     let built_in = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
+    let phosphor = FontData::from_static(egui_phosphor::Variant::Regular.font_bytes());
     for (name, family, data) in [
         ("regular", FontFamily::Proportional, inter(420.0)),
         (STRONG, strong(0.0).family, inter(620.0)),
-        (
-            ICONS,
-            icons(0.0).family,
-            FontData::from_static(egui_phosphor::Variant::Regular.font_bytes()),
-        ),
+        (ICONS, icons(0.0).family, phosphor),
     ] {
         fonts.font_data.insert(name.to_owned(), Arc::new(data));
         fonts.families.insert(family, [vec![name.to_owned()], built_in.clone()].concat());
@@ -75,16 +72,12 @@ pub fn add_system_fallbacks(ctx: &egui::Context) {
         system.load_system_fonts();
         for group in FALLBACKS {
             let families: Vec<_> = group.iter().map(|name| fontdb::Family::Name(name)).collect();
-            let face =
-                system.query(&fontdb::Query { families: &families, ..fontdb::Query::default() });
-            let read = |bytes: &[u8], index: u32| FontData {
-                index,
-                ..FontData::from_owned(bytes.to_vec())
-            };
-            if let Some(data) = face.and_then(|face| system.with_face_data(face, read)) {
-                let families =
-                    [FontFamily::Proportional, FontFamily::Monospace, strong(0.0).family];
-                let last = families
+            let query = fontdb::Query { families: &families, ..fontdb::Query::default() };
+            let read =
+                |bytes: &[u8], index| FontData { index, ..FontData::from_owned(bytes.to_vec()) };
+            if let Some(data) = system.query(&query).and_then(|it| system.with_face_data(it, read))
+            {
+                let last = [FontFamily::Proportional, FontFamily::Monospace, strong(0.0).family]
                     .map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
                 ctx.add_font(FontInsert::new(group[0], data, last.into()));
             }

@@ -92,8 +92,8 @@ impl Recovery {
     }
 
     /// Takes over a restored recovery file, so that its edits are on disk at all times.
-    pub fn adopt(&mut self, slot: RecoveryFile) {
-        self.send(Message::Adopt(slot));
+    pub fn adopt(&mut self, file: RecoveryFile) {
+        self.send(Message::Adopt(file));
         self.sent = Some((Revision::next(), None));
     }
 
@@ -180,17 +180,17 @@ impl Writer {
                     }
                     self.report(None);
                 }
-                Ok(Message::Adopt(slot)) => {
+                Ok(Message::Adopt(file)) => {
                     pending = None;
-                    if let Some(old) = self.file.replace(slot) {
+                    if let Some(old) = self.file.replace(file) {
                         old.remove();
                     }
                 }
                 Err(_) => {
                     if let Some((edits, _)) = pending.take() {
-                        let fault = self.write(&edits.0, &edits.1).err();
-                        pending = fault.is_some().then(|| (edits, Instant::now() + RETRY_DELAY));
-                        self.report(fault);
+                        let error = self.write(&edits.0, &edits.1).err();
+                        pending = error.is_some().then(|| (edits, Instant::now() + RETRY_DELAY));
+                        self.report(error);
                     }
                 }
             }
@@ -203,16 +203,16 @@ impl Writer {
     fn write(&mut self, project: &Project, origin: &EditBase) -> Result<(), String> {
         self.snapshot.update(project, origin).map_err(|error| error.to_string())?;
         // A cleanup tool may have removed the folder, and the lock with it.
-        let held = self.file.take().filter(|slot| slot.lock_path.exists());
-        let slot = held.map_or_else(|| RecoveryFile::create(&self.folder), Ok);
-        let written = slot.and_then(|slot| self.file.insert(slot).write(&self.snapshot));
+        let held = self.file.take().filter(|file| file.lock_path.exists());
+        let file = held.map_or_else(|| RecoveryFile::create(&self.folder), Ok);
+        let written = file.and_then(|file| self.file.insert(file).write(&self.snapshot));
         written.map_err(|error| format!("cannot write to {}: {error}", self.folder.display()))
     }
 
-    fn report(&self, fault: Option<String>) {
+    fn report(&self, error: Option<String>) {
         let Ok(mut last) = self.last_error.lock() else { return };
-        let has_changed = *last != fault;
-        *last = fault;
+        let has_changed = *last != error;
+        *last = error;
         drop(last);
         if has_changed {
             self.ctx.request_repaint();

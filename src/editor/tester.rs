@@ -54,7 +54,7 @@ impl Tester {
     }
 
     pub fn failing(&self) -> impl Iterator<Item = (&ScenarioId, &TestResult)> {
-        self.results.iter().filter(|(_, mark)| !mark.is_stale && !mark.failures.is_empty())
+        self.results.iter().filter(|(_, result)| !result.is_stale && !result.failures.is_empty())
     }
 
     /// Runs every scenario, however long.
@@ -70,15 +70,15 @@ impl Tester {
         is_automatic: bool,
     ) -> Option<String> {
         let now = ctx.input(|input| input.time);
-        if self.tested_version.as_ref().is_none_or(|(seen, _)| *seen != document.revision())
+        if self.tested_version.as_ref().is_none_or(|(tested, _)| *tested != document.revision())
             && self.mark_stale(document)
         {
             self.run = None;
             self.due = is_automatic.then_some(now + DEBOUNCE_SECONDS);
         }
         if self.due.take_if(|due| *due <= now).is_some() || self.is_requested {
-            let is_asked = std::mem::take(&mut self.is_requested);
-            self.run = Some(self.start(document, is_asked));
+            let is_requested = std::mem::take(&mut self.is_requested);
+            self.run = Some(self.start(document, is_requested));
             self.due = None;
         }
         if let Some(due) = self.due {
@@ -110,11 +110,11 @@ impl Tester {
         }
         let fresh = self.results.values().filter(|it| !it.is_stale).count();
         let failed = self.failing().count();
-        let faulty = match count_broken_scenarios(document) {
+        let broken = match count_broken_scenarios(document) {
             0 => String::new(),
             count => format!(", {count} could not run: see Problems"),
         };
-        Some(format!("{} passed, {failed} failed{faulty}", pluralize(fresh - failed, "scenario")))
+        Some(format!("{} passed, {failed} failed{broken}", pluralize(fresh - failed, "scenario")))
     }
 
     /// Marks the results that edits have made stale. Returns whether any scenario is affected.
@@ -126,15 +126,12 @@ impl Tester {
         };
         let mut changes = project.changed_sources(&old);
         changes.retain(|source| !matches!(source, Source::Layout(_)));
-        self.results
-            .retain(|id, _| project.scenarios.get(id).is_some_and(|it| !it.expect.is_empty()));
-        for (id, mark) in &mut self.results {
-            mark.is_stale |= changes.iter().any(|source| match source {
-                Source::Asset(AssetRef { kind: AssetKind::Scenario, id: edited }) => {
-                    **edited == **id
-                }
-                _ => true,
-            });
+        let is_test =
+            |id: &ScenarioId| project.scenarios.get(id).is_some_and(|it| !it.expect.is_empty());
+        self.results.retain(|id, _| is_test(id));
+        for (id, result) in &mut self.results {
+            result.is_stale |=
+                changes.iter().any(|it| scenario_id(it).is_none_or(|it| it == &**id));
         }
         !changes.is_empty()
     }
@@ -146,7 +143,7 @@ impl Tester {
                 let source = Source::Asset(AssetKind::Scenario.with_id(id));
                 !scenario.expect.is_empty()
                     && (is_requested || scenario.seconds.get() <= MAX_AUTO_RUN_SECONDS)
-                    && self.results.get(*id).is_none_or(|mark| mark.is_stale)
+                    && self.results.get(*id).is_none_or(|result| result.is_stale)
                     && !document.problems_in(&source).any(|problem| problem.is_error())
             })
             .map(|(id, scenario)| (pack.ticks(scenario.seconds.get()), id.clone()))
@@ -168,7 +165,10 @@ impl Tester {
 /// Returns how many scenarios do not load, or have an error.
 fn count_broken_scenarios(document: &Document) -> usize {
     let errors = document.checked().problems.iter().filter(|problem| problem.is_error());
-    let is_scenario =
-        |it: &&Source| matches!(it, Source::Asset(AssetRef { kind: AssetKind::Scenario, .. }));
-    errors.map(|problem| &problem.place.source).filter(is_scenario).collect::<BTreeSet<_>>().len()
+    errors.filter_map(|problem| scenario_id(&problem.place.source)).collect::<BTreeSet<_>>().len()
+}
+
+fn scenario_id(source: &Source) -> Option<&str> {
+    let Source::Asset(AssetRef { kind: AssetKind::Scenario, id }) = source else { return None };
+    Some(id)
 }

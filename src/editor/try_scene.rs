@@ -26,18 +26,13 @@ pub fn add_to_copy(project: &Project, pack: &Pack, command: Option<&CommandId>) 
         // A tag that a rule grants must be left to the rule, or the actor could never lose it.
         let has_rule =
             |tag: &Tag| project.kinds[kind].tag_rules.iter().any(|rule| rule.tag.satisfies(tag));
-        let granted = |tags: &[Tag]| {
-            tags.iter()
-                .filter(|tag| !is_relation(tag, "Relation") && !has_rule(tag))
-                .cloned()
-                .collect()
-        };
+        let is_given = |tag: &&Tag| !is_relation(tag, "Relation") && !has_rule(tag);
         let actor = |name: &str, team: &str, (x, y): (f64, f64), tags: &[Tag]| PlacedActor {
             name: name.into(),
             kind: kind.clone(),
             at: Some(Location::new(x, y)),
             team: Some(team.into()),
-            tags: granted(tags),
+            tags: tags.iter().filter(is_given).cloned().collect(),
             ..PlacedActor::default()
         };
         let (unit_has, target_has) = (&flat.requires.unit_has, &flat.requires.target_has);
@@ -47,9 +42,8 @@ pub fn add_to_copy(project: &Project, pack: &Pack, command: Option<&CommandId>) 
             actor("Foe", "Red", (16.0, 4.0), target_has),
         ];
         let outline = command.and_then(|id| CommandOutline::of(&pack.content, id));
-        if flat.target == TargetType::Location
-            && outline.is_some_and(|it| !it.ability_uses().is_empty())
-        {
+        let uses_ability = outline.is_some_and(|it| !it.ability_uses().is_empty());
+        if flat.target == TargetType::Location && uses_ability {
             // An area of the usual size takes in the first of these, and not the second.
             let foes = [("Foe 2", (14.0, 7.0)), ("Foe 3", (19.0, 7.0))];
             scenario.actors.extend(foes.map(|(name, at)| actor(name, "Red", at, target_has)));
@@ -107,12 +101,12 @@ fn searched_objects(project: &Project, command: &FlatCommand) -> Vec<PlacedActor
             _ => {}
         })
     });
-    let sought = project.kinds.iter().filter(|(_, kind)| {
+    let kinds = project.kinds.iter().filter(|(_, kind)| {
         let has = |wanted: &Tag| kind.tags.iter().any(|tag| tag.satisfies(wanted));
         let is_object = kind.default_command.is_none() && !kind.bodiless;
         is_object && searches.iter().any(|tags| tags.iter().all(has))
     });
-    let rows = sought.zip(ROWS).flat_map(|((id, _), y)| {
+    let rows = kinds.zip(ROWS).flat_map(|((id, _), y)| {
         COLUMNS.into_iter().zip(1..).map(move |(x, number)| PlacedActor {
             name: ActorName(format!("{} {number}", id_to_title(id))),
             kind: id.clone(),
@@ -129,11 +123,8 @@ fn best_kind<'a>(
     id: Option<&CommandId>,
     command: &FlatCommand,
 ) -> Option<&'a KindId> {
-    let units = project
-        .kinds
-        .iter()
-        .rev()
-        .filter(|(_, kind)| kind.default_command.is_some() && !kind.bodiless);
+    let kinds = project.kinds.iter().rev();
+    let units = kinds.filter(|(_, kind)| kind.default_command.is_some() && !kind.bodiless);
     let best = units.max_by_key(|(_, kind)| {
         let can_run = command.runs.tree().is_none_or(|(tree, _)| kind.receivers.contains(&tree));
         (

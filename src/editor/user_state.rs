@@ -1,7 +1,7 @@
 //! Per-user state that lasts between sessions: recent projects, layout, exports and breakpoints.
 
 use std::collections::BTreeMap;
-use std::io::{self};
+use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -100,7 +100,7 @@ impl UserState {
     /// Restores the breakpoints of a project that was just opened, and stores each later change.
     pub fn sync_breakpoints(&mut self, root: &Path, preview: &mut Preview) {
         let Preview { breakpoints, stored_breakpoints: stored, .. } = preview;
-        if stored.as_ref().is_some_and(|(of, kept)| of == root && kept == breakpoints) {
+        if stored.as_ref().is_some_and(|(of, last)| of == root && last == breakpoints) {
             return;
         }
         let set: Vec<Breakpoint> = breakpoints.iter().cloned().collect();

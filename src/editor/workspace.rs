@@ -18,18 +18,18 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    AssetKind, AssetRef, CommandId, IconState, NodePath, Place, Scenario, ScenarioId, Source, Step,
-    TreeId, either_tree,
+    AssetKind, AssetRef, CommandId, IconState, Icons, NodePath, Place, Scenario, ScenarioId,
+    Source, Step, TreeId, either_tree,
 };
 use adjutant_project::AssetFolder;
 
 use super::dock_layout::Pane;
 use super::document::Document;
 use super::explanation::{Cause, Explanation};
-use super::preview::{Pacing, Preview};
+use super::preview::{Pacing, Preview, Scene};
 use super::tester::Tester;
 use super::thread::BackgroundTask;
-use super::widgets::HighlightPhase;
+use super::widgets::{HighlightPhase, RowIcon};
 
 pub struct Workspace {
     pub document: Document,
@@ -92,6 +92,12 @@ pub enum Prompt {
     AcceptResults(ScenarioId),
 }
 
+impl Preview {
+    pub fn row_icon<'a>(&'a self, icons: Option<&'a Icons>) -> RowIcon<'a> {
+        icons.map_or(RowIcon::None, |icons| RowIcon::Command(self.project(), icons))
+    }
+}
+
 impl Focus {
     pub fn asset(&self) -> Option<&AssetRef> {
         match &self.source {
@@ -126,9 +132,8 @@ impl Workspace {
             new_folders: BTreeSet::new(),
             requests: Vec::new(),
         };
-        workspace.open(
-            command.map_or(Source::Settings, |id| Source::Asset(AssetKind::Command.with_id(&id))),
-        );
+        let command = command.map(|id| Source::Asset(AssetKind::Command.with_id(&id)));
+        workspace.open(command.unwrap_or(Source::Settings));
         workspace
     }
 
@@ -139,6 +144,12 @@ impl Workspace {
         (self.focus.actors, self.focus.pick, self.focus.highlight) = Default::default();
         self.focus.select_nodes([]);
         self.sync_focus();
+    }
+
+    /// Opens an asset, and brings the inspector to the front.
+    pub fn inspect(&mut self, asset: AssetRef) {
+        self.open(Source::Asset(asset));
+        self.requests.push(Request::ShowPane(Pane::Inspector));
     }
 
     /// Goes to the file, and to the node and the field, that a problem is in.
@@ -161,19 +172,17 @@ impl Workspace {
         let project = self.document.project();
         let content = &self.document.checked().pack.content;
         let tree_of = |command: &str| Some(content.commands.get(command)?.runs.tree()?.1.clone());
-        let tree = match self.focus.asset() {
-            Some(AssetRef { kind: AssetKind::Tree, id }) => Some(id.as_str().into()),
-            Some(AssetRef { kind: AssetKind::Command, id }) => tree_of(id),
-            Some(AssetRef { kind: AssetKind::TaskType, id }) => {
-                let task = project.task_types.get(id.as_str());
-                task.and_then(|task| tree_of(&task.command)).or(self.focus.tree.clone())
+        let shown = self.focus.tree.clone();
+        let tree = match self.focus.asset().map(|asset| (asset.kind, asset.id.as_str())) {
+            Some((AssetKind::Tree, id)) => Some(id.into()),
+            Some((AssetKind::Command, id)) => tree_of(id),
+            Some((AssetKind::TaskType, id)) => {
+                project.task_types.get(id).and_then(|task| tree_of(&task.command)).or(shown)
             }
-            Some(AssetRef { kind: AssetKind::ActorKind, id }) => project
-                .kinds
-                .get(id.as_str())
-                .and_then(|kind| kind.brain.clone())
-                .or(self.focus.tree.clone()),
-            _ => self.focus.tree.clone(),
+            Some((AssetKind::ActorKind, id)) => {
+                project.kinds.get(id).and_then(|kind| kind.brain.clone()).or(shown)
+            }
+            _ => shown,
         };
         let tree = tree.filter(|tree| project.trees.contains_key(tree));
         if tree != self.focus.tree {
@@ -181,9 +190,7 @@ impl Workspace {
             self.focus.select_nodes([]);
         }
         if let Some(tree) = self.focus.tree.as_ref().and_then(|id| project.trees.get(id)) {
-            self.focus
-                .nodes
-                .retain(|path| either_tree!(&**tree, tree => tree.node(path).is_some()));
+            self.focus.nodes.retain(|it| either_tree!(&**tree, tree => tree.node(it).is_some()));
         }
     }
 
@@ -204,6 +211,12 @@ impl Workspace {
         let (Some(before), Some(after)) = (before, tree(self)) else { return };
         let keys = either_tree!(&*before, tree => tree.keys_at(&self.focus.nodes));
         self.focus.select_nodes(either_tree!(&*after, tree => tree.find_all(&keys)));
+    }
+
+    /// Returns the scenario that the sandbox plays, as it is in the document.
+    pub fn playing_scenario(&self) -> Option<(&ScenarioId, &Arc<Scenario>)> {
+        let Scene::Scenario(id) = &self.preview.scene else { return None };
+        self.document.project().scenarios.get_key_value(id)
     }
 
     pub fn scenario_in_focus(&self) -> Option<Arc<Scenario>> {

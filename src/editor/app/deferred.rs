@@ -38,8 +38,8 @@ impl Editor {
         match self.dialog {
             // Deferred requests are older than this frame's, so they run first.
             None => {
-                for waiting in std::mem::take(&mut self.deferred) {
-                    match waiting {
+                for request in std::mem::take(&mut self.deferred) {
+                    match request {
                         Deferred::Save => self.handle_request(ctx, Request::Action(UiAction::Save)),
                         Deferred::Dialog(dialog) => self.open_dialog(dialog),
                     }

@@ -12,11 +12,10 @@ pub fn ability_blockers(world: &dyn WorldView, unit: ActorId, order: &Order) -> 
         decisions.iter().filter(|decision| decision.result == DecisionResult::Condition(false));
     let mut pending: Vec<&ExprTrace> = unmet.flat_map(|decision| &decision.traces).collect();
     let mut lines = Vec::new();
-    while let Some(reading) = pending.pop() {
-        pending.extend(&reading.operands);
-        lines.extend(
-            reading.ability_failure.iter().map(|failure| describe_blocker(world, unit, failure)),
-        );
+    while let Some(trace) = pending.pop() {
+        pending.extend(&trace.operands);
+        let failure = trace.ability_failure.as_ref();
+        lines.extend(failure.map(|failure| describe_blocker(world, unit, failure)));
     }
     lines.dedup();
     lines

@@ -5,7 +5,7 @@ use adjutant_core::model::{
     ActionCall, AssetKind, Choice, Expr, Place, Real, Transition, find_action,
 };
 use adjutant_core::runtime::decision::{
-    CommandField, Decision, DecisionResult, ExprTrace, Failure, Site, TracedValue, TransitionResult,
+    CommandField, DecisionResult, ExprTrace, Failure, Site, TracedValue, TransitionResult,
 };
 use adjutant_core::runtime::{ActorId, CommandIndex, OffendingTag, Reason, Value};
 use adjutant_sandbox::TracedDecision;
@@ -15,31 +15,31 @@ use super::describe_moment;
 use super::details::is_constant;
 use super::sites::{self, Content};
 use super::why::Describer;
-use crate::editor::explanation::{Cause, CauseDetail, Polarity};
+use crate::editor::explanation::Polarity::{self, Against, For, Neutral};
+use crate::editor::explanation::{Cause, CauseDetail};
 use crate::editor::sentence::{self, destination_label};
 
 impl Describer<'_> {
     /// Describes a decision. A constant condition, as most are, is left out unless it is to blame.
-    pub(super) fn cause(
-        &self,
-        TracedDecision { pack, decision }: &TracedDecision,
-    ) -> Option<Cause> {
+    pub(super) fn cause(&self, traced: &TracedDecision) -> Option<Cause> {
+        let TracedDecision { pack, decision } = traced;
         let field = sites::field_of(&decision.site, pack, self.project)?;
         let (owner, first) = (&field.owner, decision.traces.first());
-        let (bearing, words) = match (&decision.result, field.content) {
+        let (polarity, text) = match (&decision.result, field.content) {
             (&DecisionResult::Condition(holds), content) => {
-                let (is_wanted, words) = describe_condition(&decision.site, owner, holds);
+                let (is_wanted, text) = describe_condition(&decision.site, owner, holds);
                 if is_wanted && matches!(content, Content::Expr(Expr::Always | Expr::Never)) {
                     return None;
                 }
-                (if is_wanted { Polarity::For } else { Polarity::Against }, words)
+                (if is_wanted { For } else { Against }, text)
             }
-            (DecisionResult::Scored, Content::Expr(expr)) => (
-                Polarity::Neutral,
-                format!("The utility of {owner} is {}.", self.describe_result(expr, &first?.value)),
-            ),
-            (&DecisionResult::Transition(passage), Content::Transition(transition)) => {
-                self.describe_transition_result(owner, transition, passage)
+            (DecisionResult::Scored, Content::Expr(expr)) => {
+                let utility = self.describe_result(expr, &first?.value);
+                (Neutral, format!("The utility of {owner} is {utility}."))
+            }
+            (&DecisionResult::Transition(result), Content::Transition(transition)) => {
+                let name = self.describe_transition(owner, transition);
+                self.describe_transition_result(&name, result)
             }
             (&DecisionResult::Finished(has_succeeded), Content::Call(call))
                 if matches!(decision.site, Site::Effect { .. }) =>
@@ -47,36 +47,35 @@ impl Describer<'_> {
                 let cause = self.effect_cause(owner, call, has_succeeded, &decision.traces)?;
                 return Some(cause.link_to(field.place));
             }
-            (DecisionResult::Failed(fault), Content::Call(call)) => {
+            (DecisionResult::Failed(failure), Content::Call(call)) => {
                 let action = sentence::describe_call(call, self.project);
-                let why = self.describe_failure(fault, Some(call));
-                (Polarity::Against, format!("In {owner}, “{action}” failed. {why}"))
+                let why = self.describe_failure(failure, Some(call));
+                (Against, format!("In {owner}, “{action}” failed. {why}"))
             }
             (DecisionResult::Failed(Failure::ActorGone), _)
                 if matches!(decision.site, Site::Command(_, CommandField::OutlivesTarget)) =>
             {
                 let fix = "To carry on without it, set “Target is gone” to “Go on”.";
-                (Polarity::Against, format!("The target of {owner} is gone. {fix}"))
+                (Against, format!("The target of {owner} is gone. {fix}"))
             }
-            (DecisionResult::Failed(fault), _) => {
-                (Polarity::Against, format!("{owner}: {}", self.describe_failure(fault, None)))
+            (DecisionResult::Failed(failure), _) => {
+                (Against, format!("{owner}: {}", self.describe_failure(failure, None)))
             }
             _ => return None,
         };
-        let details = match (field.content, first) {
-            (
-                Content::Expr(expr) | Content::Transition(Transition { when: expr, .. }),
-                Some(reading),
-            ) if reading.value != TracedValue::NotEvaluated => self.details(expr, reading),
+        let evaluated = first.filter(|trace| trace.value != TracedValue::NotEvaluated);
+        let details = match (field.content, evaluated) {
+            (Content::Expr(expr), Some(trace)) => self.details(expr, trace),
+            (Content::Transition(transition), Some(trace)) => self.details(&transition.when, trace),
             (Content::Call(call), _) => self.argument_details(call, &decision.traces),
             _ => Vec::new(),
         };
-        let words = match first.and_then(find_failure).filter(|_| bearing == Polarity::Against) {
-            Some(hindrance) => format!("{words} {}", self.describe_failure(hindrance, None)),
-            None => words,
+        let text = match first.and_then(find_failure).filter(|_| polarity == Against) {
+            Some(failure) => format!("{text} {}", self.describe_failure(failure, None)),
+            None => text,
         };
-        let mut cause = Cause { details, ..Cause::new(bearing, words).link_to(field.place) };
-        if let (Site::Node(node, _), Polarity::Against) = (&decision.site, bearing) {
+        let mut cause = Cause { details, ..Cause::new(polarity, text).link_to(field.place) };
+        if let (Site::Node(node, _), Against) = (&decision.site, polarity) {
             let id = pack.tree_id(node.tree());
             self.explain_empty_variables(&mut cause, id, pack.content.trees.get(id)?);
         }
@@ -89,41 +88,39 @@ impl Describer<'_> {
         ability: &str,
         call: &ActionCall,
         has_succeeded: bool,
-        readings: &[ExprTrace],
+        traces: &[ExprTrace],
     ) -> Option<Cause> {
-        let (only_if, arguments) = readings.split_last()?;
+        let (only_if, arguments) = traces.split_last()?;
         let has_run = arguments.iter().any(|it| it.value != TracedValue::NotEvaluated);
         let is_skipped = !has_run && call.when != Expr::Always;
-        let has_missed = arguments.first().is_some_and(
-            |whom| matches!(&whom.value, TracedValue::Value(Value::Actors(actors)) if actors.is_empty()),
-        );
-        let (bearing, outcome) = match (has_succeeded, is_skipped, has_missed) {
-            (false, ..) => (Polarity::Against, "failed"),
-            (_, true, _) => (Polarity::Against, "was skipped"),
-            (.., true) => (Polarity::Against, "reached nobody"),
-            _ => (Polarity::For, "was carried out"),
+        let nobody = |it: &Value| matches!(it, Value::Actors(actors) if actors.is_empty());
+        let whom = arguments.first().map(|trace| &trace.value);
+        let has_missed = matches!(whom, Some(TracedValue::Value(value)) if nobody(value));
+        let (polarity, outcome) = match (has_succeeded, is_skipped, has_missed) {
+            (false, ..) => (Against, "failed"),
+            (_, true, _) => (Against, "was skipped"),
+            (.., true) => (Against, "reached nobody"),
+            _ => (For, "was carried out"),
         };
         let mut details = self.details(&call.when, only_if);
         details.extend(self.argument_details(call, arguments));
         let action = sentence::describe_call(call, self.project);
-        let words = format!("The effect “{action}” of {ability} {outcome}.");
-        Some(Cause { details, ..Cause::new(bearing, words) })
+        let text = format!("The effect “{action}” of {ability} {outcome}.");
+        Some(Cause { details, ..Cause::new(polarity, text) })
     }
 
-    fn argument_details(&self, call: &ActionCall, readings: &[ExprTrace]) -> Vec<CauseDetail> {
-        let declared = find_action(&self.project.actions, &call.action)
-            .into_iter()
-            .flat_map(|it| it.arguments.iter());
-        let mut parts = Vec::new();
-        for ((name, argument), reading) in
-            declared.zip(readings).filter(|(_, it)| it.value != TracedValue::NotEvaluated)
-        {
+    fn argument_details(&self, call: &ActionCall, traces: &[ExprTrace]) -> Vec<CauseDetail> {
+        let action = find_action(&self.project.actions, &call.action);
+        let arguments = action.into_iter().flat_map(|it| it.arguments.iter()).zip(traces);
+        let evaluated = arguments.filter(|(_, trace)| trace.value != TracedValue::NotEvaluated);
+        let mut details = Vec::new();
+        for ((name, argument), trace) in evaluated {
             let expr = call.with.get(name).or(argument.default.as_ref());
             if let Some(expr) = expr.filter(|it| !is_constant(it) && **it != Expr::Unit) {
-                self.add_details(expr, reading, 0, &mut parts);
+                self.add_details(expr, trace, 0, &mut details);
             }
         }
-        parts
+        details
     }
 
     pub(super) fn describe_transition(&self, owner: &str, transition: &Transition) -> String {
@@ -133,50 +130,47 @@ impl Describer<'_> {
 
     fn describe_transition_result(
         &self,
-        owner: &str,
-        transition: &Transition,
-        passage: TransitionResult,
+        name: &str,
+        result: TransitionResult,
     ) -> (Polarity, String) {
-        let name = self.describe_transition(owner, transition);
-        let why_not = match passage {
-            TransitionResult::Taken => return (Polarity::For, format!("{name} was taken.")),
-            TransitionResult::Delayed(due) => {
+        use TransitionResult::*;
+        let why_not = match result {
+            Taken => return (For, format!("{name} was taken.")),
+            Delayed(due) => {
                 let time = describe_moment(self.world, due);
-                return (
-                    Polarity::Neutral,
-                    format!("{name} triggered, and is delayed until {time}."),
-                );
+                return (Neutral, format!("{name} triggered, and is delayed until {time}."));
             }
-            TransitionResult::ConditionFalse => "its condition does not hold",
-            TransitionResult::NoEvent => "no such event came",
-            TransitionResult::WrongResult => "the state completed with the opposite result",
-            TransitionResult::NoEnterableState => "no state at its destination can be entered",
-            TransitionResult::Superseded => {
+            ConditionFalse => "its condition does not hold",
+            NoEvent => "no such event came",
+            WrongResult => "the state completed with the opposite result",
+            NoEnterableState => "no state at its destination can be entered",
+            Superseded => {
                 "another one won, by a higher priority, a deeper state or an earlier position"
             }
         };
-        (Polarity::Against, format!("{name} was not taken: {why_not}."))
+        (Against, format!("{name} was not taken: {why_not}."))
     }
 
-    fn describe_failure(&self, fault: &Failure, call: Option<&ActionCall>) -> String {
+    fn describe_failure(&self, failure: &Failure, call: Option<&ActionCall>) -> String {
         use Builtin::{Dash, Flee, Follow, MoveTo, Transform, Wander};
+        use Failure::*;
         let (world, pack) = (self.world, self.world.pack());
-        match fault {
-            Failure::Rejected(reason) => {
+        match failure {
+            Rejected(reason) => {
                 return format!("Its command was rejected. {}.", world.describe_reason(reason));
             }
-            &Failure::CannotPay { attribute, cost, held } => {
+            &CannotPay { attribute, cost, held } => {
                 let (cost, name) = (Real::new(cost), pack.attributes.name(attribute));
                 return format!("It costs {cost} {name}, and the unit has {}.", round_down(held));
             }
-            &Failure::CoolingDown(Some(tag)) => {
+            &CoolingDown(Some(tag)) => {
                 return format!("It is cooling down: the unit has {}.", pack.tag_name(tag));
             }
-            Failure::UnmetTags(tags) => {
+            UnmetTags(tags) => {
                 let tags: Vec<_> = tags.iter().map(|it| world.describe_tag_failure(it)).collect();
                 return format!("A requirement stopped holding while it ran. {}.", tags.join("; "));
             }
-            Failure::HostFailed => match call.and_then(|call| Builtin::from_id(&call.action)) {
+            HostFailed => match call.and_then(|call| Builtin::from_id(&call.action)) {
                 Some(Flee) => "It is cornered, or what it flees from is gone.",
                 Some(MoveTo | Follow | Wander | Dash) => {
                     "The sandbox found no way there, or its goal is gone."
@@ -184,33 +178,27 @@ impl Describer<'_> {
                 Some(Transform) => "The sandbox could not clear the object's tile.",
                 _ => "The world could not carry it out.",
             },
-            Failure::NoReceiver(tree) => {
+            NoReceiver(tree) => {
                 let tree = tree.label().to_lowercase();
                 return format!("It runs a {tree}, and the unit's kind has no receiver for one.");
             }
-            Failure::Template => "It is a template, which cannot be given.",
-            Failure::TakesNoOrders => {
-                "The actor's kind has no default command, so it takes no orders."
-            }
-            Failure::CompileError => "It has an error; see Problems.",
-            Failure::NoValue => "A value that it needs is missing.",
-            Failure::StandInFailed => "The result of its stand-in does not hold.",
-            Failure::InnerRunFailed => "The tree or node that it runs failed.",
-            Failure::NoSuchAbility => "The unit's kind has no such ability.",
-            Failure::CoolingDown(None) => "It is cooling down.",
-            Failure::ActorGone => "The actor that it is about is gone.",
-            Failure::OutOfReach => "It is out of reach.",
-            Failure::NoRoom => "There is no room.",
-            Failure::TooFewItems => "There are too few items.",
-            Failure::NoMaterial => "The task board has no material for it.",
-            Failure::TimedOut => "Its time ran out.",
-            Failure::ForcedByDecorator => {
-                "Its child succeeded, and this node turns that into a failure."
-            }
-            Failure::NoEnterableState => "No state under it can be entered.",
-            Failure::InvalidTarget => {
-                "The target is missing, gone, off the map or of another type."
-            }
+            Template => "It is a template, which cannot be given.",
+            TakesNoOrders => "The actor's kind has no default command, so it takes no orders.",
+            CompileError => "It has an error; see Problems.",
+            NoValue => "A value that it needs is missing.",
+            StandInFailed => "The result of its stand-in does not hold.",
+            InnerRunFailed => "The tree or node that it runs failed.",
+            NoSuchAbility => "The unit's kind has no such ability.",
+            CoolingDown(None) => "It is cooling down.",
+            ActorGone => "The actor that it is about is gone.",
+            OutOfReach => "It is out of reach.",
+            NoRoom => "There is no room.",
+            TooFewItems => "There are too few items.",
+            NoMaterial => "The task board has no material for it.",
+            TimedOut => "Its time ran out.",
+            ForcedByDecorator => "Its child succeeded, and this node turns that into a failure.",
+            NoEnterableState => "No state under it can be entered.",
+            InvalidTarget => "The target is missing, gone, off the map or of another type.",
         }
         .to_owned()
     }
@@ -225,70 +213,60 @@ impl Describer<'_> {
     ) -> Vec<Cause> {
         let id = self.world.pack().command_id(command);
         let against = |wanted: fn(CommandField) -> bool| -> Vec<Cause> {
-            let is_wanted = |it: &Decision| matches!(it.site, Site::Command(of, clause) if of == command && wanted(clause));
-            let causes =
-                checks.iter().filter(|it| is_wanted(&it.decision)).filter_map(|it| self.cause(it));
-            causes.filter(|cause| cause.polarity == Polarity::Against).collect()
+            let checks = checks.iter().filter(|it| match it.decision.site {
+                Site::Command(of, field) => of == command && wanted(field),
+                _ => false,
+            });
+            checks.filter_map(|it| self.cause(it)).filter(|it| it.polarity == Against).collect()
         };
-        let plain = |field| {
-            Cause::new(Polarity::Against, format!("{}.", self.world.describe_reason(reason)))
-                .link_to(field)
-        };
+        let plain = Cause::new(Against, format!("{}.", self.world.describe_reason(reason)));
         let causes = match reason {
             Reason::Requirements(unmet) => {
                 let tags = unmet.tags.iter().flat_map(|tag| self.tag_causes(unit, id, tag));
-                let needs =
-                    against(|clause| matches!(clause, CommandField::Need(_))).into_iter().rev();
-                let needs = needs.zip(unmet.needs.iter().rev()).map(|(cause, text)| Cause {
-                    text: format!("{} “{text}”", cause.text),
-                    ..cause
-                });
-                let mut needs: Vec<_> = needs.collect();
-                needs.reverse();
+                // The unmet needs are those of the latest check.
+                let needs = against(|field| matches!(field, CommandField::Need(_)));
+                let needs = needs.into_iter().rev().zip(unmet.needs.iter().rev()).rev();
+                let needs = needs
+                    .map(|(it, need)| Cause { text: format!("{} “{need}”", it.text), ..it });
                 tags.chain(needs).collect()
             }
             Reason::Refused { by, says } => {
-                let cause = against(|clause| matches!(clause, CommandField::Refusal(_))).pop();
+                let cause = against(|field| matches!(field, CommandField::Refusal(_))).pop();
                 let who = if *by == unit { "" } else { ", who answers for the group," };
                 let text = format!("{}{who} refuses: “{says}”", self.world.name(*by));
-                let field = || Some(sites::command_field(self.project, id, "refuses"));
-                vec![Cause { text, ..cause.unwrap_or_else(|| plain(field())) }]
+                let field = || sites::command_field(self.project, id, "refuses");
+                return vec![Cause { text, ..cause.unwrap_or_else(|| plain.link_to(field())) }];
             }
             Reason::InvalidTarget => {
-                let cause =
-                    against(|it| matches!(it, CommandField::Target | CommandField::ValidTarget))
-                        .pop();
-                cause.into_iter().collect()
+                let is_target = |it| matches!(it, CommandField::Target | CommandField::ValidTarget);
+                against(is_target).pop().into_iter().collect()
             }
             Reason::NoReceiver => {
                 let kind = self.kind_place(unit).map(|kind| kind.field("receivers"));
-                let cause = against(|clause| clause == CommandField::Runs).pop();
+                let cause = against(|field| field == CommandField::Runs).pop();
                 cause.map(|cause| cause.link_to(kind)).into_iter().collect()
             }
             _ => Vec::new(),
         };
-        if causes.is_empty() { vec![plain(None)] } else { causes }
+        if causes.is_empty() { vec![plain] } else { causes }
     }
 
     /// Returns a cause for the tag, and one for each rule of the unit's kind that grants it.
     fn tag_causes(&self, unit: ActorId, command: &str, offending: &OffendingTag) -> Vec<Cause> {
         let (world, name) = (self.world, self.world.pack().tag_name(offending.tag));
         let verb = if offending.list.forbids_tags() { "blocks" } else { "is required for" };
-        let words =
-            format!("{}, which {verb} this command.", world.describe_tag_failure(offending));
+        let text = format!("{}, which {verb} this command.", world.describe_tag_failure(offending));
         let field = sites::tag_field(self.project, command, offending.list, name);
-        let mut causes = vec![Cause::new(Polarity::Against, words).link_to(field)];
+        let mut causes = vec![Cause::new(Against, text).link_to(field)];
         let kind = world.runtime().kind_of(unit);
         let kind = kind.and_then(|kind| self.project.kinds.get(world.pack().kind_id(kind)));
-        let rules = kind
-            .filter(|_| !offending.list.is_for_target())
-            .into_iter()
-            .flat_map(|kind| kind.tag_rules.iter().enumerate());
+        let kind = kind.filter(|_| !offending.list.is_for_target());
+        let rules = kind.into_iter().flat_map(|kind| kind.tag_rules.iter().enumerate());
         for (at, rule) in rules.filter(|(_, rule)| rule.tag.satisfies(&name.into())) {
             let when = sentence::describe_expr(&rule.when, self.project);
             let text = format!("Its kind grants {} while {when}.", rule.tag);
             let field = self.kind_place(unit).map(|kind| kind.field("tag_rules").index(at));
-            causes.push(Cause::new(Polarity::Neutral, text).link_to(field));
+            causes.push(Cause::new(Neutral, text).link_to(field));
         }
         causes
     }
@@ -299,29 +277,21 @@ impl Describer<'_> {
     }
 }
 
-fn find_failure(reading: &ExprTrace) -> Option<&Failure> {
-    reading.ability_failure.as_ref().or_else(|| reading.operands.iter().find_map(find_failure))
+fn find_failure(trace: &ExprTrace) -> Option<&Failure> {
+    trace.ability_failure.as_ref().or_else(|| trace.operands.iter().find_map(find_failure))
 }
 
 /// Returns whether a condition's result lets the order go on, and a sentence about it.
 fn describe_condition(site: &Site, owner: &str, holds: bool) -> (bool, String) {
+    use CommandField::*;
+    let (is_wanted, subject) = match site {
+        Site::Command(_, Need(_)) => (holds, "A requirement"),
+        Site::Command(_, Refusal(_)) => (!holds, "A refusal"),
+        Site::Command(_, FailsWhen) => (!holds, "“Fails when”"),
+        Site::Command(_, SucceedsWhen) => (true, "“Succeeds when”"),
+        Site::Command(..) => (holds, "“Valid target”"),
+        Site::Node(..) | Site::Effect { .. } => (holds, "The condition"),
+    };
     let verb = if holds { "holds" } else { "does not hold" };
-    match site {
-        Site::Command(_, CommandField::Need(_)) => {
-            (holds, format!("A requirement of {owner} {verb}."))
-        }
-        Site::Command(_, CommandField::Refusal(_)) => {
-            (!holds, format!("A refusal of {owner} {verb}."))
-        }
-        Site::Command(_, CommandField::FailsWhen) => {
-            (!holds, format!("“Fails when” of {owner} {verb}."))
-        }
-        Site::Command(_, CommandField::SucceedsWhen) => {
-            (true, format!("“Succeeds when” of {owner} {verb}."))
-        }
-        Site::Command(..) => (holds, format!("“Valid target” of {owner} {verb}.")),
-        Site::Node(..) | Site::Effect { .. } => {
-            (holds, format!("The condition of {owner} {verb}."))
-        }
-    }
+    (is_wanted, format!("{subject} of {owner} {verb}."))
 }

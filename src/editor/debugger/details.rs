@@ -12,42 +12,37 @@ use crate::editor::sentence;
 const MAX_DETAILS: usize = 24;
 
 impl Describer<'_> {
-    pub(super) fn details(&self, expr: &Expr, reading: &ExprTrace) -> Vec<CauseDetail> {
-        let mut parts = Vec::new();
-        self.add_details(expr, reading, 0, &mut parts);
-        parts
+    pub(super) fn details(&self, expr: &Expr, trace: &ExprTrace) -> Vec<CauseDetail> {
+        let mut details = Vec::new();
+        self.add_details(expr, trace, 0, &mut details);
+        details
     }
 
     pub(super) fn add_details(
         &self,
         expr: &Expr,
-        reading: &ExprTrace,
+        trace: &ExprTrace,
         depth: usize,
-        parts: &mut Vec<CauseDetail>,
+        details: &mut Vec<CauseDetail>,
     ) {
-        let (name, value) = (
-            sentence::describe_expr(expr, self.project),
-            self.describe_result(expr, &reading.value),
-        );
-        let is_listed = parts.iter().any(|part| part.name == name && part.value == value);
-        if is_constant(expr) || is_listed || parts.len() == MAX_DETAILS {
+        let name = sentence::describe_expr(expr, self.project);
+        let value = self.describe_result(expr, &trace.value);
+        let is_listed = details.iter().any(|detail| detail.name == name && detail.value == value);
+        if is_constant(expr) || is_listed || details.len() == MAX_DETAILS {
             return;
         }
-        parts.push(CauseDetail { depth, name, value });
+        details.push(CauseDetail { depth, name, value });
+        let is_has = |expr: &Expr| matches!(expr, Expr::HasTag(..) | Expr::Exists(_));
         // "Lacks" needs no "has" line under it, and the unit has already been named.
-        let (expr, reading) = match (expr, reading.operands.first()) {
-            (Expr::Not(inner), Some(part))
-                if matches!(**inner, Expr::HasTag(..) | Expr::Exists(_)) =>
-            {
-                (&**inner, part)
-            }
-            _ => (expr, reading),
+        let (expr, trace) = match (expr, trace.operands.first()) {
+            (Expr::Not(inner), Some(operand)) if is_has(inner) => (&**inner, operand),
+            _ => (expr, trace),
         };
-        let children = expr.children().into_iter().zip(&reading.operands);
-        for (child, reading) in children.filter(|(child, it)| {
-            **child != Expr::Unit && (it.value != TracedValue::NotEvaluated || is_list(expr))
-        }) {
-            self.add_details(child, reading, depth + 1, parts);
+        let is_list = matches!(expr, Expr::All(_) | Expr::Any(_));
+        for (child, trace) in expr.children().into_iter().zip(&trace.operands) {
+            if *child != Expr::Unit && (trace.value != TracedValue::NotEvaluated || is_list) {
+                self.add_details(child, trace, depth + 1, details);
+            }
         }
     }
 
@@ -56,27 +51,26 @@ impl Describer<'_> {
     pub(super) fn explain_empty_variables(&self, cause: &mut Cause, id: &str, tree: &Tree) {
         let nobody = self.world.describe_value(&Value::Actor(None));
         let evaluators = either_tree!(tree, tree => &tree.evaluators);
-        for part in std::mem::take(&mut cause.details) {
-            let source = evaluators.get(&part.name).or(tree.variables().get(&part.name));
-            let search = source.filter(|it| part.value == nobody && !is_constant(it)).map(|it| {
-                CauseDetail {
-                    depth: part.depth + 1,
-                    name: "searched for".to_owned(),
-                    value: sentence::describe_expr(it, self.project),
-                }
+        for detail in std::mem::take(&mut cause.details) {
+            let source = evaluators.get(&detail.name).or(tree.variables().get(&detail.name));
+            let search = source.filter(|it| detail.value == nobody && !is_constant(it));
+            cause.details.push(detail.clone());
+            let Some(search) = search else { continue };
+            let value = sentence::describe_expr(search, self.project);
+            cause.details.push(CauseDetail {
+                depth: detail.depth + 1,
+                name: "searched for".into(),
+                value,
             });
-            if search.is_some() {
-                let list =
-                    if evaluators.contains_key(&part.name) { "evaluators" } else { "variables" };
-                let file = Place::from(AssetKind::Tree.with_id(id));
-                cause.links = vec![Link::Field(file.field(list).key(&part.name))];
-            }
-            cause.details.extend([part].into_iter().chain(search));
+            let list =
+                if evaluators.contains_key(&detail.name) { "evaluators" } else { "variables" };
+            let file = Place::from(AssetKind::Tree.with_id(id));
+            cause.links = vec![Link::Field(file.field(list).key(&detail.name))];
         }
     }
 
-    pub(super) fn describe_result(&self, expr: &Expr, found: &TracedValue) -> String {
-        match found {
+    pub(super) fn describe_result(&self, expr: &Expr, value: &TracedValue) -> String {
+        match value {
             TracedValue::NotEvaluated => "not evaluated".to_owned(),
             TracedValue::NoValue => "no value".to_owned(),
             TracedValue::Value(Value::Number(chance)) if expr.result_type() == Type::Bool => {
@@ -93,23 +87,6 @@ impl Describer<'_> {
 
 pub(super) fn is_constant(expr: &Expr) -> bool {
     use Expr::*;
-    matches!(
-        expr,
-        Always
-            | Never
-            | Number(_)
-            | Text(_)
-            | Tag(_)
-            | Location(..)
-            | Direction(..)
-            | Nobody
-            | Actor(_)
-            | Command(_)
-            | Kind(_)
-            | TaskType(_)
-    )
-}
-
-fn is_list(expr: &Expr) -> bool {
-    matches!(expr, Expr::All(_) | Expr::Any(_))
+    matches!(expr, Always | Never | Number(_) | Text(_) | Tag(_) | Location(..) | Direction(..))
+        || matches!(expr, Nobody | Actor(_) | Command(_) | Kind(_) | TaskType(_))
 }

@@ -66,20 +66,18 @@ impl EventLog {
         let is_pointed_at = ui.rect_contains_pointer(ui.available_rect_before_wrap());
         if self.scrolled_to.replace((now, past)) != Some((now, past)) && !is_pointed_at {
             let rows_after = if preview.is_in_the_past() { 1.5 } else { 0.0 };
-            scroll = scroll.vertical_scroll_offset(
-                ((past as f32 + rows_after) * theme::ROW - ui.available_height()).max(0.0),
-            );
+            let offset = (past as f32 + rows_after) * theme::ROW - ui.available_height();
+            scroll = scroll.vertical_scroll_offset(offset.max(0.0));
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let (mut clicked, mut to_explain) = (None, None);
         scroll.show_rows(ui, theme::ROW, self.matches.len(), |ui, rows| {
-            for (serial, entry) in
-                self.matches.range(rows).filter_map(|&serial| Some((serial, log.get(serial)?)))
-            {
-                let (is_clicked, is_asked) =
+            for &serial in self.matches.range(rows) {
+                let Some(entry) = log.get(serial) else { continue };
+                let (is_clicked, wants_why) =
                     ui.push_id(serial, |ui| row_ui(ui, preview, entry)).inner;
                 clicked = is_clicked.then(|| (entry.moment, entry.record.subject())).or(clicked);
-                to_explain = is_asked.then_some(serial).or(to_explain);
+                to_explain = wants_why.then_some(serial).or(to_explain);
             }
         });
         if let Some((moment, actor)) = clicked {
@@ -98,33 +96,28 @@ impl EventLog {
             let chip = widgets::chip(ui, "Selection only", tone, egui::Sense::click());
             self.is_selection_only ^=
                 widgets::as_button(chip, "Selection only", self.is_selection_only).clicked();
-            let shown = Topic::ALL.len() - hidden.len();
-            let text = if hidden.is_empty() {
-                "All kinds".to_owned()
-            } else {
-                format!("{shown} of {} kinds", Topic::ALL.len())
+            let text = match (hidden.len(), Topic::ALL.len()) {
+                (0, _) => "All kinds".to_owned(),
+                (hidden, all) => format!("{} of {all} kinds", all - hidden),
             };
             let button = widgets::named(widgets::dropdown(ui, &text), "Kinds of event");
-            Popup::from_toggle_button_response(&button)
-                .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-                .show(|ui| {
-                    ui.horizontal(|ui| {
-                        if ui.button("All").clicked() {
-                            hidden.clear();
-                        }
-                        if ui.button("What went wrong").clicked() {
-                            let topics = Topic::ALL.into_iter();
-                            *hidden = topics.filter(|topic| !topic.is_setback()).collect();
-                        }
-                    });
-                    for topic in Topic::ALL {
-                        if ui.checkbox(&mut !hidden.contains(&topic), topic.label()).changed()
-                            && !hidden.remove(&topic)
-                        {
-                            hidden.insert(topic);
-                        }
+            let popup = Popup::from_toggle_button_response(&button);
+            popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+                ui.horizontal(|ui| {
+                    if ui.button("All").clicked() {
+                        hidden.clear();
+                    }
+                    if ui.button("What went wrong").clicked() {
+                        *hidden = Topic::ALL.into_iter().filter(|it| !it.is_setback()).collect();
                     }
                 });
+                for topic in Topic::ALL {
+                    let checkbox = ui.checkbox(&mut !hidden.contains(&topic), topic.label());
+                    if checkbox.changed() && !hidden.remove(&topic) {
+                        hidden.insert(topic);
+                    }
+                }
+            });
             let field = widgets::text_ui(ui, &mut self.filter.text, "Filter by name or words");
             widgets::named(field, "Filter events");
         });
@@ -148,7 +141,7 @@ impl EventLog {
                 return false;
             }
             let subject = entry.record.subject();
-            let has_words = || {
+            let matches_text = || {
                 let world = history.world_for(&*preview.world, entry);
                 let text = world.describe_record(&entry.record);
                 let line = format!("{} {text}", world.name(subject)).to_lowercase();
@@ -156,7 +149,7 @@ impl EventLog {
             };
             let passes = !self.filter.hidden.contains(&Topic::of(&entry.record))
                 && self.filter.actors.as_ref().is_none_or(|it| it.contains(&subject))
-                && (wanted.is_empty() || has_words());
+                && (wanted.is_empty() || matches_text());
             self.matches.extend(passes.then_some(serial));
         }
         self.next_serial = log.end();
@@ -171,7 +164,7 @@ fn row_ui(ui: &mut Ui, preview: &Preview, entry: &LogEntry) -> (bool, bool) {
     let name = world.name(entry.record.subject());
     let text = format!("{name}  ·  {}", world.describe_record(&entry.record));
     let tick = entry.record.tick();
-    let mark = match Topic::of(&entry.record) {
+    let icon = match Topic::of(&entry.record) {
         Topic::Order => RowIcon::Glyph(glyphs::FLAG),
         Topic::Rejection | Topic::Refusal => RowIcon::Tinted(glyphs::PROHIBIT, colors.bad.text),
         Topic::Failure => RowIcon::Tinted(glyphs::X_CIRCLE, colors.bad.text),
@@ -182,12 +175,8 @@ fn row_ui(ui: &mut Ui, preview: &Preview, entry: &LogEntry) -> (bool, bool) {
         Topic::Actor => RowIcon::Glyph(glyphs::USER),
     };
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
-    let time = widgets::layout_line(
-        ui.painter(),
-        &world.describe_time(tick),
-        widgets::small_font(),
-        TIME_WIDTH,
-    );
+    let time = world.describe_time(tick);
+    let time = widgets::layout_line(ui.painter(), &time, widgets::small_font(), TIME_WIDTH);
     let is_now = entry.moment == preview.world.now() && !preview.is_playing;
     let at = rect.left_center() + vec2(TIME_WIDTH - 4.0, 0.0);
     let color = if is_now { colors.accent.text } else { colors.dim };
@@ -195,7 +184,7 @@ fn row_ui(ui: &mut Ui, preview: &Preview, entry: &LogEntry) -> (bool, bool) {
     let row = ListRow {
         is_dim: entry.moment > preview.world.now(),
         end_margin: WHY_WIDTH - 8.0,
-        ..ListRow::new(mark, &text)
+        ..ListRow::new(icon, &text)
     };
     let part = |ui: &mut Ui, rect: Rect| {
         ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)))
@@ -203,7 +192,7 @@ fn row_ui(ui: &mut Ui, preview: &Preview, entry: &LogEntry) -> (bool, bool) {
     let row_rect = rect.with_min_x(rect.left() + TIME_WIDTH);
     let why_rect = rect.with_min_x(rect.right() - WHY_WIDTH - 4.0);
     let is_clicked = row.show(&mut part(ui, row_rect), &format!("Tick {tick}: {text}")).clicked();
-    let is_asked = why::can_explain(&entry.record)
+    let wants_why = why::can_explain(&entry.record)
         && widgets::why_button(&mut part(ui, why_rect), &text).clicked();
-    (is_clicked, is_asked)
+    (is_clicked, wants_why)
 }

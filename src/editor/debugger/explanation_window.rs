@@ -21,13 +21,13 @@ pub fn explanation_ui(ctx: &egui::Context, screen: Rect, workspace: &mut Workspa
     let (mut is_closed, mut link) = (false, None);
     let mut window =
         egui::Window::new("Why").title_bar(false).resizable(false).constrain_to(screen);
-    let asked_id = egui::Id::new("last answer");
-    let asked = egui::Id::new((&explanation.title, &explanation.context));
-    if ctx.data(|data| data.get_temp(asked_id)) != Some(asked) {
-        ctx.data_mut(|data| data.insert_temp(asked_id, asked));
+    let shown_id = egui::Id::new("last answer");
+    let shown = egui::Id::new((&explanation.title, &explanation.context));
+    if ctx.data(|data| data.get_temp(shown_id)) != Some(shown) {
+        ctx.data_mut(|data| data.insert_temp(shown_id, shown));
         window = window.current_pos(window_position(ctx.pointer_latest_pos(), screen));
     }
-    let aside_id = asked_id.with("aside");
+    let aside_id = shown_id.with("aside");
     // This corner does not cover the map in either of the built-in layouts.
     if ctx.data_mut(|data| data.remove_temp::<bool>(aside_id)).is_some() {
         window = window.current_pos(screen.right_bottom());
@@ -48,14 +48,13 @@ pub fn explanation_ui(ctx: &egui::Context, screen: Rect, workspace: &mut Workspa
                 ui.weak("Playing those ticks again to find the causes");
             });
         }
-        let scroll = ScrollArea::vertical()
-            .max_height(screen.height() * 0.5)
-            .min_scrolled_height(screen.height() * 0.5);
+        let height = screen.height() * 0.5;
+        let scroll = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
         scroll.auto_shrink([false, true]).show(ui, |ui| {
             link = causes_ui(ui, &explanation.causes, Some(workspace.document.project()))
         });
     });
-    let busy_id = asked_id.with("busy");
+    let busy_id = shown_id.with("busy");
     let was_busy = ctx.data(|data| data.get_temp::<bool>(busy_id)).unwrap_or_default();
     // An open menu, a dialog or a text field gets Esc first.
     is_closed |= ctx.input(|input| input.key_pressed(egui::Key::Escape)) && !was_busy;
@@ -64,8 +63,8 @@ pub fn explanation_ui(ctx: &egui::Context, screen: Rect, workspace: &mut Workspa
         || ctx.memory(|memory| memory.top_modal_layer().is_some());
     ctx.data_mut(|data| data.insert_temp(busy_id, is_busy));
     workspace.explanation.take_if(|_| is_closed);
-    if let (Some(explanation), Some(moment @ Link::Moment(..))) =
-        (&mut workspace.explanation, &link)
+    if let Some(explanation) = &mut workspace.explanation
+        && let Some(moment @ Link::Moment(..)) = &link
     {
         keep_only_moment(&mut explanation.causes, moment);
         ctx.data_mut(|data| data.insert_temp(aside_id, true));
@@ -112,28 +111,24 @@ pub fn causes_ui(ui: &mut Ui, causes: &[Cause], project: Option<&Project>) -> Op
             Polarity::Against => (glyphs::X_CIRCLE, colors.bad.text),
             Polarity::Neutral => (glyphs::INFO, colors.dim),
         };
-        ui.push_id(index, |ui| {
-            ui.horizontal_top(|ui| {
-                let (_, mark) = ui.allocate_space(vec2(theme::ICON, 16.0));
-                widgets::paint_glyph(ui.painter(), mark.center(), glyph, color);
-                ui.vertical(|ui| {
-                    ui.spacing_mut().item_spacing.y = 2.0;
-                    ui.add(Label::new(&cause.text).wrap());
-                    for detail in &cause.details {
-                        detail_ui(ui, detail);
-                    }
-                    if let Some(project) = project.filter(|_| !cause.links.is_empty()) {
-                        ui.horizontal_wrapped(|ui| {
-                            let link =
-                                cause.links.iter().filter(|link| link_ui(ui, link, project)).last();
-                            clicked = link.cloned().or(clicked.take());
-                        });
-                    }
-                });
-            })
-        });
+        let text_ui = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.add(Label::new(&cause.text).wrap());
+            for detail in &cause.details {
+                detail_ui(ui, detail);
+            }
+            let project = project.filter(|_| !cause.links.is_empty())?;
+            let links = cause.links.iter();
+            ui.horizontal_wrapped(|ui| links.filter(|it| link_ui(ui, it, project)).last()).inner
+        };
+        let row_ui = |ui: &mut Ui| {
+            let (_, icon) = ui.allocate_space(vec2(theme::ICON, 16.0));
+            widgets::paint_glyph(ui.painter(), icon.center(), glyph, color);
+            ui.vertical(text_ui).inner
+        };
+        clicked = ui.push_id(index, |ui| ui.horizontal_top(row_ui).inner).inner.or(clicked);
     }
-    clicked
+    clicked.cloned()
 }
 
 fn detail_ui(ui: &mut Ui, detail: &CauseDetail) {

@@ -1,5 +1,7 @@
 //! Explains why scenarios fail their expectations.
 
+use std::iter::repeat;
+
 use adjutant_core::model::{ActorName, Expectation, Expr, id_to_title, pluralize};
 use adjutant_core::runtime::Ticks;
 
@@ -13,25 +15,20 @@ const MAX_LISTED: usize = 30;
 impl Workspace {
     /// Shows what was expected and what was found, for one scenario or for all that fail.
     pub fn explain_failures(&mut self, only: Option<&str>) {
-        let failing: Vec<_> = self
-            .tester
-            .failing()
-            .filter(|(id, _)| only.is_none_or(|only| only == &***id))
-            .collect();
-        let failures = failing
-            .iter()
-            .flat_map(|(id, mark)| mark.failures.iter().map(move |verdict| (*id, verdict)));
+        let project = self.document.project();
+        let mut failing: Vec<_> = self.tester.failing().collect();
+        failing.retain(|(id, _)| only.is_none_or(|only| only == &***id));
+        let failures = failing.iter().flat_map(|&(id, it)| repeat(id).zip(&it.failures));
         let causes = failures.take(MAX_LISTED).map(|(id, verdict)| {
             let time = describe_moment(&*self.preview.world, verdict.tick);
             let failure = verdict.failure.as_ref().map_or("", |it| &it.for_window);
-            let scenario = self.document.project().scenarios.get(id);
+            let scenario = project.scenarios.get(id);
             let expectation = scenario.and_then(|it| verdict.expectation(it)).map(|(_, it)| it);
             let failure = match expectation {
-                Some(Expectation::Holds(it)) => failure.replacen(
-                    "the condition",
-                    &format!("“{}”", sentence::describe_expr(it, self.document.project())),
-                    1,
-                ),
+                Some(Expectation::Holds(it)) => {
+                    let condition = format!("“{}”", sentence::describe_expr(it, project));
+                    failure.replacen("the condition", &condition, 1)
+                }
                 _ => failure.to_owned(),
             };
             let mut cause =
@@ -42,11 +39,10 @@ impl Workspace {
         });
         let links =
             failing.iter().take(MAX_LISTED).map(|(id, _)| Link::UpdateExpectations((*id).clone()));
-        let words = "If the change is intended, you can update the failing expectations.";
-        let accept = Cause { links: links.collect(), ..Cause::new(Polarity::Neutral, words) };
-        let (failed, all) = failing.iter().fold((0, 0), |(failed, all), (_, mark)| {
-            (failed + mark.failures.len(), all + mark.expectations)
-        });
+        let text = "If the change is intended, you can update the failing expectations.";
+        let accept = Cause { links: links.collect(), ..Cause::new(Polarity::Neutral, text) };
+        let failed: usize = failing.iter().map(|(_, result)| result.failures.len()).sum();
+        let all = failing.iter().map(|(_, result)| result.expectations).sum();
         self.explanation = Some(Explanation {
             title: match failing[..] {
                 [(id, _)] => format!("{} fails", id_to_title(id)),

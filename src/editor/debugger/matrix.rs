@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use adjutant_core::model::Expr;
 use adjutant_core::runtime::{
-    ActorId, Availability, CommandIndex, Order, Runtime, TagIndex, Target,
+    ActorId, Availability, CommandIndex, Order, Reason, Runtime, TagIndex, Target,
 };
 use adjutant_sandbox::WorldView;
 use egui::{Align2, Margin, Rect, Sense, Stroke, Ui, UiBuilder, pos2, vec2};
@@ -16,7 +16,7 @@ use super::why::{self, Describer};
 use crate::editor::explanation::{Cause, Explanation};
 use crate::editor::preview::{Preview, ThrottledCache};
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, Item, ListRow, RowIcon};
+use crate::editor::widgets::{self, Item, ListRow};
 use crate::editor::workspace::Workspace;
 
 const NAME_WIDTH: f32 = 132.0;
@@ -45,12 +45,9 @@ impl Table {
     fn new(world: &dyn WorldView, unit: ActorId) -> Self {
         let pack = world.pack();
         let card = world.runtime().kind_of(unit).map_or(&[][..], |kind| pack.card(kind));
-        let given = pack
-            .commands
-            .iter()
-            .filter(|(command, _, def)| !def.rules.is_template && !card.contains(command));
-        let commands: Vec<_> =
-            card.iter().copied().chain(given.map(|(command, ..)| command)).collect();
+        let others = pack.commands.iter().filter(|(_, _, def)| !def.rules.is_template);
+        let mut commands = card.to_vec();
+        commands.extend(others.map(|(command, ..)| command).filter(|it| !card.contains(it)));
         let mut tags = BTreeSet::new();
         for &command in &commands {
             let listed =
@@ -72,15 +69,15 @@ impl Table {
         let states: Vec<_> =
             [None].into_iter().chain(tags.into_iter().map(|(_, tag)| Some(tag))).collect();
         let mut runtime = world.runtime().clone();
-        let answers = states.iter().map(|&state| {
+        let cells = states.iter().map(|&state| {
             with_tag_toggled(&mut runtime, unit, state, |runtime| {
-                let answer = |&command: &CommandIndex| {
+                let availability = |&command: &CommandIndex| {
                     runtime.availability(world.host(), unit, &Order::new(command, Target::None))
                 };
-                commands.iter().map(answer).collect()
+                commands.iter().map(availability).collect()
             })
         });
-        Self { cells: answers.collect(), commands, states, runtime: RefCell::new(runtime) }
+        Self { cells: cells.collect(), commands, states, runtime: RefCell::new(runtime) }
     }
 }
 
@@ -100,25 +97,22 @@ impl Matrix {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let preview = &mut workspace.preview;
         let runtime = preview.world.runtime();
-        let kept = self.unit.filter(|&unit| runtime.contains(unit) && runtime.is_unit(unit));
-        self.unit = preview.each_selected_unit().next().or(kept).or_else(|| runtime.units().next());
+        let last = self.unit.filter(|&unit| runtime.contains(unit) && runtime.is_unit(unit));
+        self.unit = preview.each_selected_unit().next().or(last).or_else(|| runtime.units().next());
         let Some(unit) = self.unit else {
-            return widgets::hint_ui(
-                ui,
-                "The matrix shows which commands a unit can be given. This scenario has no units.",
-            );
+            let hint =
+                "The matrix shows which commands a unit can be given. This scenario has no units.";
+            return widgets::hint_ui(ui, hint);
         };
         egui::Frame::new()
             .inner_margin(Margin::symmetric(12, 4))
             .show(ui, |ui| ui.horizontal(|ui| unit_ui(ui, preview, unit)));
-        let table = self
-            .table
-            .get(unit, preview.world_version(), || Rc::new(Table::new(&*preview.world, unit)));
+        let build = || Rc::new(Table::new(&*preview.world, unit));
+        let table = self.table.get(unit, preview.world_version(), build);
         let grid = Grid { preview, unit, table: &table };
         ui.style_mut().spacing.scroll = widgets::visible_scroll_bars();
-        let shown = egui::ScrollArea::both()
-            .auto_shrink(false)
-            .show_viewport(ui, |ui, viewport| grid.ui(ui, viewport));
+        let scroll = egui::ScrollArea::both().auto_shrink(false);
+        let shown = scroll.show_viewport(ui, |ui, viewport| grid.ui(ui, viewport));
         workspace.explanation = shown.inner.or(workspace.explanation.take());
     }
 }
@@ -144,28 +138,20 @@ struct Grid<'a> {
 impl Grid<'_> {
     /// Draws the visible cells. The row and column headers stay in view.
     fn ui(&self, ui: &mut Ui, viewport: Rect) -> Option<Explanation> {
-        let (table, colors, mut asked) = (self.table, palette(ui), None);
-        let size = vec2(
-            NAME_WIDTH + CELL_WIDTH * table.states.len() as f32,
-            HEADER_HEIGHT + theme::ROW * table.commands.len() as f32,
-        );
+        let (table, colors, mut explanation) = (self.table, palette(ui), None);
+        let offset = |column: usize, row: usize| {
+            vec2(NAME_WIDTH + CELL_WIDTH * column as f32, HEADER_HEIGHT + theme::ROW * row as f32)
+        };
+        let (width, height) = (table.states.len(), table.commands.len());
+        let size = offset(width, height);
         let origin = ui.allocate_space(size + vec2(0.0, theme::GAP)).1.min;
         let view = viewport.translate(origin.to_vec2());
         let range = |from: f32, to: f32, size: f32, count: usize| {
             (from / size) as usize..((to / size).ceil() as usize).min(count)
         };
-        let columns =
-            range(viewport.left(), viewport.right() - NAME_WIDTH, CELL_WIDTH, table.states.len());
-        let rows = range(
-            viewport.top(),
-            viewport.bottom() - HEADER_HEIGHT,
-            theme::ROW,
-            table.commands.len(),
-        );
-        let corner = |column: usize, row: usize| {
-            let x = NAME_WIDTH + CELL_WIDTH * column as f32;
-            origin + vec2(x, HEADER_HEIGHT + theme::ROW * row as f32)
-        };
+        let columns = range(viewport.left(), viewport.right() - NAME_WIDTH, CELL_WIDTH, width);
+        let rows = range(viewport.top(), viewport.bottom() - HEADER_HEIGHT, theme::ROW, height);
+        let corner = |column: usize, row: usize| origin + offset(column, row);
         let clipped = |ui: &mut Ui, rect: Rect, clip: Rect| {
             let mut child = ui.new_child(UiBuilder::new().max_rect(rect));
             child.shrink_clip_rect(clip);
@@ -176,25 +162,22 @@ impl Grid<'_> {
         let cells = clipped(ui, view, below.intersect(beside));
         for row in rows {
             let (command, top) = (table.commands[row], corner(0, row).y);
-            let icons = self.preview.command_icons(command);
-            let mark = icons
-                .map_or(RowIcon::None, |icons| RowIcon::Command(self.preview.project(), icons));
+            let icon = self.preview.row_icon(self.preview.command_icons(command));
             let name = self.preview.world.command_name(command);
-            let header = ListRow { sense: Sense::hover(), ..ListRow::new(mark, name) };
+            let header = ListRow { sense: Sense::hover(), ..ListRow::new(icon, name) };
             let rect = Rect::from_min_size(pos2(view.left(), top), vec2(NAME_WIDTH, theme::ROW));
             header.show(&mut clipped(ui, rect, below), &format!("Row {name}"));
             for column in columns.clone() {
                 let rect = Rect::from_min_size(corner(column, row), vec2(CELL_WIDTH, theme::ROW));
-                asked = self.cell_ui(&cells, rect, column, row).or(asked);
+                explanation = self.cell_ui(&cells, rect, column, row).or(explanation);
             }
         }
         let painter = ui.painter_at(beside);
         for column in columns {
             let (lead, tag) = self.column_heading(table.states[column]);
             let (family, leaf) = tag.rsplit_once('.').unwrap_or(("", tag));
-            for (text, down, color) in
-                [(&*format!("{lead} {family}"), 9.0, colors.dim), (leaf, 23.0, colors.text)]
-            {
+            let upper = format!("{lead} {family}");
+            for (text, down, color) in [(&*upper, 9.0, colors.dim), (leaf, 23.0, colors.text)] {
                 let line =
                     widgets::layout_line(&painter, text, widgets::small_font(), CELL_WIDTH - 4.0);
                 let at = pos2(corner(column, 0).x + CELL_WIDTH / 2.0, view.top() + down);
@@ -202,39 +185,29 @@ impl Grid<'_> {
             }
         }
         ui.painter().hline(view.x_range(), below.top(), Stroke::new(1.0, colors.line));
-        asked
+        explanation
     }
 
     fn column_heading(&self, state: Option<TagIndex>) -> (&'static str, &str) {
         let world = &*self.preview.world;
-        match state {
-            None => ("as it is", "now"),
-            Some(tag) if world.runtime().has_tag(self.unit, tag) => {
-                ("without", world.pack().tag_name(tag))
-            }
-            Some(tag) => ("with", world.pack().tag_name(tag)),
-        }
+        let Some(tag) = state else { return ("as it is", "now") };
+        let lead = if world.runtime().has_tag(self.unit, tag) { "without" } else { "with" };
+        (lead, world.pack().tag_name(tag))
     }
 
     fn cell_ui(&self, ui: &Ui, rect: Rect, column: usize, row: usize) -> Option<Explanation> {
+        use Availability::*;
         let (world, colors) = (&*self.preview.world, palette(ui));
         let (command, state) = (self.table.commands[row], self.table.states[column]);
         let (word, tone) = match &self.table.cells[column][row] {
-            Availability::Available => ("yes".to_owned(), colors.good),
-            Availability::MayRefuse { chance, .. } => {
-                (format!("{:.0}%", 100.0 - chance * 100.0), colors.warning)
-            }
-            Availability::Unavailable(adjutant_core::runtime::Reason::Refused { .. }) => {
-                ("refuses".to_owned(), colors.warning)
-            }
-            Availability::Unavailable(_) => ("no".to_owned(), colors.bad),
+            Available => ("yes".to_owned(), colors.good),
+            MayRefuse { chance, .. } => (format!("{:.0}%", 100.0 - chance * 100.0), colors.warning),
+            Unavailable(Reason::Refused { .. }) => ("refuses".to_owned(), colors.warning),
+            Unavailable(_) => ("no".to_owned(), colors.bad),
         };
         let response = ui.interact(rect, ui.id().with((column, row)), Sense::click());
-        let outline = if response.hovered() || response.has_focus() {
-            Stroke::new(1.0, tone.text)
-        } else {
-            Stroke::NONE
-        };
+        let is_highlighted = response.hovered() || response.has_focus();
+        let outline = if is_highlighted { Stroke::new(1.0, tone.text) } else { Stroke::NONE };
         let label = widgets::layout_line(ui.painter(), &word, widgets::small_font(), CELL_WIDTH);
         widgets::paint_pill(ui.painter(), rect.center(), label, tone, outline);
         let (lead, tag) = self.column_heading(state);

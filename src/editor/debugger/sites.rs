@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    ActionCall, AssetKind, Behavior, Expr, Node, NodeKey, Place, TagList, Transition, Tree,
+    ActionCall, AssetKind, Behavior, Expr, Node, NodeKey, Place, Tag, TagList, Transition, Tree,
     either_tree,
 };
 use adjutant_core::runtime::Pack;
@@ -28,24 +28,22 @@ pub enum Content<'a> {
 pub fn field_of<'a>(site: &Site, pack: &'a Pack, project: &Project) -> Option<Field<'a>> {
     // After an edit, a list index may mean another entry, so the link leads to the whole list.
     match *site {
-        Site::Command(command, clause) => {
+        Site::Command(command, part) => {
             let id = pack.command_id(command);
-            let mut field = clause_field(id, clause, pack, project)?;
+            let mut field = clause_field(id, part, pack, project)?;
             if **pack.content.commands.get(id)? != flatten(&ancestry(project, id)) {
                 field.place.steps.truncate(1);
             }
             Some(field)
         }
-        Site::Node(ref node, facet) => {
+        Site::Node(ref node, part) => {
             let (id, key) = (pack.tree_id(node.tree()), node.name().into());
-            let mut field = node_field(id, &key, facet, pack)?;
-            if let Some(tree) = project
-                .trees
-                .get(id)
-                .filter(|&tree| pack.content.trees.get(id).is_some_and(|it| !Arc::ptr_eq(it, tree)))
+            let mut field = node_field(id, &key, part, pack)?;
+            if let Some(tree) = project.trees.get(id)
+                && !Arc::ptr_eq(pack.content.trees.get(id)?, tree)
             {
-                field.place.steps = either_tree!(&**tree, tree => tree.find(&key))
-                    .map_or_else(Vec::new, |path| path.steps());
+                let path = either_tree!(&**tree, tree => tree.find(&key));
+                field.place.steps = path.map_or_else(Vec::new, |path| path.steps());
             }
             Some(field)
         }
@@ -72,9 +70,7 @@ pub fn command_field(project: &Project, id: &str, field: &'static str) -> Place 
 
 /// Returns the list that names a required or blocking tag, in the nearest ancestor that does.
 pub fn tag_field(project: &Project, id: &str, list: TagList, tag: &str) -> Place {
-    let names_it = |tags: &[adjutant_core::model::Tag]| {
-        tags.iter().any(|it| it.case_folded() == tag.to_lowercase())
-    };
+    let names_it = |tags: &[Tag]| tags.iter().any(|it| it.case_folded() == tag.to_lowercase());
     let found = ancestry(project, id).into_iter().find_map(|(id, command)| {
         let is_added = names_it(command.also_requires.get(list));
         let is_set = command.requires.get(list).as_deref().is_some_and(names_it);
@@ -94,33 +90,30 @@ fn need_field(project: &Project, id: &str, that: &Expr) -> Option<Place> {
 
 fn clause_field<'a>(
     id: &str,
-    clause: CommandField,
+    part: CommandField,
     pack: &'a Pack,
     project: &Project,
 ) -> Option<Field<'a>> {
+    use CommandField::*;
     let command = pack.content.commands.get(id)?;
     let field = |name| command_field(project, id, name);
-    let (place, content) = match clause {
-        CommandField::Need(at) => {
+    let (place, content) = match part {
+        Need(at) => {
             let that = &command.needs.get(at)?.that;
             (need_field(project, id, that).unwrap_or_else(|| field("needs")), Content::Expr(that))
         }
-        CommandField::Refusal(at) => (
+        Refusal(at) => (
             field("refuses").index(at).field("when"),
             Content::Expr(&command.refuses.get(at)?.when),
         ),
-        CommandField::ValidTarget => (field("valid_target"), Content::Expr(&command.valid_target)),
-        CommandField::SucceedsWhen => {
-            (field("succeeds_when"), Content::Expr(&command.succeeds_when))
-        }
-        CommandField::FailsWhen => (field("fails_when"), Content::Expr(&command.fails_when)),
-        CommandField::StartAction(at) => {
-            (field("on_start").index(at), Content::Call(command.on_start.get(at)?))
-        }
-        CommandField::Requires => (field("watch_requirements"), Content::Other),
-        CommandField::Target => (field("target"), Content::Other),
-        CommandField::OutlivesTarget => (field("outlives_target"), Content::Other),
-        CommandField::Runs => (field("runs"), Content::Other),
+        ValidTarget => (field("valid_target"), Content::Expr(&command.valid_target)),
+        SucceedsWhen => (field("succeeds_when"), Content::Expr(&command.succeeds_when)),
+        FailsWhen => (field("fails_when"), Content::Expr(&command.fails_when)),
+        StartAction(at) => (field("on_start").index(at), Content::Call(command.on_start.get(at)?)),
+        Requires => (field("watch_requirements"), Content::Other),
+        Target => (field("target"), Content::Other),
+        OutlivesTarget => (field("outlives_target"), Content::Other),
+        Runs => (field("runs"), Content::Other),
     };
     Some(Field { owner: project.title(&AssetKind::Command.with_id(id)), place, content })
 }
@@ -128,12 +121,13 @@ fn clause_field<'a>(
 pub fn node_field<'a>(
     id: &str,
     key: &NodeKey,
-    facet: NodeField,
+    part: NodeField,
     pack: &'a Pack,
 ) -> Option<Field<'a>> {
+    use NodeField::*;
     let file = Place::from(AssetKind::Tree.with_id(id));
     let tree = &**pack.content.trees.get(id)?;
-    if let NodeField::GlobalAction(at) = facet {
+    if let GlobalAction(at) = part {
         let content = Content::Call(either_tree!(tree, tree => tree.global_actions.get(at))?);
         let place = file.field("global_actions").index(at);
         return Some(Field { owner: "the global actions".to_owned(), place, content });
@@ -142,19 +136,15 @@ pub fn node_field<'a>(
         Tree::State(tree) => {
             let path = tree.find(key)?;
             let (state, place) = (tree.node(&path)?, file.join(path.steps()));
-            let (place, content) = match facet {
-                NodeField::WholeNode | NodeField::GlobalAction(_) => (place, Content::Other),
-                NodeField::Condition => {
-                    (place.field("enter_when"), Content::Expr(&state.enter_when))
-                }
-                NodeField::Utility => {
-                    (place.field("utility"), Content::Expr(state.utility.as_ref()?))
-                }
-                NodeField::Action(at) => match state.actions.get(at) {
+            let (place, content) = match part {
+                WholeNode | GlobalAction(_) => (place, Content::Other),
+                Condition => (place.field("enter_when"), Content::Expr(&state.enter_when)),
+                Utility => (place.field("utility"), Content::Expr(state.utility.as_ref()?)),
+                Action(at) => match state.actions.get(at) {
                     Some(call) => (place.field("actions").index(at), Content::Call(call)),
                     None => (place.field("link"), Content::Other),
                 },
-                NodeField::Transition(at) => (
+                Transition(at) => (
                     place.field("transitions").index(at),
                     Content::Transition(state.transitions.get(at)?),
                 ),
@@ -164,8 +154,8 @@ pub fn node_field<'a>(
         Tree::Behavior(tree) => {
             let path = tree.find(key)?;
             let node = tree.node(&path)?;
-            let content = match (&node.node, facet) {
-                (Behavior::Condition(condition), NodeField::Condition) => Content::Expr(condition),
+            let content = match (&node.node, part) {
+                (Behavior::Condition(condition), Condition) => Content::Expr(condition),
                 _ => node.actions().first().map_or(Content::Other, Content::Call),
             };
             let place = file.join(path.steps()).field("node");

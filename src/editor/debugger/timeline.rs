@@ -11,7 +11,7 @@ use egui::{Align2, Key, Margin, Modifiers, Rect, Response, Sense, Stroke, Ui, po
 use super::toolbar::toolbar_ui;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, glyphs};
+use crate::editor::widgets;
 use crate::editor::workspace::Workspace;
 use axis::{Axis, TimeRange};
 use lane::{LaneView, TimelineAction};
@@ -32,21 +32,8 @@ impl Timeline {
 
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         self.catch_up(&workspace.preview);
-        let mut zoom = 1.0;
-        egui::Frame::new().inner_margin(Margin::symmetric(8, 4)).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                toolbar_ui(ui, workspace, |ui| {
-                    for (glyph, name, factor) in [
-                        (glyphs::MAGNIFYING_GLASS_PLUS, "Zoom in on time", 2.0),
-                        (glyphs::MAGNIFYING_GLASS_MINUS, "Zoom out on time", 0.5),
-                    ] {
-                        if widgets::icon_button(ui, glyph, name).clicked() {
-                            zoom = factor;
-                        }
-                    }
-                })
-            });
-        });
+        let frame = egui::Frame::new().inner_margin(Margin::symmetric(8, 4));
+        let zoom = frame.show(ui, |ui| ui.horizontal(|ui| toolbar_ui(ui, workspace)).inner).inner;
         let (area, preview) = (ui.available_rect_before_wrap(), &workspace.preview);
         let track = track_in(area);
         if track.width() < theme::ROW || track.height() < RULER_HEIGHT {
@@ -60,17 +47,13 @@ impl Timeline {
         if units.is_empty() {
             widgets::hint_ui(ui, "Each unit gets a lane here. This scenario has none.");
         }
-        egui::ScrollArea::vertical().auto_shrink(false).show_rows(
-            ui,
-            theme::ROW,
-            units.len(),
-            |ui, rows| {
-                for &unit in &units[rows] {
-                    let view = LaneView { preview, axis: &axis, unit, lane: self.lanes.get(unit) };
-                    action = ui.push_id(unit, |ui| view.ui(ui)).inner.or(action.take());
-                }
-            },
-        );
+        let scroll = egui::ScrollArea::vertical().auto_shrink(false);
+        scroll.show_rows(ui, theme::ROW, units.len(), |ui, rows| {
+            for &unit in &units[rows] {
+                let view = LaneView { preview, axis: &axis, unit, lane: self.lanes.get(unit) };
+                action = ui.push_id(unit, |ui| view.ui(ui)).inner.or(action.take());
+            }
+        });
         paint_playheads(ui, preview, &axis, track);
         apply_action(ui, workspace, action);
     }
@@ -113,9 +96,8 @@ impl Timeline {
     fn update_axis(&mut self, ui: &Ui, preview: &Preview, track: Rect, zoom: f64) -> Axis {
         let (whole, now) = (TimeRange::whole(preview), preview.world.now().0 as f64);
         let mut window = self.window.unwrap_or(whole).zoomed(zoom, now);
-        if let Some(pointer) =
-            ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(track))
-        {
+        let pointer = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(track));
+        if let Some(pointer) = pointer {
             let axis = Axis { track: track.x_range(), window };
             let (pinch, slide) =
                 ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta.x));
@@ -147,10 +129,8 @@ fn apply_action(ui: &Ui, workspace: &mut Workspace, action: Option<TimelineActio
 /// Returns a seek to the moment under a pointer that clicks or drags.
 fn scrub_action(response: &Response, axis: &Axis) -> Option<TimelineAction> {
     let is_held = response.clicked() || response.dragged_by(egui::PointerButton::Primary);
-    response
-        .interact_pointer_pos()
-        .filter(|_| is_held)
-        .map(|at| TimelineAction::Seek(axis.moment_at(at.x)))
+    let at = response.interact_pointer_pos().filter(|_| is_held)?;
+    Some(TimelineAction::Seek(axis.moment_at(at.x)))
 }
 
 fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<TimelineAction> {
@@ -182,9 +162,8 @@ fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<Timel
             last_x = x;
         }
         if response.hover_pos().is_some_and(|at| (at.x - x).abs() <= 4.0) && near.len() < 8 {
-            near.push(
-                input.recorded.as_ref().map_or("An edit of the project", |it| &it.description),
-            );
+            let recorded = input.recorded.as_ref();
+            near.push(recorded.map_or("An edit of the project", |it| &it.description));
         }
     }
     near.dedup();
@@ -202,10 +181,8 @@ fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<Timel
         (Key::Home, Tick(0)),
         (Key::End, now + Ticks(u64::MAX)),
     ];
-    let action = scrub_action(&response, axis).or(keys
-        .into_iter()
-        .find(|&(key, _)| step(key))
-        .map(|(_, moment)| TimelineAction::Seek(moment)));
+    let pressed = keys.into_iter().find(|&(key, _)| step(key));
+    let action = scrub_action(&response, axis).or(pressed.map(|(_, to)| TimelineAction::Seek(to)));
     if !near.is_empty() {
         response.on_hover_text_at_pointer(near.join("\n"));
     }
@@ -220,9 +197,8 @@ fn paint_playheads(ui: &Ui, preview: &Preview, axis: &Axis, track: Rect) {
     if preview.is_in_the_past() {
         painter.rect_filled(later, 0.0, colors.panel.gamma_multiply(0.45));
     }
-    let cut = later
-        .with_min_x(end + 2.0)
-        .with_max_x(axis.x_of(preview.history.furthest()).min(track.right()));
+    let furthest = axis.x_of(preview.history.furthest()).min(track.right());
+    let cut = later.with_min_x(end + 2.0).with_max_x(furthest);
     if cut.width() > 0.0 {
         painter.rect_filled(cut, theme::CORNER, colors.surface.gamma_multiply(0.7));
         let text = "The project was edited. Play or Replay runs this part again, with your inputs.";

@@ -21,7 +21,7 @@ use adjutant_sandbox::history::{LogEntry, Serial};
 use adjutant_sandbox::{HistoryView, TracedDecision, WorldView};
 
 use super::{describe_moment, sites};
-use crate::editor::explanation::{Cause, Explanation, Polarity};
+use crate::editor::explanation::{Cause, Explanation, Polarity::*};
 use crate::editor::preview::{Preview, Scene};
 use crate::editor::thread::BackgroundTask;
 use crate::editor::workspace::Workspace;
@@ -49,13 +49,12 @@ impl Workspace {
     /// Fills in the open explanation, unless it has been closed or replaced meanwhile.
     pub(super) fn receive_causes(&mut self, patience: Duration) {
         let Some(task) = &self.pending_causes else { return };
-        if let Some(waiting) = self.explanation.as_mut().filter(|it| it.causes.is_empty()) {
+        if let Some(explanation) = self.explanation.as_mut().filter(|it| it.causes.is_empty()) {
             let Poll::Ready(causes) = task.wait(self.preview.pacing.limit(patience)) else {
                 return;
             };
-            let fault =
-                || vec![Cause::new(Polarity::Neutral, "Explaining ended on a fault in Adjutant.")];
-            waiting.causes = causes.unwrap_or_else(fault);
+            let on_panic = || vec![Cause::new(Neutral, "Explaining ended on a fault in Adjutant.")];
+            explanation.causes = causes.unwrap_or_else(on_panic);
         }
         self.pending_causes = None;
     }
@@ -100,16 +99,9 @@ pub fn can_explain(record: &Record) -> bool {
     match record {
         Record::Board(event) => event.change != ClaimChange::Completed,
         Record::Runtime(Event { kind: EventKind::Order { change, .. }, .. }) => {
-            matches!(
-                change,
-                OrderChange::Rejected(_)
-                    | OrderChange::Dropped(_)
-                    | OrderChange::Ended(_)
-                    | OrderChange::Entered(_)
-                    | OrderChange::Exited(_)
-                    | OrderChange::Displaced
-                    | OrderChange::Blocked(_)
-            )
+            use OrderChange::*;
+            matches!(change, Rejected(_) | Dropped(_) | Blocked(_) | Displaced | Ended(_))
+                || matches!(change, Entered(_) | Exited(_))
         }
         Record::Runtime(event) => matches!(event.kind, EventKind::Stalled(_)),
     }
@@ -139,8 +131,8 @@ pub(super) fn entry_causes(run: &RunSnapshot, entry: &LogEntry) -> Vec<Cause> {
             let site = node.clone().map(|node| Site::Node(node, NodeField::WholeNode));
             let field =
                 site.and_then(|site| sites::field_of(&site, describer.world.pack(), project));
-            let words = "It exceeded the limit of steps for one tick. Put an action that takes time in the loop.";
-            vec![Cause::new(Polarity::Against, words).link_to(field.map(|field| field.place))]
+            let text = "It exceeded the limit of steps for one tick. Put an action that takes time in the loop.";
+            vec![Cause::new(Against, text).link_to(field.map(|field| field.place))]
         }
         _ => Vec::new(),
     }
@@ -154,21 +146,19 @@ pub(super) fn availability_causes(
     command: CommandIndex,
 ) -> Vec<Cause> {
     let order = Order::new(command, Target::None);
-    let (answer, decisions) = runtime.explain_availability(describer.world.host(), unit, &order);
-    let checks: Vec<TracedDecision> = decisions
-        .into_iter()
-        .map(|decision| TracedDecision { pack: runtime.pack().clone(), decision })
-        .collect();
-    let first = match answer {
+    let (availability, decisions) =
+        runtime.explain_availability(describer.world.host(), unit, &order);
+    let traced = |decision| TracedDecision { pack: runtime.pack().clone(), decision };
+    let checks: Vec<_> = decisions.into_iter().map(traced).collect();
+    let first = match availability {
         Availability::Unavailable(reason) => {
             return describer.rejection_causes(unit, command, &reason, &checks);
         }
-        Availability::MayRefuse { chance, says } => Cause::new(
-            Polarity::Neutral,
-            format!("It refuses {:.0}% of the time: “{says}”", chance * 100.0),
-        ),
+        Availability::MayRefuse { chance, says } => {
+            Cause::new(Neutral, format!("It refuses {:.0}% of the time: “{says}”", chance * 100.0))
+        }
         Availability::Available => {
-            Cause::new(Polarity::For, "It can be given. Conditions on the target are not checked.")
+            Cause::new(For, "It can be given. Conditions on the target are not checked.")
         }
     };
     [first].into_iter().chain(checks.iter().filter_map(|it| describer.cause(it))).collect()

@@ -26,9 +26,8 @@ impl Document {
 
     /// Returns the folder or project that the unsaved edits are based on.
     pub fn origin(&self) -> EditBase {
-        self.folder
-            .clone()
-            .map_or_else(|| EditBase::Unsaved(self.baseline.clone()), EditBase::Folder)
+        let unsaved = || EditBase::Unsaved(self.baseline.clone());
+        self.folder.clone().map_or_else(unsaved, EditBase::Folder)
     }
 
     /// Describes each unsaved change, and each other file that closing would lose.
@@ -82,8 +81,8 @@ impl Document {
     /// reloaded files and the unresolved ones.
     pub fn reload(&mut self, found: &Folder) -> (Vec<ProjectFile>, UnresolvedFiles) {
         let mut reloaded = Vec::new();
-        let mut unsettled = UnresolvedFiles::default();
-        let Some(folder) = &mut self.folder else { return (reloaded, unsettled) };
+        let mut unresolved = UnresolvedFiles::default();
+        let Some(folder) = &mut self.folder else { return (reloaded, unresolved) };
         let (base, ours, theirs) = (folder.project().clone(), &self.project, found.project());
         let mut reformatted = Vec::new();
         for file in folder.changes_in(found) {
@@ -91,15 +90,15 @@ impl Document {
             let has_good_version =
                 is_edited || base.read_error(&file).is_none() && base.has_file(&file);
             if let Some(why) = theirs.read_error(&file).filter(|_| has_good_version) {
-                unsettled.conflicts.extend(is_edited.then(|| file.clone()));
-                unsettled.damaged.push((file, why));
+                unresolved.conflicts.extend(is_edited.then(|| file.clone()));
+                unresolved.damaged.push((file, why));
             } else if !is_edited {
                 folder.accept(found, &file);
                 reloaded.push(file);
             } else if ours.file_differs(theirs, &file)
                 && (theirs.file_differs(&base, &file) || base.read_error(&file).is_some())
             {
-                unsettled.conflicts.push(file);
+                unresolved.conflicts.push(file);
             } else {
                 folder.accept(found, &file);
                 if let ProjectFile::Text(source) = file {
@@ -114,7 +113,8 @@ impl Document {
                 project.copy_formatting_from(theirs, source);
             }
         }
-        folder.set_broken_on_disk(unsettled.damaged.iter().map(|(file, _)| file.clone()).collect());
+        folder
+            .set_broken_on_disk(unresolved.damaged.iter().map(|(file, _)| file.clone()).collect());
         // The undo history may hold the last copy of a removed file, or of discarded edits.
         let (undoable, others): (Vec<_>, Vec<_>) = reloaded.iter().cloned().partition(|file| {
             let is_lost = base.has_file(file) && !theirs.has_file(file);
@@ -127,7 +127,7 @@ impl Document {
             self.take_files_undoably("Reload from disk", theirs, &undoable);
         }
         self.compare_with_folder();
-        (reloaded, unsettled)
+        (reloaded, unresolved)
     }
 
     /// Keeps the edits in `files`, and lets the next save replace what was `found` there.

@@ -85,8 +85,8 @@ pub fn visible_sprites(
     });
     let mut sprites: Vec<ActorSprite> = sprites.collect();
     let units = sprites.iter().filter(|sprite| sprite.is_unit).count();
-    let crowding = LevelOfDetail::update(ui, units, sprites.len());
-    for sprite in sprites.iter_mut().filter(|sprite| crowding.is_plain(sprite.is_unit)) {
+    let detail = LevelOfDetail::update(ui, units, sprites.len());
+    for sprite in sprites.iter_mut().filter(|sprite| detail.is_plain(sprite.is_unit)) {
         sprite.is_detailed = sprite.is_selected && selected.len() <= crowd::MAX_DETAILED_SELECTION;
         if sprite.is_unit && !sprite.is_detailed {
             sprite.radius = CrowdBatch::unit_radius(proj.tile_size);
@@ -140,10 +140,9 @@ fn spread_apart(sprites: &mut [ActorSprite]) {
 }
 
 pub fn actor_at(sprites: &[ActorSprite], at: Pos2) -> Option<ActorId> {
-    let near =
-        sprites.iter().rev().filter(|sprite| sprite.center.distance(at) <= sprite.radius + 2.0);
-    near.min_by(|a, b| a.center.distance(at).total_cmp(&b.center.distance(at)))
-        .map(|sprite| sprite.actor)
+    let distance = |sprite: &ActorSprite| sprite.center.distance(at);
+    let near = sprites.iter().rev().filter(|sprite| distance(sprite) <= sprite.radius + 2.0);
+    near.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|sprite| sprite.actor)
 }
 
 /// A unit shows its current order's command, or else its kind's icon, or else its default command.
@@ -157,8 +156,8 @@ fn icons(preview: &Preview, actor: ActorId) -> Icons {
 }
 
 pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: TargetValidity) {
-    let (world, colors, &ActorSprite { actor, center, radius, .. }) =
-        (&*preview.world, palette(ui), sprite);
+    let (world, colors) = (&*preview.world, palette(ui));
+    let ActorSprite { actor, center, radius, .. } = *sprite;
     let mut painter = ui.painter().clone();
     let rect = sprite.rect();
     if validity == TargetValidity::Invalid || sprite.health == Some(0.0) {
@@ -167,19 +166,14 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
 
     if sprite.is_unit {
         let color = sprite.team.color;
-        if let Some(facing) =
-            world.facing(actor).map(|facing| vec2(facing.x as f32, facing.y as f32))
-        {
+        if let Some(facing) = world.facing(actor).map(|it| vec2(it.x as f32, it.y as f32)) {
             let base = center + facing * (radius - 2.0);
             let across = facing.rot90() * radius * 0.4;
             let arrow = vec![center + facing * (radius + 3.5), base + across, base - across];
             painter.add(egui::Shape::convex_polygon(arrow, color, Stroke::NONE));
         }
-        painter.add(sprite.team.body_shape(
-            rect,
-            sprite.is_worker,
-            Stroke::new(1.0, colors.on_team),
-        ));
+        let rim = Stroke::new(1.0, colors.on_team);
+        painter.add(sprite.team.body_shape(rect, sprite.is_worker, rim));
         let icons = icons(preview, actor);
         let inside = rect.shrink(radius * 0.28);
         let project = preview.project();
@@ -190,9 +184,7 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
         objects::paint(ui, &painter, preview, actor, rect);
     }
 
-    if let Some(health) =
-        sprite.health.filter(|&health| health > 0.0 && (health < 1.0 || sprite.is_selected))
-    {
+    if let Some(health) = sprite.health.filter(|&it| it > 0.0 && (it < 1.0 || sprite.is_selected)) {
         let bar =
             Rect::from_center_size(rect.center_top() - vec2(0.0, 7.0), vec2(1.8 * radius, 3.0));
         painter.rect_filled(bar, 1.0, colors.canvas);

@@ -3,7 +3,8 @@
 use adjutant_core::model::{Location, Map, limits};
 use adjutant_nav::{Area, Grid, Tile};
 use adjutant_sandbox::{center_of, tile_of};
-use egui::{PointerButton, Pos2, Rect, Response, Ui, Vec2, vec2};
+use egui::PointerButton::{Middle, Secondary};
+use egui::{Pos2, Rect, Response, Ui, Vec2, vec2};
 
 /// Tile sizes are in points.
 const MAX_TILE_SIZE: f32 = 96.0;
@@ -72,12 +73,8 @@ impl Projection {
 
     /// The corners are rounded to whole points, so that neighbors meet without a seam.
     pub fn tile_rect(self, tile: Tile) -> Rect {
-        let center = center_of(tile);
-        let half = Location::new(0.5, 0.5);
-        Rect::from_min_max(
-            self.to_screen(center - half).round(),
-            self.to_screen(center + half).round(),
-        )
+        let corner = |by: f64| self.to_screen(center_of(tile) + Location::new(by, by)).round();
+        Rect::from_min_max(corner(-0.5), corner(0.5))
     }
 
     pub fn area_rect(self, area: Area) -> Rect {
@@ -145,9 +142,7 @@ impl Camera {
             tile_size = zoomed;
             self.manual_view = Some((middle, tile_size));
         }
-        if response.dragged_by(PointerButton::Middle)
-            || response.dragged_by(PointerButton::Secondary)
-        {
+        if response.dragged_by(Middle) || response.dragged_by(Secondary) {
             middle = (middle - response.drag_delta() / tile_size).clamp(Vec2::ZERO, size);
             self.manual_view = Some((middle, tile_size));
         }

@@ -68,8 +68,7 @@ pub fn order_mode_ui(ui: &mut Ui, orders: &mut OrderControls) {
         (Way::Append, "Append", "Add the order to the end of the queue (hold Shift)."),
         (Way::InsertFront, "Insert", "Run it first, whatever the current policy (hold Alt)."),
     ];
-    let modifiers = ui.input(|input| input.modifiers);
-    let mut way = orders.way_with(modifiers);
+    let mut way = orders.way_with(ui.input(|input| input.modifiers));
     if widgets::segmented(ui, &mut way, &ways) {
         orders.way = way;
     }
@@ -94,19 +93,12 @@ impl CommandButton {
         let (world, pack) = (&*preview.world, preview.world.pack());
         let response =
             ui.interact(rect, ui.id().with((self.name_prefix, self.command)), Sense::click());
-        let Some((info, flat)) = pack
-            .command_info(self.command)
-            .zip(pack.content.commands.get(pack.command_id(self.command)))
-        else {
-            return response;
-        };
-        let availability =
-            match orders::best_availability(preview, units, self.command, self.target) {
-                answer if self.lacks_actor && orders::can_be_given(&answer) => {
-                    Availability::Unavailable(Reason::InvalidTarget)
-                }
-                answer => answer,
-            };
+        let flat = pack.content.commands.get(pack.command_id(self.command));
+        let Some((info, flat)) = pack.command_info(self.command).zip(flat) else { return response };
+        let mut availability = orders::best_availability(preview, units, self.command, self.target);
+        if self.lacks_actor && orders::can_be_given(&availability) {
+            availability = Availability::Unavailable(Reason::InvalidTarget);
+        }
         let is_available = orders::can_be_given(&availability);
         let state = widgets::icon_state(&response, is_available, self.is_armed);
         widgets::paint_command_button(ui, preview.project(), &flat.icons, state, rect);
@@ -132,12 +124,12 @@ impl CommandButton {
             ui.label(RichText::new(summary).small().weak());
             availability_ui(ui, world, &availability);
             if is_available {
-                let prices = units.first().map(|&unit| cost_lines(world, unit, self.command));
-                for price in prices.into_iter().flatten() {
-                    ui.label(price);
+                let costs = units.first().map(|&unit| cost_lines(world, unit, self.command));
+                for cost in costs.into_iter().flatten() {
+                    ui.label(cost);
                 }
-                if let Some(loss) = &preview.discard_warning() {
-                    ui.colored_label(palette(ui).warning.text, loss);
+                if let Some(warning) = &preview.discard_warning() {
+                    ui.colored_label(palette(ui).warning.text, warning);
                 }
             } else if let Some(&unit) = units.first() {
                 for line in &ability_blockers(world, unit, &Order::new(self.command, self.target)) {

@@ -1,7 +1,7 @@
 //! Level of detail: when too many actors are visible, each is drawn as a plain mark.
 
 use adjutant_core::model::pluralize;
-use egui::{Align2, Color32, Mesh, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
+use egui::{Align2, Color32, Mesh, Rect, Shape, Stroke, Ui, Vec2, vec2};
 
 use crate::editor::theme::{Tone, palette};
 use crate::editor::widgets;
@@ -20,7 +20,7 @@ pub struct LevelOfDetail {
 impl LevelOfDetail {
     /// The limits have hysteresis, or the view would flicker.
     pub fn update(ui: &Ui, units: usize, actors: usize) -> Self {
-        let id = ui.id().with("crowding");
+        let id = ui.id().with("level of detail");
         let was: Self = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         let is_over = |count: usize, was: bool| {
             count > MAX_DETAILED - if was { MAX_DETAILED / 10 } else { 0 }
@@ -76,7 +76,6 @@ impl CrowdBatch {
         let center = Align2::RIGHT_BOTTOM.anchor_size(corner, widgets::pill_size(&line)).center();
         let tone = Tone { text: colors.text, fill: colors.panel };
         let rect = widgets::paint_pill(painter, center, line, tone, Stroke::new(1.0, colors.line));
-        ui.interact(rect, ui.id().with("crowd"), Sense::hover())
-            .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &text));
+        super::add_accessible_label(ui, rect, "crowd", &text);
     }
 }

@@ -31,7 +31,7 @@ pub fn paint_terrain<'a>(
     if let Some(area) = proj.visible_area(ui.clip_rect(), extent).filter(|_| is_detailed) {
         let [first, last] = area.corners();
         let stroke = Stroke::new(1.0, colors.ground_line);
-        let shown = proj.tile_rect(first).union(proj.tile_rect(last));
+        let shown = proj.area_rect(area);
         for x in first.x..=last.x {
             painter.vline(proj.tile_rect(Tile::new(x, 0)).left(), shown.y_range(), stroke);
         }

@@ -3,14 +3,12 @@
 use std::collections::BTreeMap;
 
 use adjutant_core::colony::{Board, Obstacle, Urgency};
-use adjutant_core::runtime::ActorId;
 use adjutant_nav::Tile;
 use adjutant_sandbox::center_of;
-use egui::{Color32, Mesh, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
+use egui::{Color32, Mesh, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 
-use super::actors::ActorSprite;
 use super::camera::{MapExtent, Projection};
-use super::routes;
+use super::{MapFrame, add_accessible_label, routes};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
@@ -24,41 +22,24 @@ pub enum Layer {
     Regions,
 }
 
-impl Layer {
-    pub const ALL: [Self; 5] =
-        [Self::Distance, Self::Weights, Self::Routes, Self::Claims, Self::Regions];
+/// Each layer, with its label and its tooltip.
+pub const LAYERS: [(Layer, &str, &str); 5] = [
+    (
+        Layer::Distance,
+        "Distance",
+        "The position weight of each tile, for the selected worker. Point at a tile for its distance.",
+    ),
+    (Layer::Weights, "Weights", "The weight of each task for the selected worker."),
+    (Layer::Routes, "Routes", "The route that each worker is walking."),
+    (Layer::Claims, "Claims", "A line from each worker to the object of its task."),
+    (Layer::Regions, "Regions", "Connected areas. No path leads from one region to another."),
+];
 
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Distance => "Distance",
-            Self::Weights => "Weights",
-            Self::Routes => "Routes",
-            Self::Claims => "Claims",
-            Self::Regions => "Regions",
-        }
-    }
-
-    pub fn help(self) -> &'static str {
-        match self {
-            Self::Distance => {
-                "The position weight of each tile, for the selected worker. Point at a tile for its distance."
-            }
-            Self::Weights => "The weight of each task for the selected worker.",
-            Self::Routes => "The route that each worker is walking.",
-            Self::Claims => "A line from each worker to the object of its task.",
-            Self::Regions => "Connected areas. No path leads from one region to another.",
-        }
-    }
-}
-
-pub struct Layers([bool; Layer::ALL.len()]);
+pub struct Layers([bool; LAYERS.len()]);
 
 impl Default for Layers {
     fn default() -> Self {
-        Self(
-            Layer::ALL
-                .map(|layer| matches!(layer, Layer::Distance | Layer::Weights | Layer::Routes)),
-        )
+        Self(LAYERS.map(|(it, ..)| matches!(it, Layer::Distance | Layer::Weights | Layer::Routes)))
     }
 }
 
@@ -80,13 +61,7 @@ impl Layers {
         }
     }
 
-    pub fn paint_lines(
-        &self,
-        ui: &Ui,
-        proj: Projection,
-        preview: &Preview,
-        sprites: &[ActorSprite],
-    ) {
+    pub fn paint_lines(&self, MapFrame { ui, proj, sprites, .. }: MapFrame<'_>, preview: &Preview) {
         let (world, colors) = (&*preview.world, palette(ui));
         let place = |actor| world.host().position(actor).map(|at| proj.to_screen(at));
         let workers = routes::units_to_draw(preview.workers().collect(), sprites);
@@ -123,9 +98,8 @@ impl Layers {
     /// Returns the tooltip for a tile with no actor on it.
     pub fn describe_tile(&self, preview: &mut Preview, tile: Tile) -> Option<String> {
         let from = preview.selected_worker().and_then(|worker| preview.world.tile(worker));
-        let field = from
-            .filter(|_| self.shows(Layer::Distance))
-            .map(|from| preview.distance_field_from(from));
+        let from = from.filter(|_| self.shows(Layer::Distance));
+        let field = from.map(|from| preview.distance_field_from(from));
         let terrain = preview.world.terrain();
         let kind = terrain.type_at(tile).map(|kind| match kind.cost {
             cost if cost > 1 && !kind.wall => format!("{}, cost {cost}", kind.name),
@@ -148,15 +122,12 @@ fn paint_distance(ui: &Ui, proj: Projection, preview: &mut Preview) {
 
     let grid = preview.world.terrain().grid();
     let mut mesh = Mesh::default();
-    for (tile, rect) in proj
-        .visible_tiles(ui.clip_rect(), MapExtent::of(grid))
-        .filter(|&(tile, _)| grid.is_open(tile))
-    {
+    let tiles = proj.visible_tiles(ui.clip_rect(), MapExtent::of(grid));
+    for (tile, rect) in tiles.filter(|&(tile, _)| grid.is_open(tile)) {
         let color = field.distance_to(grid, tile).map_or(colors.canvas, |distance| {
             let position = Board::position_weight(preview.world.pack(), distance.tiles()) as f32;
-            colors
-                .panel
-                .lerp_to_gamma(colors.distance_field, (position * position.sqrt()).clamp(0.0, 1.0))
+            let share = (position * position.sqrt()).clamp(0.0, 1.0);
+            colors.panel.lerp_to_gamma(colors.distance_field, share)
         });
         mesh.add_colored_rect(rect, color);
     }
@@ -178,7 +149,7 @@ fn paint_regions(ui: &Ui, proj: Projection, preview: &Preview) {
     for (number, rect) in corners.into_iter().filter(|(_, rect)| rect.width() >= theme::TEXT) {
         let font = widgets::small_font();
         ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, number, font, colors.strong);
-        add_accessible_label(ui, rect, number, &format!("Region {number}"));
+        add_accessible_label(ui, rect, ("region", number), &format!("Region {number}"));
     }
 }
 
@@ -197,10 +168,12 @@ fn weights_ui(ui: &Ui, proj: Projection, preview: &mut Preview) {
         return;
     };
     let (queue, colors) = (preview.queue_of(worker), palette(ui));
+    let (world, extent) = (&*preview.world, MapExtent::of(preview.world.terrain().grid()));
     let mut taken: [Vec<Rect>; 2] = Default::default();
+    let is_important =
+        |it| world.board().tasks_on(it).next().is_some() || world.runtime().is_unit(it);
     let in_view = queue.iter().filter_map(|row| {
-        let at =
-            proj.to_screen(preview.world.host().position(row.source.unwrap_or(row.task.object))?);
+        let at = proj.to_screen(world.host().position(row.source.unwrap_or(row.task.object))?);
         ui.clip_rect().contains(at).then_some((row, at))
     });
     for (row, at) in in_view.take(MAX_ATTEMPTS) {
@@ -218,11 +191,8 @@ fn weights_ui(ui: &Ui, proj: Projection, preview: &mut Preview) {
         let is_clear = |&rect: &Rect| {
             let overlaps =
                 |others: &[Rect], gap: f32| others.iter().any(|it| it.expand(gap).intersects(rect));
-            let under =
-                proj.visible_area(rect.shrink(3.0), MapExtent::of(preview.world.terrain().grid()));
-            let hides = under.is_some_and(|area| {
-                preview.world.actors_in(area).any(|it| is_unit_or_has_task(preview, it))
-            });
+            let under = proj.visible_area(rect.shrink(3.0), extent);
+            let hides = under.into_iter().flat_map(|area| world.actors_in(area)).any(is_important);
             !hides && !overlaps(&taken[0], GAPS[0]) && !overlaps(&taken[1], GAPS[kind])
         };
         let reach = (size + Vec2::splat(proj.tile_size)) / 2.0 + Vec2::splat(2.0);
@@ -232,26 +202,11 @@ fn weights_ui(ui: &Ui, proj: Projection, preview: &mut Preview) {
         let stroke = Stroke::new(1.0, color.gamma_multiply(0.6));
         ui.painter().rect(rect, rect.height() / 2.0, colors.canvas, stroke, StrokeKind::Inside);
         widgets::paint_line(ui.painter(), rect.center(), egui::Align2::CENTER_CENTER, line, color);
-        let name = format!("{} weighs {text}", preview.world.describe_task(row.task));
+        let name = format!("{} weighs {text}", world.describe_task(row.task));
         add_accessible_label(ui, rect, (row.task.id, row.source), &name);
         taken[kind].push(rect);
         if taken[0].len() + taken[1].len() == MAX_LABELS {
             return;
         }
     }
-}
-
-fn is_unit_or_has_task(preview: &Preview, actor: ActorId) -> bool {
-    preview.world.board().tasks_on(actor).next().is_some() || preview.world.runtime().is_unit(actor)
-}
-
-/// Names a painted area for screen readers and tests.
-fn add_accessible_label(
-    ui: &Ui,
-    rect: Rect,
-    salt: impl std::hash::Hash + std::fmt::Debug,
-    text: &str,
-) {
-    let response = ui.interact(rect, ui.id().with(("layer", salt)), Sense::hover());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, text));
 }

@@ -18,9 +18,11 @@ mod toolbar;
 mod tools;
 mod wheel;
 
+use std::fmt::Debug;
+use std::hash::Hash;
+
 use adjutant_core::colony::Task;
 use adjutant_core::runtime::{ActorId, GroupKind};
-use adjutant_nav::Tile;
 use egui::{Key, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui};
 use rustc_hash::FxHashSet;
 
@@ -34,7 +36,6 @@ use layers::Layers;
 use orders::OrderControls;
 use scene::SceneEditor;
 pub use teams::TeamStyles;
-
 use tools::{Tool, Tools};
 use wheel::Wheel;
 
@@ -52,6 +53,15 @@ pub struct MapView {
     wheel: Option<Wheel>,
     /// Where a box selection began.
     box_start: Option<Pos2>,
+}
+
+/// The map as it is drawn in the current frame.
+#[derive(Clone, Copy)]
+struct MapFrame<'a> {
+    ui: &'a Ui,
+    response: &'a Response,
+    proj: Projection,
+    sprites: &'a [ActorSprite],
 }
 
 impl MapView {
@@ -98,11 +108,8 @@ impl MapView {
         let room = Rect::from_x_y_ranges(area.x_range(), top..=bottom);
         let proj = self.camera.update(ui, &response, room, extent);
         let sprites = actors::visible_sprites(ui, preview, proj, area);
-        let pointer = response
-            .hover_pos()
-            .or(response.interact_pointer_pos())
-            .filter(|_| self.wheel.is_none());
-        let hovered = pointer.and_then(|at| actors::actor_at(&sprites, at));
+        let frame = MapFrame { ui, response: &response, proj, sprites: &sprites };
+        let pointer = response.hover_pos().or(response.interact_pointer_pos());
         self.orders.update(preview, ui.input(|input| input.modifiers));
 
         ground::paint_floor(ui, proj, extent);
@@ -111,44 +118,35 @@ impl MapView {
         ground::paint_terrain(ui, proj, extent, preview.project(), |tile| {
             (terrain.is_wall(tile), terrain.type_at(tile))
         });
-        self.sprites_ui(ui, proj, preview, &sprites, room);
+        self.sprites_ui(frame, preview, room);
         self.layers.labels_ui(ui, proj, preview);
         overlays::paint_bubbles(ui, room, &sprites, preview);
-        match pointer {
+        match pointer.filter(|_| self.wheel.is_none()) {
             Some(at) if self.tools.is_active() => self.tools.aim_ui(ui, preview, proj, at),
-            Some(at) if self.orders.is_aiming() => {
-                self.orders.aim_ui(ui, preview, proj, at, hovered)
-            }
-            Some(at) if self.box_start.is_none() => {
-                self.tooltip(&response, preview, hovered, proj.tile_at(at))
-            }
+            Some(at) if self.orders.is_aiming() => self.orders.aim_ui(frame, preview, at),
+            Some(at) if self.box_start.is_none() => self.tooltip(frame, preview, at),
             _ => {}
         }
 
         let notice = if self.tools.is_active() {
-            self.use_tool(ui, &response, preview, proj)
+            self.use_tool(frame, preview)
         } else {
-            self.handle_pointer(ui, &response, preview, proj, &sprites);
+            self.handle_pointer(frame, preview);
             None
         };
         if is_hovered && !ui.ctx().text_edit_focused() && !ui.ctx().any_popup_open() {
             self.handle_keys(ui, preview);
         }
-        let header = &mut ui.new_child(
-            egui::UiBuilder::new().max_rect(header.shrink2(egui::vec2(theme::GAP, 2.0))),
-        );
-        widgets::with_end(
-            header,
-            ORDER_MODE_WIDTH,
-            |ui| overlays::groups_ui(ui, preview),
-            |ui| card::order_mode_ui(ui, &mut self.orders),
-        );
+        let header = header.shrink2(egui::vec2(theme::GAP, 2.0));
+        let header = &mut ui.new_child(egui::UiBuilder::new().max_rect(header));
+        let mode_ui = |ui: &mut Ui| card::order_mode_ui(ui, &mut self.orders);
+        widgets::with_end(header, ORDER_MODE_WIDTH, |ui| overlays::groups_ui(ui, preview), mode_ui);
         if self.tools.is_active() {
             toolbar::tray_ui(ui, area, preview, &mut self.tools);
         } else {
             card::card_ui(ui, area, preview, &mut self.orders);
         }
-        self.wheel.take_if(|wheel| !wheel.show(ui, area, workspace, &mut self.orders));
+        self.wheel.take_if(|wheel| !wheel.show(ui, area, preview, &mut self.orders));
         scene::mode_switch_ui(panel, switch, workspace);
         if let Some(notice) = notice {
             workspace.notify(notice);
@@ -156,14 +154,8 @@ impl MapView {
     }
 
     /// Routes are drawn over objects and under units.
-    fn sprites_ui(
-        &self,
-        ui: &Ui,
-        proj: Projection,
-        preview: &Preview,
-        sprites: &[ActorSprite],
-        room: Rect,
-    ) {
+    fn sprites_ui(&self, frame: MapFrame<'_>, preview: &Preview, room: Rect) {
+        let MapFrame { ui, sprites, .. } = frame;
         let (crowd, detailed) = sprites.split_at(sprites.partition_point(|it| !it.is_detailed));
         let (objects, units) = detailed.split_at(detailed.partition_point(|it| !it.is_unit));
         let validity = self.orders.target_validator(preview, detailed.len());
@@ -176,21 +168,16 @@ impl MapView {
         for object in objects {
             objects::paint_badges(ui, preview, object.actor, object.rect());
         }
-        self.layers.paint_lines(ui, proj, preview, sprites);
-        overlays::paint_routes(ui, proj, preview, sprites);
+        self.layers.paint_lines(frame, preview);
+        overlays::paint_routes(frame, preview);
         for unit in units {
             actors::sprite_ui(ui, preview, unit, validity(unit.actor));
         }
     }
 
-    fn tooltip(
-        &self,
-        response: &Response,
-        preview: &mut Preview,
-        hovered: Option<ActorId>,
-        tile: Tile,
-    ) {
-        if let Some(actor) = hovered {
+    fn tooltip(&self, frame: MapFrame<'_>, preview: &mut Preview, pointer: Pos2) {
+        let (response, tile) = (frame.response, frame.proj.tile_at(pointer));
+        if let Some(actor) = actors::actor_at(frame.sprites, pointer) {
             response.clone().on_hover_ui_at_pointer(|ui| actors::tooltip_ui(ui, preview, actor));
         } else if let Some(text) = self.layers.describe_tile(preview, tile) {
             response.clone().on_hover_text_at_pointer(text);
@@ -198,13 +185,8 @@ impl MapView {
     }
 
     /// Returns a message for the user if a stroke had no effect.
-    fn use_tool(
-        &mut self,
-        ui: &Ui,
-        response: &Response,
-        preview: &mut Preview,
-        proj: Projection,
-    ) -> Option<String> {
+    fn use_tool(&mut self, frame: MapFrame<'_>, preview: &mut Preview) -> Option<String> {
+        let MapFrame { ui, response, proj, .. } = frame;
         let tile = proj.tile_at(response.interact_pointer_pos()?);
         if response.secondary_clicked() {
             self.tools.set_tool(Tool::Select);
@@ -219,14 +201,8 @@ impl MapView {
         is_stroke.then(|| self.tools.apply_stroke(preview, tile))?
     }
 
-    fn handle_pointer(
-        &mut self,
-        ui: &Ui,
-        response: &Response,
-        preview: &mut Preview,
-        proj: Projection,
-        sprites: &[ActorSprite],
-    ) {
+    fn handle_pointer(&mut self, frame: MapFrame<'_>, preview: &mut Preview) {
+        let MapFrame { ui, response, proj, sprites } = frame;
         let Some(at) = response.interact_pointer_pos() else { return self.box_start = None };
         let hovered = actors::actor_at(sprites, at);
         let modifiers = ui.input(|input| input.modifiers);
@@ -234,7 +210,8 @@ impl MapView {
             let can_open = !self.orders.is_aiming()
                 && self.wheel.is_none()
                 && !preview.selected_units().is_empty();
-            self.wheel = can_open.then(|| Wheel::new(at, proj.to_world(at), hovered));
+            let wheel = Wheel { center: at, at: proj.to_world(at), target_actor: hovered };
+            self.wheel = can_open.then_some(wheel);
             self.orders.disarm();
         } else if response.clicked() && self.wheel.take().is_some() {
             // That click only closed the wheel.
@@ -258,30 +235,27 @@ impl MapView {
             self.box_start = ui.input(|input| input.pointer.press_origin());
         }
 
-        let Some(frame) = self.box_start.map(|start| Rect::from_two_pos(start, at)) else { return };
+        let Some(rect) = self.box_start.map(|start| Rect::from_two_pos(start, at)) else { return };
         let color = palette(ui).accent.text;
         let stroke = Stroke::new(1.0, color);
-        ui.painter().rect(frame, 0.0, color.gamma_multiply(0.1), stroke, StrokeKind::Inside);
+        ui.painter().rect(rect, 0.0, color.gamma_multiply(0.1), stroke, StrokeKind::Inside);
         if response.drag_stopped() {
             self.box_start = None;
-            select(preview, units_in_box(preview, sprites, frame), modifiers.shift);
+            select(preview, units_in_box(preview, sprites, rect), modifiers.shift);
         }
     }
 
     fn handle_keys(&mut self, ui: &Ui, preview: &mut Preview) {
-        let presses: Vec<(Key, egui::Modifiers)> = ui.input(|input| {
-            let presses = input.events.iter().filter_map(|event| match *event {
-                egui::Event::Key { key, pressed: true, repeat: false, modifiers, .. } => {
-                    Some((key, modifiers))
-                }
-                _ => None,
-            });
-            presses.filter(|(_, modifiers)| !modifiers.command).collect()
-        });
-        for (key, modifiers) in presses {
+        let press = |event: &egui::Event| match *event {
+            egui::Event::Key { key, pressed: true, repeat: false, modifiers, .. } => {
+                Some((key, modifiers))
+            }
+            _ => None,
+        };
+        let presses: Vec<_> = ui.input(|input| input.events.iter().filter_map(press).collect());
+        for (key, modifiers) in presses.into_iter().filter(|(_, modifiers)| !modifiers.command) {
             let has_key = |&command: &_| {
-                let hotkey =
-                    preview.world.pack().command_info(command).and_then(|info| info.hotkey);
+                let hotkey = preview.world.pack().command_info(command).and_then(|it| it.hotkey);
                 hotkey.is_some_and(|hotkey| hotkey.eq_ignore_ascii_case(key.name()))
             };
             if self.tools.is_active() {
@@ -308,6 +282,12 @@ impl MapView {
     }
 }
 
+/// Names a painted area for screen readers and tests.
+fn add_accessible_label(ui: &Ui, rect: Rect, salt: impl Hash + Debug, text: &str) {
+    let response = ui.interact(rect, ui.id().with(salt), Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, text));
+}
+
 /// Returns a task on an object. If it has several, each click picks the next.
 fn next_task_on(preview: &Preview, object: ActorId) -> Option<Task> {
     let board = preview.world.board();
@@ -332,11 +312,8 @@ pub fn select(preview: &mut Preview, actors: Vec<ActorId>, toggles: bool) {
 /// Returns the units in a box. Of several teams, only the first (the player's) is included.
 fn units_in_box(preview: &Preview, sprites: &[ActorSprite], frame: Rect) -> Vec<ActorId> {
     let runtime = preview.world.runtime();
-    let inside = sprites
-        .iter()
-        .filter(|sprite| frame.expand(theme::CORNER).contains(sprite.center))
-        .map(|sprite| sprite.actor);
-    let mut units: Vec<ActorId> = inside.filter(|&actor| runtime.is_unit(actor)).collect();
+    let inside = sprites.iter().filter(|it| frame.expand(theme::CORNER).contains(it.center));
+    let mut units: Vec<_> = inside.map(|it| it.actor).filter(|&it| runtime.is_unit(it)).collect();
     let team = |&unit: &ActorId| runtime.group_of(unit, GroupKind::Team);
     if let Some(first) = units.iter().filter_map(team).min() {
         units.retain(|unit| team(unit).is_none_or(|own| own == first));

@@ -1,7 +1,7 @@
 //! Objects on the map: designations, blueprints, items and stores, and the marks on them.
 
 use adjutant_core::colony::{Board, Task};
-use adjutant_core::model::{IconState, Icons, Real};
+use adjutant_core::model::{IconState, Icons, Real, id_to_title};
 use adjutant_core::runtime::ActorId;
 use adjutant_sandbox::WorldView;
 use egui::{
@@ -54,13 +54,8 @@ pub fn paint(ui: &Ui, painter: &Painter, preview: &Preview, object: ActorId, rec
     if is_blueprint {
         painter.rect_filled(rect.shrink(1.0), 0.0, tone.fill);
         let edge = rect.shrink(1.5);
-        let corners = [
-            edge.left_top(),
-            edge.right_top(),
-            edge.right_bottom(),
-            edge.left_bottom(),
-            edge.left_top(),
-        ];
+        let (first, last) = (edge.left_top(), edge.right_bottom());
+        let corners = [first, edge.right_top(), last, edge.left_bottom(), first];
         painter.extend(Shape::dashed_line(&corners, outline, 3.0, 2.0));
     } else if def.is_some_and(|def| def.blocks) && work.is_none() {
         painter.rect_filled(rect.expand(rect.width() * 0.02 + 0.5), 0.0, colors.wall);
@@ -77,8 +72,8 @@ pub fn paint(ui: &Ui, painter: &Painter, preview: &Preview, object: ActorId, rec
     let count = stack.map_or(item_count(world, object), |stack| stack.count);
     if count > u32::from(stack.is_some()) {
         let corner = rect.right_bottom() + Vec2::splat(3.0);
-        let digits = count.to_string();
-        paint_number(painter, corner, Align2::RIGHT_BOTTOM, &digits, colors.strong, colors.canvas);
+        let tone = Tone { text: colors.strong, fill: colors.canvas };
+        paint_number(painter, corner, Align2::RIGHT_BOTTOM, &count.to_string(), tone);
     }
 }
 
@@ -89,9 +84,8 @@ pub fn paint_badges(ui: &Ui, preview: &Preview, actor: ActorId, rect: Rect) {
         return;
     }
     let badge = (rect.width() * 0.3).clamp(5.5, 8.0);
-    if let Some(&load) =
-        world.host().contents(actor).first().filter(|_| world.runtime().is_unit(actor))
-    {
+    let load = world.host().contents(actor).first();
+    if let Some(&load) = load.filter(|_| world.runtime().is_unit(actor)) {
         let center = rect.right_bottom() - Vec2::splat(1.0);
         painter.circle(center, badge + 1.0, colors.canvas, Stroke::new(1.0, colors.dim));
         let icon_rect = Rect::from_center_size(center, Vec2::splat(badge * 1.5));
@@ -107,7 +101,8 @@ pub fn paint_badges(ui: &Ui, preview: &Preview, actor: ActorId, rect: Rect) {
     if weight != Board::DEFAULT_OBJECT_WEIGHT {
         let digits = Real::new((weight * 10.0).round() / 10.0).to_string();
         let at = rect.left_top() - Vec2::splat(4.0);
-        paint_number(painter, at, Align2::LEFT_TOP, &digits, colors.canvas, colors.warning.text);
+        let tone = Tone { text: colors.canvas, fill: colors.warning.text };
+        paint_number(painter, at, Align2::LEFT_TOP, &digits, tone);
     }
     let mark = [
         (world.board().is_forbidden(actor), glyphs::PROHIBIT),
@@ -130,10 +125,7 @@ pub fn details_ui(ui: &mut Ui, world: &dyn WorldView, actor: ActorId) {
     drifting.dedup();
     for attribute in drifting {
         let level = runtime.attribute(world.host(), actor, attribute).round() + 0.0;
-        ui.label(format!(
-            "{} {level}",
-            adjutant_core::model::id_to_title(pack.attributes.name(attribute))
-        ));
+        ui.label(format!("{} {level}", id_to_title(pack.attributes.name(attribute))));
     }
     if let Some(stack) = world.host().stack(actor) {
         ui.label(format!("A stack of {}", stack.count));
@@ -147,31 +139,27 @@ pub fn details_ui(ui: &mut Ui, world: &dyn WorldView, actor: ActorId) {
     if !contents.is_empty() {
         let list: Vec<String> =
             contents.iter().map(|(name, count)| format!("{count} × {name}")).collect();
-        let room = def
-            .and_then(|def| def.capacity)
-            .map(|most| format!(" ({} of {most})", item_count(world, actor)));
+        let capacity = def.and_then(|def| def.capacity);
+        let room = capacity.map(|most| format!(" ({} of {most})", item_count(world, actor)));
         ui.label(format!("Holds {}{}", list.join(", "), room.unwrap_or_default()));
     }
     for task in board.tasks_on(actor) {
         let holders: Vec<&str> = board.holders(task.id).map(|worker| world.name(worker)).collect();
-        let state = if holders.is_empty() {
-            "unclaimed".to_owned()
-        } else {
-            format!("held by {}", holders.join(", "))
+        let state = match holders[..] {
+            [] => "unclaimed".to_owned(),
+            _ => format!("held by {}", holders.join(", ")),
         };
         ui.label(format!("{}: {state}", pack.task_types[task.task_type].name));
     }
-    if board.tasks_on(actor).next().is_some()
-        || board.object_weight(actor) != Board::DEFAULT_OBJECT_WEIGHT
-    {
-        ui.label(format!("Object weight {}", Real::new(board.object_weight(actor))));
+    let weight = board.object_weight(actor);
+    if board.tasks_on(actor).next().is_some() || weight != Board::DEFAULT_OBJECT_WEIGHT {
+        ui.label(format!("Object weight {}", Real::new(weight)));
     }
-    for (is_set, text) in
-        [(board.is_alert(actor), "Alert"), (board.is_forbidden(actor), "Forbidden")]
-    {
-        if is_set {
-            ui.colored_label(palette(ui).bad.text, text);
-        }
+    if board.is_alert(actor) {
+        ui.colored_label(palette(ui).bad.text, "Alert");
+    }
+    if board.is_forbidden(actor) {
+        ui.colored_label(palette(ui).bad.text, "Forbidden");
     }
 }
 
@@ -189,16 +177,9 @@ fn paint_icon(painter: &Painter, preview: &Preview, icons: Icons, rect: Rect, ti
     widgets::paint_icon(painter, preview.project(), &icons, IconState::Normal, rect, tint);
 }
 
-fn paint_number(
-    painter: &Painter,
-    corner: Pos2,
-    anchor: Align2,
-    digits: &str,
-    text: Color32,
-    fill: Color32,
-) {
+fn paint_number(painter: &Painter, corner: Pos2, anchor: Align2, digits: &str, tone: Tone) {
     let line = widgets::layout_line(painter, digits, FontId::proportional(9.5), 40.0);
     let rect = anchor.anchor_size(corner, line.size() + vec2(4.0, 0.0));
-    painter.rect_filled(rect, 3.0, fill);
-    widgets::paint_line(painter, rect.center(), Align2::CENTER_CENTER, line, text);
+    painter.rect_filled(rect, 3.0, tone.fill);
+    widgets::paint_line(painter, rect.center(), Align2::CENTER_CENTER, line, tone.text);
 }

@@ -5,12 +5,12 @@ use adjutant_core::runtime::program::Code;
 use adjutant_core::runtime::{ActorId, Availability, CommandIndex, Order, Reason, Target, Way};
 use adjutant_project::Input;
 use adjutant_sandbox::{center_of, tile_of};
-use egui::{Modifiers, Pos2, Stroke, Ui};
+use egui::{Modifiers, Pos2, Stroke};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::actors::TargetValidity;
-use super::camera::Projection;
+use super::MapFrame;
+use super::actors::{TargetValidity, actor_at};
 use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
 
@@ -19,6 +19,7 @@ const MAX_SAMPLED_UNITS: usize = 64;
 /// The budget of availability checks per frame for highlighting valid targets.
 const MAX_TARGET_CHECKS: usize = 2000;
 
+#[derive(Default)]
 pub struct OrderControls {
     /// The command that waits for a target.
     armed: Option<CommandIndex>,
@@ -27,12 +28,6 @@ pub struct OrderControls {
     /// How an order is given while no modifier is held.
     pub way: Way,
     selected_by_kind: Vec<Vec<ActorId>>,
-}
-
-impl Default for OrderControls {
-    fn default() -> Self {
-        Self { armed: None, is_repeating: false, way: Way::Issue, selected_by_kind: Vec::new() }
-    }
 }
 
 /// Returns the best availability among the selected units.
@@ -74,21 +69,19 @@ pub fn target_for(
     at: Location,
     hovered: Option<ActorId>,
 ) -> Target {
-    match preview.world.pack().command_info(command).map(|info| info.target) {
-        Some(TargetType::Actor) => hovered.map_or(Target::None, Target::Actor),
-        Some(TargetType::Location) => Target::Location(center_of(tile_of(at))),
-        Some(TargetType::Direction) => {
+    match target_type(preview, command) {
+        TargetType::Actor => hovered.map_or(Target::None, Target::Actor),
+        TargetType::Location => Target::Location(center_of(tile_of(at))),
+        TargetType::Direction => {
             Target::Direction(selection_center(preview).map_or(at, |middle| at - middle))
         }
-        Some(TargetType::NoTarget) | None => Target::None,
+        TargetType::NoTarget => Target::None,
     }
 }
 
 fn selection_center(preview: &Preview) -> Option<Location> {
-    let places: Vec<_> = preview
-        .each_selected_unit()
-        .filter_map(|unit| preview.world.host().position(unit))
-        .collect();
+    let units = preview.each_selected_unit();
+    let places: Vec<_> = units.filter_map(|unit| preview.world.host().position(unit)).collect();
     let count = places.len() as f64;
     places.into_iter().reduce(|sum, at| sum + at).map(|sum| sum * (1.0 / count))
 }
@@ -112,12 +105,9 @@ impl OrderControls {
 
     /// Returns the commands on the selected units' cards, without duplicates.
     pub fn card_commands(&self, preview: &Preview) -> Vec<CommandIndex> {
-        let kinds = self
-            .selected_by_kind
-            .iter()
-            .filter_map(|units| preview.world.runtime().kind_of(units[0]));
-        let commands: IndexSet<_> =
-            kinds.flat_map(|kind| preview.world.pack().card(kind)).copied().collect();
+        let (runtime, pack) = (preview.world.runtime(), preview.world.pack());
+        let kinds = self.selected_by_kind.iter().filter_map(|units| runtime.kind_of(units[0]));
+        let commands: IndexSet<_> = kinds.flat_map(|kind| pack.card(kind)).copied().collect();
         commands.into_iter().collect()
     }
 
@@ -220,19 +210,14 @@ impl OrderControls {
     }
 
     /// Shows what a click at the pointer would order, or why it would be rejected.
-    pub fn aim_ui(
-        &self,
-        ui: &Ui,
-        preview: &Preview,
-        proj: Projection,
-        pointer: Pos2,
-        hovered: Option<ActorId>,
-    ) {
+    pub fn aim_ui(&self, frame: MapFrame<'_>, preview: &Preview, pointer: Pos2) {
+        let MapFrame { ui, proj, sprites, .. } = frame;
         let Some(command) = self.armed else { return };
         let (world, painter, colors) = (&*preview.world, ui.painter(), palette(ui));
-        let target = target_for(preview, command, proj.to_world(pointer), hovered);
-        let (text, color) = match best_availability(preview, &self.sampled_units(), command, target)
-        {
+        let target =
+            target_for(preview, command, proj.to_world(pointer), actor_at(sprites, pointer));
+        let availability = best_availability(preview, &self.sampled_units(), command, target);
+        let (text, color) = match availability {
             _ if target == Target::None => {
                 (format!("{}: pick an actor", world.command_name(command)), colors.text)
             }
@@ -248,11 +233,11 @@ impl OrderControls {
             }
         };
         if let Some(unit) = preview.each_selected_unit().next() {
-            super::range::range_ui(ui, preview, proj, (unit, command, target));
+            super::range::range_ui(frame, preview, (unit, command, target));
         }
         let (text, color) = match preview.discard_warning() {
-            Some(loss) if color == colors.good.text => {
-                (format!("{text}. {loss}"), colors.warning.text)
+            Some(warning) if color == colors.good.text => {
+                (format!("{text}. {warning}"), colors.warning.text)
             }
             _ => (text, color),
         };
@@ -265,7 +250,7 @@ impl OrderControls {
             }
             (Target::Direction(_), Some(middle)) => {
                 let from = proj.to_screen(middle);
-                let along = (pointer - proj.to_screen(middle)).normalized();
+                let along = (pointer - from).normalized();
                 painter.line_segment([from, pointer], stroke);
                 let wing = |side: f32| pointer - along * 10.0 + along.rot90() * 6.0 * side;
                 painter.line(vec![wing(1.0), pointer, wing(-1.0)], stroke);

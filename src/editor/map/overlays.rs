@@ -5,10 +5,8 @@ use adjutant_core::runtime::{ActorId, GroupKind, Target};
 use adjutant_sandbox::center_of;
 use egui::{Align2, Sense, Shape, Stroke, Ui, vec2};
 
-use super::TeamStyles;
 use super::actors::ActorSprite;
-use super::camera::Projection;
-use super::routes;
+use super::{MapFrame, TeamStyles, add_accessible_label, routes};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{Tone, palette};
 use crate::editor::widgets::{self, Item};
@@ -18,7 +16,8 @@ const MAX_BUBBLES: usize = 24;
 const MAX_CHIPS: usize = 12;
 
 /// Paints each selected unit's route, with a numbered waypoint for each queued order.
-pub fn paint_routes(ui: &Ui, proj: Projection, preview: &Preview, sprites: &[ActorSprite]) {
+pub fn paint_routes(MapFrame { ui, proj, sprites, .. }: MapFrame<'_>, preview: &Preview) {
+    let runtime = preview.world.runtime();
     let (world, painter, colors) = (&*preview.world, ui.painter(), palette(ui));
     let place = |target: Target| match target {
         Target::Actor(actor) => world.host().position(actor),
@@ -27,31 +26,21 @@ pub fn paint_routes(ui: &Ui, proj: Projection, preview: &Preview, sprites: &[Act
     };
     let units = routes::units_to_draw(preview.selected_units(), sprites);
     for &unit in &units {
-        let mut route: Vec<_> = world
-            .host()
-            .position(unit)
-            .into_iter()
-            .chain(world.route(unit).map(center_of))
-            .collect();
-        let current = world.runtime().current_order(unit).map(|held| held.order.target);
+        let mut route = Vec::from_iter(world.host().position(unit));
+        route.extend(world.route(unit).map(center_of));
+        let current = runtime.current_order(unit).map(|held| held.order.target);
         // A route may end short of its target, and an order may walk elsewhere first. If a unit is
         // standing still, its next order starts from its position.
         let is_walking = route.len() > 1;
-        let has_queue = world.runtime().queue(unit).next().is_some();
+        let has_queue = runtime.queue(unit).next().is_some();
         let shows_target =
-            if has_queue { is_walking || world.runtime().is_blocked(unit) } else { !is_walking };
+            if has_queue { is_walking || runtime.is_blocked(unit) } else { !is_walking };
         route.extend(current.and_then(place).filter(|_| shows_target));
-        let queued = world
-            .runtime()
-            .queue(unit)
-            .enumerate()
-            .filter_map(|(number, held)| Some((number + 1, place(held.order.target)?)));
+        let queued = (1..).zip(runtime.queue(unit));
+        let queued = queued.filter_map(|(number, held)| Some((number, place(held.order.target)?)));
         let waypoints: Vec<_> = queued.map(|(number, at)| (number, proj.to_screen(at))).collect();
-        let points: Vec<_> = route
-            .into_iter()
-            .map(|at| proj.to_screen(at))
-            .chain(waypoints.iter().map(|&(_, at)| at))
-            .collect();
+        let mut points: Vec<_> = route.into_iter().map(|at| proj.to_screen(at)).collect();
+        points.extend(waypoints.iter().map(|&(_, at)| at));
         routes::paint(ui, points, units.len(), colors.accent.text, |points| {
             Shape::dashed_line(points, Stroke::new(1.4, colors.accent.text), 4.0, 4.0)
         });
@@ -64,9 +53,8 @@ pub fn paint_routes(ui: &Ui, proj: Projection, preview: &Preview, sprites: &[Act
 
 pub fn paint_bubbles(ui: &Ui, room: egui::Rect, sprites: &[ActorSprite], preview: &Preview) {
     let colors = palette(ui);
-    let speakers = sprites
-        .iter()
-        .filter_map(|sprite| Some((sprite, preview.run.recent.bubbles.get(&sprite.actor)?)));
+    let bubbles = &preview.run.recent.bubbles;
+    let speakers = sprites.iter().filter_map(|sprite| Some((sprite, bubbles.get(&sprite.actor)?)));
     // Selected actors come last in draw order, and their bubbles take priority.
     let speakers: Vec<_> = speakers.rev().take(MAX_BUBBLES).collect();
     for (sprite, bubble) in speakers.into_iter().rev() {
@@ -78,9 +66,7 @@ pub fn paint_bubbles(ui: &Ui, room: egui::Rect, sprites: &[ActorSprite], preview
         let tone = Tone { text, fill: colors.canvas };
         let stroke = Stroke::new(1.0, text.gamma_multiply(0.5));
         let rect = widgets::paint_pill(ui.painter(), center, label, tone, stroke);
-        let response = ui.interact(rect, ui.id().with(("bubble", sprite.actor)), Sense::hover());
-        response
-            .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &bubble.text));
+        add_accessible_label(ui, rect, ("bubble", sprite.actor), &bubble.text);
     }
 }
 
@@ -104,20 +90,16 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
             let tone = Tone { text: teams.of(world, group).color, fill: colors.on_team };
             let tone = if is_selected { Tone { text: tone.fill, fill: tone.text } } else { tone };
             let noun = if kind == GroupKind::Squad { "squad" } else { "team" };
-            let chip = widgets::named(
-                widgets::chip(ui, &format!("{name} · {members}"), tone, Sense::click()),
-                &format!("Select {noun} {name}"),
-            );
+            let chip = widgets::chip(ui, &format!("{name} · {members}"), tone, Sense::click());
+            let chip = widgets::named(chip, &format!("Select {noun} {name}"));
             let help = format!("Select this {noun}. Its leader accepts or refuses orders for all.");
             if chip.on_hover_text(help).clicked() {
                 clicked = Some(group);
             }
         }
         if let Some(&(_, kind)) = rest.first() {
-            let text = pluralize(
-                rest.len(),
-                if kind == GroupKind::Squad { "squad" } else { "other group" },
-            );
+            let noun = if kind == GroupKind::Squad { "squad" } else { "other group" };
+            let text = pluralize(rest.len(), noun);
             let chip = widgets::chip(ui, &text, colors.plain(), Sense::click());
             let items = || rest.iter().map(|&(it, _)| Item::new(world.name(it), it)).collect();
             clicked = clicked.or(widgets::pick(&chip, items));
@@ -125,18 +107,14 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
         if let Some(group) = clicked {
             super::select(preview, vec![group], ui.input(|input| input.modifiers.shift));
         }
-        if let Some(caveat) = preview.error_warning() {
-            let room = ui.max_rect().width() - 2.0 * crate::editor::theme::GAP;
-            if widgets::layout_line(ui.painter(), caveat, widgets::small_font(), room).elided {
-                let short = if preview.is_outdated {
-                    "Errors: last good version"
-                } else {
-                    "Errors: some cannot run"
-                };
-                widgets::chip(ui, short, colors.warning, Sense::hover()).on_hover_text(caveat);
-            } else {
-                widgets::chip(ui, caveat, colors.warning, Sense::hover());
-            }
+        let Some(warning) = preview.error_warning() else { return };
+        let room = ui.max_rect().width() - 2.0 * crate::editor::theme::GAP;
+        if widgets::layout_line(ui.painter(), warning, widgets::small_font(), room).elided {
+            let effect = if preview.is_outdated { "last good version" } else { "some cannot run" };
+            let short = format!("Errors: {effect}");
+            widgets::chip(ui, &short, colors.warning, Sense::hover()).on_hover_text(warning);
+        } else {
+            widgets::chip(ui, warning, colors.warning, Sense::hover());
         }
     });
 }

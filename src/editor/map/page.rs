@@ -49,6 +49,6 @@ impl<'a> Page<'a> {
     }
 }
 
-fn id(holder: &str) -> Id {
-    Id::new(("page", holder))
+fn id(owner: &str) -> Id {
+    Id::new(("page", owner))
 }

@@ -4,9 +4,9 @@ use adjutant_core::model::catalog::Builtin;
 use adjutant_core::model::{Expr, Location, Real};
 use adjutant_core::runtime::{ActorId, CommandIndex, Target};
 use adjutant_sandbox::WorldView;
-use egui::{Align2, Color32, Shape, Stroke, Ui};
+use egui::{Align2, Color32, Shape, Stroke};
 
-use super::camera::Projection;
+use super::MapFrame;
 use crate::editor::outline::CommandOutline;
 use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
@@ -17,29 +17,25 @@ const MAX_DEPTH: usize = 8;
 const MAX_AREAS: usize = 3;
 
 /// Draws the range around `unit`, and around the target each area that the command searches.
-pub fn range_ui(
-    ui: &Ui,
-    preview: &Preview,
-    proj: Projection,
-    order: (ActorId, CommandIndex, Target),
-) {
+pub fn range_ui(frame: MapFrame<'_>, preview: &Preview, order: (ActorId, CommandIndex, Target)) {
     let (world, (unit, command, target)) = (&*preview.world, order);
     let pack = world.pack();
     let Some(outline) = CommandOutline::of(&pack.content, pack.command_id(command)) else { return };
-    let (estimator, colors) = (RangeEstimator { world, unit, outline }, palette(ui));
+    let (estimator, colors) = (RangeEstimator { world, unit, outline }, palette(frame.ui));
     if let Some((at, range)) = world.host().position(unit).zip(estimator.range()) {
-        circle_ui(ui, proj, (at, range), "Range", colors.accent.text);
+        circle_ui(frame, at, range, "Range", colors.accent.text);
     }
     let aim = match target {
         Target::Location(at) => Some(at),
         _ => target.actor().and_then(|actor| world.host().position(actor)),
     };
     for (at, radius) in aim.into_iter().cycle().zip(estimator.area_radii()) {
-        circle_ui(ui, proj, (at, radius), "Area", colors.warning.text);
+        circle_ui(frame, at, radius, "Area", colors.warning.text);
     }
 }
 
-fn circle_ui(ui: &Ui, proj: Projection, (at, tiles): (Location, f64), noun: &str, color: Color32) {
+fn circle_ui(frame: MapFrame<'_>, at: Location, tiles: f64, noun: &str, color: Color32) {
+    let MapFrame { ui, proj, .. } = frame;
     let center = proj.to_screen(at);
     let radius = tiles as f32 * proj.tile_size;
     if radius > 4.0 * ui.clip_rect().size().max_elem() {
@@ -55,8 +51,7 @@ fn circle_ui(ui: &Ui, proj: Projection, (at, tiles): (Location, f64), noun: &str
     let min_y = (ui.clip_rect().top() + super::HEADER_HEIGHT + 8.0).min(center.y);
     let top = egui::pos2(top.x, top.y.max(min_y));
     let rect = widgets::paint_line(painter, top, Align2::CENTER_TOP, label, color);
-    let response = ui.interact(rect, ui.id().with(&text), egui::Sense::hover());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &text));
+    super::add_accessible_label(ui, rect, &text, &text);
 }
 
 /// Evaluates the expressions whose values are known before an order starts.
@@ -79,12 +74,9 @@ impl<'a> RangeEstimator<'a> {
         let pack = self.world.pack();
         let kind = self.world.runtime().kind_of(self.unit);
         let kind = kind.and_then(|kind| pack.content.kinds.get(pack.kind_id(kind)));
-        let casts = self.outline.ability_uses().into_iter().filter(|cast| cast.is_at_target);
-        let abilities = casts.filter_map(|cast| {
-            kind?
-                .abilities
-                .iter()
-                .find(|ability| ability.tag.case_folded() == cast.tag.case_folded())
+        let uses = self.outline.ability_uses().into_iter().filter(|used| used.is_at_target);
+        let abilities = uses.filter_map(|used| {
+            kind?.abilities.iter().find(|it| it.tag.case_folded() == used.tag.case_folded())
         });
         let calls = self.outline.calls.iter().copied().chain(abilities.flat_map(|it| &it.effects));
         let mut radii: Vec<f64> = Vec::new();

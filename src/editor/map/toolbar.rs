@@ -3,7 +3,7 @@
 use adjutant_core::runtime::KindIndex;
 use egui::{Align, Align2, Layout, Rect, Response, Sense, Ui, UiBuilder, Vec2, vec2};
 
-use super::layers::{Layer, Layers};
+use super::layers::{LAYERS, Layers};
 use super::tools::{self, Tool, Tools};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
@@ -13,20 +13,16 @@ pub const HEIGHT: f32 = 36.0;
 
 struct ToolEntry<'a> {
     tool: Tool,
-    mark: RowIcon<'a>,
+    icon: RowIcon<'a>,
     label: String,
-    help: String,
     disabled_reason: Option<&'static str>,
 }
 
 impl ToolEntry<'_> {
     /// Returns an empty label for a tool whose icon is clear enough.
     fn terse_label(&self) -> &str {
-        if matches!(self.tool, Tool::Select | Tool::Forbid | Tool::Cancel) {
-            ""
-        } else {
-            &self.label
-        }
+        let is_clear = matches!(self.tool, Tool::Select | Tool::Forbid | Tool::Cancel);
+        if is_clear { "" } else { &self.label }
     }
 }
 
@@ -46,8 +42,7 @@ pub fn toolbar_ui(
     };
     let labelled: f32 = entries.iter().map(|it| width(&it.label)).sum();
     let terse: f32 = entries.iter().map(|it| width(it.terse_label())).sum();
-    let chips: f32 =
-        Layer::ALL.iter().map(|it| text_width(it.label(), widgets::small_font()) + 20.0).sum();
+    let chips: f32 = LAYERS.iter().map(|it| text_width(it.1, widgets::small_font()) + 20.0).sum();
     // As the room shrinks, the plainest tools lose their labels, then the overlays fold into a
     // menu, and then all labels go, the menu's last.
     let has_chips = terse + chips < rect.width() + theme::GAP;
@@ -59,8 +54,8 @@ pub fn toolbar_ui(
     let right = &mut ui.new_child(builder.layout(Layout::right_to_left(Align::Center)));
     right.spacing_mut().item_spacing.x = 4.0;
     if has_chips {
-        for &layer in Layer::ALL.iter().rev() {
-            layer_chip(right, layers, layer);
+        for (layer, label, help) in LAYERS.into_iter().rev() {
+            layer_chip(right, layers.enabled_mut(layer), label, help);
         }
         if labelled + chips + 48.0 < rect.width() {
             right.weak("Show ");
@@ -74,10 +69,9 @@ pub fn toolbar_ui(
         let menu = egui::Popup::menu(&button)
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
         menu.show(|ui| {
-            for layer in Layer::ALL {
-                let switch = widgets::switch_ui(ui, layers.enabled_mut(layer), layer.label());
-                widgets::named(switch, &format!("Show {}", layer.label()))
-                    .on_hover_text(layer.help());
+            for (layer, label, help) in LAYERS {
+                let switch = widgets::switch_ui(ui, layers.enabled_mut(layer), label);
+                widgets::named(switch, &format!("Show {label}")).on_hover_text(help);
             }
         });
     }
@@ -93,12 +87,12 @@ pub fn toolbar_ui(
                 let label = if is_terse { entry.terse_label() } else { &entry.label };
                 let label = if has_labels { label } else { "" };
                 let button = ui.add_enabled_ui(entry.disabled_reason.is_none(), |ui| {
-                    tool_button(ui, entry.mark, label, is_chosen)
+                    tool_button(ui, entry.icon, label, is_chosen)
                 });
-                let button =
-                    widgets::as_button(button.inner, &format!("Tool {}", entry.label), is_chosen)
-                        .on_hover_text(format!("{}: {}", entry.label, entry.help))
-                        .on_disabled_hover_text(entry.disabled_reason.unwrap_or_default());
+                let name = format!("Tool {}", entry.label);
+                let button = widgets::as_button(button.inner, &name, is_chosen)
+                    .on_hover_text(format!("{}: {}", entry.label, help(entry.tool)))
+                    .on_disabled_hover_text(entry.disabled_reason.unwrap_or_default());
                 if button.clicked() {
                     tools.set_tool(if is_chosen { Tool::Select } else { entry.tool });
                 }
@@ -110,17 +104,16 @@ pub fn toolbar_ui(
 fn entries(preview: &Preview) -> Vec<ToolEntry<'_>> {
     let entry = |tool: Tool, glyph: &'static str, label: &str| ToolEntry {
         tool,
-        mark: RowIcon::Glyph(glyph),
+        icon: RowIcon::Glyph(glyph),
         label: label.to_owned(),
-        help: help(tool).to_owned(),
         disabled_reason: None,
     };
     let designations = tools::designations(preview).into_iter().map(|task_type| {
         let name = preview.world.pack().task_types[task_type].name.as_str();
         let plain = entry(Tool::Designate(task_type), glyphs::SHOVEL, name);
-        let mark =
+        let icon =
             preview.task_icons(task_type).map(|icons| RowIcon::Command(preview.project(), icons));
-        ToolEntry { mark: mark.unwrap_or(plain.mark), ..plain }
+        ToolEntry { icon: icon.unwrap_or(plain.icon), ..plain }
     });
     let lacks_blueprints = tools::blueprints(preview).is_empty();
     let mut entries = vec![entry(Tool::Select, glyphs::CURSOR, "Select")];
@@ -151,10 +144,10 @@ fn help(tool: Tool) -> &'static str {
     }
 }
 
-pub fn tool_button(ui: &mut Ui, mark: RowIcon<'_>, label: &str, is_chosen: bool) -> Response {
+pub fn tool_button(ui: &mut Ui, icon: RowIcon<'_>, label: &str, is_chosen: bool) -> Response {
     let (colors, shown) =
         (palette(ui), widgets::layout_line(ui.painter(), label, widgets::body_font(), 120.0));
-    let icon_width = if matches!(mark, RowIcon::None) { 0.0 } else { 16.0 };
+    let icon_width = if matches!(icon, RowIcon::None) { 0.0 } else { 16.0 };
     let gap = if label.is_empty() || icon_width == 0.0 { 0.0 } else { 6.0 };
     let size = vec2((icon_width + gap + shown.size().x + 14.0).max(theme::ROW), theme::ROW);
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
@@ -162,30 +155,26 @@ pub fn tool_button(ui: &mut Ui, mark: RowIcon<'_>, label: &str, is_chosen: bool)
         let fill = if is_chosen { colors.selection } else { colors.hover };
         ui.painter().rect_filled(rect, theme::CORNER, fill);
     }
-    let (text, quiet) = if is_chosen {
-        (colors.on_selection, colors.on_selection)
-    } else {
-        (colors.text, colors.dim)
-    };
+    let text = if is_chosen { colors.on_selection } else { colors.text };
+    let quiet = if is_chosen { colors.on_selection } else { colors.dim };
     let icon_rect = Rect::from_center_size(rect.left_center() + Vec2::X * 15.0, Vec2::splat(16.0));
-    mark.paint(ui, icon_rect, quiet);
+    icon.paint(ui, icon_rect, quiet);
     let middle = rect.center() + Vec2::X * (icon_width + gap) / 2.0;
     widgets::paint_line(ui.painter(), middle, Align2::CENTER_CENTER, shown, text);
     widgets::paint_focus(ui, &response, theme::CORNER);
     response
 }
 
-fn layer_chip(ui: &mut Ui, layers: &mut Layers, layer: Layer) {
-    let (is_on, colors) = (layers.enabled_mut(layer), palette(ui));
+fn layer_chip(ui: &mut Ui, is_on: &mut bool, label: &str, help: &str) {
+    let colors = palette(ui);
     let tone = if *is_on {
         Tone { text: colors.on_selection, fill: colors.selection }
     } else {
         Tone { text: colors.dim, fill: colors.surface }
     };
-    let chip = widgets::chip(ui, layer.label(), tone, Sense::click());
-    *is_on ^= widgets::as_button(chip, &format!("Show {}", layer.label()), *is_on)
-        .on_hover_text(layer.help())
-        .clicked();
+    let chip = widgets::chip(ui, label, tone, Sense::click());
+    *is_on ^=
+        widgets::as_button(chip, &format!("Show {label}"), *is_on).on_hover_text(help).clicked();
 }
 
 /// Shows the active tool's options and instructions in place of the command card.
@@ -193,9 +182,8 @@ pub fn tray_ui(ui: &mut Ui, area: Rect, preview: &Preview, tools: &mut Tools) {
     let tray = area.with_min_y(area.bottom() - HEIGHT - theme::GAP);
     ui.painter().rect_filled(tray, 0.0, palette(ui).panel);
     ui.interact(tray, ui.id().with("tray"), Sense::click_and_drag());
-    let ui = &mut ui.new_child(
-        UiBuilder::new().id_salt("choices").max_rect(tray.shrink2(vec2(theme::GAP, 0.0))),
-    );
+    let inside = tray.shrink2(vec2(theme::GAP, 0.0));
+    let ui = &mut ui.new_child(UiBuilder::new().id_salt("choices").max_rect(inside));
     egui::ScrollArea::horizontal().show(ui, |ui| {
         ui.set_min_height(tray.height());
         ui.horizontal_centered(|ui| {
@@ -229,19 +217,14 @@ fn blueprint_ui(ui: &mut Ui, preview: &Preview, tools: &mut Tools, kind: KindInd
     let is_chosen = tools.blueprint == Some(kind);
     let def = &pack.kinds[kind];
     let icons = preview.kind_icons(kind);
-    let mark = icons
-        .as_ref()
-        .map_or(RowIcon::Glyph(glyphs::WALL), |icons| RowIcon::Command(preview.project(), icons));
-    let button = tool_button(ui, mark, def.name.as_str(), is_chosen);
+    let icon = icons.as_ref().map_or(RowIcon::Glyph(glyphs::WALL), |it| preview.row_icon(Some(it)));
+    let button = tool_button(ui, icon, def.name.as_str(), is_chosen);
     let costs =
         def.materials.iter().map(|&(tag, count)| format!("{count} × {}", pack.tag_name(tag)));
-    let costs = costs
-        .reduce(|all, next| format!("{all}, {next}"))
-        .unwrap_or("no materials of its own".to_owned());
-    if widgets::as_button(button, &format!("Blueprint {}", def.name), is_chosen)
-        .on_hover_text(format!("It needs {costs}."))
-        .clicked()
-    {
+    let costs = costs.reduce(|all, next| format!("{all}, {next}"));
+    let help = format!("It needs {}.", costs.as_deref().unwrap_or("no materials of its own"));
+    let name = format!("Blueprint {}", def.name);
+    if widgets::as_button(button, &name, is_chosen).on_hover_text(help).clicked() {
         tools.blueprint = Some(kind);
     }
 }

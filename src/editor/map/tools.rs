@@ -1,13 +1,12 @@
 //! The colony tools: previewing and applying each one to an area of the map.
 
-use adjutant_core::model::Real;
-use adjutant_core::model::pluralize;
+use adjutant_core::model::{Real, pluralize};
 use adjutant_core::runtime::program::TaskOrigin;
 use adjutant_core::runtime::{ActorId, KindIndex, TaskTypeIndex};
 use adjutant_nav::{Area, Tile};
 use adjutant_project::Input;
 use adjutant_sandbox::{WorldView, center_of};
-use egui::{Align2, Pos2, Rect, Stroke, StrokeKind, Ui, vec2};
+use egui::{Align2, Pos2, Stroke, StrokeKind, Ui, vec2};
 
 use super::camera::Projection;
 use crate::editor::preview::Preview;
@@ -111,24 +110,20 @@ impl Tools {
         let (to, painter, colors) = (proj.tile_at(pointer), ui.painter(), palette(ui));
         let area = Area::from_corners(self.anchor.unwrap_or(to), to);
         let plan = (area.tile_count() <= MAX_PREVIEWED_TILES).then(|| self.plan(world, area));
-        let (text, color) = match &plan {
-            None => (pluralize(area.tile_count(), "tile"), colors.accent.text),
-            Some(plan) if plan.tiles.is_empty() => (self.no_effect_reason(world), colors.dim),
-            Some(plan) => (
-                format!("{} {}", plan.verb, pluralize(plan.tiles.len(), plan.noun)),
-                colors.accent.text,
-            ),
+        let text = match &plan {
+            None => pluralize(area.tile_count(), "tile"),
+            Some(plan) if plan.tiles.is_empty() => self.no_effect_reason(world),
+            Some(plan) => format!("{} {}", plan.verb, pluralize(plan.tiles.len(), plan.noun)),
         };
-        let is_idle = plan.as_ref().is_some_and(|plan| plan.tiles.is_empty());
-        let (text, color) = match preview.discard_warning().filter(|_| !is_idle) {
-            Some(loss) => (format!("{text}. {loss}"), colors.warning.text),
-            None => (text, color),
+        let (text, color) = match preview.discard_warning() {
+            _ if plan.as_ref().is_some_and(|plan| plan.tiles.is_empty()) => (text, colors.dim),
+            Some(warning) => (format!("{text}. {warning}"), colors.warning.text),
+            None => (text, colors.accent.text),
         };
         for &tile in plan.iter().flat_map(|plan| &plan.tiles) {
             painter.rect_filled(proj.tile_rect(tile).shrink(1.0), 2.0, color.gamma_multiply(0.35));
         }
-        let [first, last] = area.corners().map(|corner| proj.tile_rect(corner));
-        painter.rect_stroke(first.union(last), 2.0, Stroke::new(1.5, color), StrokeKind::Inside);
+        painter.rect_stroke(proj.area_rect(area), 2.0, Stroke::new(1.5, color), StrokeKind::Inside);
         ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
         paint_cursor_note(ui, pointer, &text, color);
     }
@@ -159,18 +154,13 @@ impl Tools {
         match (self.tool, self.blueprint) {
             (Tool::Designate(task_type), _) => {
                 let verb = pack.task_types[task_type].name.to_string();
-                on_tiles(
-                    verb,
-                    Input::Designate { task: task_type, at: from, to: Some(to) },
-                    &|tile| world.can_designate(task_type, tile),
-                )
+                let input = Input::Designate { task: task_type, at: from, to: Some(to) };
+                on_tiles(verb, input, &|tile| world.can_designate(task_type, tile))
             }
             (Tool::Build, Some(kind)) => {
                 let verb = format!("{} on", pack.kinds[kind].name);
-                let mut plan =
-                    on_tiles(verb, Input::Place { kind, at: from, to: Some(to) }, &|tile| {
-                        world.can_place(kind, tile)
-                    });
+                let input = Input::Place { kind, at: from, to: Some(to) };
+                let mut plan = on_tiles(verb, input, &|tile| world.can_place(kind, tile));
                 if self.is_hollow {
                     let [first, last] = area.corners();
                     plan.tiles.retain(|it| {
@@ -184,22 +174,19 @@ impl Tools {
             }
             (Tool::SetWeight, _) => {
                 let verb = format!("Weight {} on", self.weight);
-                on_objects(&verb, &|object| Input::Weigh {
-                    object,
-                    weight: Real::new(self.weight.into()),
-                })
+                let weight = Real::new(self.weight.into());
+                on_objects(&verb, &|object| Input::Weigh { object, weight })
             }
             (Tool::Alert, _) => {
-                let is_on = !objects.iter().all(|&object| board.is_alert(object));
-                on_objects(if is_on { "Raise an alert on" } else { "End the alert on" }, &|it| {
-                    Input::Alert { object: it, on: is_on }
-                })
+                let on = !objects.iter().all(|&object| board.is_alert(object));
+                let verb = if on { "Raise an alert on" } else { "End the alert on" };
+                on_objects(verb, &|object| Input::Alert { object, on })
             }
             (Tool::Forbid, _) => {
-                let is_on = !objects.iter().all(|&object| board.is_forbidden(object));
-                on_objects(if is_on { "Forbid" } else { "Allow" }, &|it| Input::Forbid {
-                    object: it,
-                    on: is_on,
+                let on = !objects.iter().all(|&object| board.is_forbidden(object));
+                on_objects(if on { "Forbid" } else { "Allow" }, &|object| Input::Forbid {
+                    object,
+                    on,
                 })
             }
             _ => on_objects("Cancel the work on", &|object| Input::Withdraw { object }),
@@ -231,8 +218,7 @@ pub fn paint_cursor_note(ui: &Ui, pointer: Pos2, text: &str, color: egui::Color3
     let (painter, colors) = (ui.painter(), palette(ui));
     let line =
         widgets::layout_line(painter, text, widgets::small_font(), ui.clip_rect().width() - 32.0);
-    let rect: Rect =
-        Align2::LEFT_TOP.anchor_size(pointer + vec2(14.0, 14.0), widgets::pill_size(&line));
+    let rect = Align2::LEFT_TOP.anchor_size(pointer + vec2(14.0, 14.0), widgets::pill_size(&line));
     let center = rect.center().min(ui.clip_rect().max - rect.size() / 2.0);
     let tone = Tone { text: color, fill: colors.canvas };
     widgets::paint_pill(painter, center, line, tone, Stroke::new(1.0, colors.hover));

@@ -2,8 +2,9 @@
 
 use std::f32::consts::TAU;
 
+use adjutant_core::colony::Task;
 use adjutant_core::model::{Location, TargetType};
-use adjutant_core::runtime::{ActorId, Way};
+use adjutant_core::runtime::ActorId;
 use adjutant_project::Input;
 use egui::{Pos2, Rect, Stroke, Ui, Vec2};
 
@@ -13,32 +14,26 @@ use super::page::Page;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{Tone, palette};
 use crate::editor::widgets;
-use crate::editor::workspace::Workspace;
 
 const BUTTON_SIZE: f32 = 36.0;
 const MIN_RADIUS: f32 = 62.0;
 const MAX_SLOTS: usize = 16;
 
 pub struct Wheel {
-    center: Pos2,
-    at: Location,
-    target_actor: Option<ActorId>,
+    pub center: Pos2,
+    pub at: Location,
+    pub target_actor: Option<ActorId>,
 }
 
 impl Wheel {
-    pub fn new(center: Pos2, at: Location, target_actor: Option<ActorId>) -> Self {
-        Self { center, at, target_actor }
-    }
-
     /// Returns whether the wheel stays open.
     pub fn show(
         &self,
         ui: &Ui,
         area: Rect,
-        workspace: &mut Workspace,
+        preview: &mut Preview,
         orders: &mut OrderControls,
     ) -> bool {
-        let preview = &mut workspace.preview;
         let (commands, units, colors) =
             (orders.card_commands(preview), orders.sampled_units(), palette(ui));
         let page = Page::current(ui, "wheel", &commands, MAX_SLOTS);
@@ -90,31 +85,28 @@ impl Wheel {
         let line = widgets::layout_line(ui.painter(), &text, widgets::small_font(), 2.0 * radius);
         let tone = Tone { text: colors.strong, fill: colors.panel };
         widgets::paint_pill(ui.painter(), center + Vec2::Y * 20.0, line, tone, Stroke::NONE);
+        let ordered = self.tasks_ui(ui, preview, bounds, area);
+        let Some((unit, task)) = ordered else { return !commands.is_empty() };
         let way = orders.way_with(modifiers);
-        let ordered = self.tasks_ui(ui, preview, bounds, area, way);
-        let Some(input) = ordered else { return !commands.is_empty() };
-        workspace.preview.input([input]);
+        preview.input([Input::DoNow { unit, task: task.task_type, object: task.object, way }]);
         false
     }
 
-    /// Shows a direct order beside the ring for each task on the target actor.
+    /// Shows a direct order beside the ring for each task on the target actor. Returns the
+    /// worker and the task that was clicked.
     fn tasks_ui(
         &self,
         ui: &Ui,
         preview: &Preview,
         ring: Rect,
         area: Rect,
-        way: Way,
-    ) -> Option<Input> {
+    ) -> Option<(ActorId, Task)> {
         const PITCH: f32 = widgets::PILL_HEIGHT + 4.0;
         let (world, worker, colors) = (&*preview.world, preview.selected_worker()?, palette(ui));
         let tasks: Vec<_> = world.board().tasks_on(self.target_actor?).collect();
         let has_room_below = ring.bottom() + PITCH * tasks.len() as f32 <= area.bottom();
-        let (edge, step) = if has_room_below {
-            (ring.center_bottom(), PITCH)
-        } else {
-            (ring.center_top(), -PITCH)
-        };
+        let edge = if has_room_below { ring.center_bottom() } else { ring.center_top() };
+        let step = if has_room_below { PITCH } else { -PITCH };
         let mut ordered = None;
         for (index, task) in tasks.into_iter().enumerate() {
             let text = format!("{} now", world.describe_task(task));
@@ -125,9 +117,9 @@ impl Wheel {
             let response = ui.interact(rect, ui.id().with(task.id), egui::Sense::click());
             let outline =
                 Stroke::new(if response.hovered() { 2.0 } else { 1.0 }, colors.warning.text);
-            if let Some(obstacle) =
-                world.board().obstacle_to_order(world.runtime(), world.host(), worker, task.id)
-            {
+            let obstacle =
+                world.board().obstacle_to_order(world.runtime(), world.host(), worker, task.id);
+            if let Some(obstacle) = obstacle {
                 let tone = Tone { text: colors.dim, fill: colors.surface };
                 let why = world.describe_obstacle(&obstacle);
                 widgets::paint_pill(ui.painter(), rect.center(), line, tone, Stroke::NONE);
@@ -136,12 +128,7 @@ impl Wheel {
             }
             widgets::paint_pill(ui.painter(), rect.center(), line, colors.warning, outline);
             if widgets::as_button(response, &text, false).clicked() {
-                ordered = Some(Input::DoNow {
-                    unit: worker,
-                    task: task.task_type,
-                    object: task.object,
-                    way,
-                });
+                ordered = Some((worker, task));
             }
         }
         ordered

@@ -37,39 +37,15 @@ enum Line {
 
 impl AssetList {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        egui::Frame::new()
-            .inner_margin(egui::Margin { left: 12, right: 6, top: 8, bottom: 0 })
-            .show(ui, |ui| {
-                let filter = |ui: &mut Ui| {
-                    widgets::flow(ui, "Filter assets", |ui| {
-                        if widgets::text_ui(ui, &mut self.filter, "Filter").changed() {
-                            self.cached_lines = None;
-                        }
-                    })
-                };
-                widgets::with_end(ui, theme::ROW + 4.0, filter, |ui| {
-                    let item = |&kind: &AssetKind| {
-                        Item::new(id_to_title(kind.label()), Some(kind))
-                            .help(kind.help())
-                            .glyph(widgets::asset_glyph(kind))
-                    };
-                    let kind =
-                        widgets::pick(&widgets::icon_button(ui, glyphs::PLUS, "New asset"), || {
-                            let help = "A folder beside the asset that is selected.";
-                            let folder = Item::new("Folder", None).help(help).glyph(glyphs::FOLDER);
-                            AssetKind::ALL.iter().map(item).chain([folder]).collect()
-                        });
-                    if let Some(kind) = kind {
-                        let project = workspace.document.project();
-                        let beside = workspace.focus.asset().map(|it| project.folder_of(it));
-                        let parent = beside.unwrap_or(AssetFolder::root(AssetKind::Command));
-                        workspace.prompt(kind.map_or(
-                            Prompt::Folder(FolderAction::Create(parent)),
-                            Prompt::NewAsset,
-                        ));
-                    }
-                });
-            });
+        let margin = egui::Margin { left: 12, right: 6, top: 8, bottom: 0 };
+        egui::Frame::new().inner_margin(margin).show(ui, |ui| {
+            let field = |ui: &mut Ui| widgets::text_ui(ui, &mut self.filter, "Filter");
+            let filter = |ui: &mut Ui| widgets::flow(ui, "Filter assets", field);
+            let new = |ui: &mut Ui| new_asset_ui(ui, workspace);
+            if widgets::with_end(ui, theme::ROW + 4.0, filter, new).changed() {
+                self.cached_lines = None;
+            }
+        });
         let project = workspace.document.project();
         let cached = self.cached_lines.take().filter(|(old, _)| {
             self.has_same_lines(old, project) && self.new_folders == workspace.new_folders
@@ -77,27 +53,34 @@ impl AssetList {
         self.new_folders.clone_from(&workspace.new_folders);
         let project = project.clone();
         let lines = cached.map_or_else(|| self.lines(workspace), |(_, lines)| lines);
-        let folded = self.collapsed.clone();
+        let collapsed = self.collapsed.clone();
         ui.add_space(4.0);
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut scroll = egui::ScrollArea::vertical().auto_shrink(false);
         if let Some(line) = self.line_to_reveal(workspace.focus.source.as_ref(), &lines) {
-            scroll = scroll.vertical_scroll_offset(
-                (line as f32 * theme::ROW - ui.available_height() / 2.0).max(0.0),
-            );
+            let offset = line as f32 * theme::ROW - ui.available_height() / 2.0;
+            scroll = scroll.vertical_scroll_offset(offset.max(0.0));
         }
         scroll.show_rows(ui, theme::ROW, lines.len(), |ui, visible| {
             self.last_frame.1 = visible.clone();
             for line in &lines[visible] {
                 match line {
-                    Line::Folder(folder, count) => self.folder_ui(ui, workspace, folder, *count),
+                    Line::Folder(folder, count) => {
+                        let is_open = self.is_open(folder);
+                        let row =
+                            |ui: &mut Ui| folders::row_ui(ui, workspace, folder, *count, is_open);
+                        if ui.push_id(folder, row).inner {
+                            self.collapsed.retain(|other| other != folder);
+                            self.collapsed.extend(is_open.then(|| folder.clone()));
+                        }
+                    }
                     Line::File(source, indent) => {
                         _ = ui.push_id(source, |ui| row::row_ui(ui, workspace, source, *indent))
                     }
                 }
             }
         });
-        self.cached_lines = (self.collapsed == folded).then_some((project, lines));
+        self.cached_lines = (self.collapsed == collapsed).then_some((project, lines));
     }
 
     /// Returns the line of an asset that was just focused elsewhere, if it is out of view.
@@ -105,9 +88,8 @@ impl AssetList {
         let (earlier, visible) = &mut self.last_frame;
         let focus = focus.filter(|&focus| earlier.as_ref() != Some(focus))?;
         let is_first = earlier.replace(focus.clone()).is_none();
-        let line = lines
-            .iter()
-            .position(|line| matches!(line, Line::File(source, _) if source == focus))?;
+        let line =
+            lines.iter().position(|it| matches!(it, Line::File(file, _) if file == focus))?;
         // The last lines of the range may be only partly in view.
         let is_in_view =
             visible.contains(&line) && visible.contains(&(line + 2).min(lines.len() - 1));
@@ -134,14 +116,11 @@ impl AssetList {
         let project = workspace.document.project();
         let mut lines = Vec::new();
         for &kind in AssetKind::ALL {
-            let mut contents: BTreeMap<AssetFolder, FolderContents> = workspace
-                .folders(kind)
-                .into_iter()
-                .map(|it| (it, FolderContents::default()))
-                .collect();
-            for (folder, source, depth) in
-                rows(project, kind).filter(|it| self.matches(project, &it.1))
-            {
+            let folders = workspace.folders(kind).into_iter();
+            let mut contents: BTreeMap<_, _> =
+                folders.map(|it| (it, FolderContents::default())).collect();
+            let matching = rows(project, kind).filter(|it| self.matches(project, &it.1));
+            for (folder, source, depth) in matching {
                 for ancestor in folder.ancestors() {
                     contents.entry(ancestor).or_default().count += 1;
                 }
@@ -152,9 +131,8 @@ impl AssetList {
         let strays =
             project.broken_files.keys().filter(|source| matches!(source, Source::Stray(_)));
         let singles = [Source::Tags, Source::Settings].into_iter().chain(strays.cloned());
-        lines.extend(
-            singles.filter(|it| self.matches(project, it)).map(|source| Line::File(source, 0)),
-        );
+        let singles = singles.filter(|it| self.matches(project, it));
+        lines.extend(singles.map(|source| Line::File(source, 0)));
         lines
     }
 
@@ -170,17 +148,13 @@ impl AssetList {
             lines.push(Line::Folder(folder.clone(), *count));
         }
         if self.is_open(folder) {
-            let within = all
-                .range(folder..)
-                .map(|(it, _)| it)
-                .take_while(|it| it.path.starts_with(&folder.path));
+            let after = all.range(folder..).map(|(it, _)| it);
+            let within = after.take_while(|it| it.path.starts_with(&folder.path));
             for child in within.filter(|it| it.parent().as_ref() == Some(folder)) {
                 self.push_folder_lines(child, all, lines);
             }
             let indent = |depth: usize| (1 + folder.names().count() + depth.min(4)).min(MAX_INDENT);
-            lines.extend(
-                files.iter().map(|(source, depth)| Line::File(source.clone(), indent(*depth))),
-            );
+            lines.extend(files.iter().map(|(it, depth)| Line::File(it.clone(), indent(*depth))));
         }
     }
 
@@ -190,25 +164,25 @@ impl AssetList {
 
     fn matches(&self, project: &Project, source: &Source) -> bool {
         let id = if let Source::Asset(asset) = source { asset.id.as_str() } else { "" };
-        self.filter.trim().is_empty()
-            || format!("{} {id}", project.title_of(source))
-                .to_lowercase()
-                .contains(&self.filter.trim().to_lowercase())
+        let wanted = self.filter.trim().to_lowercase();
+        let text = || format!("{} {id}", project.title_of(source)).to_lowercase();
+        wanted.is_empty() || text().contains(&wanted)
     }
+}
 
-    fn folder_ui(
-        &mut self,
-        ui: &mut Ui,
-        workspace: &mut Workspace,
-        folder: &AssetFolder,
-        count: usize,
-    ) {
-        let is_open = self.is_open(folder);
-        if ui.push_id(folder, |ui| folders::row_ui(ui, workspace, folder, count, is_open)).inner {
-            self.collapsed.retain(|other| other != folder);
-            self.collapsed.extend(is_open.then(|| folder.clone()));
-        }
-    }
+fn new_asset_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let item = |&kind: &AssetKind| {
+        let item = Item::new(id_to_title(kind.label()), Some(kind));
+        item.help(kind.help()).glyph(widgets::asset_glyph(kind))
+    };
+    let picked = widgets::pick(&widgets::icon_button(ui, glyphs::PLUS, "New asset"), || {
+        let folder = Item::new("Folder", None).help("A folder beside the asset that is selected.");
+        AssetKind::ALL.iter().map(item).chain([folder.glyph(glyphs::FOLDER)]).collect()
+    });
+    let Some(kind) = picked else { return };
+    let beside = workspace.focus.asset().map(|it| workspace.document.project().folder_of(it));
+    let parent = beside.unwrap_or(AssetFolder::root(AssetKind::Command));
+    workspace.prompt(kind.map_or(Prompt::Folder(FolderAction::Create(parent)), Prompt::NewAsset));
 }
 
 #[derive(Default)]

@@ -60,10 +60,8 @@ pub fn preferences_ui(ui: &mut Ui, workspace: &mut Workspace) {
                 continue;
             }
             let name = preview.world.name(worker);
-            let row = ListRow {
-                is_strong: preview.selection.contains(&worker),
-                ..ListRow::new(RowIcon::None, name)
-            };
+            let is_strong = preview.selection.contains(&worker);
+            let row = ListRow { is_strong, ..ListRow::new(RowIcon::None, name) };
             let left = &mut ui.new_child(UiBuilder::new().id_salt(worker).max_rect(rect));
             clicked = clicked
                 .or(row.show(left, &format!("Preferences of {name}")).clicked().then_some(worker));
@@ -111,9 +109,8 @@ fn cell_ui(
     let size = vec2(COLUMN_WIDTH[0] - 4.0, widgets::PILL_HEIGHT - 1.0);
     let pill = Rect::from_center_size(rect.center(), size);
     let builder = UiBuilder::new().id(Id::new(("preference", worker, task_type))).max_rect(pill);
-    let ui = &mut ui.new_child(
-        builder.layout(egui::Layout::centered_and_justified(egui::Direction::LeftToRight)),
-    );
+    let layout = egui::Layout::centered_and_justified(egui::Direction::LeftToRight);
+    let ui = &mut ui.new_child(builder.layout(layout));
     let style = ui.style_mut();
     style.spacing.button_padding = Vec2::ZERO;
     style.spacing.interact_size = pill.size();
@@ -185,10 +182,7 @@ fn changed_preferences(
     workspace: &Workspace,
 ) -> impl Iterator<Item = (usize, TaskTypeIndex, Real)> {
     let (preview, world) = (&workspace.preview, &*workspace.preview.world);
-    let scenario = match &preview.scene {
-        Scene::Scenario(id) => workspace.document.project().scenarios.get(id),
-        Scene::TryScene(_) => None,
-    };
+    let scenario = workspace.playing_scenario().map(|(_, scenario)| scenario);
     // A scenario's actors are numbered as it lists them.
     let placed = preview.workers().filter_map(move |worker| {
         let placed = scenario?.actors.get(worker.0 as usize)?;

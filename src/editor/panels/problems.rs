@@ -7,7 +7,7 @@ use std::ops::Range;
 use adjutant_core::model::{Place, Problem, Source, capitalized};
 use adjutant_project::ron_text::{Tokens, line_at};
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align2, FontId, Rect, Response, RichText, Sense, TextFormat, Ui, vec2};
+use egui::{Align2, FontId, Id, Rect, Response, RichText, Sense, TextFormat, Ui, vec2};
 
 use crate::editor::document::{Document, Revision};
 use crate::editor::theme::{self, palette};
@@ -60,7 +60,7 @@ pub fn problems_ui(ui: &mut Ui, workspace: &mut Workspace) {
         for (index, (problem, room)) in in_view.into_iter().enumerate() {
             if let Some(excerpt) = excerpts.by_place.get(&problem.place) {
                 let caption = document.project().caption(&problem.place.source);
-                excerpt_ui(ui, id.with(index), room, (problem, &caption), excerpt);
+                excerpt_ui(ui, id.with(index), room, problem, &caption, excerpt);
             }
         }
         ui.data_mut(|data| data.insert_temp(id, excerpts));
@@ -98,13 +98,7 @@ fn problem_ui(ui: &mut Ui, problem: &Problem) -> (Response, Rect) {
     (widgets::as_button(row.response, &format!("Problem: {}", problem.message), false), row.inner)
 }
 
-fn excerpt_ui(
-    ui: &Ui,
-    id: egui::Id,
-    room: Rect,
-    (problem, caption): (&Problem, &str),
-    excerpt: &Excerpt,
-) {
+fn excerpt_ui(ui: &Ui, id: Id, room: Rect, problem: &Problem, caption: &str, excerpt: &Excerpt) {
     let (painter, colors) = (ui.painter(), palette(ui));
     let (head, code) = room.split_top_bottom_at_fraction(0.5);
     let place = format!("{}:{}:{}", excerpt.path, excerpt.line, excerpt.column);
@@ -118,10 +112,10 @@ fn excerpt_ui(
     }
 
     let font = FontId::monospace(theme::SMALL - 0.5);
-    let [before, fault, after] = &excerpt.parts;
+    let [before, error, after] = &excerpt.parts;
     // The error's span must stay visible in a narrow panel, so the text before it is cut.
     let letters = (code.width() / (0.62 * font.size)) as usize;
-    let lead = letters.saturating_sub(fault.chars().count() + 4).max(letters / 4);
+    let lead = letters.saturating_sub(error.chars().count() + 4).max(letters / 4);
     let cut = before.chars().count().saturating_sub(lead);
     let lead: String =
         (cut > 0).then_some('…').into_iter().chain(before.chars().skip(cut)).collect();
@@ -131,12 +125,12 @@ fn excerpt_ui(
     let plain = TextFormat::simple(font, colors.dim);
     let underline = egui::Stroke::new(1.0, tone.text);
     job.append(&lead, 0.0, plain.clone());
-    job.append(fault, 0.0, TextFormat { color: tone.text, underline, ..plain.clone() });
+    job.append(error, 0.0, TextFormat { color: tone.text, underline, ..plain.clone() });
     job.append(after, 0.0, plain);
     painter.rect_filled(code, theme::CORNER, colors.canvas);
     let start = code.left_center() + vec2(theme::GAP / 2.0, 0.0);
     widgets::paint_line(painter, start, Align2::LEFT_CENTER, painter.layout_job(job), colors.dim);
-    let excerpt = format!("{place}: {before}{fault}{after}");
+    let excerpt = format!("{place}: {before}{error}{after}");
     for (rect, text) in [(head, format!("In {caption}")), (code, excerpt)] {
         let label = ui.interact(rect, id.with(&text), Sense::hover());
         label.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &text));
@@ -157,8 +151,8 @@ impl ExcerptCache {
             let tokens = Tokens::new(&text);
             let path = document.project().path_of(&of_one_file[0].source);
             for &place in of_one_file {
-                self.by_place
-                    .insert(place.clone(), Excerpt::at(&path, &text, tokens.locate(&place.steps)));
+                let excerpt = Excerpt::at(&path, &text, tokens.locate(&place.steps));
+                self.by_place.insert(place.clone(), excerpt);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The Queues panel: each unit's current order and queued orders.
 
 use adjutant_core::colony::{ClaimCause, Urgency};
-use adjutant_core::runtime::{ActorId, CommandIndex, GroupKind, OrderId};
+use adjutant_core::runtime::{ActorId, GroupKind, OrderId};
 use adjutant_project::Input;
 use adjutant_sandbox::history::Serial;
 use egui::{Key, Modifiers, Rect, Response, Sense, Stroke, Ui, UiBuilder, Vec2};
@@ -45,10 +45,9 @@ pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
         let near = ui.clip_rect().y_range().expand(OVERSCAN);
         let mut top = ui.cursor().top();
         for unit in units {
-            let rows = usize::from(!is_wide)
-                + 1
-                + runtime.queue(unit).count()
-                + usize::from(preview.run.recent.setbacks.contains_key(&unit));
+            let has_setback = preview.run.recent.setbacks.contains_key(&unit);
+            let other_rows = usize::from(!is_wide) + usize::from(has_setback);
+            let rows = 1 + runtime.queue(unit).count() + other_rows;
             let place = top..=top + rows as f32 * theme::ROW;
             top = place.end() + gap;
             if !near.intersects((&place).into()) {
@@ -90,14 +89,14 @@ impl UnitRows<'_> {
     fn show(&mut self, ui: &mut Ui) -> Response {
         let (world, unit) = (&*self.preview.world, self.unit);
         let name = world.name(unit);
-        let mark = match world.runtime().group_of(unit, GroupKind::Team) {
+        let icon = match world.runtime().group_of(unit, GroupKind::Team) {
             Some(_) => RowIcon::Tinted(glyphs::USER, self.teams.of(world, unit).color),
             None => RowIcon::Glyph(glyphs::USER),
         };
         let squad = world.runtime().group_of(unit, GroupKind::Squad);
         let squad = squad.map_or("", |squad| world.name(squad));
         let suffix = if self.is_wide { RowSuffix::None } else { RowSuffix::Text(squad) };
-        let header = ListRow { is_strong: true, suffix, ..ListRow::new(mark, name) };
+        let header = ListRow { is_strong: true, suffix, ..ListRow::new(icon, name) };
         let label = format!("Unit {name}");
         if !self.is_wide {
             return header.show(ui, &label).union(self.orders_ui(ui, name));
@@ -106,9 +105,9 @@ impl UnitRows<'_> {
         let (left, right) = room.split_left_right_at_x(room.left() + NAME_WIDTH);
         let header = ListRow { is_selected: self.is_selected, ..header };
         let header = header.show(&mut ui.new_child(UiBuilder::new().max_rect(left)), &label);
-        header.union(
-            ui.scope_builder(UiBuilder::new().max_rect(right), |ui| self.orders_ui(ui, name)).inner,
-        )
+        let orders =
+            ui.scope_builder(UiBuilder::new().max_rect(right), |ui| self.orders_ui(ui, name));
+        header.union(orders.inner)
     }
 
     /// Returns the response of the current order's row.
@@ -130,18 +129,16 @@ impl UnitRows<'_> {
             let rect = row.show(ui, &label).on_hover_text(&label).rect;
             let corner =
                 UiBuilder::new().max_rect(rect.with_min_x(rect.right() - WHY_WIDTH).shrink(2.0));
-            if widgets::why_button(&mut ui.new_child(corner), &format!("{name}: {}", setback.what))
-                .clicked()
-            {
+            let what = format!("{name}: {}", setback.what);
+            if widgets::why_button(&mut ui.new_child(corner), &what).clicked() {
                 *self.action = Some(QueueAction::Explain(setback.serial));
             }
         }
         current
     }
 
-    fn mark(&self, command: Option<CommandIndex>) -> RowIcon<'_> {
-        let icons = command.and_then(|command| self.preview.command_icons(command));
-        icons.map_or(RowIcon::None, |icons| RowIcon::Command(self.preview.project(), icons))
+    fn input(&mut self, input: Input) {
+        *self.action = Some(QueueAction::Input(input));
     }
 
     /// Returns a note for a claim that is ordered, urgent or for a need.
@@ -168,11 +165,8 @@ impl UnitRows<'_> {
             None => default.map_or("", |command| world.command_name(command)).to_owned(),
         };
         let nodes = world.runtime().active_nodes(unit);
-        let titles: Vec<String> = nodes
-            .iter()
-            .skip(nodes.len().saturating_sub(2).max(usize::from(nodes.len() > 1)))
-            .map(|node| world.node_title(node))
-            .collect();
+        let first = nodes.len().saturating_sub(2).max(usize::from(nodes.len() > 1));
+        let titles: Vec<String> = nodes.iter().skip(first).map(|it| world.node_title(it)).collect();
         let state = if current.is_some() { titles.join(" › ") } else { "idle".to_owned() };
         let is_locked = world.runtime().is_uncancellable(unit);
         let is_blocked = world.runtime().is_blocked(unit);
@@ -181,13 +175,14 @@ impl UnitRows<'_> {
             _ if is_locked => Some(("uncancellable".to_owned(), palette(ui).warning)),
             note => note.map(|(note, tone)| (format!("{state} · {note}"), tone)),
         };
+        let command = current.map(|held| held.order.command).or(default);
+        let icons = command.and_then(|command| self.preview.command_icons(command));
+        let pill = note.as_ref().map(|(label, tone)| RowSuffix::Pill(label, *tone));
         let row = ListRow {
             indent: usize::from(!self.is_wide),
             is_selected: self.is_selected,
-            suffix: note
-                .as_ref()
-                .map_or(RowSuffix::Text(&state), |(label, tone)| RowSuffix::Pill(label, *tone)),
-            ..ListRow::new(self.mark(current.map(|held| held.order.command).or(default)), &text)
+            suffix: pill.unwrap_or(RowSuffix::Text(&state)),
+            ..ListRow::new(self.preview.row_icon(icons), &text)
         };
         let verb = if is_blocked { "waits to do" } else { "is doing" };
         let response = row.show(ui, &format!("{name} {verb} {text}"));
@@ -196,7 +191,7 @@ impl UnitRows<'_> {
             let cancel = egui::Button::new("Cancel the order");
             let cancel = ui.add_enabled(current.is_some() && !is_locked, cancel);
             if cancel.on_disabled_hover_text(why_not).clicked() {
-                *self.action = Some(QueueAction::Input(Input::Cancel { unit }));
+                self.input(Input::Cancel { unit });
             }
             if world.board().claim_of(unit).is_some() && ui.button("Why this task?").clicked() {
                 *self.action = why::claim_entry(self.preview, unit).map(QueueAction::Explain);
@@ -204,7 +199,7 @@ impl UnitRows<'_> {
             let has_queue = world.runtime().queue(unit).next().is_some();
             let clear = ui.add_enabled(has_queue, egui::Button::new("Clear the queue"));
             if clear.on_disabled_hover_text("Nothing is queued").clicked() {
-                *self.action = Some(QueueAction::Input(Input::ClearQueue { unit }));
+                self.input(Input::ClearQueue { unit });
             }
         });
         response
@@ -212,9 +207,11 @@ impl UnitRows<'_> {
 
     fn queue_ui(&mut self, ui: &mut Ui, name: &str) {
         let (world, unit) = (&*self.preview.world, self.unit);
-        for (position, held) in world.runtime().queue(unit).enumerate() {
+        // An input counts the places in a queue from 1.
+        let places = || (1_u32..).zip(world.runtime().queue(unit));
+        for (place, held) in places() {
             let label = world.describe_order_view(held);
-            let text = format!("{}  {label}", position + 1);
+            let text = format!("{place}  {label}");
             let row = ListRow {
                 indent: usize::from(!self.is_wide),
                 suffix: RowSuffix::Text(if held.was_displaced { "displaced" } else { "" }),
@@ -222,48 +219,35 @@ impl UnitRows<'_> {
                 sense: Sense::drag(),
                 ..ListRow::new(RowIcon::Glyph(glyphs::DOTS_SIX_VERTICAL), &text)
             };
-            let row_name = format!("{name} queue {}: {label}", position + 1);
+            let row_name = format!("{name} queue {place}: {label}");
             let response = ui.push_id(held.id, |ui| row.show(ui, &row_name)).inner;
             response.dnd_set_drag_payload(DraggedOrder(unit, held.id));
             if response.has_focus() {
                 let is_pressed =
                     |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::ALT, key));
-                let up = position.checked_sub(1).filter(|_| is_pressed(Key::ArrowUp));
-                if let Some(to) = up.or(is_pressed(Key::ArrowDown).then_some(position + 1)) {
-                    *self.action = Some(QueueAction::Input(Input::MoveQueued {
-                        unit,
-                        place: position as u32 + 1,
-                        to: to as u32 + 1,
-                    }));
+                let up = (place > 1 && is_pressed(Key::ArrowUp)).then_some(place - 1);
+                if let Some(to) = up.or(is_pressed(Key::ArrowDown).then_some(place + 1)) {
+                    self.input(Input::MoveQueued { unit, place, to });
                 }
             }
 
-            let dragged =
-                response.dnd_hover_payload::<DraggedOrder>().filter(|dragged| dragged.0 == unit);
-            if let Some(from) = dragged.and_then(|dragged| {
-                world.runtime().queue(unit).position(|other| other.id == dragged.1)
-            }) {
-                let y = if from < position { response.rect.bottom() } else { response.rect.top() };
+            let dragged = response.dnd_hover_payload::<DraggedOrder>().filter(|it| it.0 == unit);
+            if let Some((from, _)) =
+                dragged.and_then(|it| places().find(|(_, other)| other.id == it.1))
+            {
+                let y = if from < place { response.rect.bottom() } else { response.rect.top() };
                 let stroke = Stroke::new(2.0, palette(ui).accent.text);
                 ui.painter().hline(response.rect.x_range(), y, stroke);
                 if response.dnd_release_payload::<DraggedOrder>().is_some() {
-                    *self.action = Some(QueueAction::Input(Input::MoveQueued {
-                        unit,
-                        place: from as u32 + 1,
-                        to: position as u32 + 1,
-                    }));
+                    self.input(Input::MoveQueued { unit, place: from, to: place });
                 }
             }
             let center = response.rect.right_center() - Vec2::X * 18.0;
             let corner = Rect::from_center_size(center, Vec2::splat(theme::ROW - 2.0));
             let ui = &mut ui.new_child(UiBuilder::new().id_salt(held.id).max_rect(corner));
-            if widgets::icon_button(ui, glyphs::X, &format!("Remove {label} from the queue"))
-                .clicked()
-            {
-                *self.action = Some(QueueAction::Input(Input::RemoveQueued {
-                    unit,
-                    place: position as u32 + 1,
-                }));
+            let remove = format!("Remove {label} from the queue");
+            if widgets::icon_button(ui, glyphs::X, &remove).clicked() {
+                self.input(Input::RemoveQueued { unit, place });
             }
         }
     }

@@ -14,13 +14,11 @@ use crate::editor::widgets::{self, Item, ListRow, RowIcon, RowSuffix, glyphs};
 
 pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
     let Some(&actor) = preview.selection.first() else {
-        return widgets::hint_ui(
-            ui,
-            "Select an actor, a squad or a team on the map to see its variables, and to set its tags and attributes.",
-        );
+        let hint = "Select an actor, a squad or a team on the map to see its variables, and to set its tags and attributes.";
+        return widgets::hint_ui(ui, hint);
     };
     let (world, runtime, pack) = (&*preview.world, preview.world.runtime(), preview.world.pack());
-    let mut tweak = None;
+    let mut change = None;
     widgets::list_ui(ui, |ui| {
         let name = world.name(actor);
         match preview.selection.len() - 1 {
@@ -30,10 +28,8 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
             others => heading_ui(ui, glyphs::USERS_THREE, &format!("{name} and {others} more")),
         }
         let margin = egui::Frame::new().inner_margin(egui::Margin::symmetric(12, 2));
-        tweak = margin.show(ui, |ui| tags_ui(ui, world, actor)).inner;
-        for running in
-            runtime.running_trees(actor).iter().filter(|running| !running.variables.is_empty())
-        {
+        change = margin.show(ui, |ui| tags_ui(ui, world, actor)).inner;
+        for running in runtime.running_trees(actor).iter().filter(|it| !it.variables.is_empty()) {
             heading_ui(ui, glyphs::TREE_STRUCTURE, &id_to_title(pack.tree_id(running.tree)));
             for (name, value) in &running.variables {
                 let text = value.as_ref().map(|value| world.describe_value(value));
@@ -58,7 +54,7 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
             let value = runtime.attribute(world.host(), actor, attribute);
             let set = ui.push_id((actor, name), |ui| attribute_ui(ui, name, value)).inner;
             if let Some(to) = set.map(Real::new) {
-                tweak = Some(Input::SetAttribute { actor, attribute, to });
+                change = Some(Input::SetAttribute { actor, attribute, to });
             }
         }
         if runtime.blackboard(actor).next().is_some() {
@@ -68,9 +64,9 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
             value_ui(ui, name, &world.describe_value(value));
         }
     });
-    let Some(tweak) = tweak else { return };
+    let Some(change) = change else { return };
     let for_actor = |&actor: &ActorId| {
-        let mut input = tweak.clone();
+        let mut input = change.clone();
         for (_, part) in input.parts_mut() {
             if let InputPart::Actor(subject) = part {
                 *subject = actor;
@@ -129,41 +125,33 @@ fn attribute_ui(ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
 
 fn tags_ui(ui: &mut Ui, world: &dyn WorldView, actor: ActorId) -> Option<Input> {
     widgets::flow(ui, "Tags", |ui| {
-        let mut tweak = None;
+        let mut change = None;
         for (tag, text) in widgets::tag_labels(world, actor) {
             let chip = widgets::chip(ui, &text, palette(ui).plain(), Sense::click());
-            let take = Item::new("Take it away", Input::RemoveTag { actor, tag }).glyph(glyphs::X);
+            let remove =
+                Item::new("Take it away", Input::RemoveTag { actor, tag }).glyph(glyphs::X);
             let help = "A tag that a tag rule grants cannot be removed.";
-            tweak = tweak.or(widgets::pick(&chip, || vec![take.help(help)]));
+            change = change.or(widgets::pick(&chip, || vec![remove.help(help)]));
         }
         let add = widgets::add_button(ui, "Give a tag").on_hover_text("For this run only.");
         let items = || {
             let tags = world.pack().tags.iter().map(|(tag, _, it)| (it.spelling.as_str(), tag));
             let mut tags: Vec<_> = tags.filter(|(name, _)| !RELATION_TAGS.contains(name)).collect();
             tags.sort_by_key(|(name, _)| name.to_lowercase());
-            tags.into_iter()
-                .map(|(name, tag)| Item::new(name, Input::AddTag { actor, tag, seconds: None }))
-                .collect()
+            let item = |(name, tag)| Item::new(name, Input::AddTag { actor, tag, seconds: None });
+            tags.into_iter().map(item).collect()
         };
-        tweak.or(widgets::pick(&add, items))
+        change.or(widgets::pick(&add, items))
     })
 }
 
 fn heading_ui(ui: &mut Ui, glyph: &str, title: &str) {
-    ListRow {
-        is_strong: true,
-        sense: Sense::hover(),
-        ..ListRow::new(RowIcon::Glyph(glyph), title)
-    }
-    .show(ui, &format!("Values of {title}"));
+    let row = ListRow::new(RowIcon::Glyph(glyph), title);
+    ListRow { is_strong: true, sense: Sense::hover(), ..row }
+        .show(ui, &format!("Values of {title}"));
 }
 
 fn value_ui(ui: &mut Ui, name: &str, value: &str) {
-    let row = ListRow {
-        indent: 1,
-        sense: Sense::hover(),
-        suffix: RowSuffix::Text(value),
-        ..ListRow::new(RowIcon::None, name)
-    };
-    row.show(ui, &format!("{name} = {value}"));
+    let row = ListRow { indent: 1, sense: Sense::hover(), ..ListRow::new(RowIcon::None, name) };
+    ListRow { suffix: RowSuffix::Text(value), ..row }.show(ui, &format!("{name} = {value}"));
 }

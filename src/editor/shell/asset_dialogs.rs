@@ -5,13 +5,12 @@ use adjutant_project::{AssetFolder, NewAssetOptions, ancestry, flatten};
 use egui::Ui;
 
 use super::Next;
-use super::dialogs::{confirm_ui, sources_ui, title_ui};
+use super::dialogs::{bullets_ui, confirm_ui, title_ui};
 use super::presets::{CardChoices, KindPreset, TaskPreset};
-use crate::editor::dock_layout::Pane;
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets;
-use crate::editor::workspace::{Request, Workspace};
+use crate::editor::workspace::Workspace;
 
 pub struct NewAssetDialog {
     kind: AssetKind,
@@ -55,10 +54,8 @@ impl NewAssetDialog {
         title_ui(ui, &format!("New {}", self.kind.label()));
         ui.weak(self.kind.help());
         let field = widgets::dialog_row(ui, "Name", "", |ui| {
-            widgets::named(
-                widgets::text_ui(ui, &mut self.options.name, ""),
-                "Name of the new asset",
-            )
+            let field = widgets::text_ui(ui, &mut self.options.name, "");
+            widgets::named(field, "Name of the new asset")
         });
         if std::mem::take(&mut self.is_first_frame) {
             field.request_focus();
@@ -92,11 +89,10 @@ impl NewAssetDialog {
                     self.options.tree = (!inherits_tree).then_some(TreeKind::StateTree);
                 }
                 let offered = (self.options.tree, *target);
-                let none = match inherits_tree {
-                    true => (None, "Inherited", "It runs its parent's tree."),
-                    false => {
-                        (None, "No tree", "It is instant, and does only its start and end actions.")
-                    }
+                let none = if inherits_tree {
+                    (None, "Inherited", "It runs its parent's tree.")
+                } else {
+                    (None, "No tree", "It is instant, and does only its start and end actions.")
                 };
                 let options: Vec<_> = kinds.chain([none]).collect();
                 widgets::dialog_row(ui, "New tree", "", |ui| {
@@ -120,16 +116,15 @@ impl NewAssetDialog {
         } else {
             "Type a name.".to_owned()
         });
-        let obstacle = (!has_name).then_some("Type a name first").or(self.task.disabled_reason());
-        confirm_ui(ui, "Create", obstacle, || {
+        let why_not = (!has_name).then_some("Type a name first").or(self.task.disabled_reason());
+        confirm_ui(ui, "Create", why_not, || {
             let label = format!("New {}", self.kind.label());
+            let name = &self.options.name;
             workspace.document.edit(&label, |project| {
                 match self.kind {
                     AssetKind::Command => self.cards.create(project, &asset, &self.options),
-                    AssetKind::ActorKind => {
-                        _ = self.kind_preset.create(project, &self.options.name)
-                    }
-                    AssetKind::TaskType => self.task.create(project, &asset.id, &self.options.name),
+                    AssetKind::ActorKind => _ = self.kind_preset.create(project, name),
+                    AssetKind::TaskType => self.task.create(project, &asset.id, name),
                     _ => project.create(&asset, &self.options),
                 }
                 project.move_asset(&asset, &self.folder);
@@ -137,21 +132,16 @@ impl NewAssetDialog {
             if self.kind == AssetKind::Scenario {
                 workspace.edit_scene();
             }
-            open_in_inspector(workspace, asset)
+            workspace.inspect(asset);
+            Next::Close
         })
     }
-}
-
-fn open_in_inspector(workspace: &mut Workspace, asset: AssetRef) -> Next {
-    workspace.open(Source::Asset(asset));
-    workspace.requests.push(Request::ShowPane(Pane::Inspector));
-    Next::Close
 }
 
 pub fn duplicate(workspace: &mut Workspace, asset: &AssetRef) {
     let label = format!("Duplicate {}", workspace.document.project().title(asset));
     let copy = workspace.document.edit(&label, |project| project.duplicate(asset));
-    open_in_inspector(workspace, copy);
+    workspace.inspect(copy);
 }
 
 pub fn rename_ui(
@@ -166,16 +156,16 @@ pub fn rename_ui(
     if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
         widgets::focus_and_select(&field);
     }
-    let fault = workspace.document.project().new_id_error(asset.kind, id.trim(), Some(&asset.id));
-    if let Some(fault) = fault {
-        ui.colored_label(palette(ui).bad.text, format!("That cannot be its id: {fault}."));
+    let error = workspace.document.project().new_id_error(asset.kind, id.trim(), Some(&asset.id));
+    if let Some(error) = error {
+        ui.colored_label(palette(ui).bad.text, format!("That cannot be its id: {error}."));
     }
-    confirm_ui(ui, "Rename", fault, || {
-        workspace
-            .document
-            .edit(&format!("Rename {}", asset.id), |project| project.rename(asset, id.trim()));
+    confirm_ui(ui, "Rename", error, || {
+        let label = format!("Rename {}", asset.id);
+        workspace.document.edit(&label, |project| project.rename(asset, id.trim()));
         workspace.preview.follow_rename(asset, id.trim());
-        open_in_inspector(workspace, asset.kind.with_id(id.trim()))
+        workspace.inspect(asset.kind.with_id(id.trim()));
+        Next::Close
     })
 }
 
@@ -185,7 +175,8 @@ pub fn delete_ui(
     asset: &AssetRef,
     uses: &[Source],
 ) -> Next {
-    let title = workspace.document.project().title(asset);
+    let project = workspace.document.project();
+    let title = project.title(asset);
     title_ui(ui, &format!("Delete the {} “{title}”?", asset.kind.label()));
     if uses.is_empty() {
         ui.label("Nothing refers to it. You can undo this.");
@@ -197,7 +188,9 @@ pub fn delete_ui(
             }
             _ => "These refer to it, and each use will be listed as a problem.",
         });
-        sources_ui(ui, workspace, uses);
+        let lines =
+            uses.iter().map(|it| format!("{}  ({})", project.caption(it), project.path_of(it)));
+        bullets_ui(ui, lines);
     }
     confirm_ui(ui, "Delete", None, || {
         workspace.document.edit(&format!("Delete {title}"), |project| project.delete(asset));

@@ -16,7 +16,7 @@ use crate::editor::document::Document;
 use crate::editor::recovery::{OrphanedEdits, RecoveryFile};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, SearchMenu};
-use crate::editor::workspace::{Prompt, Workspace};
+use crate::editor::workspace::{FolderAction, Prompt, Workspace};
 
 pub const WIDTH: f32 = 440.0;
 
@@ -80,7 +80,7 @@ impl Dialog {
         match prompt {
             Prompt::NewAsset(kind) => Self::new_asset(kind),
             Prompt::NewAssetIn(folder) => Self::NewAsset(NewAssetDialog::in_folder(folder)),
-            Prompt::Folder(task) => Self::Folder(FolderDialog::new(task)),
+            Prompt::Folder(action) => Self::folder(action),
             Prompt::IconFile(command, state) => {
                 Self::path(PathPurpose::Icon(command, state), String::new())
             }
@@ -99,6 +99,16 @@ impl Dialog {
 
     pub fn new_asset(kind: AssetKind) -> Self {
         Self::NewAsset(NewAssetDialog::new(kind, None))
+    }
+
+    pub fn folder(action: FolderAction) -> Self {
+        Self::Folder(FolderDialog::new(action))
+    }
+
+    pub fn about() -> Self {
+        let (description, license) = (env!("CARGO_PKG_DESCRIPTION"), env!("CARGO_PKG_LICENSE"));
+        let title = format!("Adjutant {}", env!("CARGO_PKG_VERSION"));
+        Self::Message { title, text: format!("{description}\n\nLicensed under {license}.") }
     }
 
     pub fn derive(parent: &AssetRef) -> Self {
@@ -192,37 +202,32 @@ pub fn buttons_ui<R>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
 }
 
 /// Shows a button that Enter also presses, unless another button or a menu has focus.
-pub fn default_button(ui: &mut Ui, text: &str, obstacle: Option<&str>) -> bool {
-    let is_enabled = obstacle.is_none();
+pub fn default_button(ui: &mut Ui, text: &str, disabled_reason: Option<&str>) -> bool {
+    let is_enabled = disabled_reason.is_none();
     let is_free = ui.memory(|memory| memory.focused().is_none()) || ui.ctx().text_edit_focused();
     let is_entered = is_enabled && is_free && ui.input(|input| input.key_pressed(Key::Enter));
     let button = widgets::primary_button(ui, is_enabled, text);
-    button.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() || is_entered
+    button.on_disabled_hover_text(disabled_reason.unwrap_or_default()).clicked() || is_entered
 }
 
 pub fn ok_button_ui(ui: &mut Ui) -> Next {
     if buttons_ui(ui, |ui| default_button(ui, "OK", None)) { Next::Close } else { Next::Stay }
 }
 
-/// Shows Cancel, and a button that calls `go`. An `obstacle` disables it and is its tooltip.
+/// Shows Cancel, and a button that calls `confirm`. If that is disabled, the reason is its tooltip.
 pub fn confirm_ui(
     ui: &mut Ui,
     text: &str,
-    obstacle: Option<&str>,
-    go: impl FnOnce() -> Next,
+    disabled_reason: Option<&str>,
+    confirm: impl FnOnce() -> Next,
 ) -> Next {
-    buttons_ui(ui, |ui| match (default_button(ui, text, obstacle), ui.button("Cancel").clicked()) {
+    let buttons =
+        |ui: &mut Ui| (default_button(ui, text, disabled_reason), ui.button("Cancel").clicked());
+    match buttons_ui(ui, buttons) {
         (_, true) => Next::Close,
-        (true, _) => go(),
+        (true, _) => confirm(),
         _ => Next::Stay,
-    })
-}
-
-pub fn sources_ui(ui: &mut Ui, workspace: &Workspace, sources: &[Source]) {
-    let project = workspace.document.project();
-    let lines =
-        sources.iter().map(|it| format!("{}  ({})", project.caption(it), project.path_of(it)));
-    bullets_ui(ui, lines);
+    }
 }
 
 /// Lists the first few lines, and counts the rest.

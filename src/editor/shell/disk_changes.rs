@@ -19,7 +19,7 @@ pub enum AfterConflict {
 /// Reloads the files that it can, and records the rest as unresolved.
 pub fn apply_scan(workspace: &mut Workspace, scan: Scan) {
     let old_scenario = workspace.scenario_in_focus();
-    let (document, outside) = (&mut workspace.document, &mut workspace.disk_changes);
+    let (document, changes) = (&mut workspace.document, &mut workspace.disk_changes);
     let last_scan = match scan {
         Ok(last_scan) => last_scan,
         Err(error) => {
@@ -30,36 +30,34 @@ pub fn apply_scan(workspace: &mut Workspace, scan: Scan) {
                 }
                 other => capitalized(&format!("{other}.")),
             };
-            let needs_prompt = outside.needs_prompt || outside.loss.is_none();
-            *outside = DiskChanges {
-                loss: Some(FolderLoss { why, is_gone }),
-                needs_prompt,
-                ..DiskChanges::default()
-            };
+            let needs_prompt = changes.needs_prompt || changes.loss.is_none();
+            let loss = Some(FolderLoss { why, is_gone });
+            *changes = DiskChanges { loss, needs_prompt, ..DiskChanges::default() };
             return document.mark_folder_lost();
         }
     };
     let (reloaded, unresolved) = document.reload(&last_scan);
     // A file that does not parse may be half written, so it raises no question until a save.
     let is_new = |file: &ProjectFile| {
-        is_readable_conflict(&unresolved, file) && !is_readable_conflict(&outside.unresolved, file)
+        is_readable_conflict(&unresolved, file) && !is_readable_conflict(&changes.unresolved, file)
     };
     let has_conflicts = !unresolved.conflicts.is_empty();
     let needs_prompt =
-        (outside.needs_prompt && has_conflicts) || unresolved.conflicts.iter().any(is_new);
+        (changes.needs_prompt && has_conflicts) || unresolved.conflicts.iter().any(is_new);
     let last_scan = (has_conflicts || !unresolved.damaged.is_empty()).then_some(last_scan);
-    *outside = DiskChanges { last_scan, unresolved, loss: None, needs_prompt };
+    *changes = DiskChanges { last_scan, unresolved, loss: None, needs_prompt };
     workspace.reselect_actors(old_scenario);
-    match reloaded.as_slice() {
-        [] => {}
-        [file] => workspace
-            .notify(format!("Reloaded {} from disk", workspace.document.project().file_path(file))),
-        files => workspace.notify(format!("Reloaded {} files from disk", files.len())),
-    }
+    let what = match reloaded.as_slice() {
+        [] => return,
+        [file] => workspace.document.project().file_path(file),
+        files => format!("{} files", files.len()),
+    };
+    workspace.notify(format!("Reloaded {what} from disk"));
 }
 
-fn is_readable_conflict(unsettled: &UnresolvedFiles, file: &ProjectFile) -> bool {
-    unsettled.conflicts.contains(file) && !unsettled.damaged.iter().any(|(other, _)| other == file)
+fn is_readable_conflict(unresolved: &UnresolvedFiles, file: &ProjectFile) -> bool {
+    unresolved.conflicts.contains(file)
+        && !unresolved.damaged.iter().any(|(other, _)| other == file)
 }
 
 impl DiskChanges {
@@ -79,10 +77,6 @@ impl DiskChanges {
             (Some(_), AfterConflict::Nothing) => Some(Dialog::FolderLost(None)),
             (None, then) => self.has_conflicts().then_some(Dialog::Conflict(then)),
         }
-    }
-
-    pub fn record_save(&mut self) {
-        self.loss = None;
     }
 
     /// Returns the status bar warnings, each with the dialog that it opens.
@@ -105,11 +99,11 @@ impl DiskChanges {
 }
 
 pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &AfterConflict) -> Next {
-    let (document, outside) = (&mut workspace.document, &mut workspace.disk_changes);
-    let Some(found) = outside.last_scan.as_ref().filter(|_| outside.has_conflicts()) else {
+    let (document, changes) = (&mut workspace.document, &mut workspace.disk_changes);
+    let Some(found) = changes.last_scan.as_ref().filter(|_| changes.has_conflicts()) else {
         return Next::Close;
     };
-    let conflicts = &outside.unresolved.conflicts;
+    let conflicts = &changes.unresolved.conflicts;
     title_ui(ui, "Changed here and on disk");
     ui.label("Each of these has unsaved edits, and was changed by another program:");
     let lines = conflicts.iter().map(|file| {
@@ -129,7 +123,7 @@ pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &AfterConflict)
             .on_disabled_hover_text("The version on disk cannot be read");
         (ours.clicked(), theirs.clicked(), ui.button("Decide later").clicked())
     });
-    let settled = if ours {
+    let resolved = if ours {
         document.keep_ours(found, conflicts);
         conflicts.clone()
     } else if theirs {
@@ -138,10 +132,10 @@ pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &AfterConflict)
     } else {
         return if later { Next::Close } else { Next::Stay };
     };
-    outside.unresolved.conflicts.retain(|file| !settled.contains(file));
-    outside.unresolved.damaged.retain(|(file, _)| !settled.contains(file));
-    outside.needs_prompt = false;
-    if outside.has_conflicts() {
+    changes.unresolved.conflicts.retain(|file| !resolved.contains(file));
+    changes.unresolved.damaged.retain(|(file, _)| !resolved.contains(file));
+    changes.needs_prompt = false;
+    if changes.has_conflicts() {
         return Next::Stay;
     }
     match then {

@@ -14,7 +14,7 @@ use crate::editor::map::MapView;
 use crate::editor::panels::{self, AssetList, TaskWeights};
 use crate::editor::theme::palette_of;
 use crate::editor::user_state::{SCALE_RANGE, ViewSettings};
-use crate::editor::workspace::{TreeChange, Workspace};
+use crate::editor::workspace::Workspace;
 
 /// In a shorter window, the map needs the space more than the timeline strip does.
 const MIN_HEIGHT_FOR_STRIP: f32 = 760.0;
@@ -52,11 +52,9 @@ impl Dock {
         let timeline = tree.tiles.find_pane(&Pane::Timeline);
         let is_hidden = timeline.is_none_or(|tile| !tree.active_tiles().contains(&tile));
         let mut room = ui.max_rect();
+        let is_tall = room.height() >= MIN_HEIGHT_FOR_STRIP;
         // The strip lets the user seek while the map and the tree are in view.
-        if is_hidden
-            && self.arrangement == Arrangement::Design
-            && room.height() >= MIN_HEIGHT_FOR_STRIP
-        {
+        if is_hidden && is_tall && self.arrangement == Arrangement::Design {
             let strip = room.with_min_y(room.bottom() - Timeline::STRIP_HEIGHT);
             room.max.y = strip.top() - 1.0;
             let ui = &mut ui.new_child(UiBuilder::new().id_salt("strip").max_rect(strip));
@@ -103,13 +101,8 @@ impl Dock {
         self.panels = PanelStates::default();
     }
 
-    pub fn change_tree(
-        &mut self,
-        ctx: &egui::Context,
-        workspace: &mut Workspace,
-        change: TreeChange,
-    ) {
-        self.panels.canvas.apply(ctx, workspace, change);
+    pub fn canvas(&mut self) -> &mut Canvas {
+        &mut self.panels.canvas
     }
 }
 
@@ -175,26 +168,26 @@ struct DockBehavior<'a> {
 
 impl egui_tiles::Behavior<Pane> for DockBehavior<'_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
-        let (workspace, views) = (&mut *self.workspace, &mut *self.panels);
+        let (workspace, panels) = (&mut *self.workspace, &mut *self.panels);
         ui.set_clip_rect(ui.max_rect().intersect(ui.clip_rect()));
         ui.painter().rect_filled(ui.max_rect(), 0.0, ui.visuals().panel_fill);
         match pane {
-            Pane::Assets => views.assets.ui(ui, workspace),
-            Pane::Tree => views.canvas.ui(ui, workspace),
+            Pane::Assets => panels.assets.ui(ui, workspace),
+            Pane::Tree => panels.canvas.ui(ui, workspace),
             Pane::Inspector => {
-                views.canvas.is_inspector_hovered = ui.rect_contains_pointer(ui.max_rect());
+                panels.canvas.is_inspector_hovered = ui.rect_contains_pointer(ui.max_rect());
                 inspector::inspector_ui(ui, workspace);
             }
-            Pane::Map => views.map.ui(ui, workspace),
+            Pane::Map => panels.map.ui(ui, workspace),
             Pane::Queues => panels::queues_ui(ui, workspace),
-            Pane::Timeline => views.timeline.ui(ui, workspace),
-            Pane::Events => views.events.ui(ui, workspace),
-            Pane::Matrix => views.matrix.ui(ui, workspace),
-            Pane::TaskWeights => views.weights.ui(ui, workspace),
+            Pane::Timeline => panels.timeline.ui(ui, workspace),
+            Pane::Events => panels.events.ui(ui, workspace),
+            Pane::Matrix => panels.matrix.ui(ui, workspace),
+            Pane::TaskWeights => panels.weights.ui(ui, workspace),
             Pane::Preferences => panels::preferences_ui(ui, workspace),
             Pane::Variables => panels::variables_ui(ui, &mut workspace.preview),
             Pane::Problems => panels::problems_ui(ui, workspace),
-            Pane::Compare => views.compare.ui(ui, workspace),
+            Pane::Compare => panels.compare.ui(ui, workspace),
         }
         UiResponse::None
     }

@@ -15,7 +15,7 @@ use crate::editor::workspace::{ExportState, Workspace};
 impl ExportState {
     /// Stops a copy of a project from exporting over the original's pack. Returns whether it would.
     fn stop_if_moved(&mut self, root: &Path) -> bool {
-        let has_moved = self.stored.as_ref().is_some_and(|(kept_root, _)| kept_root != root);
+        let has_moved = self.stored.as_ref().is_some_and(|(stored_root, _)| stored_root != root);
         let Some(target) = self.target.as_mut().filter(|_| has_moved) else { return false };
         self.failure = None;
         std::mem::take(&mut target.is_on_save)
@@ -30,13 +30,6 @@ impl ExportState {
             .on_hover_text("A game that reloads its pack then follows each save");
     }
 
-    /// Records a successful export from the Export dialog.
-    pub(super) fn record_export(&mut self, folder: PathBuf) {
-        let folder = std::path::absolute(&folder).unwrap_or(folder);
-        self.target = Some(ExportTarget { folder, is_on_save: self.wants_on_save });
-        self.failure = None;
-    }
-
     /// Returns the status bar warning, and its dialog, if the last export on save failed.
     pub(super) fn warning(&self) -> Option<(String, Dialog)> {
         let why = self.failure.as_ref()?;
@@ -45,6 +38,16 @@ impl ExportState {
             format!("{why}.\n\nThe pack in {folder} is unchanged. The next save tries again.");
         Some(("Pack not exported".to_owned(), Dialog::failure("Saved, but not exported", text)))
     }
+}
+
+/// Records a successful export from the Export dialog.
+pub fn finish_export(workspace: &mut Workspace, exported: Exported, out: PathBuf) -> Next {
+    let note = exported.note.map_or(String::new(), |note| format!(". {note}."));
+    workspace.notify(format!("Exported {} files to {}{note}", exported.files, out.display()));
+    let (export, folder) = (&mut workspace.export, std::path::absolute(&out).unwrap_or(out));
+    export.target = Some(ExportTarget { folder, is_on_save: export.wants_on_save });
+    export.failure = None;
+    Next::Close
 }
 
 /// Toggles export on save. If no folder has been chosen yet, this opens the Export dialog.
@@ -69,8 +72,8 @@ pub fn toggle_export_on_save(workspace: &mut Workspace) -> Next {
 pub fn after_save(workspace: &mut Workspace, then: &Option<LeaveAction>) -> Option<Next> {
     let root = workspace.document.folder()?.root().to_owned();
     if workspace.export.stop_if_moved(&root) {
-        workspace
-            .notify(format!("Saved to {}. Export on save is off for this copy.", root.display()));
+        let root = root.display();
+        workspace.notify(format!("Saved to {root}. Export on save is off for this copy."));
     }
     let out = workspace.export.target.clone().filter(|target| target.is_on_save)?.folder;
     let project = workspace.document.folder()?.project().clone();
@@ -78,27 +81,26 @@ pub fn after_save(workspace: &mut Workspace, then: &Option<LeaveAction>) -> Opti
         progress.begin("Checking", 0);
         let checked = adjutant_project::check(&project, None);
         let outcome = adjutant_project::export(&project, &checked, Some(&root), &out, progress);
-        Ok(JobOutput::ExportedOnSave(outcome, then))
+        Ok(JobOutput::new(move |workspace| finish(workspace, outcome, then)))
     }))
 }
 
 /// Unfinished projects are saved often, so a failure opens a dialog only if the user is leaving.
-pub fn finish(
+fn finish(
     workspace: &mut Workspace,
     outcome: Result<Exported, Error>,
     then: Option<LeaveAction>,
 ) -> Next {
-    let remark = outcome.as_ref().ok().and_then(|exported| exported.note.as_ref());
-    let remark = remark.map_or(String::new(), |remark| format!(". {remark}."));
+    let note = outcome.as_ref().ok().and_then(|exported| exported.note.as_ref());
+    let note = note.map_or(String::new(), |note| format!(". {note}."));
     let failure = outcome.err().map(|error| match error {
         Error::HasErrors => "The project has errors, which the Problems panel lists".to_owned(),
         error => capitalized(&error.to_string()),
     });
-    workspace.notify(match (&failure, workspace.export.folder()) {
-        (Some(why), _) => format!("Saved, but not exported. {why}."),
-        (None, out) => {
-            format!("Saved, and exported to {}{remark}", out.unwrap_or(Path::new("")).display())
-        }
+    let out = workspace.export.folder().unwrap_or(Path::new("")).display();
+    workspace.notify(match &failure {
+        Some(why) => format!("Saved, but not exported. {why}."),
+        None => format!("Saved, and exported to {out}{note}"),
     });
     workspace.export.failure = failure;
     match (then, workspace.export.warning()) {

@@ -9,12 +9,12 @@ use egui::Ui;
 
 use super::dialogs::{buttons_ui, default_button, title_ui};
 use super::disk_changes::{self, AfterConflict};
+use super::export_on_save::{after_save, finish_export};
 use super::job::{Job, JobOutput};
 use super::path_dialog::PathDialog;
 use super::{Dialog, LeaveAction, Next, PathPurpose};
 use crate::editor::dock_layout::Pane;
 use crate::editor::document::Document;
-use crate::editor::watcher::Scan;
 use crate::editor::workspace::{DiskChanges, Request, Workspace};
 use crate::samples;
 
@@ -25,18 +25,14 @@ pub fn save(workspace: &mut Workspace, then: Option<LeaveAction>) -> Next {
     };
     // Scan first: the watcher may be behind, and some file systems send no events.
     Job::start_save(then, move |progress, then| {
-        Ok(JobOutput::Scanned(Box::new(folder.rescan(progress)), then))
+        let scan = folder.rescan(progress);
+        let output = JobOutput::new(move |workspace| {
+            disk_changes::apply_scan(workspace, scan);
+            let dialog = workspace.disk_changes.dialog_before(AfterConflict::Save(then.clone()));
+            dialog.map_or_else(|| write(workspace, then), Next::Show)
+        });
+        Ok(JobOutput { is_cancellable: true, ..output })
     })
-}
-
-/// Continues a save once its folder has been scanned.
-pub fn save_after_scan(workspace: &mut Workspace, scan: Scan, then: Option<LeaveAction>) -> Next {
-    disk_changes::apply_scan(workspace, scan);
-    if let Some(question) = workspace.disk_changes.dialog_before(AfterConflict::Save(then.clone()))
-    {
-        return Next::Show(question);
-    }
-    write(workspace, then)
 }
 
 pub fn save_as(workspace: &Workspace, then: Option<LeaveAction>) -> Next {
@@ -50,7 +46,7 @@ pub fn write(workspace: &mut Workspace, then: Option<LeaveAction>) -> Next {
     };
     Job::start_save(then, move |progress, then| {
         folder.save_with(&project, progress)?;
-        Ok(JobOutput::Saved(Box::new(folder), then))
+        Ok(JobOutput::new(move |workspace| finish_save(workspace, folder, then)))
     })
 }
 
@@ -74,15 +70,15 @@ pub fn save_failed_ui(
     })
 }
 
-pub fn finish_save(workspace: &mut Workspace, folder: Folder, then: Option<LeaveAction>) -> Next {
+fn finish_save(workspace: &mut Workspace, folder: Folder, then: Option<LeaveAction>) -> Next {
     if workspace.document.folder().map(Folder::root) != Some(folder.root()) {
         workspace.disk_changes = DiskChanges::default();
     }
-    workspace.disk_changes.record_save();
+    workspace.disk_changes.loss = None;
     let root = std::path::absolute(folder.root()).unwrap_or_else(|_| folder.root().to_owned());
     workspace.notify(format!("Saved to {}", root.display()));
     workspace.document.finish_save(folder);
-    if let Some(export) = super::export_on_save::after_save(workspace, &then) {
+    if let Some(export) = after_save(workspace, &then) {
         return export;
     }
     // The user is asked about anything that this save did not cover.
@@ -130,19 +126,20 @@ pub fn export(workspace: &mut Workspace) -> Next {
 
 /// Acts on the path that the user entered, or asks again with an error.
 pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) -> Next {
-    let (asked, answer) = (purpose.clone(), path.clone());
+    let (asked, typed) = (purpose.clone(), path.clone());
     let ask_again =
-        move |why: &str| Dialog::Path(PathDialog::with_error(asked.clone(), &answer, why));
+        move |why: &str| Dialog::Path(PathDialog::with_error(asked.clone(), &typed, why));
+    let close_or_ask_again = |result: Result<(), String>| {
+        result.map_or_else(|why| Next::Show(ask_again(&why)), |()| Next::Close)
+    };
     let project = workspace.document.project().clone();
     match purpose {
         PathPurpose::Open => open(path, ask_again),
         PathPurpose::NewProject => {
             Job::start_write("Making the project", ask_again, move |progress| {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
-                check_opened(
-                    Folder::create_with(&path, &samples::new_project(&name), progress),
-                    progress,
-                )
+                let folder = Folder::create_with(&path, &samples::new_project(&name), progress);
+                check_opened(folder, progress)
             })
         }
         PathPurpose::Save(then) => {
@@ -151,8 +148,8 @@ pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) 
                 let new = match old {
                     Some(old) => old.copy_to(&path, &project, progress),
                     None => Folder::create_with(&path, &project, progress),
-                };
-                Ok(JobOutput::Saved(Box::new(new?), then))
+                }?;
+                Ok(JobOutput::new(move |workspace| finish_save(workspace, new, then)))
             })
         }
         PathPurpose::Export => {
@@ -162,19 +159,13 @@ pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) 
                 let checked = adjutant_project::check(&project, None);
                 let exported =
                     adjutant_project::export(&project, &checked, home.as_deref(), &path, progress)?;
-                Ok(JobOutput::Exported(exported, path))
+                Ok(JobOutput::new(move |workspace| finish_export(workspace, exported, path)))
             })
         }
-        PathPurpose::Csv(bytes) => match write_csv(workspace, &path, bytes) {
-            Ok(()) => Next::Close,
-            Err(why) => Next::Show(ask_again(&why)),
-        },
+        PathPurpose::Csv(bytes) => close_or_ask_again(write_csv(workspace, &path, bytes)),
         PathPurpose::Import => super::import::import(workspace, path),
         PathPurpose::ExportTags => super::import::export_tags(workspace, path),
-        PathPurpose::Icon(command, state) => match use_icon(workspace, &command, state, &path) {
-            Ok(()) => Next::Close,
-            Err(why) => Next::Show(ask_again(&why)),
-        },
+        PathPurpose::Icon(id, state) => close_or_ask_again(use_icon(workspace, &id, state, &path)),
     }
 }
 
@@ -220,23 +211,21 @@ fn open(root: PathBuf, on_failure: impl Fn(&str) -> Dialog + Send + 'static) -> 
 
 fn check_opened(folder: Result<Folder, Error>, progress: &Progress) -> Result<JobOutput, Error> {
     progress.begin("Checking", 0);
-    Ok(JobOutput::Opened(Box::new(Document::in_folder(folder?))))
+    let document = Box::new(Document::in_folder(folder?));
+    Ok(JobOutput::new(|_| Next::Open(document)))
 }
 
 /// Returns a path named after the project, beside its folder or else in the user's documents.
 pub(super) fn suggested_path(workspace: &Workspace, suffix: &str) -> String {
     let (document, project) = (&workspace.document, workspace.document.project());
-    let beside = document
-        .folder()
-        .and_then(|folder| Some(std::path::absolute(folder.root()).ok()?.parent()?.to_owned()));
+    let root = document.folder().and_then(|folder| std::path::absolute(folder.root()).ok());
+    let beside = root.as_deref().and_then(Path::parent).map(Path::to_owned);
     let name =
         project.settings.name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "_");
     beside.unwrap_or_else(documents_folder).join(format!("{name}{suffix}")).display().to_string()
 }
 
 fn documents_folder() -> PathBuf {
-    let folders = directories::UserDirs::new();
-    folders
-        .map(|folders| folders.document_dir().unwrap_or(folders.home_dir()).to_owned())
-        .unwrap_or_default()
+    let Some(folders) = directories::UserDirs::new() else { return PathBuf::new() };
+    folders.document_dir().unwrap_or(folders.home_dir()).to_owned()
 }

@@ -67,15 +67,15 @@ impl FolderDialog {
         let is_own = matches!(&self.action, FolderAction::Rename(own) if Some(own) == same);
         let is_blank = !is_move && wanted == base;
         let is_taken = !is_move && !is_blank && !is_own && same.is_some();
-        let fault = wanted.name_error().or(is_taken.then_some("it already exists"));
+        let error = wanted.name_error().or(is_taken.then_some("it already exists"));
         let wanted = same.filter(|_| is_move).cloned().unwrap_or(wanted);
-        match fault {
-            Some(fault) => {
-                ui.colored_label(palette(ui).bad.text, format!("That cannot be a folder: {fault}."))
+        match error {
+            Some(error) => {
+                ui.colored_label(palette(ui).bad.text, format!("That cannot be a folder: {error}."))
             }
             None => ui.weak(format!("Its path in the project is {}", wanted.path_of(""))),
         };
-        confirm_ui(ui, verb, fault.or(is_blank.then_some("Type a name first")), || {
+        confirm_ui(ui, verb, error.or(is_blank.then_some("Type a name first")), || {
             match &self.action {
                 FolderAction::Create(_) => _ = workspace.new_folders.insert(wanted),
                 FolderAction::Rename(folder) => workspace.rename_folder(folder, &wanted),

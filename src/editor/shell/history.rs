@@ -1,5 +1,7 @@
 //! The undo history, as a list in which a click goes to a step.
 
+use std::cmp::Ordering;
+
 use egui::Ui;
 
 use super::Next;
@@ -28,18 +30,12 @@ pub fn history_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
             for step in shown.map(|row| steps.len() - row) {
                 let label = step.checked_sub(1).map_or("The start", |index| steps[index]);
                 let (glyph, suffix) = match step.cmp(&done) {
-                    std::cmp::Ordering::Less => (glyphs::CHECK, RowSuffix::None),
-                    std::cmp::Ordering::Equal => (glyphs::ARROW_RIGHT, RowSuffix::Text("now")),
-                    std::cmp::Ordering::Greater => {
-                        (glyphs::ARROW_U_UP_LEFT, RowSuffix::Text("undone"))
-                    }
+                    Ordering::Less => (glyphs::CHECK, RowSuffix::None),
+                    Ordering::Equal => (glyphs::ARROW_RIGHT, RowSuffix::Text("now")),
+                    Ordering::Greater => (glyphs::ARROW_U_UP_LEFT, RowSuffix::Text("undone")),
                 };
-                let row = ListRow {
-                    suffix,
-                    is_selected: step == done,
-                    is_dim: step > done,
-                    ..ListRow::new(RowIcon::Glyph(glyph), label)
-                };
+                let row = ListRow::new(RowIcon::Glyph(glyph), label);
+                let row = ListRow { suffix, is_selected: step == done, is_dim: step > done, ..row };
                 if row.show(ui, &format!("Step {step}: {label}")).clicked() {
                     chosen = Some(step);
                 }

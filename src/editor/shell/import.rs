@@ -7,7 +7,7 @@ use adjutant_core::model::{
 };
 use adjutant_project::Project;
 use adjutant_project::import::{self, ImportError, Imported, Options, Report};
-use egui::{Label, RichText, ScrollArea, Ui};
+use egui::{Label, ScrollArea, Ui};
 
 use super::dialogs::{buttons_ui, confirm_ui, default_button, ok_button_ui, title_ui};
 use super::job::{Job, JobOutput};
@@ -17,8 +17,8 @@ use super::wall_layers::WallLayerPicker;
 use super::{Dialog, Next, PathPurpose};
 use crate::editor::dock_layout::Pane;
 use crate::editor::theme::{self, palette};
+use crate::editor::widgets;
 use crate::editor::workspace::{Request, Workspace};
-use crate::editor::{fonts, widgets};
 
 /// A taller list scrolls, so that the dialog fits the smallest window.
 const LIST_HEIGHT: f32 = 340.0;
@@ -50,7 +50,7 @@ pub enum ImportDialog {
     Dropped(PathBuf),
     Walls {
         attempt: ImportAttempt,
-        question: WallLayerPicker,
+        picker: WallLayerPicker,
     },
     Classes {
         attempt: ImportAttempt,
@@ -78,24 +78,17 @@ pub fn import(workspace: &Workspace, file: PathBuf) -> Next {
 pub fn export_tags(workspace: &Workspace, file: PathBuf) -> Next {
     let project = workspace.document.project().clone();
     let asked = file.clone();
-    let ask_again = move |why: &str| ask_again(PathPurpose::ExportTags, &asked, why);
-    Job::start_write("Exporting the tags", ask_again, move |_| {
-        Ok(JobOutput::TagsExported(import::export_tags(&project, &file), file))
+    let on_failure = move |why: &str| ask_again(PathPurpose::ExportTags, &asked, why);
+    Job::start_write("Exporting the tags", on_failure, move |_| {
+        let outcome = import::export_tags(&project, &file);
+        Ok(JobOutput::new(move |workspace| match outcome {
+            Ok(summary) => {
+                workspace.notify(summary);
+                Next::Close
+            }
+            Err(why) => Next::Show(ask_again(PathPurpose::ExportTags, &file, &why.to_string())),
+        }))
     })
-}
-
-pub fn finish_tag_export(
-    workspace: &mut Workspace,
-    outcome: Result<String, ImportError>,
-    file: &Path,
-) -> Next {
-    match outcome {
-        Ok(summary) => {
-            workspace.notify(summary);
-            Next::Close
-        }
-        Err(why) => Next::Show(ask_again(PathPurpose::ExportTags, file, &why.to_string())),
-    }
 }
 
 fn ask_again(purpose: PathPurpose, file: &Path, why: &str) -> Dialog {
@@ -109,19 +102,19 @@ fn ask_again(purpose: PathPurpose, file: &Path, why: &str) -> Dialog {
 impl ImportAttempt {
     fn start(self, workspace: &Workspace) -> Next {
         let mut project = workspace.document.project().clone();
-        for (name, sort) in self.kinds.iter().flatten() {
-            sort.create(&mut project, name);
+        for (name, preset) in self.kinds.iter().flatten() {
+            preset.create(&mut project, name);
         }
         let on_failure = |why: &str| Dialog::failure("Nothing was imported", why);
         Job::start_read("Importing", on_failure, move |progress| {
             progress.begin("Reading the file", 0);
             let outcome = import::import(&project, &self.file, &self.options);
-            Ok(JobOutput::Imported(Box::new((self, outcome))))
+            Ok(JobOutput::new(move |workspace| self.finish(workspace, outcome)))
         })
     }
 
     /// The job's modal dialog has prevented edits since the import began.
-    pub fn finish(self, workspace: &mut Workspace, outcome: Result<Imported, ImportError>) -> Next {
+    fn finish(self, workspace: &mut Workspace, outcome: Result<Imported, ImportError>) -> Next {
         let (name, project) = (self.file_name(), workspace.document.project());
         let why = outcome.as_ref().err().map(ImportError::to_string).unwrap_or_default();
         let dialog = match outcome {
@@ -152,7 +145,7 @@ impl ImportAttempt {
                 return Next::Show(ask_again(PathPurpose::Import, &self.file, &why));
             }
             Err(ImportError::AmbiguousWalls { choices, .. }) => {
-                ImportDialog::Walls { attempt: self, question: WallLayerPicker::new(choices) }
+                ImportDialog::Walls { attempt: self, picker: WallLayerPicker::new(choices) }
             }
             Err(ImportError::InvalidId { id, .. }) => {
                 let id = free_id(project, &project.free_id(AssetKind::Map, &id));
@@ -192,13 +185,11 @@ impl ImportDialog {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
         match self {
             Self::Dropped(file) => import(workspace, file.clone()),
-            Self::Walls { attempt, question } => {
-                let answer = question.ui(ui, &attempt.file_name());
-                let obstacle = answer.is_none().then_some("Tick a layer, or No walls");
-                confirm_ui(ui, "Import", obstacle, || {
-                    attempt
-                        .retry_with(workspace, |options| options.walls = answer.unwrap_or_default())
-                })
+            Self::Walls { attempt, picker } => {
+                let walls = picker.ui(ui, &attempt.file_name());
+                let why_not = walls.is_none().then_some("Tick a layer, or No walls");
+                let set_walls = |options: &mut Options| options.walls = walls.unwrap_or_default();
+                confirm_ui(ui, "Import", why_not, || attempt.retry_with(workspace, set_walls))
             }
             Self::Classes { attempt, classes } => classes_ui(ui, workspace, attempt, classes),
             Self::Id { attempt, why, taken, id } => id_ui(ui, workspace, attempt, why, taken, id),
@@ -229,10 +220,8 @@ fn classes_ui(
     ui.weak("These classes match no actor kind. Choose a type for each to create its kind.");
     let presets = KindPreset::ALL.iter().filter(|&&preset| preset != KindPreset::Group);
     let presets = presets.map(|&preset| (Some(preset), preset.label(), preset.help()));
-    let options: Vec<_> = [(None, "Leave out", "These objects are not imported.")]
-        .into_iter()
-        .chain(presets)
-        .collect();
+    let mut options = vec![(None, "Leave out", "These objects are not imported.")];
+    options.extend(presets);
     list_ui(ui, |ui| {
         for UnknownClass { name, count, preset } in classes.iter_mut() {
             widgets::dialog_row(ui, name, "", |ui| {
@@ -261,14 +250,14 @@ fn id_ui(
         ui.weak("Replacing changes a map's tiles and a scenario's actors, and keeps the rest.");
     }
     widgets::dialog_row(ui, "New id", "", |ui| widgets::text_ui(ui, id, "An id"));
-    let fault =
+    let error =
         id_error(workspace.document.project(), id).map(|why| format!("Cannot use this id: {why}."));
-    if let Some(fault) = &fault {
-        ui.colored_label(palette(ui).bad.text, fault);
+    if let Some(error) = &error {
+        ui.colored_label(palette(ui).bad.text, error);
     }
     buttons_ui(ui, |ui| {
         let verb = if taken.is_empty() { "Import" } else { "Keep both" };
-        let is_kept = default_button(ui, verb, fault.as_deref());
+        let is_kept = default_button(ui, verb, error.as_deref());
         let is_replaced = !taken.is_empty() && ui.button("Replace").clicked();
         match (is_kept, is_replaced, ui.button("Cancel").clicked()) {
             (_, _, true) => Next::Close,
@@ -293,7 +282,7 @@ fn list_ui(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
 fn report_ui(ui: &mut Ui, report: &Report) {
     for (index, (heading, lines)) in report.sections().enumerate() {
         ui.add_space(if index == 0 { 0.0 } else { theme::GAP });
-        ui.label(RichText::new(heading).font(fonts::strong(theme::TEXT)).color(palette(ui).strong));
+        ui.label(widgets::strong(heading, ui));
         for line in lines {
             bullet_ui(ui, line);
         }
@@ -309,7 +298,7 @@ fn problems_ui(ui: &mut Ui, project: &Project, problems: &[Problem]) {
             continue;
         }
         let heading = format!("The project has {}", pluralize(problems.len(), noun));
-        ui.label(RichText::new(heading).font(fonts::strong(theme::TEXT)).color(color));
+        ui.label(widgets::strong(&heading, ui).color(color));
         for problem in problems.iter().take(MAX_PROBLEMS) {
             let path = project.path_of(&problem.place.source);
             bullet_ui(ui, format!("{path}: {} ({})", problem.message, problem.fix));

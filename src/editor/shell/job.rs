@@ -2,24 +2,16 @@
 //!
 //! A save needs no dialog: it shows in the status bar while the user keeps working.
 
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
 
-use adjutant_core::model::{Map, ScenarioId, capitalized};
-use adjutant_project::import::{ImportError, Imported};
-use adjutant_project::{Error, Exported, Folder, Progress};
-use adjutant_sandbox::{GeneratedTest, Replay, Setup};
+use adjutant_core::model::capitalized;
+use adjutant_project::{Error, Progress};
 use egui::{Button, ProgressBar, Ui};
 
 use super::dialogs::{buttons_ui, title_ui};
-use super::{Dialog, LeaveAction, Next, export_on_save, files, import, keep_test, replay};
-use crate::editor::document::Document;
-use crate::editor::preview::DiscardedRun;
-use crate::editor::recovery::RecoveryFile;
+use super::{Dialog, LeaveAction, Next};
 use crate::editor::thread::BackgroundTask;
-use crate::editor::watcher::Scan;
 use crate::editor::widgets::glyphs;
 use crate::editor::workspace::Workspace;
 use crate::editor::{theme, widgets};
@@ -35,24 +27,17 @@ pub struct Job {
     is_in_background: bool,
 }
 
-pub enum JobOutput {
-    Opened(Box<Document>),
-    Restored(Box<Document>, RecoveryFile),
-    /// The scan of the folder that comes before a save.
-    Scanned(Box<Scan>, Option<LeaveAction>),
-    Saved(Box<Folder>, Option<LeaveAction>),
-    /// The export's result and its folder.
-    Exported(Exported, PathBuf),
-    ExportedOnSave(Result<Exported, Error>, Option<LeaveAction>),
-    Imported(Box<(import::ImportAttempt, Result<Imported, ImportError>)>),
-    /// The export's summary and its file.
-    TagsExported(Result<String, ImportError>, PathBuf),
-    Replayed(Box<(Replay, Setup)>),
-    RunRestored(Box<DiscardedRun>, Box<(Replay, Setup)>),
-    /// A new test's id and contents, with its map if that is not an asset yet.
-    TestMade(String, Box<GeneratedTest>, Option<Arc<Map>>),
-    /// New expectations for this scenario.
-    ResultsAccepted(ScenarioId, Box<GeneratedTest>),
+/// What remains to be done on the window's thread, once a job's work has succeeded.
+pub struct JobOutput {
+    pub finish: Box<dyn FnOnce(&mut Workspace) -> Next + Send>,
+    /// Whether a late cancel still counts, since this step of a save has written nothing yet.
+    pub is_cancellable: bool,
+}
+
+impl JobOutput {
+    pub fn new(finish: impl FnOnce(&mut Workspace) -> Next + Send + 'static) -> Self {
+        Self { finish: Box::new(finish), is_cancellable: false }
+    }
 }
 
 impl Job {
@@ -69,9 +54,7 @@ impl Job {
         on_failure: impl Fn(&str) -> Dialog + Send + 'static,
         work: impl FnOnce(&Progress) -> Result<JobOutput, Error> + Send + 'static,
     ) -> Next {
-        let mut job = Self::start(title, Box::new(on_failure), work);
-        job.writes = true;
-        job.into()
+        Self { writes: true, ..Self::start(title, Box::new(on_failure), work) }.into()
     }
 
     /// Starts a step of saving to the project's folder. It blocks editing only if `then` is set.
@@ -84,10 +67,8 @@ impl Job {
             Dialog::SaveFailed(capitalized(&format!("{why}.")), after_failure.clone())
         };
         let work = move |progress: &Progress| work(progress, then);
-        let mut job = Self::start("Saving the project", Box::new(on_failure), work);
-        job.writes = true;
-        job.is_in_background = is_in_background;
-        job.into()
+        let job = Self::start("Saving the project", Box::new(on_failure), work);
+        Self { writes: true, is_in_background, ..job }.into()
     }
 
     fn start(
@@ -153,67 +134,24 @@ impl Job {
     /// Applies the job's result, if it has ended.
     pub(super) fn poll(&self, ctx: &egui::Context, workspace: &mut Workspace) -> Next {
         ctx.request_repaint_after(REDRAW_INTERVAL);
-        match self.work.poll() {
-            Poll::Pending => Next::Stay,
-            Poll::Ready(None) => Next::Show((self.on_failure)("it stopped on a bug in Adjutant")),
-            Poll::Ready(Some(Err(Error::Cancelled))) => cancelled(workspace),
-            // Nothing has been written yet, so the save can still be cancelled.
-            Poll::Ready(Some(Ok(JobOutput::Scanned(..))))
-                if self.work.progress.status().is_cancelled =>
-            {
-                cancelled(workspace)
+        let Poll::Ready(result) = self.work.poll() else { return Next::Stay };
+        let is_cancelled = self.work.progress.status().is_cancelled;
+        match result {
+            Some(Ok(output)) if !(output.is_cancellable && is_cancelled) => {
+                (output.finish)(workspace)
             }
-            Poll::Ready(Some(Err(error))) => Next::Show((self.on_failure)(&error.to_string())),
-            Poll::Ready(Some(Ok(done))) => done.finish(workspace),
+            Some(Ok(_) | Err(Error::Cancelled)) => {
+                workspace.notify("Cancelled. No file was changed.");
+                Next::Close
+            }
+            Some(Err(error)) => Next::Show((self.on_failure)(&error.to_string())),
+            None => Next::Show((self.on_failure)("it stopped on a bug in Adjutant")),
         }
     }
-}
-
-fn cancelled(workspace: &mut Workspace) -> Next {
-    workspace.notify("Cancelled. No file was changed.");
-    Next::Close
 }
 
 impl From<Job> for Next {
     fn from(job: Job) -> Self {
         Self::Show(Dialog::Job(Box::new(job)))
-    }
-}
-
-impl JobOutput {
-    fn finish(self, workspace: &mut Workspace) -> Next {
-        match self {
-            Self::Opened(document) => Next::Open(document),
-            Self::Restored(document, slot) => Next::Restore(document, slot),
-            Self::Scanned(scan, then) => files::save_after_scan(workspace, *scan, then),
-            Self::Saved(folder, then) => files::finish_save(workspace, *folder, then),
-            Self::Replayed(replayed) => {
-                replay::adopt_replay(workspace, replayed.0, replayed.1);
-                Next::Close
-            }
-            Self::RunRestored(run, replayed) => {
-                replay::restore_discarded(workspace, *run, replayed.0, replayed.1);
-                Next::Close
-            }
-            Self::TestMade(id, kept, map) => {
-                keep_test::add_test(workspace, &id, *kept, map);
-                Next::Close
-            }
-            Self::ResultsAccepted(id, kept) => {
-                keep_test::replace_expectations(workspace, &id, *kept);
-                Next::Close
-            }
-            Self::Exported(Exported { files, note }, out) => {
-                let note = note.map_or(String::new(), |note| format!(". {note}."));
-                workspace.notify(format!("Exported {files} files to {}{note}", out.display()));
-                workspace.export.record_export(out);
-                Next::Close
-            }
-            Self::ExportedOnSave(outcome, then) => export_on_save::finish(workspace, outcome, then),
-            Self::Imported(done) => done.0.finish(workspace, done.1),
-            Self::TagsExported(outcome, file) => {
-                import::finish_tag_export(workspace, outcome, &file)
-            }
-        }
     }
 }

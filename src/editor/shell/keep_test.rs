@@ -68,10 +68,10 @@ impl KeepTestDialog {
         confirm_ui(ui, "Keep", self.name.trim().is_empty().then_some("Type a name first"), || {
             // What is shown is the end of the tick before, unless an input has come since.
             let end = inputs().map(|it| it.tick).fold(Tick(now.0.saturating_sub(1)), Tick::max);
-            let take =
+            let recording =
                 RecordedRun { setup: preview.setup(), inputs: inputs().cloned().collect(), end };
-            let map = take.setup.project.maps.get(try_scene::ID).cloned();
-            make_test(take, |kept| JobOutput::TestMade(id, kept, map))
+            let map = recording.setup.project.maps.get(try_scene::ID).cloned();
+            make_test(recording, move |workspace, test| add_test(workspace, &id, test, map))
         })
     }
 }
@@ -82,36 +82,39 @@ pub fn accept_ui(ui: &mut Ui, workspace: &Workspace, id: &ScenarioId) -> Next {
     confirm_ui(ui, "Replace", None, || {
         let project = workspace.document.project().clone();
         let pack = Arc::clone(&workspace.document.checked().pack);
-        let take = Setup { project, pack, scenario: id.clone(), seed: None }.full_recording();
+        let recording = Setup { project, pack, scenario: id.clone(), seed: None }.full_recording();
         let id = id.clone();
-        make_test(take, |kept| JobOutput::ResultsAccepted(id, kept))
+        make_test(recording, move |workspace, test| replace_expectations(workspace, &id, test))
     })
 }
 
 fn make_test(
-    take: RecordedRun,
-    done: impl FnOnce(Box<GeneratedTest>) -> JobOutput + Send + 'static,
+    recording: RecordedRun,
+    finish: impl FnOnce(&mut Workspace, GeneratedTest) + Send + 'static,
 ) -> Next {
-    Job::start_read(
-        "Making the test",
-        |why| Dialog::failure("Cannot make the test", why),
-        move |progress| Ok(done(Box::new(take.to_test(progress)?))),
-    )
+    let on_failure = |why: &str| Dialog::failure("Cannot make the test", why);
+    Job::start_read("Making the test", on_failure, move |progress| {
+        let test = recording.to_test(progress)?;
+        Ok(JobOutput::new(move |workspace| {
+            finish(workspace, test);
+            Next::Close
+        }))
+    })
 }
 
-pub fn replace_expectations(workspace: &mut Workspace, id: &ScenarioId, kept: GeneratedTest) {
-    let count = pluralize(kept.scenario.expect.len(), "expectation");
+fn replace_expectations(workspace: &mut Workspace, id: &ScenarioId, test: GeneratedTest) {
+    let count = pluralize(test.scenario.expect.len(), "expectation");
     workspace.document.edit("Expect what happens now", |project| {
         if let Some(scenario) = project.scenarios.get_mut(id) {
-            Arc::make_mut(scenario).expect = kept.scenario.expect;
+            Arc::make_mut(scenario).expect = test.scenario.expect;
         }
     });
     workspace.notify(format!("{} has {count} now", id_to_title(id)));
 }
 
 /// Adds the test. A try scene's `map` is not an asset yet, so it is added too.
-pub fn add_test(workspace: &mut Workspace, id: &str, kept: GeneratedTest, map: Option<Arc<Map>>) {
-    let GeneratedTest { mut scenario, skipped_inputs } = kept;
+fn add_test(workspace: &mut Workspace, id: &str, test: GeneratedTest, map: Option<Arc<Map>>) {
+    let GeneratedTest { mut scenario, skipped_inputs } = test;
     let count = pluralize(scenario.expect.len(), "expectation");
     workspace.document.edit("Keep as test", |project| {
         if let Some(map) = map {
@@ -123,13 +126,11 @@ pub fn add_test(workspace: &mut Workspace, id: &str, kept: GeneratedTest, map: O
     workspace.focus.is_auto_opened = true;
     workspace.notify(format!("Kept {} with {count}", id_to_title(id)));
     if !skipped_inputs.is_empty() {
+        let causes = skipped_inputs.into_iter().map(|text| Cause::new(Polarity::Against, text));
         workspace.explanation = Some(Explanation {
             title: "Some inputs are not in the test".to_owned(),
             context: "They are no longer valid in the edited project.".to_owned(),
-            causes: skipped_inputs
-                .into_iter()
-                .map(|text| Cause::new(Polarity::Against, text))
-                .collect(),
+            causes: causes.collect(),
         });
     }
 }

@@ -17,14 +17,16 @@ pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut SearchMen
 
     let project = workspace.document.project();
     let mut items = Vec::new();
+    let mut add = |label: String, target: Target, glyph, group| {
+        items.push(Item::new(label, target).glyph(glyph).group(group));
+    };
     for source in project.sources() {
         let (glyph, group) = match &source {
             Source::Asset(asset) => (widgets::asset_glyph(asset.kind), Choice::label(asset.kind)),
             Source::Layout(_) | Source::Stray(_) => continue,
             Source::Settings | Source::Tags => (glyphs::GEAR_SIX, "project"),
         };
-        let item = Item::new(project.title_of(&source), Target::Place(source.into()));
-        items.push(item.glyph(glyph).group(group));
+        add(project.title_of(&source), Target::Place(source.into()), glyph, group);
     }
     for (id, tree) in &project.trees {
         let asset = AssetKind::Tree.with_id(id);
@@ -32,24 +34,20 @@ pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut SearchMen
             let nodes = tree.runnable_nodes().into_iter();
             nodes.map(|(path, node)| (path, Node::title(node))).collect()
         });
-        items.extend(nodes.into_iter().map(|(path, title)| {
-            let place = Place::from(asset.clone()).join(path.steps());
-            Item::new(format!("{} › {title}", project.title(&asset)), Target::Place(place))
-                .glyph(glyphs::RECTANGLE)
-                .group("node")
-        }));
+        for (path, title) in nodes {
+            let place = Target::Place(Place::from(asset.clone()).join(path.steps()));
+            add(format!("{} › {title}", project.title(&asset)), place, glyphs::RECTANGLE, "node");
+        }
     }
-    items.extend(project.tags.iter().enumerate().map(|(at, tag)| {
-        Item::new(&tag.name.0, Target::Place(Place::from(Source::Tags).index(at).field("name")))
-            .glyph(glyphs::TAG)
-            .group("tag")
-    }));
-    let actions = UiAction::ALL.iter().filter(|&&action| {
-        action != UiAction::Palette && action.disabled_reason(workspace).is_none()
-    });
-    items.extend(actions.map(|&action| {
-        Item::new(action.label(), Target::Action(action)).glyph(glyphs::LIGHTNING).group("menu")
-    }));
+    for (at, tag) in project.tags.iter().enumerate() {
+        let place = Place::from(Source::Tags).index(at).field("name");
+        add(tag.name.0.clone(), Target::Place(place), glyphs::TAG, "tag");
+    }
+    for &action in UiAction::ALL {
+        if action != UiAction::Palette && action.disabled_reason(workspace).is_none() {
+            add(action.label().to_owned(), Target::Action(action), glyphs::LIGHTNING, "menu");
+        }
+    }
 
     match search.show(ui, WIDTH, true, items) {
         None => return Next::Stay,

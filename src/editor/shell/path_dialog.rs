@@ -44,6 +44,43 @@ fn in_both_cases(extensions: &[&str]) -> Vec<String> {
     extensions.iter().flat_map(|it| [it.to_lowercase(), it.to_uppercase()]).collect()
 }
 
+impl PathPurpose {
+    fn title_and_verb(&self) -> (&'static str, &'static str) {
+        match self {
+            Self::Open => ("Open a project", "Open"),
+            Self::NewProject => ("New project", "Create"),
+            Self::Save(_) => ("Save the project", "Save"),
+            Self::Export => ("Export the pack", "Export pack"),
+            Self::Csv(_) => ("Save the runs as CSV", "Save CSV"),
+            Self::Import => ("Import tags or a map", "Import"),
+            Self::ExportTags => ("Export tags for Unreal", "Export tags"),
+            Self::Icon(..) => ("Use an image as an icon", "Use"),
+        }
+    }
+
+    fn help(&self) -> &'static str {
+        match self {
+            Self::Open => "The folder that holds its project.ron.",
+            Self::NewProject => {
+                "A new or empty folder. It starts with the general-purpose commands."
+            }
+            Self::Save(_) => "A new or empty folder.",
+            Self::Export => "The folder that your game loads. Other files in it stay.",
+            Self::Csv(_) => "A .csv file. An existing file is replaced.",
+            Self::Import if crate::editor::supports_file_drop() => {
+                "Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map). You can also drop one on the window."
+            }
+            Self::Import => {
+                "Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map)."
+            }
+            Self::ExportTags => {
+                "Config/DefaultGameplayTags.ini, or an .ini file in Config/Tags. An existing file keeps its own tags, settings and redirects."
+            }
+            Self::Icon(..) => "A PNG, JPEG or SVG file. It is copied into the project.",
+        }
+    }
+}
+
 impl PathDialog {
     pub fn new(purpose: PathPurpose, path: String) -> Self {
         Self { purpose, path, error: None, browsing: None, wants_focus: true }
@@ -54,53 +91,13 @@ impl PathDialog {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
-        let (title, help, verb) = match self.purpose {
-            PathPurpose::Open => {
-                ("Open a project", "The folder that holds its project.ron.", "Open")
-            }
-            PathPurpose::NewProject => (
-                "New project",
-                "A new or empty folder. It starts with the general-purpose commands.",
-                "Create",
-            ),
-            PathPurpose::Save(_) => ("Save the project", "A new or empty folder.", "Save"),
-            PathPurpose::Export => (
-                "Export the pack",
-                "The folder that your game loads. Other files in it stay.",
-                "Export pack",
-            ),
-            PathPurpose::Csv(_) => {
-                ("Save the runs as CSV", "A .csv file. An existing file is replaced.", "Save CSV")
-            }
-            PathPurpose::Import => (
-                "Import tags or a map",
-                if crate::editor::supports_file_drop() {
-                    "Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map). You can also drop one on the window."
-                } else {
-                    "Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map)."
-                },
-                "Import",
-            ),
-            PathPurpose::ExportTags => (
-                "Export tags for Unreal",
-                "Config/DefaultGameplayTags.ini, or an .ini file in Config/Tags. An existing file keeps its own tags, settings and redirects.",
-                "Export tags",
-            ),
-            PathPurpose::Icon(..) => (
-                "Use an image as an icon",
-                "A PNG, JPEG or SVG file. It is copied into the project.",
-                "Use",
-            ),
-        };
+        let (title, verb) = self.purpose.title_and_verb();
         title_ui(ui, title);
-        ui.weak(help);
+        ui.weak(self.purpose.help());
         self.poll_file_dialog(ui.ctx());
         let mut is_browse_clicked = false;
-        let field = |ui: &mut Ui| {
-            widgets::flow(ui, "Path", |ui| {
-                widgets::text_ui(ui, &mut self.path, "Type a path, or browse")
-            })
-        };
+        let text = |ui: &mut Ui| widgets::text_ui(ui, &mut self.path, "Type a path, or browse");
+        let field = |ui: &mut Ui| widgets::flow(ui, "Path", text);
         let field = widgets::with_end(ui, 104.0, field, |ui| {
             is_browse_clicked = widgets::button(ui, glyphs::FOLDER_OPEN, "Browse…").clicked()
         });
@@ -114,11 +111,11 @@ impl PathDialog {
             workspace.export.switch_ui(ui);
             export_caveats_ui(ui, workspace);
         }
-        if let Some(complaint) = &self.error {
-            ui.colored_label(palette(ui).bad.text, complaint);
+        if let Some(error) = &self.error {
+            ui.colored_label(palette(ui).bad.text, error);
         }
-        let obstacle = self.path.trim().is_empty().then_some("Type a path first");
-        confirm_ui(ui, verb, obstacle, || {
+        let why_not = self.path.trim().is_empty().then_some("Type a path first");
+        confirm_ui(ui, verb, why_not, || {
             files::use_path(workspace, self.purpose.clone(), expand_path(&self.path))
         })
     }
@@ -133,19 +130,15 @@ impl PathDialog {
         let dialog = rfd::FileDialog::new().set_title(title).set_directory(start);
         let csv_name = typed.file_name().unwrap_or_default().to_string_lossy().into_owned();
         std::thread::spawn(move || {
+            use PathPurpose::*;
+            let images = in_both_cases(&["png", "jpg", "jpeg", "svg"]);
             let picked = match purpose {
-                PathPurpose::Icon(..) => dialog
-                    .add_filter("Images", &in_both_cases(&["png", "jpg", "jpeg", "svg"]))
-                    .pick_file(),
-                PathPurpose::Import => {
+                Icon(..) => dialog.add_filter("Images", &images).pick_file(),
+                Import => {
                     dialog.add_filter("Tags and maps", &in_both_cases(&EXTENSIONS)).pick_file()
                 }
-                PathPurpose::ExportTags => {
-                    dialog.set_file_name("DefaultGameplayTags.ini").save_file()
-                }
-                PathPurpose::Csv(_) => {
-                    dialog.add_filter("CSV", &["csv"]).set_file_name(csv_name).save_file()
-                }
+                ExportTags => dialog.set_file_name("DefaultGameplayTags.ini").save_file(),
+                Csv(_) => dialog.add_filter("CSV", &["csv"]).set_file_name(csv_name).save_file(),
                 _ => dialog.pick_folder(),
             };
             _ = sender.send(picked);

@@ -19,22 +19,15 @@ pub fn playback_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let (project, preview) = (workspace.document.project(), &mut workspace.preview);
     ui.spacing_mut().item_spacing.x = 4.0;
     let title = preview.scene.title(project);
-    let button = ui
-        .allocate_ui(vec2(176.0, theme::ROW - 2.0), |ui| {
-            widgets::named(widgets::dropdown(ui, &title), &format!("Playing: {title}"))
-        })
-        .inner;
+    let button = ui.allocate_ui(vec2(176.0, theme::ROW - 2.0), |ui| widgets::dropdown(ui, &title));
+    let button = widgets::named(button.inner, &format!("Playing: {title}"));
     let scenarios = || {
         let scenarios = project.scenarios.iter().map(|(id, scenario)| {
-            Item::new(id_to_title(id), Scene::Scenario(id.clone()))
-                .help(&scenario.description)
-                .glyph(glyphs::FILM_SLATE)
+            let item = Item::new(id_to_title(id), Scene::Scenario(id.clone()));
+            item.help(&scenario.description).glyph(glyphs::FILM_SLATE)
         });
-        scenarios
-            .chain([Item::new("Practice ground", Scene::TryScene(None))
-                .help("An empty field with three units.")
-                .glyph(glyphs::FLAG)])
-            .collect()
+        let practice = Item::new("Practice ground", Scene::TryScene(None)).glyph(glyphs::FLAG);
+        scenarios.chain([practice.help("An empty field with three units.")]).collect()
     };
     if let Some(scene) = widgets::pick(&button, scenarios) {
         preview.play(scene);
@@ -42,11 +35,8 @@ pub fn playback_ui(ui: &mut Ui, workspace: &mut Workspace) {
     if let Scene::Scenario(id) = &preview.scene
         && let Some(scenario) = project.scenarios.get(id)
     {
-        button.on_hover_text(if scenario.description.is_empty() {
-            "The scenario that plays"
-        } else {
-            &scenario.description
-        });
+        let text = &scenario.description;
+        button.on_hover_text(if text.is_empty() { "The scenario that plays" } else { text });
     }
 
     let colors = palette(ui);
@@ -62,13 +52,11 @@ pub fn playback_ui(ui: &mut Ui, workspace: &mut Workspace) {
             .on_hover_text(format!("{name} ({})", action.shortcut_text(ui.ctx())));
         workspace.requests.extend(button.clicked().then_some(Request::Action(action)));
     }
-    let speed = ui.add(
-        Button::new(RichText::new(format!("{}×", preview.speed)).weak()).frame_when_inactive(false),
-    );
-    let speed = widgets::note_current_choice(speed, &format!("{}×", preview.speed));
+    let label = format!("{}×", preview.speed);
+    let speed = ui.add(Button::new(RichText::new(&label).weak()).frame_when_inactive(false));
+    let speed = widgets::named(widgets::note_current_choice(speed, &label), "Speed");
     let speeds = || SPEEDS.map(|speed| Item::new(format!("{speed}×"), speed)).into();
-    preview.speed = widgets::pick(&widgets::named(speed, "Speed").on_hover_text("Speed"), speeds)
-        .unwrap_or(preview.speed);
+    preview.speed = widgets::pick(&speed.on_hover_text("Speed"), speeds).unwrap_or(preview.speed);
     seed_ui(ui, preview);
     let now = preview.world.now();
     let (color, help) = if preview.is_in_the_past() {
@@ -80,11 +68,8 @@ pub fn playback_ui(ui: &mut Ui, workspace: &mut Workspace) {
         (colors.strong, format!("Tick {now}, the latest"))
     };
     let span = preview.world.describe_time(now);
-    let time = ui.add(
-        Button::new(RichText::new(&span).color(color))
-            .frame_when_inactive(false)
-            .sense(egui::Sense::click_and_drag()),
-    );
+    let time = Button::new(RichText::new(&span).color(color)).frame_when_inactive(false);
+    let time = ui.add(time.sense(egui::Sense::click_and_drag()));
     let time = widgets::named(time, &format!("{span}, tick {now}")).on_hover_ui(|ui| {
         ui.label(help);
         ui.weak(format!("State hash {:016x}", preview.world.state_hash()));
@@ -122,8 +107,8 @@ fn seed_ui(ui: &mut Ui, preview: &mut Preview) {
         ui.set_width(250.0);
         ui.spacing_mut().item_spacing.y = theme::GAP;
         ui.weak("Another seed starts the scenario over, and leaves its file as it is.");
-        let kept = ui.data(|data| data.get_temp::<String>(draft_id));
-        let mut draft = kept.unwrap_or(digits);
+        let stored = ui.data(|data| data.get_temp::<String>(draft_id));
+        let mut draft = stored.unwrap_or(digits);
         let field = widgets::flow(ui, "Seed to play", |ui| widgets::text_ui(ui, &mut draft, ""));
         match draft.trim().parse::<u64>() {
             Ok(typed) if field.changed() => chosen = Some(typed),

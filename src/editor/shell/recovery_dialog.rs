@@ -25,10 +25,8 @@ pub fn offer_ui(ui: &mut Ui, orphans: &mut Vec<OrphanedEdits>) -> Next {
         bullets_ui(ui, snapshot.captions.iter().cloned());
     });
     if orphans.len() > 1 {
-        ui.weak(format!(
-            "There are also edits from {}.",
-            pluralize(orphans.len() - 1, "other window")
-        ));
+        let others = pluralize(orphans.len() - 1, "other window");
+        ui.weak(format!("There are also edits from {others}."));
     }
     let (restore, later, discard) = buttons_ui(ui, |ui| {
         let restore = default_button(ui, "Restore", None);
@@ -50,7 +48,8 @@ fn restore_from(OrphanedEdits { snapshot, file }: OrphanedEdits) -> Next {
     Job::start_read("Restoring the edits", on_failure, move |progress| {
         let (project, origin) = snapshot.restore(progress)?;
         progress.begin("Checking", 0);
-        Ok(JobOutput::Restored(Box::new(Document::restored(project, origin)), file))
+        let document = Box::new(Document::restored(project, origin));
+        Ok(JobOutput::new(|_| Next::Restore(document, file)))
     })
 }
 

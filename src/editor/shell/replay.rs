@@ -1,8 +1,8 @@
-//! Replays the current run or a dropped one against the edited project, and reports differences.
+//! Replays the current run or a discarded one against the edited project, and reports differences.
 
 use adjutant_core::model::pluralize;
 use adjutant_sandbox::history::DEFAULT_BUDGET_BYTES;
-use adjutant_sandbox::{Divergence, RecordedRun, Replay, Setup};
+use adjutant_sandbox::{Divergence, RecordedRun, Replay};
 use egui::Ui;
 
 use super::dialogs::{buttons_ui, default_button, title_ui};
@@ -15,12 +15,7 @@ use crate::editor::workspace::Workspace;
 
 const MAX_LISTED: usize = 20;
 
-pub fn start_replay(workspace: &mut Workspace) -> Next {
-    let preview = &mut workspace.preview;
-    start(preview.recording(), preview.setup(), preview, JobOutput::Replayed)
-}
-
-/// Lists the dropped runs, and plays again the one that is clicked.
+/// Lists the discarded runs, and plays again the one that is clicked.
 pub fn discarded_runs_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
     let (preview, mut chosen) = (&mut workspace.preview, None);
     title_ui(ui, "Bring back a run");
@@ -34,10 +29,8 @@ pub fn discarded_runs_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
                 inputs.last().map_or(scene.clone(), |it| format!("{scene} · {}", it.description));
             let length = preview.world.describe_time(run.recording.end);
             let extent = format!("{length}, {}", pluralize(inputs.len(), "input"));
-            let row = ListRow {
-                suffix: RowSuffix::Text(&extent),
-                ..ListRow::new(RowIcon::Glyph(glyphs::FILM_SLATE), &title)
-            };
+            let mut row = ListRow::new(RowIcon::Glyph(glyphs::FILM_SLATE), &title);
+            row.suffix = RowSuffix::Text(&extent);
             let name = format!("Run {}: {title}, {extent}", place + 1);
             if ui.push_id(place, |ui| row.show(ui, &name)).inner.clicked() {
                 chosen = Some(run.clone());
@@ -47,61 +40,47 @@ pub fn discarded_runs_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
     if buttons_ui(ui, |ui| default_button(ui, "Close", None)) {
         return Next::Close;
     }
-    chosen.map_or(Next::Stay, |run| {
-        let recording = RecordedRun::clone(&run.recording);
-        let setup = preview.setup_of(&run);
-        start(recording, setup, preview, |replayed| JobOutput::RunRestored(Box::new(run), replayed))
+    chosen.map_or(Next::Stay, |run| start_replay(preview, Some(run)))
+}
+
+/// Replays a discarded run, or else the current one.
+pub fn start_replay(preview: &mut Preview, discarded: Option<DiscardedRun>) -> Next {
+    let (recording, setup) = match &discarded {
+        Some(run) => (RecordedRun::clone(&run.recording), preview.setup_of(run)),
+        None => (preview.recording(), preview.setup()),
+    };
+    preview.is_playing = false;
+    let on_failure = |why: &str| Dialog::failure("Cannot replay", why);
+    Job::start_read("Replaying", on_failure, move |progress| {
+        let replay = recording.replay(&setup, DEFAULT_BUDGET_BYTES, progress)?;
+        Ok(JobOutput::new(move |workspace| {
+            report(workspace, &replay, discarded.is_some());
+            workspace.focus.is_editing_scene = false;
+            workspace.preview.adopt_replay(replay, setup, discarded);
+            Next::Close
+        }))
     })
 }
 
-fn start(
-    recording: RecordedRun,
-    edited: Setup,
-    preview: &mut Preview,
-    done: impl FnOnce(Box<(Replay, Setup)>) -> JobOutput + Send + 'static,
-) -> Next {
-    preview.is_playing = false;
-    Job::start_read(
-        "Replaying",
-        |why| Dialog::failure("Cannot replay", why),
-        move |progress| {
-            Ok(done(Box::new((recording.replay(&edited, DEFAULT_BUDGET_BYTES, progress)?, edited))))
-        },
-    )
-}
-
-pub fn restore_discarded(
-    workspace: &mut Workspace,
-    run: DiscardedRun,
-    replay: Replay,
-    setup: Setup,
-) {
-    // The run is replayed with the current project, so it may turn out differently.
+fn report(workspace: &mut Workspace, replay: &Replay, was_discarded: bool) {
+    // A discarded run is replayed with the current project, so it may turn out differently.
     let is_altered =
         replay.divergence.is_some() || replay.history.skipped_inputs().next().is_some();
-    workspace.explanation = is_altered.then(|| explain_replay(&replay));
-    workspace.notify(match is_altered {
-        true => "The run is back, but your edits since it began have changed it",
-        false => "The run is back",
-    });
-    workspace.focus.is_editing_scene = false;
-    workspace.preview.adopt_replay(replay, setup, Some(run));
-}
-
-pub fn adopt_replay(workspace: &mut Workspace, replay: Replay, setup: Setup) {
-    workspace.explanation = Some(explain_replay(&replay));
-    workspace.focus.is_editing_scene = false;
-    workspace.preview.adopt_replay(replay, setup, None);
+    workspace.explanation = (is_altered || !was_discarded).then(|| explain_replay(replay));
+    if was_discarded {
+        workspace.notify(match is_altered {
+            true => "The run is back, but your edits since it began have changed it",
+            false => "The run is back",
+        });
+    }
 }
 
 fn explain_replay(replay: &Replay) -> Explanation {
     let (world, history) = (replay.sandbox.view(), replay.history.view());
     let skipped = replay.history.skipped_inputs().take(MAX_LISTED).map(|(recorded, why)| {
         let time = describe_moment(world, recorded.tick);
-        Cause::new(
-            Polarity::Against,
-            format!("“{}”, at {time}, was skipped: {why}.", recorded.description),
-        )
+        let text = format!("“{}”, at {time}, was skipped: {why}.", recorded.description);
+        Cause::new(Polarity::Against, text)
     });
     let inputs = pluralize(history.inputs().count(), "input");
     let length = format!("{inputs} over {}", world.describe_time(history.end()));

@@ -40,18 +40,13 @@ pub fn start_ui(ui: &mut Ui, recent: &[PathBuf]) -> Next {
 fn start_options_ui(ui: &mut Ui) -> Option<LeaveAction> {
     let mut chosen = None;
     heading_ui(ui, "Start");
-    for (glyph, title, detail, leaving) in [
-        (
-            glyphs::FILE_PLUS,
-            "New project…",
-            "With the general-purpose commands",
-            LeaveAction::NewProject,
-        ),
-        (glyphs::FOLDER_OPEN, "Open…", "A folder that holds a project.ron", LeaveAction::Open),
-    ] {
-        if entry_ui(ui, glyph, title, detail, title).clicked() {
-            chosen = Some(leaving);
-        }
+    let (title, detail) = ("New project…", "With the general-purpose commands");
+    if entry_ui(ui, glyphs::FILE_PLUS, title, detail, title).clicked() {
+        chosen = Some(LeaveAction::NewProject);
+    }
+    let (title, detail) = ("Open…", "A folder that holds a project.ron");
+    if entry_ui(ui, glyphs::FOLDER_OPEN, title, detail, title).clicked() {
+        chosen = Some(LeaveAction::Open);
     }
     heading_ui(ui, "Open a copy of a sample");
     for name in samples::names() {
@@ -80,10 +75,9 @@ fn recent_ui(ui: &mut Ui, recent: &[PathBuf]) -> Option<LeaveAction> {
         ui.weak("Projects that you open or save are listed here.");
     }
     for root in recent {
-        let name = root.file_name().unwrap_or_default();
+        let name = root.file_name().unwrap_or_default().to_string_lossy();
         let path = root.display().to_string();
-        let entry =
-            entry_ui(ui, glyphs::FOLDER, &name.to_string_lossy(), &path, &format!("Open {path}"));
+        let entry = entry_ui(ui, glyphs::FOLDER, &name, &path, &format!("Open {path}"));
         if entry.on_hover_text(path).clicked() {
             chosen = Some(LeaveAction::Recent(root.clone()));
         }

@@ -1,7 +1,7 @@
 //! The bar at the bottom of the window.
 
 use adjutant_core::model::{capitalized, pluralize};
-use egui::{Align, Button, Layout, RichText, Sense, Ui};
+use egui::{Align, Button, Color32, Layout, RichText, Sense, Ui};
 
 use super::Dialog;
 use super::job::Job;
@@ -15,7 +15,7 @@ pub fn status_bar_ui(
     ui: &mut Ui,
     workspace: &mut Workspace,
     notice: Option<&str>,
-    recovery_fault: Option<&str>,
+    recovery_error: Option<&str>,
     job: Option<&Job>,
 ) -> Option<Dialog> {
     let (document, colors) = (&workspace.document, palette(ui));
@@ -24,10 +24,8 @@ pub fn status_bar_ui(
         (0, None) => "a copy of a sample".to_owned(),
         (count, _) => pluralize(count, "unsaved change"),
     };
-    let folder =
-        document.folder().map_or("It has no folder until you save it".to_owned(), |folder| {
-            folder.root().display().to_string()
-        });
+    let folder = document.folder().map(|folder| folder.root().display().to_string());
+    let folder = folder.as_deref().unwrap_or("It has no folder until you save it");
     ui.weak(format!("{} · {saving}", document.project().settings.name)).on_hover_text(folder);
 
     let problems = &document.checked().problems;
@@ -37,12 +35,10 @@ pub fn status_bar_ui(
         (0, warnings) => (widgets::severity_icon(ui, false), pluralize(warnings, "warning")),
         (errors, _) => (widgets::severity_icon(ui, true), pluralize(errors, "error")),
     };
-    let button = Button::new((widgets::glyph(glyph).color(color), RichText::new(&label).weak()))
-        .frame_when_inactive(false);
-    if widgets::named(ui.add(button), &label).clicked() {
+    if button_ui(ui, (glyph, color), RichText::new(label).weak()) {
         workspace.requests.push(Request::ShowPane(Pane::Problems));
     }
-    let warning = warnings_ui(ui, workspace, recovery_fault);
+    let warning = warnings_ui(ui, workspace, recovery_error);
     verdicts_ui(ui, workspace);
     tests_ui(ui, workspace);
 
@@ -85,11 +81,8 @@ pub fn status_bar_ui(
 /// Shows how many of the playing scenario's expectations have been met so far.
 fn verdicts_ui(ui: &mut Ui, workspace: &Workspace) {
     let (world, colors) = (&*workspace.preview.world, palette(ui));
-    let failures: Vec<&str> = world
-        .verdicts()
-        .iter()
-        .filter_map(|verdict| Some(verdict.failure.as_ref()?.for_window.as_str()))
-        .collect();
+    let failures = world.verdicts().iter().filter_map(|verdict| verdict.failure.as_ref());
+    let failures: Vec<&str> = failures.map(|failure| failure.for_window.as_str()).collect();
     let met = world.verdicts().len() - failures.len();
     let all = world.scenario().expectations.len();
     if all == 0 {
@@ -119,32 +112,31 @@ fn tests_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let color = palette(ui).bad.text;
     if failing > 0 {
         let label = pluralize(failing, "failing scenario");
-        let button = Button::new((
-            widgets::glyph(glyphs::X_CIRCLE).color(color),
-            RichText::new(&label).color(color),
-        ));
-        if widgets::named(ui.add(button.frame_when_inactive(false)), &label).clicked() {
+        if button_ui(ui, (glyphs::X_CIRCLE, color), RichText::new(label).color(color)) {
             workspace.explain_failures(None);
         }
     }
 }
 
 /// Shows warnings about work at risk. Each stays until it is resolved, and opens a dialog.
-fn warnings_ui(ui: &mut Ui, workspace: &Workspace, recovery_fault: Option<&str>) -> Option<Dialog> {
+fn warnings_ui(ui: &mut Ui, workspace: &Workspace, recovery_error: Option<&str>) -> Option<Dialog> {
     let mut warnings = workspace.disk_changes.warnings();
     warnings.extend(workspace.export.warning());
-    warnings.extend(recovery_fault.map(|why| {
+    warnings.extend(recovery_error.map(|why| {
         let text = format!("{why}.\n\nUntil you save, a crash would lose your edits.");
         ("No recovery file".to_owned(), Dialog::failure("Cannot write the recovery file", text))
     }));
     let mut clicked = None;
     for (label, dialog) in warnings {
         let (glyph, color) = widgets::severity_icon(ui, false);
-        let content = (widgets::glyph(glyph).color(color), RichText::new(&label).color(color));
-        let button = ui.add(Button::new(content).frame_when_inactive(false));
-        if widgets::named(button, &label).clicked() {
+        if button_ui(ui, (glyph, color), RichText::new(label).color(color)) {
             clicked = Some(dialog);
         }
     }
     clicked
+}
+
+fn button_ui(ui: &mut Ui, (glyph, color): (&str, Color32), label: RichText) -> bool {
+    let button = Button::new((widgets::glyph(glyph).color(color), label.clone()));
+    widgets::named(ui.add(button.frame_when_inactive(false)), label.text()).clicked()
 }

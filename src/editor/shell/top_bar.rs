@@ -51,13 +51,9 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: &mut Workspace, arrangement: Arrangeme
     } else {
         String::new()
     };
-    let palette = ui.add(Button::new((
-        widgets::glyph(glyphs::MAGNIFYING_GLASS).weak(),
-        RichText::new(text).weak(),
-    )));
-    for (button, action) in
-        [(export, UiAction::Export), (widgets::named(palette, "Go to anything"), UiAction::Palette)]
-    {
+    let label = (widgets::glyph(glyphs::MAGNIFYING_GLASS).weak(), RichText::new(text).weak());
+    let search = widgets::named(ui.add(Button::new(label)), "Go to anything");
+    for (button, action) in [(export, UiAction::Export), (search, UiAction::Palette)] {
         workspace.requests.extend(button.clicked().then_some(Request::Action(action)));
     }
 }
@@ -73,62 +69,43 @@ fn logo_ui(ui: &mut Ui) {
 
 fn menus_ui(ui: &mut Ui, workspace: &mut Workspace) {
     use UiAction::*;
-    let menus: [(&str, &[&[UiAction]]); 5] = [
-        (
-            "File",
-            &[
-                &[StartPage, NewProject, Open, Reload],
-                &[Save, SaveAs],
-                &[Import, Export, ExportOnSave, ExportTags],
-                &[Quit],
-            ],
-        ),
-        (
-            "Edit",
-            &[
-                &[Undo, Redo, History],
-                &[NewCommand, DeriveCommand, DuplicateAsset, RenameAsset, MoveAsset, DeleteAsset],
-            ],
-        ),
-        (
-            "View",
-            &[
-                &[Design, Sandbox, Compare, Palette],
-                &[SwitchTheme, Larger, Smaller, NormalSize],
-                &[ResetPanels, ResetView],
-            ],
-        ),
-        (
-            "Run",
-            &[
-                &[PlayPause, Step, StepBack, Present, Restart],
-                &[Replay, BringBack, KeepTest, TestAll],
-            ],
-        ),
-        ("Help", &[&[Controls, About]]),
-    ];
     ui.spacing_mut().item_spacing.x = 2.0;
-    for (title, groups) in menus {
-        let button = ui.add(Button::new(title).frame_when_inactive(false));
-        let style = |style: &mut egui::Style| {
-            egui::containers::menu::menu_style(style);
-            style.spacing.button_padding = vec2(theme::GAP, 3.0);
-        };
-        egui::Popup::menu(&button).style(style).show(|ui| {
-            ui.set_min_width(240.0);
-            for (index, group) in groups.iter().enumerate() {
-                if index > 0 {
-                    ui.separator();
-                }
-                for action in group.iter() {
-                    action.menu_button(ui, workspace);
-                }
-                if group.contains(&Open) {
-                    ui.menu_button("Open a sample", |ui| samples_ui(ui, workspace));
-                }
+    let mut menu = |title: &str, groups: &[&[UiAction]]| menu_ui(ui, workspace, title, groups);
+
+    let opening = [StartPage, NewProject, Open, Reload];
+    menu(
+        "File",
+        &[&opening, &[Save, SaveAs], &[Import, Export, ExportOnSave, ExportTags], &[Quit]],
+    );
+    let assets = [NewCommand, DeriveCommand, DuplicateAsset, RenameAsset, MoveAsset, DeleteAsset];
+    menu("Edit", &[&[Undo, Redo, History], &assets]);
+    let looks = [SwitchTheme, Larger, Smaller, NormalSize];
+    menu("View", &[&[Design, Sandbox, Compare, Palette], &looks, &[ResetPanels, ResetView]]);
+    let playback = [PlayPause, Step, StepBack, Present, Restart];
+    menu("Run", &[&playback, &[Replay, BringBack, KeepTest, TestAll]]);
+    menu("Help", &[&[Controls, About]]);
+}
+
+fn menu_ui(ui: &mut Ui, workspace: &mut Workspace, title: &str, groups: &[&[UiAction]]) {
+    let button = ui.add(Button::new(title).frame_when_inactive(false));
+    let style = |style: &mut egui::Style| {
+        egui::containers::menu::menu_style(style);
+        style.spacing.button_padding = vec2(theme::GAP, 3.0);
+    };
+    egui::Popup::menu(&button).style(style).show(|ui| {
+        ui.set_min_width(240.0);
+        for (index, group) in groups.iter().enumerate() {
+            if index > 0 {
+                ui.separator();
             }
-        });
-    }
+            for action in group.iter() {
+                action.menu_button(ui, workspace);
+            }
+            if group.contains(&UiAction::Open) {
+                ui.menu_button("Open a sample", |ui| samples_ui(ui, workspace));
+            }
+        }
+    });
 }
 
 fn samples_ui(ui: &mut Ui, workspace: &mut Workspace) {

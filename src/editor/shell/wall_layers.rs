@@ -70,10 +70,8 @@ impl WallLayerPicker {
     }
 
     fn preview_ui(&mut self, ui: &mut Ui, shown: Vec<usize>) {
-        let Some(size) = self.choices.iter().find_map(|(it, _)| Some(it.preview.as_ref()?.size))
-        else {
-            return;
-        };
+        let first = self.choices.iter().find_map(|(choice, _)| choice.preview.as_ref());
+        let Some(size) = first.map(|preview| preview.size) else { return };
         let previews =
             Vec::from_iter(shown.iter().filter_map(|&at| self.choices[at].0.preview.as_ref()));
         let is_wall = |at: usize| previews.iter().any(|preview| preview.walls[at]);

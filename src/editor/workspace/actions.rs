@@ -79,36 +79,30 @@ ui_actions! {
 
 impl UiAction {
     pub fn disabled_reason(self, workspace: &Workspace) -> Option<&'static str> {
+        use UiAction::*;
         let (document, preview) = (&workspace.document, &workspace.preview);
         let asset = workspace.focus.asset().filter(|asset| document.project().contains(asset));
-        let (is_blocked, why) = match self {
-            Self::Undo => (document.undo_label().is_none(), "There is nothing to undo"),
-            Self::Redo => (document.redo_label().is_none(), "There is nothing to redo"),
-            Self::Reload => {
-                (document.folder().is_none(), "This sample has not been saved to a folder")
+        let is_command = asset.is_some_and(|asset| asset.kind == AssetKind::Command);
+        let has_tests = || document.project().scenarios.values().any(|it| !it.expect.is_empty());
+        Some(match self {
+            Undo if document.undo_label().is_none() => "There is nothing to undo",
+            Redo if document.redo_label().is_none() => "There is nothing to redo",
+            Reload if document.folder().is_none() => "This sample has not been saved to a folder",
+            RenameAsset | MoveAsset | DuplicateAsset | DeleteAsset if asset.is_none() => {
+                "Pick an asset first"
             }
-            Self::RenameAsset | Self::MoveAsset | Self::DuplicateAsset | Self::DeleteAsset => {
-                (asset.is_none(), "Pick an asset first")
+            DeriveCommand if !is_command => "Pick a command first",
+            StepBack if preview.world.now() == Tick(0) => "This is the start of the run",
+            Present if !preview.is_in_the_past() => "This is the latest tick",
+            BringBack if preview.discarded_runs.is_empty() => {
+                "No run has been discarded by rewinding or restarting"
             }
-            Self::DeriveCommand => {
-                (asset.is_none_or(|asset| asset.kind != AssetKind::Command), "Pick a command first")
+            Replay if !preview.is_edited() => {
+                "The project has not been edited since this run began"
             }
-            Self::StepBack => (preview.world.now() == Tick(0), "This is the start of the run"),
-            Self::Present => (!preview.is_in_the_past(), "This is the latest tick"),
-            Self::BringBack => (
-                preview.discarded_runs.is_empty(),
-                "No run has been discarded by rewinding or restarting",
-            ),
-            Self::Replay => {
-                (!preview.is_edited(), "The project has not been edited since this run began")
-            }
-            Self::TestAll => (
-                document.project().scenarios.values().all(|it| it.expect.is_empty()),
-                "No scenario has expectations",
-            ),
+            TestAll if !has_tests() => "No scenario has expectations",
             _ => return None,
-        };
-        is_blocked.then_some(why)
+        })
     }
 
     pub fn shortcut_text(self, ctx: &egui::Context) -> String {
@@ -123,34 +117,25 @@ impl UiAction {
         };
         let label =
             step.map_or(self.label().to_owned(), |step| format!("{}: {step}", self.label()));
-        let obstacle = self.disabled_reason(workspace);
+        let why_not = self.disabled_reason(workspace);
         let mut button = Button::new(&label).shortcut_text(self.shortcut_text(ui.ctx()));
         if self == Self::ExportOnSave {
             let is_on = workspace.export.is_on_save();
             button = button.right_text(if is_on { "On" } else { "Off" });
         }
-        let button = ui.add_enabled(obstacle.is_none(), button);
-        if widgets::named(button, &label)
-            .on_disabled_hover_text(obstacle.unwrap_or_default())
-            .clicked()
-        {
+        let button = widgets::named(ui.add_enabled(why_not.is_none(), button), &label);
+        if button.on_disabled_hover_text(why_not.unwrap_or_default()).clicked() {
             workspace.requests.push(Request::Action(self));
         }
     }
 
     /// Consumes pressed shortcuts, so that the project's undo overrides a text field's.
     pub fn pressed(ctx: &egui::Context) -> Vec<Self> {
-        let is_pressed =
-            |shortcut: KeyboardShortcut| ctx.input_mut(|input| input.consume_shortcut(&shortcut));
-        let mut pressed: Vec<Self> = Self::ALL
-            .iter()
-            .copied()
-            .filter(|action| action.shortcut().is_some_and(is_pressed))
-            .collect();
-        pressed.extend(is_pressed(KeyboardShortcut::new(COMMAND, Key::Y)).then_some(Self::Redo));
-        pressed
-            .extend(is_pressed(KeyboardShortcut::new(COMMAND, Key::Plus)).then_some(Self::Larger));
-        pressed
+        let listed = Self::ALL.iter().filter_map(|&action| Some((action, action.shortcut()?)));
+        let alternatives = [(Self::Redo, Key::Y), (Self::Larger, Key::Plus)]
+            .map(|(action, key)| (action, KeyboardShortcut::new(COMMAND, key)));
+        let is_pressed = |shortcut| ctx.input_mut(|input| input.consume_shortcut(&shortcut));
+        listed.chain(alternatives).filter(|&(_, it)| is_pressed(it)).map(|(it, _)| it).collect()
     }
 }
 

@@ -25,11 +25,11 @@ impl ExportState {
     }
 
     /// Restores the target of a project that was just opened, and stores each later change.
-    pub fn sync(&mut self, root: &Path, remembered: &mut UserState) {
+    pub fn sync(&mut self, root: &Path, user_state: &mut UserState) {
         match &self.stored {
-            Some((kept_root, kept)) if kept_root == root && *kept == self.target => return,
-            None if self.target.is_none() => self.target = remembered.export_target(root),
-            _ if let Some(target) = &self.target => remembered.store_export_target(root, target),
+            Some((stored_root, stored)) if stored_root == root && *stored == self.target => return,
+            None if self.target.is_none() => self.target = user_state.export_target(root),
+            _ if let Some(target) = &self.target => user_state.store_export_target(root, target),
             _ => {}
         }
         self.stored = Some((root.to_owned(), self.target.clone()));

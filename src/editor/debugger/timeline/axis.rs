@@ -64,13 +64,10 @@ impl Axis {
         let rate = f64::from(pack.ticks_per_second());
         let (start, length) = (self.window.start / rate, self.window.length / rate);
         let min_step = length * MIN_MARK_GAP / f64::from(self.track.span());
-        let step = STEPS
-            .into_iter()
-            .find(|&step| step >= min_step)
-            .unwrap_or((min_step / 3600.0).ceil() * 3600.0);
-        let times = ((start / step).ceil() as u64..=((start + length) / step) as u64)
-            .map(move |count| count as f64 * step);
-        times.map(move |seconds| {
+        let whole_hours = (min_step / 3600.0).ceil() * 3600.0;
+        let step = STEPS.into_iter().find(|&step| step >= min_step).unwrap_or(whole_hours);
+        ((start / step).ceil() as u64..=((start + length) / step) as u64).map(move |count| {
+            let seconds = count as f64 * step;
             let label = if step < 60.0 {
                 format!("{} s", Real::new(seconds))
             } else {

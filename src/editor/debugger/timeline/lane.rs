@@ -1,7 +1,8 @@
 //! One unit's lane.
 
 use adjutant_core::model::{IconState, Icons};
-use adjutant_core::runtime::{ActorId, Outcome, Tick, Ticks};
+use adjutant_core::runtime::Outcome::{Cancelled, Failed, Succeeded};
+use adjutant_core::runtime::{ActorId, Tick, Ticks};
 use adjutant_sandbox::history::{Lane, Serial, Span};
 use adjutant_sandbox::{Topic, WorldView};
 use egui::{Align2, Rect, Sense, Ui, UiBuilder, Vec2, pos2, vec2};
@@ -31,18 +32,17 @@ pub struct LaneView<'a> {
 impl LaneView<'_> {
     pub fn ui(&self, ui: &mut Ui) -> Option<TimelineAction> {
         let Self { preview, axis, .. } = *self;
-        let is_there = preview.world.runtime().contains(self.unit);
+        let exists = preview.world.runtime().contains(self.unit);
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
         let last = self.lane.and_then(|lane| {
             lane.spans.back().map(|span| span.cause).or(lane.marks.back().map(|mark| mark.1))
         });
-        let entry = last.filter(|_| !is_there).and_then(|serial| preview.history.log().get(serial));
-        let name = entry
-            .map_or(&*preview.world, |entry| preview.history.world_for(&*preview.world, entry))
-            .name(self.unit);
+        let entry = last.filter(|_| !exists).and_then(|serial| preview.history.log().get(serial));
+        let world = &*preview.world;
+        let name = entry.map_or(world, |it| preview.history.world_for(world, it)).name(self.unit);
         let header = ListRow {
             is_selected: preview.selection.contains(&self.unit),
-            is_dim: !is_there,
+            is_dim: !exists,
             ..ListRow::new(RowIcon::None, name)
         };
         let left = UiBuilder::new().max_rect(row.with_max_x(axis.track.min - 4.0));
@@ -51,22 +51,16 @@ impl LaneView<'_> {
         let rect = Rect::from_x_y_ranges(axis.track, row.y_range());
         let response = ui.interact(rect, ui.id().with("track"), Sense::CLICK | Sense::DRAG);
         let mut action = scrub_action(&response, axis)
-            .or((header.clicked() && is_there).then_some(TimelineAction::Select(self.unit)));
+            .or((header.clicked() && exists).then_some(TimelineAction::Select(self.unit)));
         let Some(lane) = self.lane else { return action };
         self.paint_spans(ui, lane, rect.shrink2(vec2(0.0, 2.0)));
         let pointed = response.hover_pos().map(|at| axis.moment_at(at.x));
-        if let Some(span) = pointed.and_then(|at| {
-            lane.spans.get(self.first_span_at(lane, at)).filter(|span| span.from <= at)
-        }) {
+        let span = pointed.and_then(|at| lane.spans.get(self.first_span_at(lane, at)));
+        if let Some(span) = span.filter(|span| Some(span.from) <= pointed) {
             if response.secondary_clicked() || response.double_clicked() {
-                action = Some(TimelineAction::Explain(match span.end {
-                    Some((_, outcome, end))
-                        if span.task_type.is_none() || outcome != Some(Outcome::Succeeded) =>
-                    {
-                        end
-                    }
-                    _ => span.cause,
-                }));
+                // For a task that went well, the question is why it was chosen.
+                let end = span.end.filter(|it| span.task_type.is_none() || it.1 != Some(Succeeded));
+                action = Some(TimelineAction::Explain(end.map_or(span.cause, |(.., end)| end)));
             }
             response.on_hover_ui_at_pointer(|ui| self.tooltip_ui(ui, span));
         }
@@ -103,8 +97,8 @@ impl LaneView<'_> {
         let task = span.task_type.and_then(|it| world.pack().task_types.get(it));
         let name = task.map_or(world.command_name(span.command), |task| task.name.as_str());
         match span.end {
-            Some((_, Some(Outcome::Failed), _)) => format!("{name} · failed"),
-            Some((_, Some(Outcome::Cancelled), _)) => format!("{name} · cancelled"),
+            Some((_, Some(Failed), _)) => format!("{name} · failed"),
+            Some((_, Some(Cancelled), _)) => format!("{name} · cancelled"),
             Some((_, None, _)) => format!("{name} · interrupted"),
             _ => name.to_owned(),
         }
@@ -113,11 +107,9 @@ impl LaneView<'_> {
     fn tone(&self, ui: &Ui, span: &Span) -> Tone {
         match span.end {
             None => palette(ui).accent,
-            Some((_, Some(Outcome::Failed), _)) => palette(ui).bad,
-            Some((_, Some(Outcome::Succeeded), _)) if self.serves_a_need(span) => {
-                palette(ui).warning
-            }
-            Some((_, Some(Outcome::Succeeded), _)) => palette(ui).good,
+            Some((_, Some(Failed), _)) => palette(ui).bad,
+            Some((_, Some(Succeeded), _)) if self.serves_a_need(span) => palette(ui).warning,
+            Some((_, Some(Succeeded), _)) => palette(ui).good,
             Some(_) => palette(ui).plain(),
         }
     }
@@ -126,8 +118,7 @@ impl LaneView<'_> {
     fn paint_spans(&self, ui: &Ui, lane: &Lane, rect: Rect) {
         let (painter, axis) = (ui.painter_at(rect), self.axis);
         let mut next = self.first_span_at(lane, axis.moment_at(rect.left()));
-        while let Some(span) =
-            lane.spans.get(next).filter(|span| axis.x_of(span.from) <= rect.right())
+        while let Some(span) = lane.spans.get(next).filter(|it| axis.x_of(it.from) <= rect.right())
         {
             let left = axis.x_of(span.from);
             let right = (axis.x_of(self.end_of(span)) - 1.0).max(left + 2.0);
@@ -180,13 +171,13 @@ impl LaneView<'_> {
             };
             ui.painter().circle_filled(center, MARK_SIZE / 2.0 + 1.0, palette(ui).panel);
             widgets::paint_glyph(ui.painter(), center, glyph, tone.text);
-            let words =
+            let text =
                 history.world_for(&*self.preview.world, entry).describe_record(&entry.record);
             let area = Rect::from_center_size(center, Vec2::splat(MARK_SIZE + 2.0));
             let response = ui.interact(area, ui.id().with(serial), Sense::click());
             widgets::paint_focus(ui, &response, theme::CORNER);
-            let response = widgets::as_button(response, &format!("Mark of {name}: {words}"), false);
-            if response.on_hover_text(format!("{words}\nClick to ask why.")).clicked() {
+            let response = widgets::as_button(response, &format!("Mark of {name}: {text}"), false);
+            if response.on_hover_text(format!("{text}\nClick to ask why.")).clicked() {
                 action = Some(TimelineAction::Explain(serial));
             }
         }

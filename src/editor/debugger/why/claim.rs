@@ -10,7 +10,7 @@ use adjutant_sandbox::history::LogEntry;
 use adjutant_sandbox::{Topic, WorldView};
 
 use super::{Describer, RunSnapshot, entry_causes};
-use crate::editor::explanation::{Cause, Polarity};
+use crate::editor::explanation::{Cause, Polarity::*};
 use crate::editor::preview::Scene;
 
 const MAX_ALTERNATIVES: usize = 5;
@@ -25,10 +25,9 @@ pub fn claim_causes(run: &RunSnapshot, entry: &LogEntry, event: &BoardEvent) -> 
     match &event.change {
         ClaimChange::Claimed { is_direct: true, .. } => {
             let text = "It was a direct order from you or the script, so weights were ignored.";
-            vec![Cause::new(Polarity::For, text).link_to(file)]
+            vec![Cause::new(For, text).link_to(file)]
         }
         ClaimChange::Claimed { weight, urgency, .. } => {
-            let mut causes = describer.weight_causes(run, event, weight, &file);
             let urgent = match urgency {
                 Urgency::Usual => None,
                 Urgency::Alert => Some(("It was an alert, which outranks every weight.", "alert")),
@@ -36,14 +35,13 @@ pub fn claim_causes(run: &RunSnapshot, entry: &LogEntry, event: &BoardEvent) -> 
                     Some(("It served a vital need, which outranks all else.", "posted"))
                 }
             };
-            causes.splice(
-                ..0,
-                urgent.map(|(words, field)| {
-                    Cause::new(Polarity::For, words).link_to(file.field(field))
-                }),
-            );
-            causes.extend(next_best_tasks(&*before(), event.worker, task));
-            causes
+            let urgent = urgent.map(|(text, name)| Cause::new(For, text).link_to(file.field(name)));
+            let weights = describer.weight_causes(run, event, weight, &file);
+            let others = next_best_tasks(&*before(), event.worker, task);
+            urgent.into_iter().chain(weights).chain(others).collect()
+        }
+        &ClaimChange::Released(Release::TakenOver(by)) => {
+            takeover_causes(run, &*before(), entry, event, by)
         }
         ClaimChange::Released(why) => {
             let mut earlier = run.history.log().at(entry.moment).map(|(_, it)| it);
@@ -52,18 +50,12 @@ pub fn claim_causes(run: &RunSnapshot, entry: &LogEntry, event: &BoardEvent) -> 
                     && it.record.subject() == event.worker
                     && Topic::of(&it.record).is_setback()
             };
-            match why {
-                Release::Failed | Release::Rejected
-                    if let Some(order) = earlier.find(of_its_order) =>
-                {
-                    return entry_causes(run, order);
-                }
-                &Release::TakenOver(by) => {
-                    return takeover_causes(run, &*before(), entry, event, by);
-                }
-                _ => {}
+            if matches!(why, Release::Failed | Release::Rejected)
+                && let Some(order) = earlier.find(of_its_order)
+            {
+                return entry_causes(run, order);
             }
-            let cause = Cause::new(Polarity::Against, format!("{}.", world.describe_release(*why)));
+            let cause = Cause::new(Against, format!("{}.", world.describe_release(*why)));
             match world.pack().task_types[task.task_type].command {
                 Some(command) if *why == Release::Cancelled => {
                     [vec![cause], describer.interruption_causes(run, entry, command)].concat()
@@ -78,7 +70,7 @@ pub fn claim_causes(run: &RunSnapshot, entry: &LogEntry, event: &BoardEvent) -> 
                 _ => file,
             };
             let text = format!("{}.", world.describe_obstacle(obstacle));
-            vec![Cause::new(Polarity::Against, text).link_to(place)]
+            vec![Cause::new(Against, text).link_to(place)]
         }
         ClaimChange::Completed => Vec::new(),
     }
@@ -91,27 +83,23 @@ fn takeover_causes(
     event: &BoardEvent,
     by: ActorId,
 ) -> Vec<Cause> {
-    let claim = run.history.log().at(entry.moment).find_map(|(_, it)| match &it.record {
-        Record::Board(BoardEvent {
-            worker,
-            change: ClaimChange::Claimed { weight, is_direct, .. },
-            ..
-        }) if *worker == by => Some((weight, *is_direct)),
-        _ => None,
+    let claim = run.history.log().at(entry.moment).find_map(|(_, it)| {
+        let Record::Board(event) = &it.record else { return None };
+        let ClaimChange::Claimed { weight, is_direct, .. } = &event.change else { return None };
+        (event.worker == by).then_some((weight, *is_direct))
     });
     let (taker, holder) = (before.name(by), before.name(event.worker));
     let Some((weight, false)) = claim else {
-        return vec![Cause::new(Polarity::Against, format!("{taker} was ordered to do it."))];
+        return vec![Cause::new(Against, format!("{taker} was ordered to do it."))];
     };
-    let standing = |it: &Weight| format!("{:.1}, with {:.1} tiles to go", it.total, it.distance);
+    let describe = |it: &Weight| format!("{:.1}, with {:.1} tiles to go", it.total, it.distance);
     let text = format!("Its weight was higher for {taker}, by at least the takeover margin.");
-    let mut cause = Cause::new(Polarity::Against, text).with_detail(taker, standing(weight));
-    let contenders =
-        before.board().rankings_for_task(before.runtime(), before.host(), event.task.id);
+    let mut cause = Cause::new(Against, text).with_detail(taker, describe(weight));
+    let rankings = before.board().rankings_for_task(before.runtime(), before.host(), event.task.id);
     if let Some(Ok(held)) =
-        contenders.iter().find(|it| it.worker == event.worker).map(|it| &it.weight)
+        rankings.iter().find(|it| it.worker == event.worker).map(|it| &it.weight)
     {
-        cause = cause.with_detail(format!("{holder}, a tick before"), standing(held));
+        cause = cause.with_detail(format!("{holder}, a tick before"), describe(held));
     }
     let margin = before.pack().settings().colony.takeover_margin.unwrap_or_default();
     let field = Place::from(Source::Settings).field("colony").field("takeover_margin");
@@ -120,16 +108,15 @@ fn takeover_causes(
 
 fn next_best_tasks(before: &dyn WorldView, worker: ActorId, task: Task) -> Option<Cause> {
     let queue = before.board().queue(before.runtime(), before.host(), worker, Distances::Exact);
-    let others = queue
-        .iter()
-        .filter(|row| row.task != task && Some(row.task) != before.board().claim_of(worker));
-    let mut cause = Cause::new(Polarity::Neutral, "The next best in its queue, a tick before:");
+    let held = before.board().claim_of(worker);
+    let others = queue.iter().filter(|row| row.task != task && Some(row.task) != held);
+    let mut cause = Cause::new(Neutral, "The next best in its queue, a tick before:");
     for row in others.take(MAX_ALTERNATIVES) {
-        let standing = match &row.weight {
+        let describe = match &row.weight {
             Ok(weight) => format!("{:.1}", weight.total),
             Err(obstacle) => before.describe_obstacle(obstacle),
         };
-        cause = cause.with_detail(before.describe_task(row.task), standing);
+        cause = cause.with_detail(before.describe_task(row.task), describe);
     }
     (!cause.details.is_empty()).then_some(cause)
 }
@@ -144,36 +131,35 @@ impl Describer<'_> {
     ) -> Vec<Cause> {
         // A value that was set during play has no field to link to.
         let placed = |actor: ActorId, field, is_as_placed: &dyn Fn(&ResolvedActor) -> bool| {
-            let (Scene::Scenario(id), actors) = (&run.scene, &self.world.scenario().actors) else {
-                return None;
-            };
-            actors.iter().find(|it| it.id == actor).filter(|it| is_as_placed(it))?;
+            let Scene::Scenario(id) = &run.scene else { return None };
+            self.world
+                .scenario()
+                .actors
+                .iter()
+                .find(|it| it.id == actor)
+                .filter(|it| is_as_placed(it))?;
             let scenario = Place::from(AssetKind::Scenario.with_id(id));
             Some(scenario.field("actors").index(actor.0 as usize).field(field))
         };
         let has_weight =
             |it: &ResolvedActor| it.weight.unwrap_or(Board::DEFAULT_OBJECT_WEIGHT) == weight.object;
         let has_preference = |it: &ResolvedActor| {
-            let listed =
-                it.preferences.iter().find(|(task_type, _)| *task_type == event.task.task_type);
+            let listed = it.preferences.iter().find(|(of, _)| *of == event.task.task_type);
             listed.map_or(1.0, |(_, preference)| *preference) == weight.preference
         };
         let factor = |name: &str, value: f64, place: Option<Place>| {
             let value = Real::new((value * 100.0).round() / 100.0);
-            Cause::new(Polarity::Neutral, format!("× {value} for {name}")).link_to(place)
+            Cause::new(Neutral, format!("× {value} for {name}")).link_to(place)
         };
         let falloff = Place::from(Source::Settings).field("colony").field("half_weight_distance");
         let total = format!("Its weight was {:.1}, the product of these:", weight.total);
         let path = format!("a path of {:.1} tiles", weight.distance);
+        let preference = placed(event.worker, "preferences", &has_preference);
         let mut causes = vec![
-            Cause::new(Polarity::For, total),
+            Cause::new(For, total),
             factor("the task type", weight.task_type, Some(file.field("weight"))),
             factor("the object", weight.object, placed(event.task.object, "weight", &has_weight)),
-            factor(
-                "the worker's preference",
-                weight.preference,
-                placed(event.worker, "preferences", &has_preference),
-            ),
+            factor("the worker's preference", weight.preference, preference),
             factor(&path, weight.position, Some(falloff)),
         ];
         causes.extend(weight.factors.iter().map(|(name, value)| {

@@ -12,7 +12,7 @@ use adjutant_sandbox::{Topic, TracedDecision};
 
 use super::{Describer, RunSnapshot, entry_causes};
 use crate::editor::debugger::sites;
-use crate::editor::explanation::{Cause, Polarity};
+use crate::editor::explanation::{Cause, Polarity::Neutral};
 
 /// The minimum time before an order's end that is searched for its cause.
 const LOOKBACK_SECONDS: f64 = 10.0;
@@ -24,70 +24,60 @@ pub fn order_causes(
     (order, command): (OrderId, CommandIndex),
     change: &OrderChange,
 ) -> Vec<Cause> {
+    use OrderChange::*;
     let unit = entry.record.subject();
     let answerer = entry.record.speech().map_or(unit, |(by, _)| by);
-    let lead = run.world.pack().ticks(LOOKBACK_SECONDS);
+    let lookback = run.world.pack().ticks(LOOKBACK_SECONDS).max(Ticks(1));
     let mut decisions = Vec::<TracedDecision>::new();
-    let world =
-        run.history.rerun(entry.moment, lead.max(Ticks(1)), &[unit, answerer], &mut |traced| {
-            let it = &traced.decision;
-            let is_answer =
-                it.order.is_none() && matches!(it.site, Site::Command(_, CommandField::Refusal(_)));
-            // The result of a global action ends nothing.
-            let is_global = matches!(it.site, Site::Node(_, NodeField::GlobalAction(_)));
-            if (it.order == Some(order) && !is_global) || is_answer {
-                // From earlier ticks, only the decisive decisions are kept.
-                if decisions.last().is_some_and(|last| last.decision.tick < it.tick) {
-                    decisions.retain(is_decisive);
-                }
-                // A failure that repeats on each iteration of a loop is listed once.
-                if is_decisive(&traced) {
-                    decisions.retain(|old| old.decision.site != it.site || !is_decisive(old));
-                }
-                decisions.push(traced);
+    let world = run.history.rerun(entry.moment, lookback, &[unit, answerer], &mut |traced| {
+        let it = &traced.decision;
+        let is_answer =
+            it.order.is_none() && matches!(it.site, Site::Command(_, CommandField::Refusal(_)));
+        // The result of a global action ends nothing.
+        let is_global = matches!(it.site, Site::Node(_, NodeField::GlobalAction(_)));
+        if (it.order == Some(order) && !is_global) || is_answer {
+            // From earlier ticks, only the decisive decisions are kept.
+            if decisions.last().is_some_and(|last| last.decision.tick < it.tick) {
+                decisions.retain(is_decisive);
             }
-        });
+            // A failure that repeats on each iteration of a loop is listed once.
+            if is_decisive(&traced) {
+                decisions.retain(|old| old.decision.site != it.site || !is_decisive(old));
+            }
+            decisions.push(traced);
+        }
+    });
     let describer = Describer { world: &*world, project: &run.project };
     let mut causes = match change {
-        OrderChange::Rejected(reason) | OrderChange::Dropped(reason)
-            if *reason != Reason::Cleared =>
-        {
+        Rejected(reason) | Dropped(reason) if *reason != Reason::Cleared => {
             return describer.rejection_causes(unit, command, reason, &decisions);
         }
-        OrderChange::Blocked(unmet) => {
+        Blocked(unmet) => {
             let reason = Reason::Requirements(unmet.clone());
             return describer.rejection_causes(unit, command, &reason, &decisions);
         }
-        OrderChange::Ended(Outcome::Cancelled)
-        | OrderChange::Displaced
-        | OrderChange::Dropped(_) => {
+        Ended(Outcome::Cancelled) | Displaced | Dropped(_) => {
             return describer.interruption_causes(run, entry, command);
         }
         _ => {
             let last = decisions.last().map(|it| it.decision.tick);
             // After a failure, the failure is listed first, and then how it was reached.
             let leads = |it: &TracedDecision| {
-                matches!(change, OrderChange::Exited(_) | OrderChange::Ended(Outcome::Failed))
+                matches!(change, Exited(_) | Ended(Outcome::Failed))
                     && matches!(it.decision.result, DecisionResult::Failed(_))
             };
             decisions.sort_by_key(leads);
             let is_relevant =
-                |it: &&TracedDecision| !is_routine(it) || matches!(change, OrderChange::Entered(_));
-            let listed = decisions
-                .iter()
-                .rev()
-                .filter(is_relevant)
-                .filter_map(|it| Some((it, describer.cause(it)?)));
+                |it: &&TracedDecision| !is_routine(it) || matches!(change, Entered(_));
+            let relevant = decisions.iter().rev().filter(is_relevant);
+            let listed = relevant.filter_map(|it| Some((it, describer.cause(it)?)));
             let mut listed: Vec<_> = listed.take(MAX_CAUSES).collect();
             listed.sort_by_key(|(it, _)| leads(it));
-            let dated = listed.into_iter().map(|(it, cause)| match it.decision.tick {
-                tick if Some(tick) == last => cause,
-                tick => Cause {
-                    text: format!("At {}: {}", world.describe_time(tick), cause.text),
-                    ..cause
-                },
-            });
-            dated.collect::<Vec<_>>()
+            for (it, cause) in listed.iter_mut().filter(|(it, _)| Some(it.decision.tick) != last) {
+                cause.text =
+                    format!("At {}: {}", world.describe_time(it.decision.tick), cause.text);
+            }
+            listed.into_iter().map(|(_, cause)| cause).collect::<Vec<_>>()
         }
     };
     causes.reverse();
@@ -99,12 +89,12 @@ pub fn order_causes(
     if causes.is_empty() {
         let place =
             sites::command_field(describer.project, world.pack().command_id(command), "runs");
-        let words = match change {
-            OrderChange::Entered(_) => "It is the first state that can start.",
-            OrderChange::Exited(_) => "It completed, or its order ended or was interrupted.",
+        let text = match change {
+            Entered(_) => "It is the first state that can start.",
+            Exited(_) => "It completed, or its order ended or was interrupted.",
             _ => "It reached the end of its tree or actions.",
         };
-        causes.push(Cause::new(Polarity::Neutral, words).link_to(place));
+        causes.push(Cause::new(Neutral, text).link_to(place));
     }
     causes
 }
@@ -120,21 +110,13 @@ fn is_decisive(traced: &TracedDecision) -> bool {
 
 /// Returns whether a decision is the same on every tick of an order that goes well.
 fn is_routine(traced: &TracedDecision) -> bool {
+    use CommandField::{FailsWhen, Refusal, SucceedsWhen};
+    use TransitionResult::{NoEvent, Superseded, WrongResult};
     match (&traced.decision.result, &traced.decision.site) {
-        (
-            &DecisionResult::Condition(holds),
-            Site::Command(_, CommandField::SucceedsWhen | CommandField::FailsWhen),
-        ) => !holds,
-        (_, Site::Command(_, CommandField::Refusal(_))) => true,
+        (&DecisionResult::Condition(holds), Site::Command(_, SucceedsWhen | FailsWhen)) => !holds,
+        (_, Site::Command(_, Refusal(_))) => true,
         (&DecisionResult::Condition(holds), _) => holds,
-        (DecisionResult::Transition(passage), _) => {
-            matches!(
-                passage,
-                TransitionResult::NoEvent
-                    | TransitionResult::WrongResult
-                    | TransitionResult::Superseded
-            )
-        }
+        (DecisionResult::Transition(NoEvent | WrongResult | Superseded), _) => true,
         _ => false,
     }
 }
@@ -148,28 +130,21 @@ impl Describer<'_> {
         command: CommandIndex,
     ) -> Vec<Cause> {
         let same_tick = run.history.log().at(entry.moment).map(|(_, it)| &it.record);
-        let others = same_tick.filter(|it| {
-            it.subject() == entry.record.subject()
-                && **it != entry.record
-                && Topic::of(it) != Topic::State
-        });
+        let of_unit = same_tick.filter(|it| it.subject() == entry.record.subject());
+        let others = of_unit.filter(|it| **it != entry.record && Topic::of(it) != Topic::State);
         let inputs = run.history.changes().iter().filter(|input| input.tick == entry.moment);
-        let inputs = inputs.map(|input| {
-            input.recorded.as_ref().map_or("The project was edited.".to_owned(), |it| {
-                format!("You gave the input “{}”.", it.description)
-            })
+        let inputs = inputs.map(|input| match &input.recorded {
+            Some(it) => format!("You gave the input “{}”.", it.description),
+            None => "The project was edited.".to_owned(),
         });
-        let others = others
-            .map(|record| format!("In the same tick: {}.", self.world.describe_record(record)));
-        let mut causes: Vec<_> = inputs
-            .chain(others)
-            .take(MAX_CAUSES)
-            .map(|words| Cause::new(Polarity::Neutral, words))
-            .collect();
+        let others =
+            others.map(|it| format!("In the same tick: {}.", self.world.describe_record(it)));
+        let texts = inputs.chain(others).take(MAX_CAUSES);
+        let mut causes: Vec<_> = texts.map(|text| Cause::new(Neutral, text)).collect();
         let policy =
             sites::command_field(self.project, self.world.pack().command_id(command), "policy");
         let text = "Its policy decides when it can be interrupted.";
-        causes.push(Cause::new(Polarity::Neutral, text).link_to(policy));
+        causes.push(Cause::new(Neutral, text).link_to(policy));
         causes
     }
 }

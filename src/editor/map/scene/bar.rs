@@ -1,16 +1,17 @@
 //! The Play/Edit switch, and the scene editor's toolbar and footer.
 
 use adjutant_core::model::{AssetKind, KindId};
+use adjutant_core::runtime::GroupKind;
 use adjutant_nav::Tile;
 use adjutant_project::Project;
-use egui::{Align, Align2, Layout, Rect, Sense, Ui, UiBuilder, vec2};
+use egui::{Align, Align2, Layout, Rect, Ui, UiBuilder, vec2};
 
 use super::changes::terrain_name;
 use super::edited_scene::EditedScene;
 use super::gestures::is_picking;
-use super::{BrushShape, SceneEditor, Tool};
+use super::{BrushShape::*, SceneEditor, Tool};
 use crate::editor::form::group_name_ui;
-use crate::editor::map::toolbar::tool_button;
+use crate::editor::map::{add_accessible_label, toolbar::tool_button};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, RowIcon, glyphs};
 use crate::editor::workspace::Workspace;
@@ -64,33 +65,23 @@ impl SceneEditor {
         const MIN_WIDTH_FOR_LABELS: f32 = 520.0;
         let rect = rect.shrink2(vec2(theme::GAP, 0.0));
         let left = &mut strip(ui, "scene tools", rect, Layout::left_to_right);
-        let button = |ui: &mut Ui, glyph: &str, label: &str, name: &str, is_chosen: bool| {
+        let button = |ui: &mut Ui, glyph: &str, label: &str, is_chosen: bool| {
             let shown = if rect.width() < MIN_WIDTH_FOR_LABELS { "" } else { label };
             let response = tool_button(ui, RowIcon::Glyph(glyph), shown, is_chosen);
-            widgets::as_button(response, name, is_chosen)
+            widgets::as_button(response, &format!("Tool {label}"), is_chosen)
         };
         let is_selecting = self.tool == Tool::Select;
-        if button(left, glyphs::CURSOR, "Select", "Tool Select", is_selecting)
-            .on_hover_text("Select: click or box actors, and drag them.")
-            .clicked()
-        {
+        let select = button(left, glyphs::CURSOR, "Select", is_selecting);
+        if select.on_hover_text("Select: click or box actors, and drag them.").clicked() {
             self.tool = Tool::Select;
         }
         for (shape, glyph, label, help) in [
-            (BrushShape::Brush, glyphs::PAINT_BRUSH, "Brush", "each tile that the pointer crosses"),
-            (BrushShape::Rectangle, glyphs::SQUARE_HALF, "Rectangle", "a filled rectangle"),
-            (
-                BrushShape::Outline,
-                glyphs::SQUARE,
-                "Outline",
-                "the edge of a rectangle, as for a room",
-            ),
+            (Brush, glyphs::PAINT_BRUSH, "Brush", "each tile that the pointer crosses"),
+            (Rectangle, glyphs::SQUARE_HALF, "Rectangle", "a filled rectangle"),
+            (Outline, glyphs::SQUARE, "Outline", "the edge of a rectangle, as for a room"),
         ] {
-            let is_chosen = !is_selecting && self.shape == shape;
-            if button(left, glyph, label, &format!("Tool {label}"), is_chosen)
-                .on_hover_text(format!("{label}: a drag covers {help}."))
-                .clicked()
-            {
+            let button = button(left, glyph, label, !is_selecting && self.shape == shape);
+            if button.on_hover_text(format!("{label}: a drag covers {help}.")).clicked() {
                 self.shape = shape;
                 if is_selecting {
                     self.tool = Tool::Paint(adjutant_core::model::WALL);
@@ -107,13 +98,7 @@ impl SceneEditor {
                 let ui = &mut ui.new_child(UiBuilder::new().id_salt("team").max_rect(room));
                 let teams = scenario.group_names(|actor| &actor.team, &scenario.teams);
                 widgets::flow(ui, "Team of new actors", |ui| {
-                    group_name_ui(
-                        ui,
-                        adjutant_core::runtime::GroupKind::Team,
-                        team,
-                        &teams,
-                        &scenario.names(),
-                    );
+                    group_name_ui(ui, GroupKind::Team, team, &teams, &scenario.names());
                 });
             }
             (Tool::Select, Some(_)) => {
@@ -162,9 +147,7 @@ impl SceneEditor {
             Tool::Place(_) => "Click or drag to place. Esc stops.",
         };
         let place = match hovered.and_then(|tile| Some((tile, scene.symbol_at(tile)?))) {
-            Some((tile, it)) => {
-                format!("{} {}, {}", terrain_name(&scene.map, it), tile.x, tile.y)
-            }
+            Some((tile, it)) => format!("{} {}, {}", terrain_name(&scene.map, it), tile.x, tile.y),
             None => project.title(&match &scene.scenario {
                 Some((id, _)) => AssetKind::Scenario.with_id(id),
                 None => AssetKind::Map.with_id(&scene.map_id),
@@ -180,15 +163,9 @@ impl SceneEditor {
             widgets::layout_line(painter, &place, widgets::small_font(), inside.width() * 0.4);
         let end =
             widgets::paint_line(painter, inside.right_center(), Align2::RIGHT_CENTER, line, color);
-        let line = widgets::layout_line(
-            painter,
-            hint,
-            widgets::small_font(),
-            end.left() - rect.left() - 16.0,
-        );
+        let room = end.left() - rect.left() - 16.0;
+        let line = widgets::layout_line(painter, hint, widgets::small_font(), room);
         widgets::paint_line(painter, inside.left_center(), Align2::LEFT_CENTER, line, color);
-        ui.interact(rect, ui.id().with("scene hint"), Sense::hover()).widget_info(|| {
-            egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("{hint} {place}"))
-        });
+        add_accessible_label(ui, rect, "scene hint", &format!("{hint} {place}"));
     }
 }

@@ -113,11 +113,8 @@ impl EditedScene {
         let mut skipped = Vec::new();
         for (id, scenario) in project.scenarios.iter().filter(|(_, it)| it.map == self.map_id) {
             for actor in &scenario.actors {
-                let Some((at, kind)) =
-                    map_position(project, actor).zip(project.kinds.get(&actor.kind))
-                else {
-                    continue;
-                };
+                let Some(at) = map_position(project, actor) else { continue };
+                let Some(kind) = project.kinds.get(&actor.kind) else { continue };
                 let stands = |symbol: char| can_stand_on(&self.map, symbol, &actor.kind, kind);
                 let tile = tile_of(at);
                 let old = self.map.tile_at(at);
@@ -139,9 +136,8 @@ impl EditedScene {
             format!("No wall was put on {name} in {scenario}{others}")
         });
         let label = format!("Paint {}", terrain_name(&self.map, symbol).to_lowercase());
-        workspace
-            .document
-            .edit(&label, |project| project.maps.insert(self.map_id.clone(), Arc::new(map)));
+        let (id, map) = (self.map_id.clone(), Arc::new(map));
+        workspace.document.edit(&label, |project| project.maps.insert(id, map));
         if let Some(notice) = notice {
             workspace.notify(notice);
         }
@@ -156,19 +152,18 @@ impl EditedScene {
         team: Option<&ActorName>,
     ) {
         let project = workspace.document.project();
-        let Some(((_, scenario), kind)) = self.scenario.as_ref().zip(project.kinds.get(id)) else {
-            return;
-        };
+        let Some((_, scenario)) = &self.scenario else { return };
+        let Some(kind) = project.kinds.get(id) else { return };
         if areas.iter().map(|area| area.tile_count()).sum::<usize>() > MAX_TILES_PLACED {
             return workspace
                 .notify(format!("One stroke places actors on at most {MAX_TILES_PLACED} tiles"));
         }
         let mut occupancy = Occupancy::new(project, self, &[]);
         let mut places = Vec::new();
-        let mut obstacle = "That is off the map";
+        let mut error = "That is off the map";
         for tile in areas.iter().flat_map(|area| area.tiles()).filter(|_| !kind.bodiless) {
             match occupancy.placement_error(id, tile) {
-                Some(why) => obstacle = why,
+                Some(why) => error = why,
                 None => {
                     occupancy.kinds.entry(tile).or_default().push(id);
                     places.push(Some(center_of(tile)));
@@ -187,7 +182,7 @@ impl EditedScene {
             ..PlacedActor::default()
         });
         match actors.collect::<Vec<_>>() {
-            actors if actors.is_empty() => workspace.notify(obstacle),
+            actors if actors.is_empty() => workspace.notify(error),
             actors => self.add(workspace, &format!("Place {title}"), actors),
         }
     }
@@ -215,15 +210,10 @@ impl EditedScene {
         let Some((_, scenario)) = self.scenario.as_ref().filter(|_| !selected.is_empty()) else {
             return;
         };
-        let around = Area::from_corners(
-            Tile::new(-SEARCH_RADIUS, -SEARCH_RADIUS),
-            Tile::new(SEARCH_RADIUS, SEARCH_RADIUS),
-        );
-        let mut offsets: Vec<Tile> =
-            around.tiles().filter(|&offset| offset != Tile::new(0, 0)).collect();
-        offsets.sort_by_key(|offset| {
-            (offset.x * offset.x + offset.y * offset.y, -offset.x, -offset.y)
-        });
+        let corner = |at: i32| Tile::new(at, at);
+        let around = Area::from_corners(corner(-SEARCH_RADIUS), corner(SEARCH_RADIUS));
+        let mut offsets: Vec<Tile> = around.tiles().filter(|&it| it != Tile::new(0, 0)).collect();
+        offsets.sort_by_key(|it| (it.x * it.x + it.y * it.y, -it.x, -it.y));
         let occupancy = Occupancy::new(project, self, &[]);
         let mut offsets = offsets.into_iter().map(center_of);
         let Some(by) = offsets.find(|&by| occupancy.move_error(selected, by).is_none()) else {
@@ -263,9 +253,8 @@ impl EditedScene {
 
     fn edit(&self, workspace: &mut Workspace, label: &str, change: impl FnOnce(&mut Scenario)) {
         let Some((id, _)) = &self.scenario else { return };
-        workspace
-            .document
-            .edit(label, |project| project.scenarios.get_mut(id).map(Arc::make_mut).map(change));
+        let edit = |it: &mut Project| it.scenarios.get_mut(id).map(Arc::make_mut).map(change);
+        workspace.document.edit(label, edit);
     }
 
     fn describe_actors(&self, actors: &[usize]) -> String {

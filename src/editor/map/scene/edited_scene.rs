@@ -49,9 +49,9 @@ impl Workspace {
         let Scene::TryScene(Some(command)) = &self.preview.scene else { return };
         let name = format!("{command} practice");
         let id = ScenarioId(self.document.project().free_id(AssetKind::Scenario, &name));
-        let staged = self.preview.setup().project;
+        let source = self.preview.setup().project;
         self.document
-            .edit("Make a scenario", |project| try_scene::save_as_scenario(project, &staged, &id));
+            .edit("Make a scenario", |project| try_scene::save_as_scenario(project, &source, &id));
         self.notify(format!("The scene is now the scenario {}", id_to_title(&id)));
         self.preview.apply_edits(&self.document);
         self.preview.play(Scene::Scenario(id));
@@ -81,15 +81,12 @@ impl SceneEditor {
         if was_editing && !is_refocused && workspace.focus.pick.is_none() {
             return;
         }
-        let is_staged = |it: &AssetRef| matches!(it.kind, AssetKind::Map | AssetKind::Scenario);
-        if !asset.as_ref().is_some_and(is_staged) {
+        let is_scene = |it: &AssetRef| matches!(it.kind, AssetKind::Map | AssetKind::Scenario);
+        if !asset.as_ref().is_some_and(is_scene) {
             workspace.convert_try_scene();
         }
         let scenarios = &workspace.document.project().scenarios;
-        let playing = match &workspace.preview.scene {
-            Scene::Scenario(id) => scenarios.get_key_value(id),
-            Scene::TryScene(_) => None,
-        };
+        let playing = workspace.playing_scenario();
         let wanted = match &asset {
             Some(asset) if asset.kind == AssetKind::Map => {
                 let mut all = playing.into_iter().chain(scenarios.iter());
@@ -113,16 +110,15 @@ impl SceneEditor {
 
 impl EditedScene {
     /// On failure, returns the kind of asset that is missing.
-    pub fn current(workspace: &Workspace, lone_map: Option<&MapId>) -> Result<Self, AssetKind> {
+    pub fn current(
+        workspace: &Workspace,
+        standalone_map: Option<&MapId>,
+    ) -> Result<Self, AssetKind> {
         let project = workspace.document.project();
-        let lone_map = lone_map.filter(|&id| project.maps.contains_key(id));
-        let scenario = match &workspace.preview.scene {
-            Scene::Scenario(id) if lone_map.is_none() => {
-                project.scenarios.get(id).map(|scenario| (id.clone(), Arc::clone(scenario)))
-            }
-            _ => None,
-        };
-        let map_id = lone_map.or(scenario.as_ref().map(|(_, scenario)| &scenario.map));
+        let standalone_map = standalone_map.filter(|&id| project.maps.contains_key(id));
+        let scenario = workspace.playing_scenario().filter(|_| standalone_map.is_none());
+        let scenario = scenario.map(|(id, scenario)| (id.clone(), Arc::clone(scenario)));
+        let map_id = standalone_map.or(scenario.as_ref().map(|(_, scenario)| &scenario.map));
         let map_id = map_id.ok_or(AssetKind::Scenario)?.clone();
         let map = Arc::clone(project.maps.get(&map_id).ok_or(AssetKind::Map)?);
         Ok(Self { extent: MapExtent::of_map(&map), map_id, map, scenario })

@@ -2,7 +2,7 @@
 
 use adjutant_nav::{Area, Tile};
 use adjutant_sandbox::center_of;
-use egui::{CursorIcon, Key, Modifiers, PointerButton, Pos2, Rect, Response, Ui};
+use egui::{CursorIcon, Key, Modifiers, PointerButton, Pos2, Response, Ui};
 
 use super::changes::{Occupancy, map_position};
 use super::edited_scene::EditedScene;
@@ -52,9 +52,8 @@ impl Drag {
             }
             (BrushShape::Outline, Some([a, c])) => {
                 let (b, d) = (Tile::new(c.x, a.y), Tile::new(a.x, c.y));
-                [(a, b), (b, c), (d, c), (a, d)]
-                    .map(|(from, to)| Area::from_corners(from, to))
-                    .into()
+                let edges = [(a, b), (b, c), (d, c), (a, d)];
+                edges.map(|(from, to)| Area::from_corners(from, to)).into()
             }
             _ => whole.into_iter().collect(),
         }
@@ -154,9 +153,7 @@ impl SceneEditor {
         if ui.ctx().any_popup_open() {
             return;
         }
-        let pressed = |modifiers: Modifiers, key: Key| {
-            ui.input_mut(|input| input.consume_key(modifiers, key))
-        };
+        let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
         if pressed(Modifiers::NONE, Key::Delete) || pressed(Modifiers::NONE, Key::Backspace) {
             scene.delete_selected(workspace);
         } else if pressed(Modifiers::COMMAND, Key::D) {
@@ -201,10 +198,10 @@ impl PointerFrame<'_> {
         let by = center_of(to) - center_of(from);
         let project = workspace.document.project();
         let selected = self.scene.selection(workspace);
-        let obstacle = Occupancy::new(project, self.scene, selected).move_error(selected, by);
-        let cursor = if obstacle.is_some() { CursorIcon::NoDrop } else { CursorIcon::Grabbing };
+        let error = Occupancy::new(project, self.scene, selected).move_error(selected, by);
+        let cursor = if error.is_some() { CursorIcon::NoDrop } else { CursorIcon::Grabbing };
         self.ui.ctx().set_cursor_icon(cursor);
-        marks::paint_dragged(self.ui, self.proj, project, self.scene, selected, by, obstacle);
+        marks::paint_dragged(self.ui, self.proj, project, self.scene, selected, by, error);
         if self.is_done && from != to {
             self.scene.move_selected(workspace, by);
         }
@@ -223,11 +220,13 @@ impl PointerFrame<'_> {
         }
         let project = workspace.document.project();
         let frame = self.proj.area_rect(area);
-        let mut chosen: Vec<usize> = if self.is_dragging {
-            self.actors_in_box(project, frame)
-        } else {
-            Vec::from_iter(self.hovered)
-        };
+        let mut chosen = Vec::from_iter(self.hovered);
+        if self.is_dragging {
+            let is_inside = |at| frame.contains(self.proj.to_screen(at));
+            let actors = self.scene.actors().iter().enumerate();
+            let inside = actors.filter(|(_, it)| map_position(project, it).is_some_and(is_inside));
+            chosen = inside.map(|(index, _)| index).collect();
+        }
         if self.ui.input(|input| input.modifiers.shift) {
             let before = self.scene.selection(workspace);
             let kept = before.iter().copied().filter(|index| !chosen.contains(index));
@@ -235,13 +234,6 @@ impl PointerFrame<'_> {
             chosen = kept.chain(added).collect();
         }
         self.scene.select(workspace, chosen);
-    }
-
-    fn actors_in_box(&self, project: &adjutant_project::Project, frame: Rect) -> Vec<usize> {
-        let actors = self.scene.actors().iter().enumerate();
-        let places =
-            actors.filter_map(|(index, actor)| Some((index, map_position(project, actor)?)));
-        places.filter(|&(_, at)| frame.contains(self.proj.to_screen(at))).map(|it| it.0).collect()
     }
 
     fn outline(&self, area: Area) {

@@ -55,19 +55,18 @@ pub fn actor_at(
     let under = scene.actors().iter().enumerate().filter_map(|(index, actor)| {
         let is_unit = is_unit(project, actor);
         let rect = actor_rect(proj, map_position(project, actor)?, is_unit);
-        rect.expand(1.0)
-            .contains(at)
-            .then(|| (-(rect.center().distance(at) as i32), is_unit, index))
+        let distance = rect.center().distance(at) as i32;
+        rect.expand(1.0).contains(at).then_some((-distance, is_unit, index))
     });
     under.max().map(|(.., index)| index)
 }
 
-fn team_looks(ui: &Ui, scene: &EditedScene) -> HashMap<String, TeamStyle> {
+fn team_styles(ui: &Ui, scene: &EditedScene) -> HashMap<String, TeamStyle> {
     let scenarios = scene.scenario.iter();
     let teams = scenarios.flat_map(|(_, it)| it.group_names(|actor| &actor.team, &it.teams));
     let teams: Vec<String> = teams.collect();
-    let looks = TeamStyle::for_teams(ui, teams.iter().map(String::as_str));
-    teams.into_iter().zip(looks).collect()
+    let styles = TeamStyle::for_teams(ui, teams.iter().map(String::as_str));
+    teams.into_iter().zip(styles).collect()
 }
 
 pub fn actors_ui(
@@ -77,7 +76,7 @@ pub fn actors_ui(
     scene: &EditedScene,
     selected: &[usize],
 ) {
-    let (colors, teams) = (palette(ui), team_looks(ui, scene));
+    let (colors, teams) = (palette(ui), team_styles(ui, scene));
     let chosen: HashSet<usize> = selected.iter().copied().collect();
     let in_view = scene.actors().iter().enumerate().filter_map(|(index, actor)| {
         let is_unit = is_unit(project, actor);
@@ -90,12 +89,12 @@ pub fn actors_ui(
     let hovered = hovered.and_then(|at| actor_at(proj, project, scene, at));
     let count = in_view.len();
     let units = in_view.iter().filter(|(is_unit, ..)| *is_unit).count();
-    let crowding = LevelOfDetail::update(ui, units, count);
-    if crowding.plain_objects {
+    let detail = LevelOfDetail::update(ui, units, count);
+    if detail.plain_objects {
         let mut crowd = CrowdBatch::default();
         in_view.retain(|&(is_unit, index, actor, rect)| {
             let is_selected = chosen.contains(&index);
-            if !crowding.is_plain(is_unit)
+            if !detail.is_plain(is_unit)
                 || hovered == Some(index)
                 || (is_selected && chosen.len() <= crowd::MAX_DETAILED_SELECTION)
             {
@@ -197,10 +196,10 @@ pub fn paint_dragged(
     scene: &EditedScene,
     dragged: &[usize],
     by: Location,
-    obstacle: Option<&str>,
+    error: Option<&str>,
 ) {
-    let (teams, mut painter, mut last) = (team_looks(ui, scene), ui.painter().clone(), None);
-    painter.multiply_opacity(if obstacle.is_some() { 0.35 } else { 0.8 });
+    let (teams, mut painter, mut last) = (team_styles(ui, scene), ui.painter().clone(), None);
+    painter.multiply_opacity(if error.is_some() { 0.35 } else { 0.8 });
     // A sample is enough to show where a crowd goes.
     let step = dragged.len().div_ceil(crowd::MAX_DETAILED).max(1);
     for actor in dragged.iter().step_by(step).filter_map(|&index| scene.actors().get(index)) {
@@ -208,7 +207,7 @@ pub fn paint_dragged(
         let rect = *last.insert(actor_rect(proj, at + by, is_unit(project, actor)));
         paint_actor(ui, &painter, project, actor, rect, &teams);
     }
-    if let Some((rect, why)) = last.zip(obstacle) {
+    if let Some((rect, why)) = last.zip(error) {
         paint_caption(ui, rect, why, palette(ui).bad);
     }
 }

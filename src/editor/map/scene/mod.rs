@@ -97,7 +97,7 @@ impl SceneEditor {
 
 /// Shows a hint in place of the scene when the map or scenario that it needs is missing.
 fn missing_asset_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace, missing: AssetKind) {
-    let ui = &mut ui.new_child(UiBuilder::new().id_salt("lack").max_rect(rect));
+    let ui = &mut ui.new_child(UiBuilder::new().id_salt("missing").max_rect(rect));
     if missing == AssetKind::Map {
         return widgets::hint_ui(ui, "This scenario's map is missing. Choose one on its page.");
     }

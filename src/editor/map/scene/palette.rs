@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use adjutant_core::model::{AssetKind, GROUND, KindId, Place, Real, Scenario, Source, WALL};
-use egui::{Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2};
+use adjutant_core::model::{AssetKind, GROUND, KindId, Map, Place, Real, Scenario, WALL};
+use adjutant_project::Project;
+use egui::{Rect, Response, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2};
 
 use super::changes::terrain_name;
 use super::edited_scene::EditedScene;
 use super::{SceneEditor, Tool, marks};
-use crate::editor::dock_layout::Pane;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, ListRow, RowIcon, glyphs};
-use crate::editor::workspace::{Prompt, Request, Workspace};
+use crate::editor::workspace::{Prompt, Workspace};
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 enum Entry<'a> {
     Heading(&'static str),
     Terrain(char),
@@ -53,12 +53,12 @@ impl SceneEditor {
         let (mut new, mut is_chosen) = (None, false);
         let list = egui::ScrollArea::vertical().auto_shrink(false);
         list.show_rows(ui, theme::ROW, entries.len(), |ui, shown| {
-            for entry in entries.iter().take(shown.end).skip(shown.start) {
-                if !self.entry_ui(ui, workspace, scene, entry).clicked() {
+            for &entry in entries.iter().take(shown.end).skip(shown.start) {
+                if !self.entry_ui(ui, project, &scene.map, entry).clicked() {
                     continue;
                 }
                 is_chosen = true;
-                match *entry {
+                match entry {
                     Entry::Terrain(symbol) => self.tool = Tool::Paint(symbol),
                     Entry::Kind(kind) => self.tool = Tool::Place(kind.clone()),
                     Entry::New(kind) => new = Some(kind),
@@ -75,28 +75,21 @@ impl SceneEditor {
         }
     }
 
-    fn entry_ui(
-        &self,
-        ui: &mut Ui,
-        workspace: &Workspace,
-        scene: &EditedScene,
-        entry: &Entry<'_>,
-    ) -> egui::Response {
-        let project = workspace.document.project();
-        match *entry {
+    fn entry_ui(&self, ui: &mut Ui, project: &Project, map: &Map, entry: Entry<'_>) -> Response {
+        match entry {
             Entry::Heading(title) => {
                 let row = ListRow::new(RowIcon::None, title);
                 ListRow { is_strong: true, sense: Sense::hover(), ..row }
                     .show(ui, &format!("{title} to put down"))
             }
             Entry::Terrain(symbol) => {
-                let name = terrain_name(&scene.map, symbol);
+                let name = terrain_name(map, symbol);
                 let is_selected = self.tool == Tool::Paint(symbol);
                 let row = ListRow { is_selected, ..ListRow::new(RowIcon::Glyph(""), name) };
                 let response = row.show(ui, &format!("Paint {name}"));
                 let middle = response.rect.left_center() + vec2(20.0, 0.0);
                 let swatch = Rect::from_center_size(middle, Vec2::splat(14.0));
-                let fill = marks::terrain_color(ui, &scene.map, symbol);
+                let fill = marks::terrain_color(ui, map, symbol);
                 let edge = palette(ui).wire;
                 ui.painter().rect(swatch, 2.0, fill, Stroke::new(1.0, edge), StrokeKind::Inside);
                 response
@@ -146,6 +139,5 @@ fn add_scenario(workspace: &mut Workspace, scene: &EditedScene) {
     workspace
         .document
         .edit("New scenario", |project| project.scenarios.insert(id.as_str().into(), scenario));
-    workspace.open(Source::Asset(AssetKind::Scenario.with_id(&id)));
-    workspace.requests.push(Request::ShowPane(Pane::Inspector));
+    workspace.inspect(AssetKind::Scenario.with_id(&id));
 }

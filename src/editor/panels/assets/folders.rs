@@ -18,13 +18,13 @@ pub fn row_ui(
 ) -> bool {
     let (kind, depth, number) = (folder.kind, folder.names().count(), count.to_string());
     let group = format!("{}s", id_to_title(kind.label()));
-    let (title, name, glyphs) = match folder.names().last() {
-        Some(name) => (
-            name,
-            format!("Folder {} of {group}", folder.path),
-            [glyphs::FOLDER, glyphs::FOLDER_OPEN],
-        ),
-        None => (&*group, group.clone(), [glyphs::CARET_RIGHT, glyphs::CARET_DOWN]),
+    let (title, name) = match folder.names().last() {
+        Some(name) => (name, format!("Folder {} of {group}", folder.path)),
+        None => (&*group, group.clone()),
+    };
+    let glyphs = match depth {
+        0 => [glyphs::CARET_RIGHT, glyphs::CARET_DOWN],
+        _ => [glyphs::FOLDER, glyphs::FOLDER_OPEN],
     };
     let row = ListRow {
         is_strong: depth == 0,
@@ -36,9 +36,8 @@ pub fn row_ui(
     };
     let row = row.show(ui, &name);
     let end = row.rect.shrink2(Vec2::new(6.0, 1.0));
-    let add = widgets::end_ui(ui, end, |ui| {
-        widgets::icon_button(ui, glyphs::PLUS, &format!("Add to {name}"))
-    });
+    let add_name = format!("Add to {name}");
+    let add = widgets::end_ui(ui, end, |ui| widgets::icon_button(ui, glyphs::PLUS, &add_name));
     if add.clicked() {
         workspace.prompt(Prompt::NewAssetIn(folder.clone()));
     }

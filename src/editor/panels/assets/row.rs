@@ -28,7 +28,7 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
     let kind_icon =
         of_kind(AssetKind::ActorKind).and_then(|id| project.kinds.get(id)?.icon.as_deref());
     let own_icons = task_icons.or(kind_icon.map(widgets::builtin_icons));
-    let mark = match (source, command) {
+    let icon = match (source, command) {
         _ if project.broken_files.contains_key(source) => RowIcon::Glyph(glyphs::FILE_X),
         (_, Some(command)) if command.template => RowIcon::Glyph(glyphs::CIRCLE_DASHED),
         (_, Some(command)) => RowIcon::Command(project, &command.icons),
@@ -42,10 +42,8 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
         _ => RowIcon::Glyph(glyphs::GEAR_SIX),
     };
     let tag_count = project.tags.len().to_string();
-    let is_playing = match &workspace.preview.scene {
-        Scene::Scenario(id) => of_kind(AssetKind::Scenario) == Some(id),
-        Scene::TryScene(_) => false,
-    };
+    let playing = workspace.playing_scenario().map(|(id, _)| &**id);
+    let is_playing = playing.is_some() && playing == of_kind(AssetKind::Scenario);
     let test = of_kind(AssetKind::Scenario).and_then(|id| Some((id, workspace.tester.result(id)?)));
     let is_error = document.problems_in(source).next().map(|problem| problem.is_error());
     let suffix = match is_error.map(|is_error| widgets::severity_icon(ui, is_error)) {
@@ -59,10 +57,8 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
     };
 
     let layout = of_kind(AssetKind::Tree).map(|id| Source::Layout(id.into()));
-    let is_unsaved = document
-        .unsaved()
-        .iter()
-        .any(|unsaved| unsaved == source || Some(unsaved) == layout.as_ref());
+    let is_unsaved =
+        document.unsaved().iter().any(|it| it == source || Some(it) == layout.as_ref());
     let title = project.title_of(source);
     let text = if is_unsaved { format!("{title} •") } else { title.clone() };
     let row = ListRow {
@@ -73,13 +69,14 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
         is_dim: command.is_some_and(|command| command.template),
         is_strong: matches!(source, Source::Settings | Source::Tags),
         sense: Sense::click_and_drag(),
-        ..ListRow::new(mark, &text)
+        ..ListRow::new(icon, &text)
     };
     let name =
         asset.map_or(title.clone(), |it| format!("{} {title}", id_to_title(it.kind.label())));
     let response = row.show(ui, &name);
-    let clicked_test =
-        test.filter(|(_, mark)| test_mark_ui(ui, response.rect, &title, mark)).map(|(id, _)| id);
+    let clicked_test = test
+        .filter(|(_, result)| test_mark_ui(ui, response.rect, &title, result))
+        .map(|(id, _)| id);
     let is_editable = asset.is_some_and(|asset| project.contains(asset));
     let scenario = of_kind(AssetKind::Scenario).map(Into::into);
     let is_command = command.is_some();
@@ -102,12 +99,9 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
     }
     if is_editable {
         response.context_menu(|ui| {
-            let derive = is_command.then_some(UiAction::DeriveCommand);
-            for action in [UiAction::RenameAsset, UiAction::MoveAsset, UiAction::DuplicateAsset]
-                .into_iter()
-                .chain(derive)
-                .chain([UiAction::DeleteAsset])
-            {
+            use UiAction::*;
+            let actions = [RenameAsset, MoveAsset, DuplicateAsset, DeriveCommand, DeleteAsset];
+            for action in actions.into_iter().filter(|&it| is_command || it != DeriveCommand) {
                 action.menu_button(ui, workspace);
             }
         });
@@ -115,20 +109,17 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
 }
 
 /// Shows a scenario's test result at the end of its row. Returns whether a failure was clicked.
-fn test_mark_ui(ui: &Ui, row: Rect, title: &str, mark: &TestResult) -> bool {
-    let (colors, all) = (palette(ui), pluralize(mark.expectations, "expectation"));
-    let (glyph, color, text) = match mark.failures.len() {
-        _ if mark.is_stale => (
-            glyphs::CIRCLE_DASHED,
-            colors.dim,
-            format!("{title} has not been tested since the last edit"),
-        ),
-        0 => (glyphs::CHECK_CIRCLE, colors.good.text, format!("{title} passes: {all} met")),
-        count => {
-            (glyphs::X_CIRCLE, colors.bad.text, format!("{title} fails: {count} of {all} not met"))
+fn test_mark_ui(ui: &Ui, row: Rect, title: &str, result: &TestResult) -> bool {
+    let (colors, all) = (palette(ui), pluralize(result.expectations, "expectation"));
+    let (glyph, color, verdict) = match result.failures.len() {
+        _ if result.is_stale => {
+            (glyphs::CIRCLE_DASHED, colors.dim, "has not been tested since the last edit".into())
         }
+        0 => (glyphs::CHECK_CIRCLE, colors.good.text, format!("passes: {all} met")),
+        count => (glyphs::X_CIRCLE, colors.bad.text, format!("fails: {count} of {all} not met")),
     };
-    let fails = !mark.is_stale && !mark.failures.is_empty();
+    let text = format!("{title} {verdict}");
+    let fails = !result.is_stale && !result.failures.is_empty();
     let rect =
         Rect::from_center_size(row.right_center() - Vec2::X * 19.0, Vec2::splat(theme::ICON + 3.0));
     let sense = if fails { Sense::click() } else { Sense::hover() };

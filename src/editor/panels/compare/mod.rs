@@ -41,7 +41,7 @@ impl ComparePanel {
         }
         let margin = Frame::new().inner_margin(Margin::symmetric(12, 8));
         margin.show(ui, |ui| self.controls_ui(ui, workspace));
-        let Some(findings) = &mut self.report else {
+        let Some(report) = &mut self.report else {
             let hint = match self.running {
                 Some(_) => {
                     "Playing each value with the same seeds. You can go on working meanwhile."
@@ -55,7 +55,7 @@ impl ComparePanel {
         ui.painter().hline(ui.max_rect().x_range(), ui.cursor().top(), (1.0, palette(ui).line));
         ui.spacing_mut().scroll = widgets::visible_scroll_bars();
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            margin.show(ui, |ui| findings.ui(ui, &workspace.document));
+            margin.show(ui, |ui| report.ui(ui, &workspace.document));
         });
     }
 
@@ -90,9 +90,9 @@ impl ComparePanel {
             });
             let save = save.inner.on_hover_text("A line for each run, for a spreadsheet.");
             if save.on_disabled_hover_text("Run a comparison first").clicked()
-                && let Some(findings) = &self.report
+                && let Some(report) = &self.report
             {
-                workspace.prompt(Prompt::CsvFile(findings.results.to_csv()));
+                workspace.prompt(Prompt::CsvFile(report.results.to_csv()));
             }
             if self.report.as_mut().is_some_and(|it| it.is_stale(&workspace.document)) {
                 let text = "Stale: edited since this run";
@@ -113,7 +113,7 @@ impl ComparePanel {
                 self.failure = Some("The comparison stopped on a bug in Adjutant".to_owned());
             }
             Poll::Ready(Some(Err(why))) => self.failure = Some(capitalized(&why)),
-            Poll::Ready(Some(Ok(findings))) => self.report = Some(findings),
+            Poll::Ready(Some(Ok(report))) => self.report = Some(report),
         }
         self.running = None;
     }

@@ -6,7 +6,6 @@ use adjutant_sandbox::compare::{Error, Plan, SeedCount, Setting, Value, Variatio
 use egui::{DragValue, Sense, Ui};
 
 use crate::editor::document::{Document, Revision};
-use crate::editor::preview::Scene;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item};
 use crate::editor::workspace::Workspace;
@@ -38,10 +37,7 @@ impl PlanForm {
     /// Switches to a scenario that exists. Returns false if there is none.
     pub fn sync_scenario(&mut self, workspace: &Workspace) -> bool {
         let project = workspace.document.project();
-        let playing = match &workspace.preview.scene {
-            Scene::Scenario(id) => Some(id),
-            Scene::TryScene(_) => None,
-        };
+        let playing = workspace.playing_scenario().map(|(id, _)| id);
         let wanted = [self.is_scenario_picked.then_some(&self.scenario), playing];
         let wanted = wanted.into_iter().flatten().find(|&id| project.scenarios.contains_key(id));
         let Some(scenario) = wanted.or(project.scenarios.keys().next()).cloned() else {
@@ -124,17 +120,15 @@ impl PlanForm {
     fn set_scenario(&mut self, project: &Project, scenario: ScenarioId) {
         let is_first = std::mem::replace(&mut self.scenario, scenario).is_empty();
         self.variation = None;
-        if is_first
-            || self.setting.as_ref().is_some_and(|it| it.get(project, &self.scenario).is_err())
-        {
+        let is_missing = |it: &Setting| it.get(project, &self.scenario).is_err();
+        if is_first || self.setting.as_ref().is_some_and(is_missing) {
             self.set_setting(project, Setting::default_for(project));
         }
     }
 
     fn set_setting(&mut self, project: &Project, setting: Option<Setting>) {
-        let around = setting
-            .clone()
-            .and_then(|it| Variation::with_suggested_values(project, &self.scenario, it).ok());
+        let suggest = |it| Variation::with_suggested_values(project, &self.scenario, it).ok();
+        let around = setting.clone().and_then(suggest);
         let values = around.iter().flat_map(Variation::values).map(Value::to_string);
         self.values = values.collect::<Vec<_>>().join(", ");
         self.setting = setting;
@@ -144,12 +138,8 @@ impl PlanForm {
 
 /// Shows a word and a dropdown, which wrap to the next line together.
 fn field_ui(ui: &mut Ui, word: &str, name: &str, choice: &str) -> egui::Response {
-    let text = widgets::layout_line(
-        ui.painter(),
-        &format!("{word}{choice}"),
-        widgets::body_font(),
-        f32::INFINITY,
-    );
+    let text = format!("{word}{choice}");
+    let text = widgets::layout_line(ui.painter(), &text, widgets::body_font(), f32::INFINITY);
     wrap_for(ui, text.size().x + 40.0);
     widgets::joining_word_ui(ui, word);
     widgets::named(widgets::dropdown(ui, choice), &format!("{name}: {choice}"))

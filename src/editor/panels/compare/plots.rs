@@ -3,7 +3,7 @@
 use adjutant_core::model::Real;
 use adjutant_sandbox::compare::{Measure, Results, Row, Stats};
 use egui::{Align, Layout, RichText, Stroke, Ui, vec2};
-use egui_plot::{BoxElem, BoxPlot, BoxSpread, GridInput, GridMark, Plot, Points};
+use egui_plot::{BoxElem, BoxPlot, BoxSpread, GridMark, Plot, Points};
 
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
@@ -66,11 +66,8 @@ impl Chart {
         };
         let labels = self.rows.iter().map(|row| row.value.map(|it| it.label()));
         let names: Vec<String> = labels.map(Option::unwrap_or_default).collect();
-        let lanes = |_: GridInput| {
-            (0..names.len())
-                .map(|variant| GridMark { value: lane_y(variant), step_size: ALWAYS_LABELLED })
-                .collect()
-        };
+        let lane = |variant| GridMark { value: lane_y(variant), step_size: ALWAYS_LABELLED };
+        let name_at = |y: f64| names.get(-y as usize).cloned().unwrap_or_default();
         let plot = Plot::new(self.measure)
             .height(self.height())
             .allow_drag(false)
@@ -85,24 +82,19 @@ impl Chart {
             .sense(egui::Sense::hover())
             .x_grid_spacer(|input| round_marks(input.bounds))
             .x_axis_formatter(|mark, _| Real::new(mark.value).to_string())
-            .y_grid_spacer(lanes)
-            .y_axis_formatter(|mark, _| {
-                names.get(-mark.value as usize).cloned().unwrap_or_default()
-            });
+            .y_grid_spacer(|_| (0..names.len()).map(lane).collect())
+            .y_axis_formatter(|mark, _| name_at(mark.value));
         let shown = plot.show(ui, |plot| {
             let margin = (max - min) * 0.06;
             plot.set_plot_bounds_x(min - margin..=max + margin);
             plot.set_plot_bounds_y(lane_y(names.len()) + 0.5..=0.5);
             for (variant, row) in self.rows.iter().enumerate() {
-                let Some(Stats { min, quartiles: [lower, median, upper], max, .. }) = row.stats
-                else {
-                    continue;
-                };
+                let Some(Stats { min, quartiles, max, .. }) = row.stats else { continue };
+                let [lower, median, upper] = quartiles;
                 let color = if variant == 0 { colors.dim } else { colors.accent.text };
-                let shape =
-                    BoxElem::new(lane_y(variant), BoxSpread::new(min, lower, median, upper, max));
-                let shape =
-                    shape.box_width(0.66).whisker_width(0.33).fill(color.gamma_multiply(0.18));
+                let spread = BoxSpread::new(min, lower, median, upper, max);
+                let shape = BoxElem::new(lane_y(variant), spread).box_width(0.66);
+                let shape = shape.whisker_width(0.33).fill(color.gamma_multiply(0.18));
                 let boxes = vec![shape.stroke(Stroke::new(1.2, color))];
                 plot.box_plot(BoxPlot::new("", boxes).horizontal().allow_hover(false));
                 let dots: Vec<[f64; 2]> = self.dots[variant].iter().map(|&(_, at)| at).collect();
@@ -115,9 +107,8 @@ impl Chart {
         let rows = self.rows.iter().zip(&self.dots);
         let runs = rows.flat_map(|(row, dots)| dots.iter().map(move |dot| (row, dot)));
         let gap = |at: [f64; 2]| shown.transform.position_from_point(&at.into()).distance(pointer);
-        let near = runs
-            .map(|(row, &(seed, at))| (gap(at), seed, row, at[0]))
-            .filter(|it| it.0 < HOVER_RADIUS);
+        let runs = runs.map(|(row, &(seed, at))| (gap(at), seed, row, at[0]));
+        let near = runs.filter(|it| it.0 < HOVER_RADIUS);
         if let Some((_, seed, row, number)) = near.min_by(|a, b| a.0.total_cmp(&b.0)) {
             response.on_hover_text_at_pointer(format!("Seed {seed}: {}", row.format(number)));
         }

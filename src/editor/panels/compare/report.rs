@@ -78,10 +78,9 @@ impl ComparisonReport {
             false => column < Row::SINGLE_VARIANT_COLUMNS,
         };
         let columns: Vec<usize> = (0..Row::HEADINGS.len()).filter(is_shown).collect();
+        let layout = Layout::right_to_left(Align::Center);
         let cell_ui = |ui: &mut Ui, text: RichText| {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.add(Label::new(text).extend())
-            });
+            ui.with_layout(layout, |ui| ui.add(Label::new(text).extend()));
         };
         let variants = self.charts[0].rows.len();
         let stripe = palette(ui).surface;
@@ -101,15 +100,14 @@ impl ComparisonReport {
                         .on_hover_text(measure.help());
                     ui.label(row.value.map(|value| value.label()).unwrap_or_default());
                     let cells = row.cells();
-                    for (column, cell) in columns.iter().map(|&column| (column, &cells[column])) {
-                        let is_marked =
-                            row.is_significant() && column == Row::SINGLE_VARIANT_COLUMNS;
-                        let text = if is_marked {
-                            widgets::strong(&format!("* {cell}"), ui)
+                    for &column in &columns {
+                        let cell = &cells[column];
+                        if row.is_significant() && column == Row::SINGLE_VARIANT_COLUMNS {
+                            let marked = widgets::strong(&format!("* {cell}"), ui);
+                            cell_ui(ui, marked);
                         } else {
-                            cell.into()
-                        };
-                        cell_ui(ui, text);
+                            cell_ui(ui, cell.into());
+                        }
                     }
                     ui.end_row();
                 }

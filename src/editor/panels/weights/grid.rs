@@ -94,12 +94,8 @@ impl ColumnLayout {
         columns.extend([Column::Path, Column::Position, Column::Total]);
 
         let width_of = |column: &Column| {
-            let heading = widgets::layout_line(
-                ui.painter(),
-                &column.heading().0,
-                widgets::small_font(),
-                72.0,
-            );
+            let (text, _) = column.heading();
+            let heading = widgets::layout_line(ui.painter(), &text, widgets::small_font(), 72.0);
             (heading.size().x + theme::GAP).max(if *column == Column::Total { 48.0 } else { 36.0 })
         };
         let spare_beside = |columns: &[Column]| {

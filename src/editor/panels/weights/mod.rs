@@ -5,17 +5,16 @@ mod table;
 mod unposted;
 
 use adjutant_core::colony::{Distances, Task};
-use adjutant_core::model::{AssetKind, Real, Source};
+use adjutant_core::model::{AssetKind, Real};
 use adjutant_core::runtime::{ActorId, TaskTypeIndex, Way};
 use adjutant_project::Input;
-use egui::{Frame, Margin, RichText, Ui};
+use egui::{Align, Frame, Layout, Margin, RichText, Ui, UiBuilder};
 
-use crate::editor::dock_layout::Pane;
 use crate::editor::map;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, Item, glyphs};
-use crate::editor::workspace::{Request, Workspace};
+use crate::editor::widgets::{self, Item, flat_button, glyphs};
+use crate::editor::workspace::Workspace;
 use table::{Table, TableAction};
 
 const FOOTER_HEIGHT: f32 = 28.0;
@@ -66,14 +65,12 @@ impl TaskWeights {
         let (view, active_row) = (self.view, &mut self.active_row);
         let table = Table { preview, rows: &rows, unposted: &unposted, view, worker, active_row };
         let action =
-            table.show(&mut ui.new_child(egui::UiBuilder::new().id_salt("table").max_rect(main)));
+            table.show(&mut ui.new_child(UiBuilder::new().id_salt("table").max_rect(main)));
         let stroke = egui::Stroke::new(1.0, palette(ui).line);
         ui.painter().hline(footer.x_range(), footer.top(), stroke);
-        let builder = egui::UiBuilder::new()
-            .id_salt("footer")
-            .max_rect(footer.shrink2(egui::vec2(theme::GAP, 0.0)));
-        let footer =
-            &mut ui.new_child(builder.layout(egui::Layout::left_to_right(egui::Align::Center)));
+        let footer = footer.shrink2(egui::vec2(theme::GAP, 0.0));
+        let builder = UiBuilder::new().id_salt("footer").max_rect(footer);
+        let footer = &mut ui.new_child(builder.layout(Layout::left_to_right(Align::Center)));
         match picked {
             Some(task) => self.footer_ui(footer, workspace, worker, task),
             None => {
@@ -81,10 +78,9 @@ impl TaskWeights {
                     " Weight = type × object × preference × any others × position. Drag a number.";
                 let short = " Weight is the product of its row. Drag a number.";
                 let width = footer.available_width();
-                let fits =
-                    !widgets::layout_line(footer.painter(), formula, widgets::small_font(), width)
-                        .elided;
-                let text = if fits { formula } else { short };
+                let line =
+                    widgets::layout_line(footer.painter(), formula, widgets::small_font(), width);
+                let text = if line.elided { short } else { formula };
                 footer.add(egui::Label::new(RichText::new(text).weak().small()).truncate());
             }
         }
@@ -134,32 +130,20 @@ impl TaskWeights {
             (Way::Append, glyphs::LIST_PLUS, "Do next", next_help),
         ];
         for (way, glyph, label, help) in orders {
-            let button = ui
-                .add_enabled_ui(why_not.is_none(), |ui| widgets::flat_button(ui, glyph, label))
-                .inner;
-            if button
-                .on_hover_text(help)
-                .on_disabled_hover_text(why_not.as_deref().unwrap_or_default())
-                .clicked()
-            {
-                workspace.preview.input([Input::DoNow {
-                    unit: worker,
-                    task: task.task_type,
-                    object: task.object,
-                    way,
-                }]);
+            let button = ui.add_enabled_ui(why_not.is_none(), |ui| flat_button(ui, glyph, label));
+            let button = button.inner.on_hover_text(help);
+            if button.on_disabled_hover_text(why_not.as_deref().unwrap_or_default()).clicked() {
+                let Task { task_type: task, object, .. } = task;
+                workspace.preview.input([Input::DoNow { unit: worker, task, object, way }]);
             }
         }
-        if widgets::flat_button(ui, glyphs::PENCIL_SIMPLE, "Edit type")
-            .on_hover_text("Open its task type")
-            .clicked()
-        {
+        let edit = flat_button(ui, glyphs::PENCIL_SIMPLE, "Edit type");
+        if edit.on_hover_text("Open its task type").clicked() {
             open_type(workspace, task.task_type);
         }
+        let help = "Show this task's weight for each worker";
         if self.view == View::ByWorker
-            && widgets::flat_button(ui, glyphs::USERS_THREE, "Who else?")
-                .on_hover_text("Show this task's weight for each worker")
-                .clicked()
+            && flat_button(ui, glyphs::USERS_THREE, "Who else?").on_hover_text(help).clicked()
         {
             self.view = View::ByTask;
         }
@@ -208,19 +192,15 @@ fn task_ui(ui: &mut Ui, preview: &mut Preview) {
 }
 
 fn open_type(workspace: &mut Workspace, task_type: TaskTypeIndex) {
-    let asset = AssetKind::TaskType.with_id(workspace.preview.world.pack().task_type_id(task_type));
-    workspace.open(Source::Asset(asset));
-    workspace.requests.push(Request::ShowPane(Pane::Inspector));
+    let id = workspace.preview.world.pack().task_type_id(task_type);
+    workspace.inspect(AssetKind::TaskType.with_id(id));
 }
 
 /// A type weight is part of the project, so changing it is an undoable edit.
 fn set_type_weight(workspace: &mut Workspace, task_type: TaskTypeIndex, weight: Real) {
     let id = workspace.preview.world.pack().task_type_id(task_type).to_owned();
-    let label = format!(
-        "Set weight of {}",
-        workspace.document.project().title(&AssetKind::TaskType.with_id(&id))
-    );
-    workspace.document.edit(&label, |project| {
+    let title = workspace.document.project().title(&AssetKind::TaskType.with_id(&id));
+    workspace.document.edit(&format!("Set weight of {title}"), |project| {
         if let Some(task_type) = project.task_types.get_mut(id.as_str()) {
             std::sync::Arc::make_mut(task_type).weight = weight;
         }

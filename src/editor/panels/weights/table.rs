@@ -14,7 +14,7 @@ use super::{View, unposted};
 use crate::editor::fonts;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, RowIcon, glyphs};
+use crate::editor::widgets::{self, glyphs};
 
 pub struct Table<'a> {
     pub preview: &'a Preview,
@@ -38,7 +38,7 @@ impl Table<'_> {
         let only = self.rows.first().filter(|_| self.view == View::ByTask);
         let grid =
             ColumnLayout::new(ui, self.preview.world.pack(), only.map(|row| row.task.task_type));
-        let (mut action, held) = (None, self.active_row.take());
+        let (mut action, active) = (None, self.active_row.take());
         let max_weight = self.rows.iter().filter_map(|row| Some(row.weight.as_ref().ok()?.total));
         let max_weight = max_weight.fold(f64::MIN_POSITIVE, f64::max);
         let mut now_active = None;
@@ -57,7 +57,7 @@ impl Table<'_> {
                 let rect = line(top_of(index), grid.row_height());
                 let id = || Id::new(("weight", row.worker, row.task.id, row.source));
                 // A row that is being dragged must still be built when it is sorted out of view.
-                if below.is_rect_visible(rect) || held.is_some_and(|held| held == id()) {
+                if below.is_rect_visible(rect) || active.is_some_and(|active| active == id()) {
                     let ui = &mut below.new_child(UiBuilder::new().id(id()).max_rect(rect));
                     let is_active = self.row_ui(ui, &grid, index, max_weight, &mut action);
                     now_active = now_active.or(is_active.then(id));
@@ -122,7 +122,7 @@ impl Table<'_> {
             Ok(_) => (colors.text, colors.dim),
             Err(_) => (colors.dim, colors.dim),
         };
-        let name = self.name_ui(ui, grid, index, (color, quiet));
+        let name = self.name_ui(ui, grid.name_cell(rect), index, color, quiet);
 
         let mut is_active = false;
         let summary = match &row.weight {
@@ -166,24 +166,15 @@ impl Table<'_> {
     }
 
     /// Paints a row's icon and name, and returns the name.
-    fn name_ui(
-        &self,
-        ui: &Ui,
-        grid: &ColumnLayout,
-        index: usize,
-        (color, quiet): (Color32, Color32),
-    ) -> String {
-        let (world, row, rect) =
-            (&*self.preview.world, &self.rows[index], grid.name_cell(ui.max_rect()));
+    fn name_ui(&self, ui: &Ui, rect: Rect, index: usize, color: Color32, quiet: Color32) -> String {
+        let (world, row) = (&*self.preview.world, &self.rows[index]);
         let center = pos2(rect.left() + MARGIN + 8.0, rect.center().y);
         let icon = Rect::from_center_size(center, Vec2::splat(16.0));
         let from =
             row.source.map_or(String::new(), |source| format!(" from {}", world.name(source)));
         let name = if self.view == View::ByWorker {
             let icons = self.preview.task_icons(row.task.task_type);
-            icons
-                .map_or(RowIcon::None, |icons| RowIcon::Command(self.preview.project(), icons))
-                .paint(ui, icon, quiet);
+            self.preview.row_icon(icons).paint(ui, icon, quiet);
             // Objects without their own names are told apart by their tiles.
             let object = row.task.object;
             let tile = world.tile(object).filter(|_| !world.is_from_scenario(object));
@@ -245,15 +236,12 @@ fn field_ui(
     let response = ui.add(field.custom_parser(widgets::parse_number));
     let response = widgets::named(response, &format!("{heading} of {name}"));
     if response.changed() {
-        let Task { task_type, object, .. } = row.task;
+        let Task { task_type: task, object, .. } = row.task;
+        let value = Real::new(value);
         *action = Some(match column {
-            Column::Type => TableAction::SetTypeWeight(task_type, Real::new(value)),
-            Column::Object => TableAction::Input(Input::Weigh { object, weight: Real::new(value) }),
-            _ => TableAction::Input(Input::Prefer {
-                unit: row.worker,
-                task: task_type,
-                preference: Real::new(value),
-            }),
+            Column::Type => TableAction::SetTypeWeight(task, value),
+            Column::Object => TableAction::Input(Input::Weigh { object, weight: value }),
+            _ => TableAction::Input(Input::Prefer { unit: row.worker, task, preference: value }),
         });
     }
     response.is_pointer_button_down_on() || response.has_focus()

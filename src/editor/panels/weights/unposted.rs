@@ -10,7 +10,7 @@ use super::grid::ColumnLayout;
 use crate::editor::preview::Preview;
 use crate::editor::sentence;
 use crate::editor::theme::palette;
-use crate::editor::widgets::{ListRow, RowIcon};
+use crate::editor::widgets::ListRow;
 
 pub fn types(preview: &Preview, queue: &[Ranking]) -> Vec<TaskTypeIndex> {
     let mut types = preview.task_types();
@@ -29,11 +29,10 @@ pub fn row_ui(
     let Some(authored) = project.task_types.get(pack.task_type_id(task_type)) else { return false };
     let name = pack.task_types[task_type].name.as_str();
     let why = unposted_reason(authored, project);
-    let icons = preview.task_icons(task_type);
-    let mark = icons.map_or(RowIcon::None, |icons| RowIcon::Command(project, icons));
+    let icon = preview.row_icon(preview.task_icons(task_type));
     let text = format!("{name}: {why}");
     let end_margin = (rect.right() - grid.name_cell(rect).right()).max(0.0);
-    let row = ListRow { is_dim: true, end_margin, ..ListRow::new(mark, name) }.show(ui, &text);
+    let row = ListRow { is_dim: true, end_margin, ..ListRow::new(icon, name) }.show(ui, &text);
     grid.paint_reason(ui, rect, &why, palette(ui).dim);
     row.on_hover_text(format!("{text}. Click to open the task type.")).clicked()
 }

@@ -19,17 +19,16 @@ const MAX_LIST_HEIGHT: f32 = 132.0;
 pub struct CardChoices(BTreeMap<KindId, bool>);
 
 impl CardChoices {
-    pub fn ui(&mut self, ui: &mut Ui, project: &Project, wanted: &NewAssetOptions) {
+    pub fn ui(&mut self, ui: &mut Ui, project: &Project, options: &NewAssetOptions) {
         let kinds = project.kinds.iter().filter(|(_, kind)| !kind.commands.is_empty());
         if kinds.clone().count() < 2 {
             return;
         }
-        let defaults = project.kinds_for_new_command(wanted.parent.as_ref());
-        let (all, mut chosen): (Vec<&KindId>, Option<bool>) =
-            (kinds.clone().map(|it| it.0).collect(), None);
+        let defaults = project.kinds_for_new_command(options.parent.as_ref());
+        let mut chosen = None;
         let switches = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 12.0;
-            for (id, _) in kinds {
+            for (id, _) in kinds.clone() {
                 let mut is_on = self.0.get(id).copied().unwrap_or_else(|| defaults.contains(id));
                 let title = project.title(&AssetKind::ActorKind.with_id(id));
                 let switch = widgets::switch_ui(ui, &mut is_on, &title);
@@ -51,7 +50,7 @@ impl CardChoices {
                 });
             });
         });
-        self.0.extend(all.into_iter().filter_map(|id| Some((id.clone(), chosen?))));
+        self.0.extend(kinds.filter_map(|(id, _)| Some((id.clone(), chosen?))));
         let with_all = project.kinds.iter().filter(|(_, kind)| kind.has_every_command());
         for (id, _) in with_all.take(MAX_NAMED_KINDS) {
             let title = project.title(&AssetKind::ActorKind.with_id(id));
@@ -60,8 +59,8 @@ impl CardChoices {
     }
 
     /// `asset` must have a free id.
-    pub fn create(&self, project: &mut Project, asset: &AssetRef, wanted: &NewAssetOptions) {
-        project.create(asset, wanted);
+    pub fn create(&self, project: &mut Project, asset: &AssetRef, options: &NewAssetOptions) {
+        project.create(asset, options);
         let id = asset.id.as_str();
         for (kind, &is_on) in &self.0 {
             let Some(kind) = project.kinds.get_mut(kind).map(Arc::make_mut) else { continue };
@@ -72,12 +71,12 @@ impl CardChoices {
         // cannot run a tree.
         let flat = flatten(&ancestry(project, id));
         let policy = match flat.runs.tree() {
-            None => wanted.target.is_some().then_some(Policy::Instant),
+            None => options.target.is_some().then_some(Policy::Instant),
             Some(_) => (flat.policy == Policy::Instant).then_some(Policy::Cancellable),
         };
         let Some(command) = project.commands.get_mut(id).map(Arc::make_mut) else { return };
         command.policy = policy;
-        if let Some(icon) = icon::for_name(&wanted.name) {
+        if let Some(icon) = icon::for_name(&options.name) {
             command.icons = widgets::builtin_icons(icon);
         }
     }

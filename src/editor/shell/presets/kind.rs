@@ -50,8 +50,8 @@ impl Choice for KindPreset {
 impl KindPreset {
     pub fn create(self, project: &mut Project, name: &str) -> KindId {
         let id = KindId(project.free_id(AssetKind::ActorKind, name));
-        let wanted = NewAssetOptions { name: name.to_owned(), ..NewAssetOptions::default() };
-        project.create(&AssetKind::ActorKind.with_id(&id), &wanted);
+        let options = NewAssetOptions { name: name.to_owned(), ..NewAssetOptions::default() };
+        project.create(&AssetKind::ActorKind.with_id(&id), &options);
         let unit = ActorKind::clone(&project.kinds[&id]);
         let bare = ActorKind { name: unit.name.clone(), ..ActorKind::default() };
         let own = unique_tag_name(project, name);
@@ -93,9 +93,7 @@ fn make_worker(project: &mut Project, mut unit: ActorKind) -> ActorKind {
 /// Creates an idle command, for a project that has none.
 fn idle_command(project: &mut Project) -> CommandId {
     let id = CommandId(project.free_id(AssetKind::Command, "idle"));
-    let name = Some("Idle".to_owned());
-    let endless = Some(true);
-    let command = Command { name, endless, ..Default::default() };
+    let command = Command { name: Some("Idle".into()), endless: Some(true), ..Command::default() };
     project.commands.insert(id.clone(), Arc::new(command));
     id
 }

@@ -122,11 +122,11 @@ impl TaskPreset {
         if !project.kinds.values().any(|kind| kind.worker) {
             KindPreset::Worker.create(project, "Worker");
         }
-        let kind =
-            self.objects.as_ref().filter(|_| !self.purpose.carries_items()).map(|it| match it {
-                ObjectKind::Existing(kind) => kind.clone(),
-                ObjectKind::New(name) => KindPreset::Object.create(project, name),
-            });
+        let objects = self.objects.as_ref().filter(|_| !self.purpose.carries_items());
+        let kind = objects.map(|it| match it {
+            ObjectKind::Existing(kind) => kind.clone(),
+            ObjectKind::New(name) => KindPreset::Object.create(project, name),
+        });
         let objects = kind.as_ref().and_then(|kind| ensure_unique_tag(project, kind));
         let range = self.drift_range(project);
         if let Some(range) = &range {
@@ -229,17 +229,12 @@ impl TaskPreset {
             ActionCall::new("move_to", [("to", to), ("within", Expr::number(REACH_TILES))])
         };
         if self.purpose.carries_items() {
+            let detour = [(DETOUR_ARGUMENT, Expr::number(DETOUR_TILES))];
             return vec![
                 ("Find", ActionCall::new("find_material", [])),
                 (FETCH_STATE, walk(Expr::Material)),
                 ("Take", ActionCall::new("pick_up", [])),
-                (
-                    "Find more",
-                    ActionCall::new(
-                        "find_material",
-                        [(DETOUR_ARGUMENT, Expr::number(DETOUR_TILES))],
-                    ),
-                ),
+                ("Find more", ActionCall::new("find_material", detour)),
                 ("Carry", walk(Expr::Destination)),
                 ("Put down", ActionCall::new("drop", [("into", Expr::Destination)])),
             ];

@@ -1,6 +1,6 @@
 //! The form for a new task type, with a summary of what it will create.
 
-use adjutant_core::model::{AssetKind, Choice, CommandId};
+use adjutant_core::model::{AssetKind, Choice, CommandId, KindId};
 use adjutant_project::Project;
 use egui::Ui;
 
@@ -78,9 +78,8 @@ impl TaskPreset {
             let any = (self.purpose == Purpose::Job).then(|| Item::new(ANY, None));
             let mut kinds: Vec<_> = project.kinds.iter().filter(|(_, it)| !it.bodiless).collect();
             kinds.sort_by_key(|(_, kind)| kind.default_command.is_some());
-            let existing = kinds
-                .iter()
-                .map(|&(id, _)| Item::new(title(id), Some(ObjectKind::Existing(id.clone()))));
+            let item = |id: &KindId| Item::new(title(id), Some(ObjectKind::Existing(id.clone())));
+            let existing = kinds.iter().map(|&(id, _)| item(id));
             let new = (!typed.is_empty()).then(|| {
                 let objects = Some(ObjectKind::New(typed.to_owned()));
                 Item::new(format!("New kind “{typed}”"), objects).glyph(glyphs::PLUS)
@@ -101,8 +100,10 @@ impl TaskPreset {
             };
             let direction = if range.end > range.start { "rises" } else { "falls" };
             let attribute = &range.attribute;
-            let due = range.value_at(self.threshold_fraction());
-            sentences.push(format!("Each {owner}’s {attribute} {direction}, and at {due} {then}."));
+            let threshold = range.value_at(self.threshold_fraction());
+            sentences.push(format!(
+                "Each {owner}’s {attribute} {direction}, and at {threshold} {then}."
+            ));
         }
         if !project.kinds.values().any(|kind| kind.worker) {
             sentences.push("A kind named Worker is created too.".to_owned());
