@@ -69,13 +69,13 @@ pub fn parse_variation(
     scenario: &str,
     vary: Option<&str>,
 ) -> Result<Option<Variation>, Error> {
-    let around = |setting: Setting| Variation::with_suggested_values(project, scenario, setting);
-    let Some(vary) = vary else { return Setting::default_for(project).map(around).transpose() };
+    let suggested = |setting: Setting| Variation::with_suggested_values(project, scenario, setting);
+    let Some(vary) = vary else { return Setting::default_for(project).map(suggested).transpose() };
     let named = |name: &str| Setting::from_name(project, scenario, name.trim());
     // A name may hold an equals sign, and a value may not.
     let variation = match (named(vary), vary.rsplit_once('=')) {
         (Err(_), Some((name, values))) => Variation::parse(project, scenario, named(name)?, values),
-        (setting, _) => around(setting?),
+        (setting, _) => suggested(setting?),
     };
     variation.map(Some)
 }
@@ -95,10 +95,10 @@ fn run(plan: &Plan, project: &Project) -> Result<Results, Error> {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
     let bar = ProgressBar::no_length().with_style(style.expect("the template is well formed"));
     let progress = &Progress::default();
-    let (running, watch) = mpsc::channel::<()>();
+    let (running, stopped) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            while watch.recv_timeout(REDRAW_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            while stopped.recv_timeout(REDRAW_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let status = progress.status();
                 bar.set_message(status.phase);
                 bar.set_length(status.total.max(1) as u64);
@@ -116,8 +116,8 @@ fn format_results(results: &Results) -> String {
     let table = results.table();
     let is_varied = table.iter().any(|(_, rows)| rows.len() > 1);
     let columns = 1 + if is_varied { Row::HEADINGS.len() } else { Row::SINGLE_VARIANT_COLUMNS };
-    let line = |first: String, cells: [String; 7], is_clear: bool| {
-        ([first].into_iter().chain(cells).take(columns).collect::<Vec<_>>(), is_clear)
+    let line = |first: String, cells: [String; 7], is_significant: bool| {
+        ([first].into_iter().chain(cells).take(columns).collect::<Vec<_>>(), is_significant)
     };
     let mut lines = vec![line(String::new(), Row::HEADINGS.map(Into::into), false)];
     for (measure, rows) in &table {
@@ -134,15 +134,15 @@ fn format_results(results: &Results) -> String {
     let mut text = format!("{}, {varied}, {}\n", results.plan.scenario, results.describe_seeds());
     let width = |column: usize| lines.iter().map(|(cells, _)| cells[column].len()).max();
     let widths: Vec<usize> = (0..columns).filter_map(width).collect();
-    for (cells, is_clear) in &lines {
+    for (cells, is_significant) in &lines {
         let mut line = format!("{:1$}", cells[0], widths[0]);
-        line.extend(
-            cells.iter().zip(&widths).skip(1).map(|(cell, width)| format!("  {cell:>width$}")),
-        );
-        text += &format!("\n{}{}", line.trim_end(), if *is_clear { " *" } else { "" });
+        for (cell, width) in cells.iter().zip(&widths).skip(1) {
+            line += &format!("  {cell:>width$}");
+        }
+        text += &format!("\n{}{}", line.trim_end(), if *is_significant { " *" } else { "" });
     }
     let mut notes = results.caveats();
-    if lines.iter().any(|(_, is_clear)| *is_clear) {
+    if lines.iter().any(|(_, is_significant)| *is_significant) {
         let note = "* It differs from the first value by more than the seeds explain.";
         notes.insert(0, note.to_owned());
     }

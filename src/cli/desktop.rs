@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::APP_ICON;
-use super::{Failure, print_line};
+use super::{APP_ICON, Failure, print_line};
 
 const DESKTOP_ENTRY: &str = include_str!("../../icons/adjutant.desktop");
 /// Set for the relaunched process, or by a user who wants the editor to stay with its terminal.
@@ -39,7 +38,7 @@ pub fn add_to_menu() -> Result<(), Failure> {
 fn exec_argument(path: &str) -> String {
     let escaped = ['\\', '"', '`', '$']
         .into_iter()
-        .fold(path.to_owned(), |path, letter| path.replace(letter, &format!("\\{letter}")));
+        .fold(path.to_owned(), |path, c| path.replace(c, &format!("\\{c}")));
     format!("\"{}\"", escaped.replace('\\', r"\\").replace('\n', r"\n").replace('%', "%%"))
 }
 

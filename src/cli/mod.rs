@@ -14,11 +14,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use adjutant_core::model::{Problem, pluralize};
+use adjutant_core::model::{Problem, pluralize, suggest};
 use adjutant_project::{Checked, Folder, Progress, to_nfc};
 use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
+
+#[cfg(feature = "editor")]
+use crate::editor::show_window;
+use crate::samples;
 
 pub(crate) const APP_ICON: &[u8] = include_bytes!("../../icons/app.svg");
 
@@ -127,11 +131,9 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Run { project, scenario, seed, trace }) => {
             scenarios::run(&project, &scenario, seed, trace.as_deref())
         }
-        Some(CliCommand::Test { project, scenario, update: false }) => {
-            scenarios::test(&project, scenario.as_deref())
-        }
-        Some(CliCommand::Test { project, scenario, update: true }) => {
-            scenarios::update(&project, scenario.as_deref())
+        Some(CliCommand::Test { project, scenario, update }) => {
+            let run = if update { scenarios::update } else { scenarios::test };
+            run(&project, scenario.as_deref())
         }
         Some(CliCommand::Compare(arguments)) => compare::compare(arguments),
     };
@@ -149,10 +151,7 @@ fn open_editor(project: Option<&Path>) -> Result<(), Failure> {
     if let Some(path) = project.filter(|path| !path.exists()) {
         let mut command = Arguments::command();
         let typed = path.to_string_lossy();
-        let fix = adjutant_core::model::suggest(
-            &typed,
-            command.get_subcommands().map(|job| job.get_name()),
-        );
+        let fix = suggest(&typed, command.get_subcommands().map(|it| it.get_name()));
         let message = format!("\"{typed}\" is neither a project's folder nor a subcommand; {fix}");
         command.error(ErrorKind::InvalidSubcommand, message).exit();
     }
@@ -165,21 +164,15 @@ fn open_editor(project: Option<&Path>) -> Result<(), Failure> {
     })
 }
 
-use crate::editor::show_window;
-#[cfg(feature = "editor")]
-use crate::samples;
-
 #[cfg(not(feature = "editor"))]
 fn show_window(_: Option<&Path>) -> Result<(), String> {
     Err("this build has no editor, and so needs no display. Build it with the `editor` feature to get one.".to_owned())
 }
 
 fn create_project(dir: &Path, sample: Option<&str>) -> Result<(), Failure> {
-    let name = std::path::absolute(dir)
-        .ok()
-        .and_then(|dir| Some(dir.file_name()?.to_string_lossy().into_owned()));
-    let project =
-        sample.map_or_else(|| samples::new_project(&name.unwrap_or_default()), samples::load);
+    let absolute = std::path::absolute(dir).unwrap_or_default();
+    let name = absolute.file_name().unwrap_or_default().to_string_lossy();
+    let project = sample.map_or_else(|| samples::new_project(&name), samples::load);
     Folder::create(dir, &project)?;
     print_line(format_args!("Made a project in {0}. Open it with: adjutant {0}", dir.display()))
 }
@@ -191,11 +184,8 @@ fn check(project: &Path) -> Result<(), Failure> {
     if checked.has_errors() {
         return Err(problems_failure(&folder, &checked.problems));
     }
-    print_line(format_args!(
-        "{}: {}",
-        folder.root().display(),
-        report::count_summary(&checked.problems)
-    ))
+    let summary = report::count_summary(&checked.problems);
+    print_line(format_args!("{}: {summary}", folder.root().display()))
 }
 
 fn export(project: &Path, out: &Path) -> Result<(), Failure> {
@@ -204,7 +194,7 @@ fn export(project: &Path, out: &Path) -> Result<(), Failure> {
     let exported =
         adjutant_project::export(folder.project(), &checked, home, out, &Progress::default())?;
     print_line(format_args!("Exported {} files to {}", exported.files, out.display()))?;
-    exported.note.iter().try_for_each(|remark| print_line(format_args!("{remark}.")))?;
+    exported.note.iter().try_for_each(|note| print_line(format_args!("{note}.")))?;
     match checked.problems.iter().filter(|problem| problem.is_error()).count() {
         0 => Ok(()),
         errors => print_line(format_args!(
@@ -243,7 +233,8 @@ fn print_line(line: impl std::fmt::Display) -> Result<(), Failure> {
 }
 
 fn ignore_broken_pipe(result: io::Result<()>) -> io::Result<()> {
-    result.or_else(
-        |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
-    )
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
 }

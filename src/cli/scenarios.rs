@@ -21,7 +21,8 @@ pub fn run(
     trace: Option<&Path>,
 ) -> Result<(), Failure> {
     let (folder, checked) = open_checked(project)?;
-    let mut sandbox = set_up(&folder, &checked, scenario, seed)?.start();
+    require_runnable(&folder, &checked, scenario)?;
+    let mut sandbox = set_up(&folder, &checked, scenario, seed).start();
     let is_trace_alone = trace == Some(Path::new("-"));
     let out: Box<dyn Write> = match trace {
         None => Box::new(io::sink()),
@@ -51,17 +52,13 @@ pub fn run(
         };
         let length = sandbox.view().describe_time(sandbox.scenario.last_tick);
         let checks = sandbox.verdicts.len();
-        print_line(format_args!(
-            "{scenario}: {length}, seed {}",
-            seed.unwrap_or(sandbox.scenario.seed)
-        ))?;
-        print_line(format_args!(
-            "  orders: {}",
-            list(&["succeeded", "failed", "cancelled", "rejected", "dropped", "ignored"])
-        ))?;
+        let seed = seed.unwrap_or(sandbox.scenario.seed);
+        let orders = list(&["succeeded", "failed", "cancelled", "rejected", "dropped", "ignored"]);
+        print_line(format_args!("{scenario}: {length}, seed {seed}"))?;
+        print_line(format_args!("  orders: {orders}"))?;
         print_line(format_args!("  tasks: {}", list(&["claimed", "completed", "released"])))?;
-        let effort = sandbox.board.search_stats();
-        print_line(format_args!("  floods: {}, over {} tiles", effort.floods, effort.tiles))?;
+        let stats = sandbox.board.search_stats();
+        print_line(format_args!("  floods: {}, over {} tiles", stats.floods, stats.tiles))?;
         print_line(format_args!("  expectations: {} of {checks} hold", checks - failures.len()))?;
         print_line(format_args!("  hash: {:016x}", sandbox.hash()))?;
     }
@@ -100,13 +97,13 @@ struct TestTotals {
 
 pub fn test(project: &Path, only: Option<&str>) -> Result<(), Failure> {
     let (folder, checked) = open_checked(project)?;
-    let tally = test_each(&folder, &checked, only, |id, _, failures, checks| {
+    let totals = test_each(&folder, &checked, only, |id, _, failures, checks| {
         print_line(format_args!("FAILED  {id} ({} of {checks})", failures.len()))?;
         report::print(&folder, failures);
         Ok(())
     })?;
-    let failed = tally.failed + tally.unrunnable;
-    print_line(format_args!("{} passed, {failed} failed", tally.passed))?;
+    let failed = totals.failed + totals.unrunnable;
+    print_line(format_args!("{} passed, {failed} failed", totals.passed))?;
     if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
@@ -114,7 +111,7 @@ pub fn test(project: &Path, only: Option<&str>) -> Result<(), Failure> {
 pub fn update(project: &Path, only: Option<&str>) -> Result<(), Failure> {
     let (mut folder, checked) = open_checked(project)?;
     let mut edited = folder.project().clone();
-    let tally = test_each(&folder, &checked, only, |id, setup, failures, checks| {
+    let totals = test_each(&folder, &checked, only, |id, setup, failures, checks| {
         let mut scenario = setup.scenario();
         let gone = failures.len();
         let kept = scenario.expect.len().saturating_sub(gone);
@@ -122,17 +119,15 @@ pub fn update(project: &Path, only: Option<&str>) -> Result<(), Failure> {
         let added = scenario.expect.len().saturating_sub(kept);
         print_line(format_args!("updated {id} ({gone} of {checks} dropped, {added} added)"))?;
         edited.scenarios.insert(id.into(), Arc::new(scenario));
-        failures
-            .iter()
-            .try_for_each(|failure| print_line(format_args!("        {}", failure.message)))
+        failures.iter().try_for_each(|it| print_line(format_args!("        {}", it.message)))
     })?;
-    if tally.failed > 0 {
+    let TestTotals { passed, failed: updated, unrunnable, .. } = totals;
+    if updated > 0 {
         folder.save_with(&edited, &Progress::default())?;
     }
-    let broken =
-        if tally.unrunnable > 0 { format!(", {} failed", tally.unrunnable) } else { String::new() };
-    print_line(format_args!("{} passed, {} updated{broken}", tally.passed, tally.failed))?;
-    if tally.unrunnable == 0 { Ok(()) } else { Err(Failure::Reported) }
+    let failed = if unrunnable > 0 { format!(", {unrunnable} failed") } else { String::new() };
+    print_line(format_args!("{passed} passed, {updated} updated{failed}"))?;
+    if unrunnable == 0 { Ok(()) } else { Err(Failure::Reported) }
 }
 
 /// `on_failure` gets a scenario's id, its setup, its failures and a text like "3 expectations".
@@ -148,51 +143,44 @@ fn test_each(
     });
     let all = folder.project().ids(AssetKind::Scenario).into_iter().chain(unreadable);
     let ids: BTreeSet<&str> = only.map_or_else(|| all.collect(), |id| [id].into());
-    let mut tally = TestTotals::default();
+    let mut totals = TestTotals::default();
     for &id in &ids {
         let errors = Vec::from_iter(checked.scenario_errors(id).into_iter().cloned());
         if !errors.is_empty() {
-            print_line(format_args!(
-                "FAILED  {id} (it cannot run: {})",
-                report::count_summary(&errors)
-            ))?;
+            let summary = report::count_summary(&errors);
+            print_line(format_args!("FAILED  {id} (it cannot run: {summary})"))?;
             report::print(folder, &errors);
-            tally.unrunnable += 1;
+            totals.unrunnable += 1;
             continue;
         }
-        let setup = set_up(folder, checked, id, None)?;
+        require_exists(folder, id)?;
+        let setup = set_up(folder, checked, id, None);
         let mut sandbox = setup.start();
         play(&mut sandbox, |_, _| Ok(()))?;
         let failures = failed_expectations(&sandbox);
         let checks = pluralize(sandbox.verdicts.len(), "expectation");
-        tally.expectations += sandbox.verdicts.len();
+        totals.expectations += sandbox.verdicts.len();
         if failures.is_empty() {
             print_line(format_args!("ok      {id} ({checks})"))?;
-            tally.passed += 1;
+            totals.passed += 1;
         } else {
             on_failure(id, setup, &failures, &checks)?;
-            tally.failed += 1;
+            totals.failed += 1;
         }
     }
     if ids.is_empty() {
         print_line("Nothing to test: the project has no scenarios.")?;
-    } else if tally.expectations + tally.unrunnable == 0 {
+    } else if totals.expectations + totals.unrunnable == 0 {
         print_line(
             "Nothing to test: there are no expectations. Add some under `expect` in a scenario.",
         )?;
     }
-    Ok(tally)
+    Ok(totals)
 }
 
-fn set_up(
-    folder: &Folder,
-    checked: &Checked,
-    id: &str,
-    seed: Option<u64>,
-) -> Result<Setup, Failure> {
-    require_runnable(folder, checked, id)?;
+fn set_up(folder: &Folder, checked: &Checked, id: &str, seed: Option<u64>) -> Setup {
     let (project, pack) = (folder.project().clone(), Arc::clone(&checked.pack));
-    Ok(Setup { project, pack, scenario: id.into(), seed })
+    Setup { project, pack, scenario: id.into(), seed }
 }
 
 /// Fails unless the project has this scenario, and it can run.
@@ -202,6 +190,10 @@ pub fn require_runnable(folder: &Folder, checked: &Checked, id: &str) -> Result<
         report::print(folder, &errors);
         return Err(problems_failure(folder, &errors));
     }
+    require_exists(folder, id)
+}
+
+fn require_exists(folder: &Folder, id: &str) -> Result<(), Failure> {
     let project = folder.project();
     if project.scenarios.contains_key(id) {
         return Ok(());

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use adjutant_core::model::catalog::Builtin;
 use adjutant_core::model::{
     Action, ActionId, ActorKind, AssetKind, AssetRef, Assets, Choice, Command, CommandId, KindId,
-    Layout, Map, MapId, Problem, Scenario, ScenarioId, Settings, Source, TagDeclaration, TaskType,
-    TaskTypeId, Tree, TreeId, id_error, unique_name,
+    Layout, Map, MapId, NameKind, Place, Problem, Scenario, ScenarioId, Settings, Source,
+    TagDeclaration, TaskType, TaskTypeId, Tree, TreeId, capitalized, id_error, id_to_title,
+    unique_name,
 };
 
 use super::original::Original;
@@ -71,6 +73,11 @@ impl Project {
         with_assets!(asset.kind, assets = self => assets.contains_key(asset.id.as_str()))
     }
 
+    /// Returns the error for a reference to an asset that the project lacks.
+    pub(super) fn unknown_asset(&self, place: Place, kind: AssetKind, id: &str) -> Problem {
+        Problem::unknown(place, NameKind::Asset(kind), id, self.ids(kind))
+    }
+
     /// Every file that the project can write.
     pub fn sources(&self) -> Vec<Source> {
         let assets = AssetKind::ALL.iter().flat_map(|&kind| {
@@ -91,12 +98,12 @@ impl Project {
     }
 
     fn has_moved(&self, other: &Self, source: &Source) -> bool {
-        let is_held = match source {
+        let exists = match source {
             Source::Settings | Source::Tags | Source::Stray(_) => false,
             Source::Layout(tree) => self.layouts.contains_key(tree),
             Source::Asset(asset) => self.contains(asset),
         };
-        is_held && self.path_of(source) != other.path_of(source)
+        exists && self.path_of(source) != other.path_of(source)
     }
 
     fn value_differs(&self, other: &Self, source: &Source) -> bool {
@@ -126,20 +133,18 @@ impl Project {
                 sources.extend(ours.changed_ids(theirs).into_iter().map(|id| Source::Asset(kind.with_id(id))));
             });
         }
-        sources.extend(
-            self.layouts.changed_ids(&earlier.layouts).into_iter().cloned().map(Source::Layout),
-        );
-        let mut placed =
-            self.paths.unshared_ids(&earlier.paths).into_iter().cloned().collect::<BTreeSet<_>>();
-        // A layout with no path of its own follows its tree.
-        placed.extend(Vec::from_iter(placed.iter().filter_map(|source| match source {
-            Source::Asset(tree) if tree.kind == AssetKind::Tree => {
-                Some(Source::Layout(tree.id.as_str().into()))
+        let layouts = self.layouts.changed_ids(&earlier.layouts);
+        sources.extend(layouts.into_iter().cloned().map(Source::Layout));
+        let mut moved = BTreeSet::new();
+        for source in self.paths.unshared_ids(&earlier.paths) {
+            match source {
+                // A layout with no path of its own follows its tree.
+                Source::Asset(asset) => moved.extend(files_of(asset)),
+                other => _ = moved.insert(other.clone()),
             }
-            _ => None,
-        })));
-        placed.retain(|it| self.has_moved(earlier, it) && !self.value_differs(earlier, it));
-        sources.extend(placed);
+        }
+        moved.retain(|it| self.has_moved(earlier, it) && !self.value_differs(earlier, it));
+        sources.extend(moved);
         sources
     }
 
@@ -197,8 +202,8 @@ impl Project {
                 assets.insert(new_id.into(), copy);
             }
         });
-        if let Some(layout) =
-            self.layouts.get(asset.id.as_str()).filter(|_| asset.kind == AssetKind::Tree).cloned()
+        if asset.kind == AssetKind::Tree
+            && let Some(layout) = self.layouts.get(asset.id.as_str()).cloned()
         {
             self.layouts.insert(new_id.into(), layout);
         }
@@ -242,7 +247,7 @@ impl Project {
             // A blueprint is named for what it will be.
             Some(name) if is_blueprint => format!("{name} (blueprint)"),
             Some(name) => name.to_owned(),
-            None => adjutant_core::model::id_to_title(id),
+            None => id_to_title(id),
         }
     }
 
@@ -260,11 +265,7 @@ impl Project {
             Source::Tags => "Tags".to_owned(),
             Source::Stray(path) => path.clone(),
             Source::Asset(asset) => {
-                format!(
-                    "{} {}",
-                    adjutant_core::model::capitalized(asset.kind.label()),
-                    self.title(asset)
-                )
+                format!("{} {}", capitalized(asset.kind.label()), self.title(asset))
             }
             Source::Layout(tree) => {
                 format!("Layout of {}", self.title(&AssetKind::Tree.with_id(tree)))
@@ -283,8 +284,7 @@ const ID_TAKEN: &str = "it is taken, and ids ignore case";
 
 /// Returns why no asset of this kind can have this id, regardless of the rest of the project.
 pub(super) fn id_error_for_kind(kind: AssetKind, id: &str) -> Option<&'static str> {
-    let is_built_in =
-        kind == AssetKind::Action && adjutant_core::model::catalog::Builtin::from_id(id).is_some();
+    let is_built_in = kind == AssetKind::Action && Builtin::from_id(id).is_some();
     id_error(id).or(is_built_in.then_some(ID_TAKEN))
 }
 

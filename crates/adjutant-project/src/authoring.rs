@@ -28,7 +28,7 @@ impl Project {
     pub fn create(&mut self, asset: &AssetRef, options: &NewAssetOptions) {
         let id = asset.id.as_str();
         let name = options.name.trim().to_owned();
-        let field = || Arc::new(Map::walled(24, 14));
+        let empty_map = || Arc::new(Map::walled(24, 14));
         match asset.kind {
             AssetKind::Command => {
                 let runs = options.tree.map(|kind| {
@@ -66,10 +66,8 @@ impl Project {
             AssetKind::ActorKind => {
                 let is_plain =
                     |id: &CommandId| self.commands.get(id).is_some_and(|c| c.runs.is_none());
-                let default_command = self
-                    .kinds
-                    .values()
-                    .find_map(|kind| kind.default_command.clone().filter(is_plain));
+                let default_command =
+                    self.kinds.values().find_map(|it| it.default_command.clone().filter(is_plain));
                 let receivers = TreeKind::ALL.into();
                 let kind =
                     ActorKind { name, default_command, receivers, ..self.kind_with_base_tags() };
@@ -81,16 +79,16 @@ impl Project {
                     self.task_types.values().min_by_key(|other| other.posted != Posted::ByHand);
                 let command =
                     similar.map_or_else(|| self.first_command(), |other| other.command.clone());
-                self.task_types
-                    .insert(id.into(), Arc::new(TaskType { name, command, ..TaskType::default() }));
+                let task_type = TaskType { name, command, ..TaskType::default() };
+                self.task_types.insert(id.into(), Arc::new(task_type));
             }
             AssetKind::Action => {
                 self.actions.insert(id.into(), Arc::new(Action { name, ..Action::default() }));
             }
-            AssetKind::Map => _ = self.maps.insert(id.into(), field()),
+            AssetKind::Map => _ = self.maps.insert(id.into(), empty_map()),
             AssetKind::Scenario => {
                 let map = self.maps.keys().next().cloned().unwrap_or_else(|| id.into());
-                self.maps.entry(map.clone()).or_insert_with(field);
+                self.maps.entry(map.clone()).or_insert_with(empty_map);
                 let scenario = Scenario { map, seconds: Real::new(30.0), ..Scenario::default() };
                 self.scenarios.insert(id.into(), Arc::new(scenario));
             }
@@ -157,11 +155,8 @@ impl Project {
     /// Copies a tree that has its command's id, so that editing the copy leaves the original alone.
     fn copy_own_tree(&mut self, original: &str, copy: &str) {
         let runs = self.commands.get(copy).and_then(|command| command.runs.as_ref()?.tree());
-        let Some((kind, _)) =
-            runs.filter(|(_, tree)| ***tree == *original && self.trees.contains_key(*tree))
-        else {
-            return;
-        };
+        let own = runs.filter(|(_, tree)| ***tree == *original && self.trees.contains_key(*tree));
+        let Some((kind, _)) = own else { return };
         let tree = self.free_id(AssetKind::Tree, copy);
         self.copy(&AssetKind::Tree.with_id(original), &tree);
         if let Some(command) = self.commands.get_mut(copy) {

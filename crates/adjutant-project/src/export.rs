@@ -53,11 +53,10 @@ pub fn export(
     let earlier_texts = text_keys::texts_in(out);
     // Without a ledger, translations follow the keys of the existing pack, even a damaged one.
     let mut ledger = recorded.clone().unwrap_or_else(|| {
-        let earlier = out.join(MANIFEST).is_file().then(|| Pack::load(out).ok()).flatten();
-        earlier.map_or_else(
-            || KeyLedger::from_texts(&earlier_texts, &checked.pack),
-            |it| KeyLedger::from_pack(&it),
-        )
+        match out.join(MANIFEST).is_file().then(|| Pack::load(out)) {
+            Some(Ok(earlier)) => KeyLedger::from_pack(&earlier),
+            _ => KeyLedger::from_texts(&earlier_texts, &checked.pack),
+        }
     });
     let text_keys = Arc::new(ledger.assign(&checked.pack));
     let content = Content { text_keys, ..Content::clone(&checked.pack.content) };
@@ -68,7 +67,7 @@ pub fn export(
 
     // The ledger is written before the pack, so that no exported key goes unrecorded.
     let is_new = !ledger.is_empty() && recorded.as_ref() != Some(&ledger);
-    let remark = match home.filter(|home| is_new && home.is_dir()).map(|home| ledger.write(home)) {
+    let note = match home.filter(|home| is_new && home.is_dir()).map(|home| ledger.write(home)) {
         // A read-only project cannot change, so its keys stay the same anyway.
         Some(Err(error @ Error::Io { .. })) => {
             Some(format!("The keys of new texts are not recorded: {error}"))
@@ -88,7 +87,7 @@ pub fn export(
     let clash = ledger.find_reused_key(&earlier_texts);
     let clash = clash
         .map(|key| format!("The earlier pack had {key} for another text. Check its translations"));
-    Ok(Exported { files: count, note: clash.or(remark) })
+    Ok(Exported { files: count, note: clash.or(note) })
 }
 
 /// Returns the changes that write `files` to `out`, and remove an earlier export's other files.
@@ -126,9 +125,7 @@ fn earlier_files(out: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<Vec<St
         index: PackIndex,
     }
 
-    let Some(bytes) = disk::read_if_present(&out.join(MANIFEST))? else {
-        return Ok(Vec::new());
-    };
+    let Some(bytes) = disk::read_if_present(&out.join(MANIFEST))? else { return Ok(Vec::new()) };
     let text = String::from_utf8_lossy(&bytes);
     let text = text.trim_start_matches('\u{feff}');
     let is_ours =

@@ -147,12 +147,8 @@ pub fn write_file(path: &Path, bytes: Vec<u8>) -> Result<(), Error> {
     else {
         return Err(Error::io("write", &path)(io::Error::other("it is not a plain file")));
     };
-    write_atomically(
-        folder,
-        vec![(name.to_owned(), Some(bytes))],
-        Durability::Synced,
-        &Progress::default(),
-    )
+    let change = (name.to_owned(), Some(bytes));
+    write_atomically(folder, vec![change], Durability::Synced, &Progress::default())
 }
 
 /// Fails if a symbolic link puts the file's folder, or would create it, outside `root`.
@@ -230,8 +226,8 @@ pub(super) fn with_retries(
 
 /// Errors are ignored, since the failure that caused the rollback is the one to report.
 fn roll_back(path: PathBuf, old: Option<Vec<u8>>) {
-    if let Ok(old) = old.map(|bytes| write_temp_file(&path, &bytes, Durability::Synced)).transpose()
-    {
+    let staged = old.map(|bytes| write_temp_file(&path, &bytes, Durability::Synced));
+    if let Ok(old) = staged.transpose() {
         _ = replace_or_remove(&path, old);
     }
 }

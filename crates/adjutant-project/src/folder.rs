@@ -80,7 +80,7 @@ impl Folder {
         progress.begin("Reading files", listing.files.len());
         for (source, path) in listing.files {
             progress.step()?;
-            let (text, fault) = match folder.read(&path) {
+            let (text, error) = match folder.read(&path) {
                 Ok(bytes) => ron_text::decode(&bytes),
                 Err(error) => {
                     let message = format!("the file cannot be read: {error}");
@@ -92,11 +92,11 @@ impl Folder {
             }
             let is_known = self.known_text(&source) == Some(&text)
                 && !self.saved.broken_files.contains_key(&source);
-            match fault {
+            match error {
                 _ if is_known => {
                     folder.saved.copy_file_from(&self.saved, &ProjectFile::Text(source.clone()));
                 }
-                Some(fault) => folder.saved.mark_broken(&source, fault),
+                Some(error) => folder.saved.mark_broken(&source, error),
                 None => folder.saved.read(&source, &text),
             }
             folder.saved.paths.insert(source.clone(), Arc::new(path));
@@ -150,12 +150,8 @@ impl Folder {
 
     /// Returns the files that a rescan found changed, added or removed.
     pub fn changes_in(&self, found: &Self) -> Vec<ProjectFile> {
-        let sources: BTreeSet<&Source> = self
-            .texts
-            .keys()
-            .chain(found.texts.keys())
-            .chain(self.saved.broken_files.keys())
-            .collect();
+        let mut sources: BTreeSet<&Source> = self.texts.keys().chain(found.texts.keys()).collect();
+        sources.extend(self.saved.broken_files.keys());
         let changed = sources.into_iter().filter(|&source| {
             self.texts.get(source) != found.texts.get(source)
                 || self.saved.broken_files.get(source) != found.saved.broken_files.get(source)

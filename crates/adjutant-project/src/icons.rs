@@ -46,8 +46,7 @@ impl IconFile {
     }
 
     fn decode_result(&self) -> &Result<Option<String>, String> {
-        self.decode_result
-            .get_or_init(|| decode_with_warning(&self.bytes).map(|drawing| drawing.warning))
+        self.decode_result.get_or_init(|| decode_with_warning(&self.bytes).map(|icon| icon.warning))
     }
 }
 
@@ -128,7 +127,7 @@ struct DecodedIcon {
 
 /// Reads a PNG, a JPEG or an SVG, whatever its file is called.
 pub fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
-    decode_with_warning(bytes).map(|drawing| drawing.image)
+    decode_with_warning(bytes).map(|icon| icon.image)
 }
 
 fn decode_with_warning(bytes: &[u8]) -> Result<DecodedIcon, String> {
@@ -147,10 +146,8 @@ fn decode_bitmap(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage, String>
     let reader = || ImageReader::with_format(Cursor::new(bytes), format);
     let (width, height) = reader().into_dimensions().map_err(damaged)?;
     if width.max(height) > limits::ICON_SIDE {
-        return Err(format!(
-            "it is {width} × {height} pixels, past the limit of {0} × {0}",
-            limits::ICON_SIDE
-        ));
+        let side = limits::ICON_SIDE;
+        return Err(format!("it is {width} × {height} pixels, past the limit of {side} × {side}"));
     }
     let mut decoder = reader().into_decoder().map_err(damaged)?;
     // Apply the EXIF orientation, which cameras use in place of rotating the pixels.

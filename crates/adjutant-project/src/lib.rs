@@ -54,7 +54,6 @@ pub use resolved_scenario::{
     ById, Input, ResolvedActor, ResolvedExpectation, ResolvedScenario, placeholder_name,
 };
 pub use snapshot::{EditBase, Snapshot};
-
 pub use uses::ReferenceIndex;
 
 use std::io;

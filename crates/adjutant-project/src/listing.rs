@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use adjutant_core::model::{AssetKind, Place, Problem, Source, Step, limits};
+use adjutant_core::model::limits::DEPTH;
+use adjutant_core::model::{AssetKind, Place, Problem, Source, Step};
 use adjutant_core::runtime::pack_file::{HEADER_TITLE, MANIFEST};
 use walkdir::{DirEntry, WalkDir};
 
@@ -39,14 +40,11 @@ pub fn list(root: &Path, known: &Project) -> Result<Listing, Error> {
             continue;
         }
         let holds_assets = kind_at(&name).is_some();
-        let (depth, most) = if holds_assets {
-            (limits::DEPTH, usize::MAX)
-        } else {
-            (MAX_OTHER_DEPTH, MAX_OTHER_ENTRIES)
-        };
+        let (depth, max_entries) =
+            if holds_assets { (DEPTH, usize::MAX) } else { (MAX_OTHER_DEPTH, MAX_OTHER_ENTRIES) };
         let walk = WalkDir::new(&top).follow_root_links(holds_assets).max_depth(depth);
         let walk = walk.sort_by_file_name().into_iter().filter_entry(is_searched);
-        for entry in walk.take(most) {
+        for entry in walk.take(max_entries) {
             match entry {
                 Ok(entry) => listing.add_entry(root, &entry, holds_assets),
                 Err(error) if holds_assets && error.path().is_some_and(Path::is_dir) => {
@@ -80,10 +78,11 @@ impl Listing {
         let path = Vec::from_iter(parts.map(|part| part.to_string_lossy())).join("/");
         let name = entry.file_name().to_string_lossy().to_lowercase();
         if entry.path().is_dir() {
-            let is_skipped = entry.path_is_symlink() || entry.depth() == limits::DEPTH;
+            let is_skipped = entry.path_is_symlink() || entry.depth() == DEPTH;
             if holds_assets && entry.depth() > 0 && is_skipped {
                 let message = "this folder is not read, since it is a link or lies too deep";
-                let fix = "put a real folder in its place, within the limit of 64 levels";
+                let fix =
+                    format!("put a real folder in its place, within the limit of {DEPTH} levels");
                 self.strays.push(Problem::warning(start_of(path), message, fix));
             }
         } else if let Some(source) = source_of(&path) {

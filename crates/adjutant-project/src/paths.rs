@@ -1,7 +1,7 @@
 //! Where a project's files are. An asset may be in any folder within that of its kind.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use adjutant_core::model::{AssetKind, AssetRef, Choice, Source, id_error, limits};
 use unicode_normalization::UnicodeNormalization;
@@ -31,12 +31,10 @@ pub fn source_of(path: &str) -> Option<Source> {
     match kind_at(folder) {
         None if path == Source::Settings.path() => Some(Source::Settings),
         None => (folder.is_empty() && stem.eq_ignore_ascii_case("tags")).then_some(Source::Tags),
-        Some(kind) => {
-            Some(match without_suffix(stem, ".layout").filter(|_| kind == AssetKind::Tree) {
-                Some(tree) => Source::Layout(to_nfc(tree).as_str().into()),
-                None => Source::Asset(kind.with_id(&to_nfc(stem))),
-            })
+        Some(AssetKind::Tree) if let Some(tree) = without_suffix(stem, ".layout") => {
+            Some(Source::Layout(to_nfc(tree).as_str().into()))
         }
+        Some(kind) => Some(Source::Asset(kind.with_id(&to_nfc(stem)))),
     }
 }
 
@@ -79,15 +77,16 @@ impl AssetFolder {
 
     /// Returns its new location when `from` is moved to `to`, if it is within `from`.
     pub fn moved(&self, from: &Self, to: &Self) -> Option<Self> {
-        self.ancestors()
-            .any(|around| around == *from)
-            .then(|| to.join(&self.path[from.path.len()..]))
+        let is_within = self.ancestors().any(|it| it == *from);
+        is_within.then(|| to.join(&self.path[from.path.len()..]))
     }
 
     /// Returns why this folder cannot be created, if it cannot.
     pub fn name_error(&self) -> Option<&'static str> {
+        static TOO_DEEP: LazyLock<String> =
+            LazyLock::new(|| format!("it is deeper than the limit of {}", limits::DEPTH));
         let is_deep = self.names().count() >= limits::DEPTH;
-        self.names().find_map(id_error).or(is_deep.then_some("it is deeper than the limit of 64"))
+        self.names().find_map(id_error).or(is_deep.then(|| TOO_DEEP.as_str()))
     }
 
     /// Returns the path of a file in this folder, relative to the project's folder.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    Action, ActorKind, AssetRef, Choice, Command, Icon, IconState, Map, Place, Problem, Scenario,
-    Source, Step, TaskType, Tree, suggest,
+    Action, ActorKind, Choice, Command, FORMAT, Icon, IconState, Map, Place, Problem, Scenario,
+    Settings, Source, Step, TaskType, Tree, suggest,
 };
 use serde::de::DeserializeOwned;
 
@@ -46,11 +46,8 @@ impl AssetFile for Tree {
             "BehaviorTree" => ron_text::parse(&renamed).map(Self::Behavior),
             other => {
                 let message = "a tree's file starts with StateTree or BehaviorTree";
-                Err(ParseError::new(
-                    head.start,
-                    message,
-                    suggest(other, ["StateTree", "BehaviorTree"]),
-                ))
+                let fix = suggest(other, ["StateTree", "BehaviorTree"]);
+                Err(ParseError::new(head.start, message, fix))
             }
         }
     }
@@ -63,20 +60,16 @@ impl AssetFile for Tree {
     }
 }
 
-fn bad_id(asset: &AssetRef, why: &str) -> ParseError {
-    ParseError::new(0, format!("\"{}\" cannot be an id: {why}", asset.id), "rename the file")
-}
-
 impl Project {
     /// Parses one file into the project, or marks it as broken.
     pub fn read(&mut self, source: &Source, text: &str) {
         match Self::from_single_file(source, &ron_text::normalized(text)) {
-            Ok(mut alone) => {
-                alone.originals.insert(source.clone(), Arc::new(Original::new(text)));
-                alone.paths = self.paths.subset([source]);
-                self.copy_file_from(&alone, &ProjectFile::Text(source.clone()));
+            Ok(mut single) => {
+                single.originals.insert(source.clone(), Arc::new(Original::new(text)));
+                single.paths = self.paths.subset([source]);
+                self.copy_file_from(&single, &ProjectFile::Text(source.clone()));
             }
-            Err(fault) => self.mark_broken(source, fault),
+            Err(error) => self.mark_broken(source, error),
         }
     }
 
@@ -87,12 +80,12 @@ impl Project {
 
     pub(super) fn from_single_file(source: &Source, text: &str) -> Result<Self, ParseError> {
         mistakes::conflict_error(text).map_or(Ok(()), Err)?;
-        let mut alone = Self::default();
-        alone.parse(source, text)?;
+        let mut single = Self::default();
+        single.parse(source, text)?;
         if !unicode_normalization::is_nfc(text) || text.contains("\\u") {
-            alone.normalize_references();
+            single.normalize_references();
         }
-        Ok(alone)
+        Ok(single)
     }
 
     fn parse(&mut self, source: &Source, text: &str) -> Result<(), ParseError> {
@@ -101,10 +94,9 @@ impl Project {
         }
         match source {
             Source::Settings => {
-                let settings: Arc<adjutant_core::model::Settings> = shared(text)?;
-                if Tokens::new(text).top_field("format").is_none()
-                    || !(1..=adjutant_core::model::FORMAT).contains(&settings.format)
-                {
+                let settings: Arc<Settings> = shared(text)?;
+                let has_format = Tokens::new(text).top_field("format").is_some();
+                if !has_format || !(1..=FORMAT).contains(&settings.format) {
                     let message = "the project has no valid `format`";
                     return Err(ParseError::new(0, message, "write `format: 1,`"));
                 }
@@ -115,7 +107,8 @@ impl Project {
             Source::Layout(tree) => _ = self.layouts.insert(tree.clone(), shared(text)?),
             Source::Asset(asset) => {
                 if let Some(why) = id_error_for_kind(asset.kind, &asset.id) {
-                    return Err(bad_id(asset, why));
+                    let message = format!("\"{}\" cannot be an id: {why}", asset.id);
+                    return Err(ParseError::new(0, message, "rename the file"));
                 }
                 with_assets!(asset.kind, assets = self => {
                     assets.insert(asset.id.as_str().into(), Arc::new(AssetFile::parse(text)?));
@@ -125,12 +118,12 @@ impl Project {
         Ok(())
     }
 
-    pub(super) fn mark_broken(&mut self, source: &Source, fault: ParseError) {
-        let place = Place::from(source.clone()).join([Step::Offset(fault.offset)]);
+    pub(super) fn mark_broken(&mut self, source: &Source, error: ParseError) {
+        let place = Place::from(source.clone()).join([Step::Offset(error.offset)]);
         // Node positions are optional, so losing them stops nothing.
         let report =
             if matches!(source, Source::Layout(_)) { Problem::warning } else { Problem::error };
-        self.broken_files.insert(source.clone(), report(place, fault.message, fault.fix));
+        self.broken_files.insert(source.clone(), report(place, error.message, error.fix));
     }
 
     /// Returns the path of every icon file that a command refers to.

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    Action, ActorKind, AssetKind, AssetRef, Assets, Behavior, Command, Expectation, Expr,
-    InputPart, Runs, Scenario, Source, TaskType, Tree, Walk, WalkItem,
+    ActorKind, AssetKind, AssetRef, Assets, Command, Expectation, Expr, InputPart, Runs, Scenario,
+    Source, TaskType, Tree, Walk, WalkItem,
 };
 
 use super::Project;
 use super::assets::with_assets;
 use super::paths::to_nfc;
+use super::rename_parts::for_each_link;
 
 /// Gets each reference to an asset, and may change its id.
 type Visitor<'a> = &'a mut dyn FnMut(AssetKind, &mut String);
@@ -30,15 +31,15 @@ impl Project {
 
     /// Returns the assets that one file refers to.
     pub(super) fn references_in(&self, source: &Source) -> Vec<AssetRef> {
-        let (mut alone, mut references) = (Self::default(), Vec::new());
+        let (mut single, mut references) = (Self::default(), Vec::new());
         match source {
-            Source::Settings => alone.settings = Arc::clone(&self.settings),
-            Source::Asset(asset) => with_assets!(asset.kind, ours = &mut alone, theirs = self => {
+            Source::Settings => single.settings = Arc::clone(&self.settings),
+            Source::Asset(asset) => with_assets!(asset.kind, ours = &mut single, theirs = self => {
                 *ours = theirs.subset([&asset.id.as_str().into()]);
             }),
             Source::Tags | Source::Layout(_) | Source::Stray(_) => {}
         }
-        alone.edit_references(|kind, id| references.push(kind.with_id(id)));
+        single.edit_references(|kind, id| references.push(kind.with_id(id)));
         references
     }
 
@@ -76,11 +77,7 @@ impl Project {
         edit_each(&mut self.trees, visit_tree, &mut replace);
         edit_each(&mut self.kinds, visit_kind, &mut replace);
         edit_each(&mut self.task_types, visit_task_type, &mut replace);
-        edit_each(
-            &mut self.actions,
-            |action: &mut Action, visit| visit_expressions(action, visit),
-            &mut replace,
-        );
+        edit_each(&mut self.actions, visit_expressions, &mut replace);
         edit_each(&mut self.scenarios, visit_scenario, &mut replace);
     }
 }
@@ -103,7 +100,7 @@ fn edit_each<Id: Clone, T: Clone + PartialEq>(
 }
 
 fn visit_expressions(holder: &mut impl Walk, visit: Visitor<'_>) {
-    holder.walk(&mut |stop| match stop {
+    holder.walk(&mut |item| match item {
         WalkItem::Call(call) => visit(AssetKind::Action, &mut call.action.0),
         WalkItem::Expr(expr) => expr.visit_mut(&mut |expr| match expr {
             Expr::Command(id) => visit(AssetKind::Command, &mut id.0),
@@ -124,16 +121,7 @@ fn visit_command(command: &mut Command, visit: Visitor<'_>) {
 }
 
 fn visit_tree(tree: &mut Tree, visit: Visitor<'_>) {
-    match tree {
-        Tree::State(tree) => tree.for_each_node_mut(|state| {
-            state.link.iter_mut().for_each(|link| visit(AssetKind::Tree, &mut link.tree.0));
-        }),
-        Tree::Behavior(tree) => tree.for_each_node_mut(|node| {
-            if let Behavior::Subtree(link) = &mut node.node {
-                visit(AssetKind::Tree, &mut link.tree.0);
-            }
-        }),
-    }
+    for_each_link(tree, |link| visit(AssetKind::Tree, &mut link.tree.0));
     visit_expressions(tree, visit);
 }
 

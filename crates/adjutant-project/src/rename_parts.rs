@@ -54,18 +54,16 @@ impl Project {
         old: &str,
     ) -> (BTreeSet<CommandId>, BTreeSet<TreeId>) {
         let seed = |kind: AssetKind| (owner.kind == kind).then_some(owner.id.as_str());
-        let mut commands: BTreeSet<CommandId> =
-            seed(AssetKind::Command).map(Into::into).into_iter().collect();
-        let mut trees: BTreeSet<TreeId> =
-            seed(AssetKind::Tree).map(Into::into).into_iter().collect();
+        let mut commands = BTreeSet::from_iter(seed(AssetKind::Command).map(CommandId::from));
+        let mut trees = BTreeSet::from_iter(seed(AssetKind::Tree).map(TreeId::from));
         let families = self.commands.keys().map(|id| {
-            let line = ancestry(self, id);
-            let topmost = line.iter().rposition(|(id, command)| {
+            let chain = ancestry(self, id);
+            let topmost = chain.iter().rposition(|(id, command)| {
                 command.parameters.contains_key(old) || commands.contains(*id)
             })?;
             let family: Vec<CommandId> =
-                line[..=topmost].iter().map(|&(id, _)| id.clone()).collect();
-            Some((family, flatten(&line).runs.tree().map(|(_, tree)| tree.clone())))
+                chain[..=topmost].iter().map(|&(id, _)| id.clone()).collect();
+            Some((family, flatten(&chain).runs.tree().map(|(_, tree)| tree.clone())))
         });
         let mut families: Vec<_> = families.flatten().collect();
         while let Some(tied) = families.iter().position(|(family, tree)| {
@@ -104,8 +102,8 @@ impl Project {
                 });
             }
         }
-        self.walk(&mut |stop| {
-            if let WalkItem::Call(call) = stop
+        self.walk(&mut |item| {
+            if let WalkItem::Call(call) = item
                 && matches!(call.with.get("command"), Some(Expr::Command(id)) if commands.contains(id))
             {
                 call.arguments.rename(old, new);
@@ -127,7 +125,7 @@ impl Project {
                 declared.summary.replace(&format!("{{{old}}}"), &format!("{{{new}}}"));
             rename_variable(declared, old, new);
         }
-        self.walk(&mut |stop| match stop {
+        self.walk(&mut |item| match item {
             WalkItem::Call(call) if *call.action == *action => call.with.rename(old, new),
             WalkItem::Call(_) => {}
             WalkItem::Expr(expr) => expr.visit_mut(&mut |expr| match expr {
@@ -138,7 +136,7 @@ impl Project {
     }
 
     pub fn rename_output(&mut self, action: &str, old: &str, new: &str) {
-        self.walk(&mut |stop| match stop {
+        self.walk(&mut |item| match item {
             WalkItem::Call(call) if *call.action == *action => call.into.rename(old, new),
             _ => {}
         });
@@ -146,9 +144,7 @@ impl Project {
 
     pub fn rename_attribute(&mut self, old: &str, new: &str) {
         self.rename_in_expressions(Type::Attribute, old, new);
-        if [&self.settings.speed_attribute, &self.settings.health_attribute]
-            .contains(&&old.to_owned())
-        {
+        if self.settings.speed_attribute == old || self.settings.health_attribute == old {
             let settings = Arc::make_mut(&mut self.settings);
             replace(&mut settings.speed_attribute, old, new);
             replace(&mut settings.health_attribute, old, new);
@@ -179,8 +175,8 @@ impl Project {
     /// Renames the actors that scenarios spawn in play, whose names are `old` and a number or tile.
     pub fn rename_spawned_actors(&mut self, old: &str, new: &str) {
         let renamed = |name: &ActorName| {
-            let (kind, mark) = name.rsplit_once(' ')?;
-            (kind == old).then(|| (name.clone(), ActorName(format!("{new} {mark}"))))
+            let (kind, suffix) = name.rsplit_once(' ')?;
+            (kind == old).then(|| (name.clone(), ActorName(format!("{new} {suffix}"))))
         };
         for scenario in self.scenarios.values_mut() {
             for (old, new) in scenario.later.iter().filter_map(renamed).collect::<Vec<_>>() {
@@ -196,28 +192,27 @@ impl Project {
     /// Renames an attribute or a blackboard entry in expressions, and in arguments that name one.
     fn rename_in_expressions(&mut self, of: Type, old: &str, new: &str) {
         let actions = self.actions.clone();
-        self.walk(&mut |stop| match stop {
+        self.walk(&mut |item| match item {
             WalkItem::Call(call) => {
                 let declared = find_action(&actions, &call.action);
                 for (argument, value) in call.with.iter_mut() {
-                    let takes = declared
-                        .and_then(|action| action.arguments.get(argument))
-                        .map(|argument| argument.takes);
-                    if let (true, Expr::Text(name)) = (takes == Some(of), value) {
+                    let argument = declared.and_then(|action| action.arguments.get(argument));
+                    if let Expr::Text(name) = value
+                        && argument.is_some_and(|it| it.takes == of)
+                    {
                         replace(name, old, new);
                     }
                 }
             }
-            WalkItem::Expr(expr) => expr.visit_mut(&mut |expr| {
-                if let (Type::Attribute, Expr::Attribute(_, name))
-                | (Type::Entry, Expr::Blackboard(_, name)) = (of, &mut *expr)
-                {
-                    replace(name, old, new);
-                } else if let (Type::Attribute, Expr::Cost(_, attribute)) = (of, expr)
-                    && let Expr::Text(name) = &mut **attribute
-                {
-                    replace(name, old, new);
+            WalkItem::Expr(expr) => expr.visit_mut(&mut |expr| match (of, expr) {
+                (Type::Attribute, Expr::Attribute(_, name))
+                | (Type::Entry, Expr::Blackboard(_, name)) => replace(name, old, new),
+                (Type::Attribute, Expr::Cost(_, attribute)) => {
+                    if let Expr::Text(name) = &mut **attribute {
+                        replace(name, old, new);
+                    }
                 }
+                _ => {}
             }),
         });
     }
@@ -259,12 +254,10 @@ impl Project {
             });
         }
         for kind in self.kinds.values_mut().map(Arc::make_mut) {
-            kind.tags
-                .iter_mut()
-                .chain(&mut kind.stores)
-                .chain(kind.materials.iter_mut().map(|material| &mut material.tag))
-                .chain(kind.tag_rules.iter_mut().map(|rule| &mut rule.tag))
-                .for_each(rename);
+            let materials = kind.materials.iter_mut().map(|material| &mut material.tag);
+            let rules = kind.tag_rules.iter_mut().map(|rule| &mut rule.tag);
+            let listed = kind.tags.iter_mut().chain(&mut kind.stores);
+            listed.chain(materials).chain(rules).for_each(rename);
             for ability in &mut kind.abilities {
                 let cooldowns = ability.cooldown.iter_mut().map(|cooldown| &mut cooldown.tag);
                 cooldowns.chain([&mut ability.tag]).for_each(rename);
@@ -287,10 +280,8 @@ impl Project {
     }
 
     fn script_steps(&mut self) -> impl Iterator<Item = &mut ScriptStep> {
-        self.scenarios
-            .values_mut()
-            .flat_map(|scenario| &mut Arc::make_mut(scenario).script)
-            .map(|(_, step)| step)
+        let scenarios = self.scenarios.values_mut().map(Arc::make_mut);
+        scenarios.flat_map(|scenario| &mut scenario.script).map(|(_, step)| step)
     }
 }
 
@@ -314,7 +305,7 @@ fn replace(name: &mut String, old: &str, new: &str) {
 
 /// Renames a variable wherever one asset reads or writes it.
 fn rename_variable(asset: &mut impl Walk, old: &str, new: &str) {
-    asset.walk(&mut |stop| match stop {
+    asset.walk(&mut |item| match item {
         WalkItem::Call(call) => {
             call.into.values_mut().for_each(|name| replace(name, old, new));
             if let Some(Expr::Text(name)) = call.with.get_mut("variable")
@@ -331,7 +322,7 @@ fn rename_variable(asset: &mut impl Walk, old: &str, new: &str) {
     });
 }
 
-fn for_each_link(tree: &mut Tree, mut visit: impl FnMut(&mut Link)) {
+pub(super) fn for_each_link(tree: &mut Tree, mut visit: impl FnMut(&mut Link)) {
     match tree {
         Tree::State(tree) => {
             tree.for_each_node_mut(|state| state.link.iter_mut().for_each(&mut visit))

@@ -28,8 +28,8 @@ pub struct Snapshot {
     /// Each edited file, with the text that the edits started from, if it had one.
     edited: BTreeMap<String, Option<String>>,
     /// Each file that was broken on disk, with its last good text unless it is an icon.
-    #[serde(default)]
-    spoiled: BTreeMap<String, Option<String>>,
+    #[serde(default, rename = "spoiled")]
+    broken: BTreeMap<String, Option<String>>,
     /// The captions of the unsaved files, to show to the designer.
     #[serde(default)]
     pub captions: Vec<String>,
@@ -55,7 +55,7 @@ pub enum EditBase {
 
 impl Snapshot {
     /// Updates to a newer version. Only the files that have changed since the last are printed.
-    pub fn update(&mut self, project: &Project, origin: &EditBase) -> Result<(), Error> {
+    pub fn update(&mut self, project: &Project, base: &EditBase) -> Result<(), Error> {
         let stale = if self.texts.is_empty() {
             project.sources()
         } else {
@@ -69,13 +69,13 @@ impl Snapshot {
         self.texts = texts;
         self.project = project.clone();
 
-        let (base, folder) = match origin {
+        let (base, folder) = match base {
             EditBase::Folder(folder) => (folder.project(), Some(folder)),
             EditBase::Unsaved(base) => (base, None),
         };
-        let spoiled = || folder.into_iter().flat_map(Folder::broken_on_disk);
-        self.captions = project.unsaved_captions(base, spoiled());
-        (self.edited, self.spoiled) = Default::default();
+        let broken = || folder.into_iter().flat_map(Folder::broken_on_disk);
+        self.captions = project.unsaved_captions(base, broken());
+        (self.edited, self.broken) = Default::default();
         for source in project.changed_sources(base) {
             let text = match folder {
                 Some(folder) => folder.known_text(&source).map(str::to_owned),
@@ -83,12 +83,12 @@ impl Snapshot {
             };
             self.edited.insert(base.path_of(&source), text);
         }
-        for file in spoiled() {
+        for file in broken() {
             let text = match file {
                 ProjectFile::Text(source) => folder.and_then(|folder| folder.known_text(source)),
                 ProjectFile::Icon(_) => None,
             };
-            self.spoiled.insert(base.file_path(file), text.map(str::to_owned));
+            self.broken.insert(base.file_path(file), text.map(str::to_owned));
         }
         let entries = project.icon_files.iter().map(|(path, file)| IconEntry {
             path: path.clone(),
@@ -174,21 +174,21 @@ impl Snapshot {
 
     /// Gives `folder` the last good versions of the files that nobody has repaired since.
     fn restore_broken_files(&self, folder: &mut Folder) {
-        let mut spoiled = BTreeSet::new();
-        for (source, path, text) in by_source(&self.spoiled) {
+        let mut broken = BTreeSet::new();
+        for (source, path, text) in by_source(&self.broken) {
             if folder.project().broken_files.contains_key(&source) {
                 folder.set_saved_text(&source, path, text.as_deref());
-                spoiled.insert(ProjectFile::Text(source));
+                broken.insert(ProjectFile::Text(source));
             }
         }
-        let icons = self.icons.iter().filter(|entry| self.spoiled.contains_key(&entry.path));
+        let icons = self.icons.iter().filter(|entry| self.broken.contains_key(&entry.path));
         for icon in icons.map(|entry| ProjectFile::Icon(entry.path.clone())) {
             if folder.project().read_error(&icon).is_some() {
                 folder.set_saved_icon(&icon, &self.project);
-                spoiled.insert(icon);
+                broken.insert(icon);
             }
         }
-        folder.set_broken_on_disk(spoiled);
+        folder.set_broken_on_disk(broken);
     }
 }
 

@@ -42,13 +42,13 @@ impl KeyLedger {
     pub fn read(root: &Path) -> Result<Option<Self>, Error> {
         let path = root.join(FILE);
         let Some(bytes) = disk::read_if_present(&path)? else { return Ok(None) };
-        let (text, fault) = ron_text::decode(&bytes);
+        let (text, error) = ron_text::decode(&bytes);
         let text = ron_text::normalized(&text);
-        let read = fault
+        let read = error
             .or_else(|| mistakes::conflict_error(&text))
             .map_or_else(|| ron_text::parse(&text), Err);
-        read.map(Some).map_err(|fault| {
-            Error::TextKeys(path, ron_text::line_at(&text, fault.offset).0, fault.message)
+        read.map(Some).map_err(|error| {
+            Error::TextKeys(path, ron_text::line_at(&text, error.offset).0, error.message)
         })
     }
 
@@ -71,13 +71,9 @@ impl KeyLedger {
         for (key, words) in texts {
             let own = [Some(key.as_str()), key.rsplit_once('.').map(|(list, _)| list)];
             if let Some(list) = own.into_iter().flatten().find(|list| lists.contains_key(list)) {
-                let known = KeyRecord {
-                    key: key.clone(),
-                    words: words.clone(),
-                    condition: None,
-                    removed: false,
-                };
-                ledger.0.entry(list.to_owned()).or_default().push(known);
+                let (key, words) = (key.clone(), words.clone());
+                let record = KeyRecord { key, words, condition: None, removed: false };
+                ledger.0.entry(list.to_owned()).or_default().push(record);
             }
         }
         ledger
@@ -187,12 +183,12 @@ fn match_records(texts: &[&ListedText], known: &[KeyRecord]) -> Vec<Option<usize
     let is_left = Vec::from_iter(found.iter().map(Option::is_none));
     for at in (0..texts.len()).filter(|&at| is_left[at] && texts[at].condition.is_some()) {
         let condition = &texts[at].condition;
-        let rivals =
+        let sharing =
             (0..texts.len()).filter(|&it| is_left[it] && texts[it].condition == *condition);
         let alike = (0..known.len())
             .filter(|&it| is_free[it] && !known[it].removed && known[it].condition == *condition);
         // A condition that several texts share identifies none of them.
-        if let ([only], 1) = (&*Vec::from_iter(alike), rivals.count()) {
+        if let ([only], 1) = (&*Vec::from_iter(alike), sharing.count()) {
             found[at] = Some(*only);
         }
     }

@@ -10,17 +10,17 @@ impl Sandbox {
     /// kind's id, so that the script survives a change of the kind's display name.
     pub(super) fn script_name(&self, actor: ActorId) -> ActorName {
         let by_id =
-            self.kind_and_suffix(actor).map(|(kind, mark)| ActorName(format!("{kind} {mark}")));
+            self.kind_and_suffix(actor).map(|(kind, suffix)| ActorName(format!("{kind} {suffix}")));
         by_id.unwrap_or_else(|| self.world.name(actor).into())
     }
 
     /// Finds an actor by name. Its kind may be given by id, by name, or by its name at creation.
     pub(super) fn actor_named(&self, name: &str) -> Option<ActorId> {
-        let (spelled, mark) = name.rsplit_once(' ').unwrap_or_default();
+        let (spelled, suffix) = name.rsplit_once(' ').unwrap_or_default();
         let with_id = |matches: &dyn Fn(&str) -> bool| {
             let mut actors = self.runtime.actors();
             actors.find(|&it| {
-                self.kind_and_suffix(it).is_some_and(|it| it.1 == mark && matches(it.0))
+                self.kind_and_suffix(it).is_some_and(|it| it.1 == suffix && matches(it.0))
             })
         };
         with_id(&|id| id == spelled)

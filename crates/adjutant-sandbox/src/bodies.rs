@@ -46,17 +46,11 @@ pub struct Body {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub enum Role {
     #[default]
-    Itself,
+    Normal,
     /// The actor represents a tile, so that the tile can be the object of a task.
-    Tile,
+    TileProxy,
     /// The actor is about to be replaced, and takes up no room.
     Cleared,
-}
-
-impl Body {
-    pub fn new(kind: Option<KindIndex>) -> Self {
-        Self { kind, ..Self::default() }
-    }
 }
 
 impl Bodies {
@@ -76,8 +70,8 @@ impl Bodies {
         self.all.len()
     }
 
-    pub fn insert(&mut self, id: ActorId, body: Body, at: Option<Location>) {
-        self.all.insert(id, body);
+    pub fn insert(&mut self, id: ActorId, kind: Option<KindIndex>, at: Option<Location>) {
+        self.all.insert(id, Body { kind, ..Body::default() });
         self.set_position(id, at);
     }
 
@@ -88,10 +82,8 @@ impl Bodies {
     }
 
     pub fn position(&self, id: ActorId) -> Option<Location> {
-        self.positions
-            .get(&id)
-            .or_else(|| self.positions.get(&self.get(id)?.stack?.holder?))
-            .copied()
+        let of_holder = || self.positions.get(&self.get(id)?.stack?.holder?);
+        self.positions.get(&id).or_else(of_holder).copied()
     }
 
     pub fn contents(&self, holder: ActorId) -> &[ActorId] {

@@ -18,9 +18,9 @@ const MAX_WAIT_SECONDS: f64 = 5.0;
 pub struct Clearing {
     object: ActorId,
     will_block: bool,
-    until: Tick,
+    deadline: Tick,
     /// The object's state before it was cleared.
-    cleared: Option<UndoState>,
+    undo: Option<UndoState>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -33,8 +33,8 @@ struct UndoState {
 
 impl Clearing {
     pub fn new(object: ActorId, will_block: bool, cx: &ActionContext<'_>) -> Self {
-        let until = cx.now() + cx.pack().ticks(MAX_WAIT_SECONDS);
-        Self { object, will_block, until, cleared: None }
+        let deadline = cx.now() + cx.pack().ticks(MAX_WAIT_SECONDS);
+        Self { object, will_block, deadline, undo: None }
     }
 }
 
@@ -56,7 +56,7 @@ impl World {
             let is_held_up = enclosure.covered.iter().any(|&actor| self.is_unit(actor))
                 || enclosure.shut_in.iter().any(must_stay_out);
             if is_inside || is_held_up {
-                (cx.now() < clearing.until).then_some(())?;
+                (cx.now() < clearing.deadline).then_some(())?;
                 // Two builders that stand on each other's sites would otherwise deadlock.
                 let spot = if is_inside {
                     Some(self.spot_outside(site, cx.pack())?)
@@ -76,18 +76,18 @@ impl World {
         let body = self.bodies.get_mut(object)?;
         let (blocks, role) = (body.blocks, std::mem::replace(&mut body.role, Role::Cleared));
         self.set_blocks(object, false);
-        let is_dug = role == Role::Tile || self.terrain.is_wall(site);
+        let is_dug = role == Role::TileProxy || self.terrain.is_wall(site);
         let symbol = is_dug.then(|| self.terrain.symbol(site));
         if is_dug {
             self.terrain.set_symbol(site, GROUND);
         }
-        clearing.cleared = Some(UndoState { blocks, role, symbol });
+        clearing.undo = Some(UndoState { blocks, role, symbol });
         Some(Status::Succeeded)
     }
 
     /// Restores a cleared object after its action has failed.
     pub(super) fn undo_clearing(&mut self, clearing: Clearing) -> Option<()> {
-        let (object, UndoState { blocks, role, symbol }) = (clearing.object, clearing.cleared?);
+        let (object, UndoState { blocks, role, symbol }) = (clearing.object, clearing.undo?);
         let site = self.tile(object)?;
         self.bodies.get_mut(object)?.role = role;
         self.set_blocks(object, blocks);
@@ -96,15 +96,11 @@ impl World {
 
     /// Returns a tile next to a site that its wall will not enclose, preferably not another site.
     fn spot_outside(&self, site: Tile, pack: &Pack) -> Option<Location> {
-        self.terrain
-            .outer_sides(site)
-            .min_by_key(|&side| self.is_wall_site(side, pack))
-            .map(center_of)
+        let sides = self.terrain.outer_sides(site);
+        sides.min_by_key(|&side| self.is_wall_site(side, pack)).map(center_of)
     }
 
     fn is_wall_site(&self, tile: Tile, pack: &Pack) -> bool {
-        self.bodies
-            .on_tile(tile)
-            .any(|(_, body)| body.kind.is_some_and(|kind| pack.will_block(kind)))
+        self.bodies.on_tile(tile).filter_map(|(_, body)| body.kind).any(|it| pack.will_block(it))
     }
 }

@@ -21,16 +21,15 @@ impl Sandbox {
 
     /// Returns whether a tile is open and free of other objects. Units and items do not count.
     pub(super) fn has_room_for(&self, kind: KindIndex, tile: Tile) -> bool {
-        let Some(def) = self.pack().kinds.get(kind).filter(|def| !def.is_bodiless) else {
-            return false;
-        };
-        self.world.terrain.grid().is_open(tile) && self.world.has_room(def, tile)
+        let def = self.pack().kinds.get(kind).filter(|def| !def.is_bodiless);
+        self.world.terrain.grid().is_open(tile)
+            && def.is_some_and(|def| self.world.has_room(def, tile))
     }
 
     pub(super) fn place_objects(&mut self, kind: KindIndex, area: Area) {
         for tile in area.clip_to(self.world.terrain.grid()).into_iter().flat_map(Area::tiles) {
             if self.has_room_for(kind, tile)
-                && self.create_object(kind, tile, Role::Itself).is_none()
+                && self.create_object(kind, tile, Role::Normal).is_none()
             {
                 break;
             }
@@ -40,7 +39,7 @@ impl Sandbox {
     pub(super) fn designate(&mut self, task_type: TaskTypeIndex, area: Area) {
         for tile in area.clip_to(self.world.terrain.grid()).into_iter().flat_map(Area::tiles) {
             if let Some(kind) = self.tile_kind(task_type, tile) {
-                self.create_object(kind, tile, Role::Tile);
+                self.create_object(kind, tile, Role::TileProxy);
             }
             let objects = self.world.bodies.on_tile(tile).map(|(object, _)| object);
             for object in objects.collect::<Vec<_>>() {
@@ -60,19 +59,12 @@ impl Sandbox {
     /// Returns the kind of proxy object that a task on this tile needs, unless it already has one.
     fn tile_kind(&self, task_type: TaskTypeIndex, tile: Tile) -> Option<KindIndex> {
         let pack = self.pack();
-        let wanted = pack
-            .task_types
-            .get(task_type)
-            .filter(|def| def.origin == TaskOrigin::Manual)?
-            .objects?;
+        let def = pack.task_types.get(task_type).filter(|def| def.origin == TaskOrigin::Manual)?;
+        let wanted = def.objects?;
         let kind = pack.kind(self.world.terrain.type_at(tile)?.kind.as_ref()?)?;
         let suits =
             pack.kinds[kind].tags.iter().any(|&tag| pack.tags[tag].lineage.contains(&wanted));
-        (suits
-            && self.world.bodies.on_tile(tile).all(|(id, body)| {
-                body.stack.is_some() || body.role == Role::Cleared || self.world.is_unit(id)
-            }))
-        .then_some(kind)
+        (suits && self.world.has_no_objects(tile, true)).then_some(kind)
     }
 
     fn create_object(&mut self, kind: KindIndex, tile: Tile, role: Role) -> Option<ActorId> {

@@ -24,10 +24,9 @@ impl dyn WorldView + '_ {
     }
 
     /// Describes an order, or the task that it carries out if it has one.
-    pub fn describe_order_view(&self, held: OrderView<'_>) -> String {
-        self.board()
-            .task_of_order(held.id)
-            .map_or_else(|| self.describe_order(held.order), |task| self.describe_task(task))
+    pub fn describe_order_view(&self, view: OrderView<'_>) -> String {
+        let task = self.board().task_of_order(view.id);
+        task.map_or_else(|| self.describe_order(view.order), |task| self.describe_task(task))
     }
 
     pub fn describe_task(&self, task: Task) -> String {
@@ -98,9 +97,8 @@ impl dyn WorldView + '_ {
             Reason::NoReceiver => "It has no receiver for this command".to_owned(),
             Reason::Requirements(unmet) => {
                 let tags = unmet.tags.iter().map(|offending| self.describe_tag_failure(offending));
-                tags.chain(unmet.needs.iter().map(ToString::to_string))
-                    .collect::<Vec<_>>()
-                    .join("; ")
+                let needs = unmet.needs.iter().map(ToString::to_string);
+                Vec::from_iter(tags.chain(needs)).join("; ")
             }
             Reason::Refused { by, says } => format!("{} refuses: “{says}”", self.name(*by)),
             Reason::InvalidTarget => "The target is not valid".to_owned(),
@@ -113,9 +111,8 @@ impl dyn WorldView + '_ {
     }
 
     pub fn describe_tag_failure(&self, offending: &OffendingTag) -> String {
-        let time = offending
-            .time_left
-            .map_or(String::new(), |left| format!(" for {}", self.describe_ticks(left)));
+        let time = offending.time_left.map(|left| format!(" for {}", self.describe_ticks(left)));
+        let time = time.unwrap_or_default();
         format!("{} {}{time}", offending.list.failure_label(), self.pack().tag_name(offending.tag))
     }
 
@@ -136,38 +133,33 @@ impl dyn WorldView + '_ {
     }
 
     pub fn describe_obstacle(&self, obstacle: &Obstacle) -> String {
+        use Obstacle::*;
         let (pack, round) = (self.pack(), |number: f64| Real::new((number * 10.0).round() / 10.0));
         match obstacle {
-            Obstacle::Never => "Never: its preference is 0".to_owned(),
-            Obstacle::Factor(name) => format!("Not now: its factor “{name}” is 0"),
-            Obstacle::Forbidden => "Forbidden".to_owned(),
-            Obstacle::Taken { by, weight: None } => format!("Taken by {}", self.label(*by)),
-            Obstacle::Taken { by, weight: Some(weight) } => {
+            Never => "Never: its preference is 0".to_owned(),
+            Factor(name) => format!("Not now: its factor “{name}” is 0"),
+            Forbidden => "Forbidden".to_owned(),
+            Taken { by, weight: None } => format!("Taken by {}", self.label(*by)),
+            Taken { by, weight: Some(weight) } => {
                 format!("Taken by {}, for whom it weighs {weight:.1}", self.label(*by))
             }
-            Obstacle::Unreachable => "Unreachable: no path from here".to_owned(),
-            Obstacle::NotNeeded { attribute, level, threshold } => {
+            Unreachable => "Unreachable: no path from here".to_owned(),
+            NotNeeded { attribute, level, threshold } => {
                 let (name, level) = (pack.attributes.name(*attribute), level.round() + 0.0);
                 let or_less = if level > *threshold { " or less" } else { "" };
                 format!("Not yet: {name} is {level}, needs {}{or_less}", round(*threshold))
             }
-            Obstacle::NoMaterial(tag) => {
+            NoMaterial(tag) => {
                 format!("No material: no {} to spare within reach", pack.tag_name(*tag))
             }
-            Obstacle::Unsupplied { tag, count } => {
-                format!("Waits for {count} × {}", pack.tag_name(*tag))
-            }
-            Obstacle::NoRoom => "No room: no store within reach takes it".to_owned(),
-            Obstacle::CannotCarry => "The worker can carry nothing".to_owned(),
-            Obstacle::WouldEnclose(actor) => {
-                format!("Waits: it would wall in {}", self.name(*actor))
-            }
-            Obstacle::NotMeasured => "Not yet measured".to_owned(),
-            Obstacle::Gone => "There is no such task".to_owned(),
-            Obstacle::BackingOff(left) => {
-                format!("Failed: tries again in {}", self.describe_ticks(*left))
-            }
-            Obstacle::Rejected(reason) => self.describe_reason(reason),
+            Unsupplied { tag, count } => format!("Waits for {count} × {}", pack.tag_name(*tag)),
+            NoRoom => "No room: no store within reach takes it".to_owned(),
+            CannotCarry => "The worker can carry nothing".to_owned(),
+            WouldEnclose(actor) => format!("Waits: it would wall in {}", self.name(*actor)),
+            NotMeasured => "Not yet measured".to_owned(),
+            Gone => "There is no such task".to_owned(),
+            BackingOff(left) => format!("Failed: tries again in {}", self.describe_ticks(*left)),
+            Rejected(reason) => self.describe_reason(reason),
         }
     }
 }

@@ -36,7 +36,7 @@ impl ColonyHost for World {
     }
 
     fn openings(&self) -> u64 {
-        self.terrain.openings()
+        self.terrain.times_opened()
     }
 
     /// Either end may be off its tile's center, and one may be worked on from beside it.

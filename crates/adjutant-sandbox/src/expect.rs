@@ -41,11 +41,9 @@ impl Verdict {
 
 impl Sandbox {
     pub(super) fn check_expectations(&mut self) {
-        while let Some((tick, expected, place)) = self
-            .scenario
-            .expectations
-            .get(self.verdicts.len())
-            .filter(|(due, ..)| *due <= self.now())
+        while let Some((tick, expected, place)) =
+            self.scenario.expectations.get(self.verdicts.len())
+            && *tick <= self.now()
         {
             let message = |audience: Audience| {
                 let (wanted, found) = self.mismatch(expected, audience)?;
@@ -63,26 +61,22 @@ impl Sandbox {
         expected: &ResolvedExpectation,
         audience: Audience,
     ) -> Option<(String, String)> {
+        use ResolvedExpectation::*;
         let (pack, name) = (self.pack(), |actor: &ActorId| self.world.name(*actor));
         let task_name = |task_type: TaskTypeIndex| match audience {
             Audience::Terminal => pack.task_type_id(task_type),
             Audience::Window => pack.task_types[task_type].name.as_str(),
         };
         match expected {
-            ResolvedExpectation::Orders { unit, current, queue } => {
-                let doing = self.runtime.current_order(*unit).map(|held| held.order.command);
-                let doing = doing.or(self.runtime.default_command(*unit));
-                let waiting: Vec<CommandIndex> =
-                    self.runtime.queue(*unit).map(|held| held.order.command).collect();
+            Orders { unit, current, queue } => {
+                let (doing, waiting) = self.orders_of(*unit);
                 let describe = |current: CommandIndex, queue: &[CommandIndex]| {
                     if audience == Audience::Window {
                         let commands = [current].into_iter().chain(queue.iter().copied());
-                        let names: Vec<_> =
-                            commands.map(|it| self.view().command_name(it)).collect();
+                        let names = Vec::from_iter(commands.map(|it| self.view().command_name(it)));
                         return names.join(" and then ");
                     }
-                    let queue: Vec<&str> =
-                        queue.iter().map(|&command| pack.command_id(command)).collect();
+                    let queue = Vec::from_iter(queue.iter().map(|&it| pack.command_id(it)));
                     format!("{} with the queue [{}]", pack.command_id(current), queue.join(", "))
                 };
                 (doing != Some(*current) || waiting != *queue).then(|| {
@@ -93,17 +87,14 @@ impl Sandbox {
                     (format!("{} to be doing {}", name(unit), describe(*current, queue)), found)
                 })
             }
-            ResolvedExpectation::Holds(condition) => {
-                let holds =
-                    self.runtime.evaluate(&self.world, condition) == Some(Value::Bool(true));
-                (!holds).then(|| {
-                    (
-                        "the condition to hold".to_owned(),
-                        self.describe_false_condition(condition, audience),
-                    )
+            Holds(condition) => {
+                let value = self.runtime.evaluate(&self.world, condition);
+                (value != Some(Value::Bool(true))).then(|| {
+                    let found = self.describe_false_condition(condition, audience);
+                    ("the condition to hold".to_owned(), found)
                 })
             }
-            ResolvedExpectation::Working { unit, task_type, object } => {
+            Working { unit, task_type, object } => {
                 let claim = self.board.claim_of(*unit).map(|task| (task.task_type, task.object));
                 let describe = |(task, object)| format!("{} on {}", task_name(task), name(&object));
                 (claim != Some((*task_type, *object))).then(|| {
@@ -112,49 +103,55 @@ impl Sandbox {
                     (format!("{} to hold {wanted}", name(unit)), format!("it holds {found}"))
                 })
             }
-            ResolvedExpectation::Cannot { unit, task_type, object, because } => {
+            Cannot { unit, task_type, object, because } => {
                 let queue = self.board.queue(&self.runtime, &self.world, *unit, Distances::Exact);
                 let task = self.board.find(*task_type, *object);
-                let found =
-                    match queue.iter().find(|row| Some(row.task) == task).map(|row| &row.weight) {
-                        Some(Err(obstacle)) if obstacle_kind(obstacle) == Some(*because) => {
-                            return None;
-                        }
-                        Some(Err(obstacle)) => {
-                            format!("the reason is: {}", self.view().describe_obstacle(obstacle))
-                        }
-                        Some(Ok(_)) => "it can take it".to_owned(),
-                        None => "that task is not in its queue".to_owned(),
-                    };
+                let row = queue.iter().find(|row| Some(row.task) == task);
+                let found = match row.map(|row| &row.weight) {
+                    Some(Err(obstacle)) if obstacle_kind(obstacle) == Some(*because) => {
+                        return None;
+                    }
+                    Some(Err(obstacle)) => {
+                        format!("the reason is: {}", self.view().describe_obstacle(obstacle))
+                    }
+                    Some(Ok(_)) => "it can take it".to_owned(),
+                    None => "that task is not in its queue".to_owned(),
+                };
                 let (task, why) = (task_name(*task_type), because.label());
                 let wanted =
                     format!("{task} on {} to be \"{why}\" for {}", name(object), name(unit));
                 Some((wanted, found))
             }
-            ResolvedExpectation::Posted { task_type, count } => {
+            Posted { task_type, count } => {
                 let found =
-                    self.board.tasks().iter().filter(|task| task.task_type == *task_type).count();
+                    self.board.tasks().iter().filter(|it| it.task_type == *task_type).count();
                 let wanted = format!("{count} of {} on the board", task_name(*task_type));
                 (found != *count as usize).then(|| (wanted, format!("it has {found}")))
             }
-            ResolvedExpectation::Completed { task_type, at_least, at_most } => {
+            Completed { task_type, at_least, at_most } => {
                 let found = self.completed_tasks.get(task_type).copied().unwrap_or(0);
-                let range = at_most.map_or(format!("at least {at_least}"), |most| {
-                    if most == *at_least {
-                        format!("exactly {most}")
-                    } else {
-                        format!("{at_least} to {most}")
-                    }
-                });
+                let range = match at_most {
+                    None => format!("at least {at_least}"),
+                    Some(at_most) if at_most == at_least => format!("exactly {at_most}"),
+                    Some(at_most) => format!("{at_least} to {at_most}"),
+                };
                 let wanted = format!("{range} of {} to be completed", task_name(*task_type));
-                (!(*at_least..=at_most.unwrap_or(u32::MAX)).contains(&found))
-                    .then(|| (wanted, format!("the count is {found}")))
+                let holds = (*at_least..=at_most.unwrap_or(u32::MAX)).contains(&found);
+                (!holds).then(|| (wanted, format!("the count is {found}")))
             }
-            ResolvedExpectation::Said { actor, words } => (!self
-                .spoken_lines
-                .contains(&(*actor, words.clone())))
-            .then(|| (format!("{} to have said {words:?}", name(actor)), "it has not".to_owned())),
+            Said { actor, words } => {
+                let holds = self.spoken_lines.contains(&(*actor, words.clone()));
+                let wanted = format!("{} to have said {words:?}", name(actor));
+                (!holds).then(|| (wanted, "it has not".to_owned()))
+            }
         }
+    }
+
+    /// Returns the command that a unit is doing, which may be its default, and those in its queue.
+    pub(super) fn orders_of(&self, unit: ActorId) -> (Option<CommandIndex>, Vec<CommandIndex>) {
+        let current = self.runtime.current_order(unit).map(|it| it.order.command);
+        let queue = self.runtime.queue(unit).map(|it| it.order.command).collect();
+        (current.or(self.runtime.default_command(unit)), queue)
     }
 
     fn describe_false_condition(&self, condition: &Code, audience: Audience) -> String {

@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use adjutant_core::model::{
     ActorName, Comparison, Expectation, Expr, Real, Scenario, ScriptStep, limits,
 };
-use adjutant_core::runtime::{ActorId, AttributeIndex, Host, Tick};
-use adjutant_project::{Error, Progress, ResolvedActor};
+use adjutant_core::runtime::{ActorId, AttributeIndex, Host, KindIndex, Tick};
+use adjutant_project::{Error, Progress};
 
 use super::history::Change;
 use super::{RecordedInput, RecordedRun, Sandbox, Setup};
@@ -44,9 +44,7 @@ impl RecordedRun {
         let setup = &self.setup;
         let end = self.end.min(Tick(0) + setup.pack.ticks(limits::SCENARIO_SECONDS));
         let (mut inputs, mut skipped_inputs) = (Vec::<RecordedInput>::new(), Vec::new());
-        for input in
-            setup.resolve_inputs(&self.inputs).into_iter().filter(|input| input.tick <= end)
-        {
+        for input in setup.resolve_inputs(&self.inputs).into_iter().filter(|it| it.tick <= end) {
             match (input.change, input.recorded) {
                 (Change::Skipped(why), Some(recorded)) => {
                     skipped_inputs.push(format!("{}: {why}", recorded.description))
@@ -57,7 +55,7 @@ impl RecordedRun {
         let mut scenario = self.scenario_with_inputs(&inputs, end);
         let mut sandbox = setup.with_scenario(scenario.clone()).start();
         let start = sandbox.attribute_values();
-        let mut timing = ChangeTracker::new(&sandbox, &inputs, &scenario);
+        let mut tracker = ChangeTracker::new(&sandbox, &inputs, &scenario);
         let (mut observed, mut next) = (Vec::new(), 0);
         progress.begin("Ticks", end.0 as usize);
         while sandbox.now() <= end {
@@ -66,16 +64,15 @@ impl RecordedRun {
             let due = &inputs[next..next + inputs[next..].partition_point(|it| it.tick <= now)];
             next += due.len();
             sandbox.step_and_inspect(|sandbox| {
-                let found = match now == end {
-                    true => {
-                        let subjects = sandbox.tested_units(&inputs, &scenario);
-                        [sandbox.expect_final_state(&subjects), sandbox.expect_changes_from(&start)]
-                            .concat()
-                    }
-                    false => sandbox.expect_responses(due),
+                let found = if now == end {
+                    let units = sandbox.tested_units(&inputs, &scenario);
+                    [sandbox.expect_final_state(&units), sandbox.expect_changes_from(&start)]
+                        .concat()
+                } else {
+                    sandbox.expect_responses(due)
                 };
                 observed.extend(found.into_iter().map(|it| (setup.seconds_at(now), it)));
-                timing.sample(sandbox, now);
+                tracker.sample(sandbox, now);
             });
             sandbox.take_records();
         }
@@ -84,7 +81,7 @@ impl RecordedRun {
             passed.filter_map(|it| it.expectation(&scenario)).cloned().collect();
         observed.retain(|it| !expect.contains(it));
         expect.extend(observed);
-        for (tick, found) in timing.expectations(&setup.pack, end) {
+        for (tick, found) in tracker.expectations(&setup.pack, end) {
             let found = (setup.seconds_at(tick), found);
             if !expect.contains(&found) {
                 expect.push(found);
@@ -123,29 +120,22 @@ fn steps_of(inputs: &[RecordedInput]) -> impl Iterator<Item = &ScriptStep> {
 impl Sandbox {
     /// Returns expectations of the orders of the units that have just been given `inputs`.
     fn expect_responses(&self, inputs: &[RecordedInput]) -> Vec<Expectation> {
-        self.addressed_units(steps_of(inputs))
-            .into_iter()
-            .take(MAX_PER_CATEGORY)
-            .filter_map(|unit| self.expect_orders(unit))
-            .collect()
+        let units = self.addressed_units(steps_of(inputs)).into_iter().take(MAX_PER_CATEGORY);
+        units.filter_map(|unit| self.expect_orders(unit)).collect()
     }
 
     /// Returns the units that get `inputs`, or else those that the script addresses.
     fn tested_units(&self, inputs: &[RecordedInput], scenario: &Scenario) -> Vec<ActorId> {
-        match self.addressed_units(steps_of(inputs)) {
-            none if none.is_empty() => {
-                self.addressed_units(scenario.script.iter().map(|(_, step)| step))
-            }
-            units => units,
-        }
+        let units = self.addressed_units(steps_of(inputs));
+        let script = scenario.script.iter().map(|(_, step)| step);
+        if units.is_empty() { self.addressed_units(script) } else { units }
     }
 
     /// Returns expectations of the final state, with the `addressed` units first.
     fn expect_final_state(&self, addressed: &[ActorId]) -> Vec<Expectation> {
         let runtime = &self.runtime;
-        let others = runtime
-            .units()
-            .filter(|it| self.world.is_from_scenario(*it) && !addressed.contains(it));
+        let placed = runtime.units().filter(|&it| self.world.is_from_scenario(it));
+        let others = placed.filter(|it| !addressed.contains(it));
         let units = addressed.iter().copied().chain(others).take(MAX_PER_CATEGORY);
         let mut found: Vec<_> = units.filter_map(|unit| self.expect_orders(unit)).collect();
         found.extend(addressed.iter().take(MAX_PER_CATEGORY).filter_map(|&unit| {
@@ -158,30 +148,21 @@ impl Sandbox {
             Some(Expectation::Holds(Expr::Compare(Box::new(distance), Comparison::AtMost, limit)))
         }));
         // A blueprint disappears by being built, which the counts of completed tasks cover.
-        let is_plan = |actor: &&ResolvedActor| {
-            actor.kind.is_some_and(|kind| self.pack().kinds[kind].is_blueprint)
-        };
-        let gone = self
-            .scenario
-            .actors
-            .iter()
-            .filter(|actor| !runtime.contains(actor.id) && !is_plan(actor));
-        found.extend(gone.take(MAX_PER_CATEGORY).map(|actor| {
+        let is_blueprint = |kind: KindIndex| self.pack().kinds[kind].is_blueprint;
+        let gone = self.scenario.actors.iter().filter(|actor| !runtime.contains(actor.id));
+        let gone = gone.filter(|actor| !actor.kind.is_some_and(is_blueprint));
+        for actor in gone.take(MAX_PER_CATEGORY) {
             let exists = Expr::Exists(Box::new(Expr::Actor(actor.name.clone())));
-            Expectation::Holds(Expr::Not(Box::new(exists)))
-        }));
-        let heard = self.spoken_lines.iter().filter(|(actor, _)| addressed.contains(actor));
-        found.extend(heard.take(MAX_PER_CATEGORY).map(|(actor, words)| Expectation::Said {
-            actor: self.actor_name(*actor),
-            words: words.clone(),
-        }));
-        found.extend(self.completed_tasks.iter().map(|(&task_type, &count)| {
-            Expectation::Completed {
-                task: self.pack().task_type_id(task_type).into(),
-                at_least: count,
-                at_most: Some(count),
-            }
-        }));
+            found.push(Expectation::Holds(Expr::Not(Box::new(exists))));
+        }
+        let spoken = self.spoken_lines.iter().filter(|(actor, _)| addressed.contains(actor));
+        for (actor, line) in spoken.take(MAX_PER_CATEGORY) {
+            found.push(Expectation::Said { actor: self.actor_name(*actor), words: line.clone() });
+        }
+        for (&task_type, &count) in &self.completed_tasks {
+            let task = self.pack().task_type_id(task_type).into();
+            found.push(Expectation::Completed { task, at_least: count, at_most: Some(count) });
+        }
         found
     }
 
@@ -209,8 +190,8 @@ impl Sandbox {
         let expected = changed.take(MAX_PER_CATEGORY).map(|((actor, attribute), value)| {
             let is = |comparison: Comparison, number: f64| {
                 let actor = Box::new(Expr::Actor(self.actor_name(actor)));
-                let held = Expr::Attribute(actor, pack.attribute_name(attribute).to_owned());
-                Expr::Compare(Box::new(held), comparison, Box::new(Expr::number(number)))
+                let read = Expr::Attribute(actor, pack.attribute_name(attribute).to_owned());
+                Expr::Compare(Box::new(read), comparison, Box::new(Expr::number(number)))
             };
             let tenths = (value * 10.0).round();
             Expectation::Holds(if tenths / 10.0 == value {
@@ -245,13 +226,10 @@ impl Sandbox {
     }
 
     fn expect_orders(&self, unit: ActorId) -> Option<Expectation> {
-        let (runtime, id) = (&self.runtime, |command| self.pack().command_id(command).into());
-        let current = runtime.current_order(unit).map(|held| held.order.command);
-        Some(Expectation::Orders {
-            unit: self.actor_name(unit),
-            current: id(current.or(runtime.default_command(unit))?),
-            queue: runtime.queue(unit).map(|held| id(held.order.command)).collect(),
-        })
+        let (current, queue) = self.orders_of(unit);
+        let id = |command| self.pack().command_id(command).into();
+        let (current, queue) = (id(current?), queue.into_iter().map(id).collect());
+        Some(Expectation::Orders { unit: self.actor_name(unit), current, queue })
     }
 
     fn actor_name(&self, actor: ActorId) -> ActorName {

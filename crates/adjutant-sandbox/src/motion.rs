@@ -31,15 +31,15 @@ pub struct Walk {
     goal: Goal,
     within: f64,
     /// The tile that the goal was on when the route was found.
-    aimed_at: Option<Tile>,
+    planned_for: Option<Tile>,
     /// The remaining tiles, with the next one last.
     route: Vec<Tile>,
     /// The length of the route past its next tile.
-    onward: f64,
-    /// The terrain's count of closures when the route was last known to be unblocked.
+    rest_length: f64,
+    /// The terrain's `times_blocked` when the route was last known to be unblocked.
     checked_at: u64,
-    /// For a partial route, the terrain's count of openings when it was found.
-    falls_short_at: Option<u64>,
+    /// For a partial route, the terrain's `times_opened` when it was found.
+    partial_since: Option<u64>,
 }
 
 /// The inputs and the resulting position of one tick of movement.
@@ -57,7 +57,7 @@ impl Motion {
     pub fn goal(&self) -> Option<Goal> {
         match self {
             Self::Walk(walk) | Self::Follow(walk) => Some(walk.goal),
-            Self::Flee(flight) => Some(flight.from),
+            Self::Flee(flee) => Some(flee.from),
             Self::Dash { .. } => None,
         }
     }
@@ -66,7 +66,7 @@ impl Motion {
     pub fn route(&self) -> impl Iterator<Item = Tile> {
         let route = match self {
             Self::Walk(walk) | Self::Follow(walk) => walk.route.as_slice(),
-            Self::Flee(flight) => &flight.route,
+            Self::Flee(flee) => &flee.route,
             Self::Dash { .. } => &[],
         };
         route.iter().rev().copied()
@@ -75,8 +75,9 @@ impl Motion {
     /// Returns how far a body at `at` still has to walk, if it has a complete route.
     pub fn route_left(&self, terrain: &Terrain, at: Location) -> Option<f64> {
         let (Self::Walk(walk) | Self::Follow(walk)) = self else { return None };
-        let next = walk.route.last().filter(|_| walk.falls_short_at.is_none())?;
-        Some(at.distance(center_of(*next)) * f64::from(terrain.grid().cost(*next)) + walk.onward)
+        let next = walk.route.last().filter(|_| walk.partial_since.is_none())?;
+        let to_next = at.distance(center_of(*next)) * f64::from(terrain.grid().cost(*next));
+        Some(to_next + walk.rest_length)
     }
 
     /// Moves `movement.at`. A step of zero seconds only checks whether there is anything to do.
@@ -87,7 +88,7 @@ impl Motion {
                 Status::Succeeded => Status::Running,
                 status => status,
             },
-            Self::Flee(flight) => flight.advance(movement),
+            Self::Flee(flee) => flee.advance(movement),
             Self::Dash { direction, left, speed } => dash(movement, *direction, left, *speed),
         }
     }
@@ -95,8 +96,8 @@ impl Motion {
 
 impl Walk {
     pub fn new(goal: Goal, within: f64) -> Self {
-        let (aimed_at, route, onward, checked_at, falls_short_at) = Default::default();
-        Self { goal, within, aimed_at, route, onward, checked_at, falls_short_at }
+        let (planned_for, route, rest_length, checked_at, partial_since) = Default::default();
+        Self { goal, within, planned_for, route, rest_length, checked_at, partial_since }
     }
 
     fn advance(&mut self, movement: &mut MoveStep<'_>) -> Status {
@@ -106,19 +107,17 @@ impl Walk {
             let here = tile_of(movement.at);
             // Another action may have moved the body, or something may now block the way.
             let is_on_route = self.route.last().is_some_and(|&next| terrain.is_step(here, next));
-            let is_unblocked =
-                || self.checked_at == terrain.closures() || self.route_length(terrain).is_some();
-            let may_have_opened = self.falls_short_at.is_some_and(|it| it != terrain.openings());
-            let is_at_end = self.falls_short_at.is_some() && self.route.is_empty();
-            if self.aimed_at != Some(target)
-                || !(is_on_route || is_at_end)
-                || may_have_opened
-                || !is_unblocked()
-            {
+            let is_unblocked = || {
+                self.checked_at == terrain.times_blocked() || self.route_length(terrain).is_some()
+            };
+            let may_have_opened = self.partial_since.is_some_and(|it| it != terrain.times_opened());
+            let is_at_end = self.partial_since.is_some() && self.route.is_empty();
+            let is_current = self.planned_for == Some(target) && (is_on_route || is_at_end);
+            if !is_current || may_have_opened || !is_unblocked() {
                 self.plan_route(terrain, here, goal);
             }
-            self.checked_at = terrain.closures();
-            if self.route.is_empty() && self.falls_short_at.is_some() {
+            self.checked_at = terrain.times_blocked();
+            if self.route.is_empty() && self.partial_since.is_some() {
                 return self.partial_route_status(terrain, here, goal);
             }
             let next = self.route.last().filter(|&&next| next != target);
@@ -129,7 +128,7 @@ impl Walk {
             }
             let step = self.route.pop().zip(self.route.last());
             let cost = step.and_then(|(from, &to)| terrain.grid().step_cost(from, to));
-            self.onward = (self.onward - cost.map_or(0.0, Cost::tiles)).max(0.0);
+            self.rest_length = (self.rest_length - cost.map_or(0.0, Cost::tiles)).max(0.0);
         }
         self.route.clear();
         Status::Succeeded
@@ -140,9 +139,9 @@ impl Walk {
         if !is_found && terrain.grid().contains(tile_of(goal)) {
             terrain.find_route_toward(here, goal, &mut self.route);
         }
-        self.falls_short_at = (!is_found).then(|| terrain.openings());
-        self.aimed_at = Some(tile_of(goal));
-        self.onward = self.route_length(terrain).unwrap_or(0.0);
+        self.partial_since = (!is_found).then(|| terrain.times_opened());
+        self.planned_for = Some(tile_of(goal));
+        self.rest_length = self.route_length(terrain).unwrap_or(0.0);
     }
 
     /// Returns the result at the end of a partial route. Nobody can stand on a wall or a building,
@@ -181,11 +180,8 @@ impl MoveStep<'_> {
         for (until, tile) in [(column.min(row), from), (column.max(row), between), (1.0, to)] {
             let (price, stretch) = (whole * cost(tile), (until - done).max(0.0));
             if price * stretch > self.budget + DISTANCE_EPSILON {
-                self.at = start
-                    + quantize_step(
-                        (waypoint - start) * (done + self.budget / price),
-                        POSITION_QUANTUM,
-                    );
+                let step = (waypoint - start) * (done + self.budget / price);
+                self.at = start + quantize_step(step, POSITION_QUANTUM);
                 self.budget = 0.0;
                 return false;
             }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use adjutant_core::colony::{Board, BoardEvent, ClaimChange, Record};
+use adjutant_core::colony::{Board, ClaimChange, Record};
 use adjutant_core::runtime::decision::Decision;
 use adjutant_core::runtime::hash::hash_of;
 use adjutant_core::runtime::{ActorId, Host, Pack, Runtime, Stack, TaskTypeIndex, Tick};
@@ -39,9 +39,8 @@ pub struct TracedDecision {
 impl Sandbox {
     /// Starts a run. `scenario` must have been resolved against `pack`.
     pub fn new(pack: Arc<Pack>, scenario: Arc<ResolvedScenario>, seed: u64) -> Self {
-        let first_made =
-            ActorId(scenario.actors.iter().map(|actor| actor.id.0 + 1).max().unwrap_or(0));
-        let mut world = World::new(Arc::clone(&pack), Arc::clone(&scenario.map), first_made);
+        let next_id = scenario.actors.iter().map(|actor| actor.id.0 + 1).max().unwrap_or(0);
+        let mut world = World::new(Arc::clone(&pack), Arc::clone(&scenario.map), ActorId(next_id));
         let mut board = Board::default();
         let mut runtime = Runtime::new(Arc::clone(&pack), seed);
         board.set_supply_scheme(scenario.supply);
@@ -162,11 +161,11 @@ impl Sandbox {
     pub fn collect_records(&mut self) {
         self.board.catch_up(&mut self.runtime, &mut self.world);
         for record in self.board.drain_records() {
-            self.spoken_lines
-                .extend(record.speech().map(|(speaker, words)| (speaker, words.to_string())));
-            if let Record::Board(BoardEvent { task, change: ClaimChange::Completed, .. }) = &record
+            self.spoken_lines.extend(record.speech().map(|(who, line)| (who, line.to_string())));
+            if let Record::Board(event) = &record
+                && let ClaimChange::Completed = event.change
             {
-                *self.completed_tasks.entry(task.task_type).or_default() += 1;
+                *self.completed_tasks.entry(event.task.task_type).or_default() += 1;
             }
             self.records.push(record);
         }

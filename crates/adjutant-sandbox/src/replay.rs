@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use adjutant_core::colony::Record;
-use adjutant_core::model::Real;
+use adjutant_core::model::{Location, Real};
 use adjutant_core::runtime::{ActorId, AttributeIndex, Host, Tick};
 use adjutant_project::{Error, Progress};
 
@@ -94,24 +94,18 @@ fn diff_events(runs: [(&History, &Sandbox); 2]) -> Vec<Difference> {
     let mut by_actor = BTreeMap::<&str, [Vec<&Record>; 2]>::new();
     for (side, (history, sandbox)) in runs.into_iter().enumerate() {
         for (_, entry) in history.log().at(sandbox.now()) {
-            by_actor.entry(sandbox.world.name(entry.record.subject())).or_default()[side]
-                .push(&entry.record);
+            let actor = sandbox.world.name(entry.record.subject());
+            by_actor.entry(actor).or_default()[side].push(&entry.record);
         }
     }
     let [(_, old), (_, new)] = runs;
     let differences = by_actor.into_iter().filter_map(|(actor, [before, after])| {
-        let shared = before
-            .iter()
-            .zip(&after)
-            .take_while(|(a, b)| comparable_line(old, a) == comparable_line(new, b))
-            .count();
-        let rest = |sandbox: &Sandbox, records: &[&Record]| match &records[shared..] {
-            [] => "Nothing".to_owned(),
-            rest => rest
-                .iter()
-                .map(|it| sandbox.view().describe_record(it))
-                .collect::<Vec<_>>()
-                .join("\n"),
+        let pairs = before.iter().zip(&after);
+        let shared =
+            pairs.take_while(|(a, b)| comparable_line(old, a) == comparable_line(new, b)).count();
+        let rest = |sandbox: &Sandbox, records: &[&Record]| {
+            let lines = records[shared..].iter().map(|it| sandbox.view().describe_record(it));
+            if lines.len() == 0 { "Nothing".to_owned() } else { Vec::from_iter(lines).join("\n") }
         };
         (shared < before.len().max(after.len())).then(|| Difference {
             actor: actor.to_owned(),
@@ -147,12 +141,9 @@ fn diff_actors(old: &Sandbox, new: &Sandbox, attributes: &SharedAttributes<'_>) 
         }
         return differences;
     }
-    let (before, after): (BTreeMap<_, _>, BTreeMap<_, _>) =
-        (named(old).collect(), named(new).collect());
+    let [before, after] = [old, new].map(|it| BTreeMap::from_iter(named(it)));
     for &name in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
-        let presence = |actor: Option<&ActorId>| {
-            if actor.is_some() { "There" } else { "Not there" }.to_owned()
-        };
+        let presence = |is_there: bool| if is_there { "There" } else { "Not there" }.to_owned();
         match (before.get(name), after.get(name)) {
             (Some(&old_id), Some(&new_id)) => {
                 diff_actor((old, old_id), (new, new_id), attributes, &mut differences)
@@ -160,8 +151,8 @@ fn diff_actors(old: &Sandbox, new: &Sandbox, attributes: &SharedAttributes<'_>) 
             (old_id, new_id) => differences.push(Difference {
                 actor: name.to_owned(),
                 what: "presence".to_owned(),
-                before: presence(old_id),
-                after: presence(new_id),
+                before: presence(old_id.is_some()),
+                after: presence(new_id.is_some()),
             }),
         }
     }
@@ -184,14 +175,13 @@ fn diff_actor(
             differences.push(Difference { actor, what, before, after });
         }
     };
-    let places = [old.world.position(old_id), new.world.position(new_id)];
-    if places[0] != places[1] {
-        let [before, after] = places.map(|at| {
-            at.map_or("Nowhere".to_owned(), |at| {
-                format!("{}, {}", Real::new(at.x), Real::new(at.y))
-            })
-        });
-        differ("position", before, after);
+    let (before, after) = (old.world.position(old_id), new.world.position(new_id));
+    if before != after {
+        let describe = |at: Option<Location>| match at {
+            Some(at) => format!("{}, {}", Real::new(at.x), Real::new(at.y)),
+            None => "Nowhere".to_owned(),
+        };
+        differ("position", describe(before), describe(after));
     }
     for &(name, old_index, new_index) in attributes {
         let before = old.runtime.attribute(&old.world, old_id, old_index);
@@ -201,8 +191,7 @@ fn diff_actor(
         }
     }
     if tags(old, old_id).ne(tags(new, new_id)) {
-        let (before, after): (BTreeSet<_>, BTreeSet<_>) =
-            (tags(old, old_id).collect(), tags(new, new_id).collect());
+        let [before, after] = [tags(old, old_id), tags(new, new_id)].map(BTreeSet::from_iter);
         for tag in before.symmetric_difference(&after) {
             let [before, after] = [&before, &after]
                 .map(|held| if held.contains(tag) { "Has it" } else { "Lacks it" }.to_owned());

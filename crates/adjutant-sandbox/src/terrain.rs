@@ -35,8 +35,8 @@ pub struct Terrain {
     /// How many actors block each tile.
     blockers: BTreeMap<Tile, usize>,
     /// How often a tile has been blocked, so that a walker knows when to check its route.
-    closures: u64,
-    openings: u64,
+    times_blocked: u64,
+    times_opened: u64,
     #[serde(skip)]
     grid: Arc<Grid>,
     #[serde(skip)]
@@ -82,8 +82,8 @@ impl Terrain {
             map,
             changed: BTreeMap::new(),
             blockers: BTreeMap::new(),
-            closures: 0,
-            openings: 0,
+            times_blocked: 0,
+            times_opened: 0,
             grid: Arc::new(grid),
             regions: OnceLock::new(),
             scratch: Scratch::default(),
@@ -98,17 +98,17 @@ impl Terrain {
         self.regions.get_or_init(|| Arc::new(Regions::new(&self.grid)))
     }
 
-    pub fn closures(&self) -> u64 {
-        self.closures
+    pub fn times_blocked(&self) -> u64 {
+        self.times_blocked
     }
 
-    pub fn openings(&self) -> u64 {
-        self.openings
+    pub fn times_opened(&self) -> u64 {
+        self.times_opened
     }
 
     /// Returns how often a tile has been blocked or opened.
     pub fn change_count(&self) -> u64 {
-        self.closures + self.openings
+        self.times_blocked + self.times_opened
     }
 
     /// Returns whether `to` is `from`, or one step from it.
@@ -156,8 +156,8 @@ impl Terrain {
         if let Some(regions) = self.regions.get_mut() {
             Arc::make_mut(regions).update(&self.grid, tile);
         }
-        self.closures += u64::from(!is_open);
-        self.openings += u64::from(is_open);
+        self.times_blocked += u64::from(!is_open);
+        self.times_opened += u64::from(is_open);
         lock(&self.scratch.pockets).clear();
         lock(&self.scratch.formation).take();
     }
@@ -216,12 +216,9 @@ impl Terrain {
         let radius = within.min(MAX_APPROACH_RADIUS).ceil() as i32;
         let around = (-radius..=radius)
             .flat_map(|dy| (-radius..=radius).map(move |dx| target.offset(dx, dy)));
-        let spots: Vec<Tile> = around
-            .filter(|&tile| {
-                self.connects(from, tile) && self.has_arrived(center_of(tile), goal, within)
-            })
-            .collect();
-        let is_found = router.find(&self.grid, from, &spots, route).is_some();
+        let reachable = around.filter(|&tile| self.connects(from, tile));
+        let spots = reachable.filter(|&tile| self.has_arrived(center_of(tile), goal, within));
+        let is_found = router.find(&self.grid, from, &Vec::from_iter(spots), route).is_some();
         if is_found && route.is_empty() {
             route.push(from);
         }
@@ -233,18 +230,18 @@ impl Terrain {
     pub fn find_route_toward(&self, from: Tile, goal: Location, route: &mut Vec<Tile>) {
         let target = tile_of(goal);
         let distance = |tile: Tile| center_of(tile).distance(goal);
-        let (mut least, mut nearest) = (distance(from), vec![from]);
+        let (mut min_distance, mut nearest) = (distance(from), vec![from]);
         // A tile of a ring is at least its radius from the middle, and the goal may be off that.
         for radius in 0..=i32::from(self.grid.width().max(self.grid.height())) {
-            if f64::from(radius - 1) > least {
+            if f64::from(radius - 1) > min_distance {
                 break;
             }
             for tile in ring(target, radius).filter(|&tile| self.connects(from, tile)) {
-                if distance(tile) < least {
-                    least = distance(tile);
+                if distance(tile) < min_distance {
+                    min_distance = distance(tile);
                     nearest.clear();
                 }
-                nearest.extend((distance(tile) == least).then_some(tile));
+                nearest.extend((distance(tile) == min_distance).then_some(tile));
             }
         }
         lock(&self.scratch.router).find(&self.grid, from, &nearest, route);
@@ -258,13 +255,11 @@ impl Terrain {
         searched: usize,
         is_free: impl Fn(Tile) -> bool,
     ) -> Option<Tile> {
-        let mut outward = BreadthFirst::new(&self.grid, center);
-        let reached = std::iter::from_fn(|| outward.next(&self.grid));
+        let mut search = BreadthFirst::new(&self.grid, center);
+        let reached = std::iter::from_fn(|| search.next(&self.grid));
         let distance = |tile: &Tile| center_of(*tile).distance(wanted);
-        reached
-            .take(searched)
-            .filter(|&tile| is_free(tile))
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        let free = reached.take(searched).filter(|&tile| is_free(tile));
+        free.min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
     /// Does the same as [`Self::nearest_free_tile`], where every tile is free unless it is `taken`.

@@ -20,20 +20,14 @@ pub enum Topic {
 }
 
 impl Topic {
-    pub const ALL: [Self; 9] = [
-        Self::Order,
-        Self::Rejection,
-        Self::Refusal,
-        Self::Failure,
-        Self::State,
-        Self::Claim,
-        Self::Speech,
-        Self::Item,
-        Self::Actor,
-    ];
+    pub const ALL: [Self; 9] = {
+        use Topic::*;
+        [Order, Rejection, Refusal, Failure, State, Claim, Speech, Item, Actor]
+    };
 
     pub fn of(record: &Record) -> Self {
         use EventKind::*;
+        use OrderChange::{Dropped, Ended, Entered, Exited, Rejected};
         let kind = match record {
             Record::Runtime(event) => &event.kind,
             Record::Board(BoardEvent { change: ClaimChange::Denied(_), .. }) => {
@@ -42,15 +36,13 @@ impl Topic {
             Record::Board(_) => return Self::Claim,
         };
         match kind {
-            Order {
-                change: OrderChange::Rejected(reason) | OrderChange::Dropped(reason), ..
-            } => match reason {
+            Order { change: Rejected(reason) | Dropped(reason), .. } => match reason {
                 Reason::Refused { .. } => Self::Refusal,
                 Reason::Cleared | Reason::Removed => Self::Order,
                 _ => Self::Rejection,
             },
-            Order { change: OrderChange::Ended(Outcome::Failed), .. } | Stalled(_) => Self::Failure,
-            Order { change: OrderChange::Entered(_) | OrderChange::Exited(_), .. } => Self::State,
+            Order { change: Ended(Outcome::Failed), .. } | Stalled(_) => Self::Failure,
+            Order { change: Entered(_) | Exited(_), .. } => Self::State,
             Order { .. } => Self::Order,
             Said(_) => Self::Speech,
             Spawned | Removed => Self::Actor,
@@ -103,58 +95,51 @@ impl dyn WorldView + '_ {
     }
 
     fn describe_event(&self, kind: &EventKind) -> String {
+        use EventKind::*;
         let name = |actor: ActorId| self.name(actor);
         match *kind {
-            EventKind::Order { command, ref change, .. } => {
+            Order { command, ref change, .. } => {
                 self.describe_change(self.command_name(command), change)
             }
-            EventKind::Said(ref words) => format!("Said “{words}”"),
-            EventKind::Stalled(ref node) => self.describe_stall(node.as_ref()),
-            EventKind::Spawned => "Spawned".to_owned(),
-            EventKind::Removed => "Removed from the world".to_owned(),
-            EventKind::PickedUp { from, count, .. } => {
-                format!("Picked up {count} of {}", name(from))
-            }
-            EventKind::PutDown { stack, into: None, count } => {
-                format!("Put down {count} of {}", name(stack))
-            }
-            EventKind::PutDown { stack, into: Some(into), count } => {
+            Said(ref line) => format!("Said “{line}”"),
+            Stalled(ref node) => self.describe_stall(node.as_ref()),
+            Spawned => "Spawned".to_owned(),
+            Removed => "Removed from the world".to_owned(),
+            PickedUp { from, count, .. } => format!("Picked up {count} of {}", name(from)),
+            PutDown { stack, into: None, count } => format!("Put down {count} of {}", name(stack)),
+            PutDown { stack, into: Some(into), count } => {
                 format!("Put {count} of {} into {}", name(stack), name(into))
             }
-            EventKind::UsedUp { stack, count } => format!("Used up {count} of {}", name(stack)),
-            EventKind::WorkBegun(object) => format!("Began work on {}", name(object)),
-            EventKind::MaterialWanted => "Asked for its material".to_owned(),
-            EventKind::TaskWanted { task_type, .. } => {
+            UsedUp { stack, count } => format!("Used up {count} of {}", name(stack)),
+            WorkBegun(object) => format!("Began work on {}", name(object)),
+            MaterialWanted => "Asked for its material".to_owned(),
+            TaskWanted { task_type, .. } => {
                 format!("Asked for the task {}", self.pack().task_types[task_type].name)
             }
         }
     }
 
     fn describe_change(&self, command: &str, change: &OrderChange) -> String {
+        use OrderChange::*;
         match change {
-            OrderChange::Ignored => format!("Ignored {command}: it is doing that already"),
-            OrderChange::Rejected(Reason::Refused { says, .. })
-            | OrderChange::Dropped(Reason::Refused { says, .. }) => {
+            Ignored => format!("Ignored {command}: it is doing that already"),
+            Rejected(Reason::Refused { says, .. }) | Dropped(Reason::Refused { says, .. }) => {
                 format!("Refused {command}: “{says}”")
             }
-            OrderChange::Rejected(reason) => {
-                format!("Rejected {command}: {}", self.describe_reason(reason))
-            }
-            OrderChange::Dropped(reason) => {
-                format!("Dropped {command}: {}", self.describe_reason(reason))
-            }
-            OrderChange::Queued => format!("Queued {command}"),
-            OrderChange::Started => format!("Started {command}"),
-            OrderChange::Blocked(unmet) => {
+            Rejected(reason) => format!("Rejected {command}: {}", self.describe_reason(reason)),
+            Dropped(reason) => format!("Dropped {command}: {}", self.describe_reason(reason)),
+            Queued => format!("Queued {command}"),
+            Started => format!("Started {command}"),
+            Blocked(unmet) => {
                 let reason = Reason::Requirements(unmet.clone());
                 format!("{command} waits: {}", self.describe_reason(&reason))
             }
-            OrderChange::Displaced => format!("{command} was displaced"),
-            OrderChange::Ended(Outcome::Succeeded) => format!("{command} succeeded"),
-            OrderChange::Ended(Outcome::Cancelled) => format!("{command} was cancelled"),
-            OrderChange::Ended(Outcome::Failed) => format!("{command} failed"),
-            OrderChange::Entered(state) => format!("{command}: entered {}", state.name()),
-            OrderChange::Exited(state) => format!("{command}: left {}", state.name()),
+            Displaced => format!("{command} was displaced"),
+            Ended(Outcome::Succeeded) => format!("{command} succeeded"),
+            Ended(Outcome::Cancelled) => format!("{command} was cancelled"),
+            Ended(Outcome::Failed) => format!("{command} failed"),
+            Entered(state) => format!("{command}: entered {}", state.name()),
+            Exited(state) => format!("{command}: left {}", state.name()),
         }
     }
 }

@@ -3,7 +3,7 @@
 use adjutant_core::colony::{BoardEvent, ClaimChange, Record, Release, Urgency};
 use adjutant_core::model::limits;
 use adjutant_core::runtime::{
-    CheckStage, Event, EventKind, NodeRef, OrderChange, Outcome, Reason, Tick, Ticks,
+    ActorId, CheckStage, Event, EventKind, NodeRef, OrderChange, Outcome, Reason, Tick, Ticks,
 };
 use serde_json::{Value as Json, json};
 
@@ -24,60 +24,51 @@ impl Sandbox {
     }
 
     fn event_line(&self, event: &Event) -> Json {
-        let actor = self.world.name(event.actor);
-        let (name, details) = match &event.kind {
-            EventKind::Order { order, command, change } => {
-                let (name, details) = self.order_change(change);
-                let command = self.pack().command_id(*command);
-                let about = json!({"unit": actor, "command": command, "order": order});
-                (name, merged(about, details))
+        use EventKind::*;
+        let name = |actor: ActorId| self.world.name(actor);
+        let (kind, details) = match event.kind {
+            Order { order, command, ref change } => {
+                let (kind, details) = self.order_change(change);
+                let command = self.pack().command_id(command);
+                (kind, merged(json!({"command": command, "order": order}), details))
             }
-            EventKind::Said(words) => ("said", json!({"actor": actor, "says": words.as_str()})),
-            EventKind::Stalled(None) => ("stalled", json!({"actor": actor})),
-            EventKind::Stalled(Some(node)) => {
-                ("stalled", merged(json!({"actor": actor}), self.node("node", node)))
+            Said(ref line) => ("said", json!({"says": line.as_str()})),
+            Stalled(None) => ("stalled", Json::Null),
+            Stalled(Some(ref node)) => ("stalled", self.node("node", node)),
+            Spawned => ("spawned", Json::Null),
+            Removed => ("removed", Json::Null),
+            PickedUp { stack, from, count } => {
+                ("picked_up", json!({"item": name(stack), "from": name(from), "count": count}))
             }
-            EventKind::Spawned => ("spawned", json!({"actor": actor})),
-            EventKind::Removed => ("removed", json!({"actor": actor})),
-            &EventKind::PickedUp { stack, from, count } => {
-                let (item, from) = (self.world.name(stack), self.world.name(from));
-                ("picked_up", json!({"actor": actor, "item": item, "from": from, "count": count}))
+            PutDown { stack, into, count } => {
+                ("put_down", json!({"item": name(stack), "into": into.map(name), "count": count}))
             }
-            &EventKind::PutDown { stack, into, count } => {
-                let (item, into) = (self.world.name(stack), into.map(|into| self.world.name(into)));
-                ("put_down", json!({"actor": actor, "item": item, "into": into, "count": count}))
+            UsedUp { stack, count } => ("used_up", json!({"item": name(stack), "count": count})),
+            WorkBegun(on) => ("work_begun", json!({"on": name(on)})),
+            MaterialWanted => ("material_wanted", Json::Null),
+            TaskWanted { task_type, .. } => {
+                ("task_wanted", json!({"type": self.pack().task_type_id(task_type)}))
             }
-            &EventKind::UsedUp { stack, count } => {
-                ("used_up", json!({"actor": actor, "item": self.world.name(stack), "count": count}))
-            }
-            &EventKind::WorkBegun(on) => {
-                ("work_begun", json!({"actor": actor, "on": self.world.name(on)}))
-            }
-            EventKind::MaterialWanted => ("material_wanted", json!({"actor": actor})),
-            &EventKind::TaskWanted { task_type, .. } => (
-                "task_wanted",
-                json!({"actor": actor, "type": self.pack().task_type_id(task_type)}),
-            ),
         };
-        merged(json!({"tick": event.tick, "event": name}), details)
+        let subject = if matches!(event.kind, Order { .. }) { "unit" } else { "actor" };
+        merged(json!({"tick": event.tick, "event": kind, subject: name(event.actor)}), details)
     }
 
     fn order_change(&self, change: &OrderChange) -> (&'static str, Json) {
+        use OrderChange::*;
         match change {
-            OrderChange::Ignored => ("ignored", Json::Null),
-            OrderChange::Rejected(reason) => ("rejected", self.reason(reason)),
-            OrderChange::Queued => ("queued", Json::Null),
-            OrderChange::Started => ("started", Json::Null),
-            OrderChange::Displaced => ("displaced", Json::Null),
-            OrderChange::Blocked(unmet) => {
-                ("blocked", self.reason(&Reason::Requirements(unmet.clone())))
-            }
-            OrderChange::Dropped(reason) => ("dropped", self.reason(reason)),
-            OrderChange::Ended(Outcome::Succeeded) => ("ended", json!({"result": "succeeded"})),
-            OrderChange::Ended(Outcome::Cancelled) => ("ended", json!({"result": "cancelled"})),
-            OrderChange::Ended(Outcome::Failed) => ("ended", json!({"result": "failed"})),
-            OrderChange::Entered(state) => ("entered", self.node("state", state)),
-            OrderChange::Exited(state) => ("exited", self.node("state", state)),
+            Ignored => ("ignored", Json::Null),
+            Rejected(reason) => ("rejected", self.reason(reason)),
+            Queued => ("queued", Json::Null),
+            Started => ("started", Json::Null),
+            Displaced => ("displaced", Json::Null),
+            Blocked(unmet) => ("blocked", self.reason(&Reason::Requirements(unmet.clone()))),
+            Dropped(reason) => ("dropped", self.reason(reason)),
+            Ended(Outcome::Succeeded) => ("ended", json!({"result": "succeeded"})),
+            Ended(Outcome::Cancelled) => ("ended", json!({"result": "cancelled"})),
+            Ended(Outcome::Failed) => ("ended", json!({"result": "failed"})),
+            Entered(state) => ("entered", self.node("state", state)),
+            Exited(state) => ("exited", self.node("state", state)),
         }
     }
 
@@ -86,7 +77,7 @@ impl Sandbox {
     }
 
     fn reason(&self, reason: &Reason) -> Json {
-        let details = match reason {
+        let mut details = match reason {
             Reason::NoReceiver => json!({"reason": "no_receiver"}),
             Reason::Requirements(unmet) => {
                 let tags = unmet.tags.iter().map(|offending| {
@@ -104,15 +95,13 @@ impl Sandbox {
             }
             Reason::InvalidTarget => json!({"reason": "invalid_target"}),
             Reason::Cleared => json!({"reason": "cleared"}),
-            Reason::QueueFull => {
-                json!({"reason": "queue_full", "limit": limits::QUEUED_ORDERS})
-            }
+            Reason::QueueFull => json!({"reason": "queue_full", "limit": limits::QUEUED_ORDERS}),
             Reason::Removed => json!({"reason": "removed"}),
         };
-        let stage = reason.check_stage().map(
-            |stage| json!({"stage": if stage == CheckStage::Admission { "admit" } else { "vet" }}),
-        );
-        merged(details, stage.unwrap_or_default())
+        if let Some(stage) = reason.check_stage() {
+            details["stage"] = if stage == CheckStage::Admission { "admit" } else { "vet" }.into();
+        }
+        details
     }
 
     fn board_line(&self, event: &BoardEvent) -> Json {

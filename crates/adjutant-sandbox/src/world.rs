@@ -12,7 +12,7 @@ use adjutant_core::runtime::{
 use adjutant_nav::{Area, Tile};
 use serde::Serialize;
 
-use super::bodies::{Bodies, Body, Role};
+use super::bodies::{Bodies, Role};
 use super::clearing::Clearing;
 use super::flee::FleeState;
 use super::motion::{Motion, MoveStep, Walk};
@@ -31,32 +31,32 @@ pub struct World {
     pub terrain: Terrain,
     pub(super) bodies: Bodies,
     names: OrderedMap<ActorId, ActorName>,
-    /// Actors that were made in play and are gone, oldest first.
-    departed: VecDeque<ActorId>,
+    /// Actors that were created in play and are gone, oldest first.
+    removed_actors: VecDeque<ActorId>,
     /// How many actors have been spawned under each name. Counting each name separately keeps names
     /// stable across an edit that spawns more or fewer of other kinds.
     spawned: BTreeMap<String, u64>,
     motions: BTreeMap<ActionHandle, Motion>,
     clearings: BTreeMap<ActionHandle, Clearing>,
     /// Ids below this one are the scenario's own.
-    first_made: ActorId,
+    first_spawned: ActorId,
     next_id: ActorId,
     #[serde(skip)]
     pack: Arc<Pack>,
 }
 
 impl World {
-    pub fn new(pack: Arc<Pack>, map: Arc<Map>, first_made: ActorId) -> Self {
+    pub fn new(pack: Arc<Pack>, map: Arc<Map>, first_spawned: ActorId) -> Self {
         Self {
             terrain: Terrain::new(map),
             bodies: Bodies::default(),
             names: OrderedMap::default(),
-            departed: VecDeque::new(),
+            removed_actors: VecDeque::new(),
             spawned: BTreeMap::new(),
             motions: BTreeMap::new(),
             clearings: BTreeMap::new(),
-            first_made,
-            next_id: first_made,
+            first_spawned,
+            next_id: first_spawned,
             pack,
         }
     }
@@ -76,7 +76,7 @@ impl World {
         kind: Option<KindIndex>,
         at: Option<Location>,
     ) {
-        self.bodies.insert(id, Body::new(kind), at);
+        self.bodies.insert(id, kind, at);
         self.names.insert(id, name);
         self.apply_kind(id);
     }
@@ -88,7 +88,9 @@ impl World {
 
     /// Call it between ticks, when no record is still to be read.
     pub fn forget_old_names(&mut self) {
-        for id in self.departed.drain(..self.departed.len().saturating_sub(MAX_REMOVED_NAMES)) {
+        for id in
+            self.removed_actors.drain(..self.removed_actors.len().saturating_sub(MAX_REMOVED_NAMES))
+        {
             self.names.swap_remove(&id);
         }
     }
@@ -99,11 +101,11 @@ impl World {
 
     /// Returns whether the scenario placed an actor. Others are named by kind and number.
     pub fn is_from_scenario(&self, actor: ActorId) -> bool {
-        actor < self.first_made
+        actor < self.first_spawned
     }
 
     pub fn is_tile_proxy(&self, actor: ActorId) -> bool {
-        self.bodies.get(actor).is_some_and(|body| body.role == Role::Tile)
+        self.bodies.get(actor).is_some_and(|body| body.role == Role::TileProxy)
     }
 
     /// Returns the actors that stand in an area, without the items that they hold.
@@ -135,12 +137,14 @@ impl World {
     /// Items fit anywhere. Of the rest, only a non-blocking object may join a unit on its tile.
     pub(super) fn has_room(&self, def: &KindDef, tile: Tile) -> bool {
         let is_solid = def.blocks || def.default_command.is_some();
-        def.stack_limit.is_some()
-            || self.bodies.on_tile(tile).all(|(id, body)| {
-                body.stack.is_some()
-                    || body.role == Role::Cleared
-                    || (!is_solid && self.is_unit(id))
-            })
+        def.stack_limit.is_some() || self.has_no_objects(tile, !is_solid)
+    }
+
+    /// Returns whether a tile holds nothing but items, cleared objects and, if allowed, units.
+    pub(super) fn has_no_objects(&self, tile: Tile, allows_units: bool) -> bool {
+        self.bodies.on_tile(tile).all(|(id, body)| {
+            body.stack.is_some() || body.role == Role::Cleared || (allows_units && self.is_unit(id))
+        })
     }
 
     pub(super) fn set_blocks(&mut self, actor: ActorId, blocks: bool) {
@@ -173,11 +177,8 @@ impl World {
 
     /// Updates a body's stack and blocking to match its kind.
     fn apply_kind(&mut self, actor: ActorId) {
-        let Some((blocks, is_item)) =
-            self.kind_def(actor).map(|def| (def.blocks, def.stack_limit.is_some()))
-        else {
-            return;
-        };
+        let Some(def) = self.kind_def(actor) else { return };
+        let (blocks, is_item) = (def.blocks, def.stack_limit.is_some());
         let stack = is_item.then(|| self.stack(actor).unwrap_or(Stack::new(1, None)));
         self.bodies.set_stack(actor, stack);
         self.set_blocks(actor, blocks);
@@ -214,12 +215,9 @@ impl World {
     fn wander(&self, around: Location, radius: f64, cx: &mut ActionContext<'_>) -> Option<Motion> {
         let here = self.tile(cx.unit())?;
         let mut offset = || (cx.random() * 2.0 - 1.0) * radius;
-        let mut spots =
-            std::iter::repeat_with(|| tile_of(around + Location::new(offset(), offset())))
-                .take(WANDER_TRIES);
-        let spot = spots.find(|&spot| {
-            center_of(spot).distance(around) <= radius && self.terrain.connects(here, spot)
-        });
+        let spots = (0..WANDER_TRIES).map(|_| tile_of(around + Location::new(offset(), offset())));
+        let mut near = spots.filter(|&spot| center_of(spot).distance(around) <= radius);
+        let spot = near.find(|&spot| self.terrain.connects(here, spot));
         Some(Motion::Walk(Walk::new(Goal::Location(center_of(spot.unwrap_or(here))), 0.0)))
     }
 }
@@ -231,43 +229,37 @@ impl Host for World {
 
     fn attribute(&self, actor: ActorId, attribute: AttributeIndex) -> Option<f64> {
         let attributes = &self.bodies.get(actor)?.attributes;
-        attributes.iter().find(|(held, _)| *held == attribute).map(|&(_, value)| value)
+        attributes.iter().find(|(it, _)| *it == attribute).map(|&(_, value)| value)
     }
 
     fn set_attribute(&mut self, actor: ActorId, attribute: AttributeIndex, value: f64) {
         let Some(body) = self.bodies.get_mut(actor) else { return };
-        match body.attributes.iter_mut().find(|(held, _)| *held == attribute) {
-            Some((_, held)) => *held = value,
+        match body.attributes.iter_mut().find(|(it, _)| *it == attribute) {
+            Some((_, it)) => *it = value,
             None => body.attributes.push((attribute, value)),
         }
     }
 
     fn start_action(&mut self, action: HostAction<'_>, cx: &mut ActionContext<'_>) -> Status {
+        use HostAction::*;
         let motion = match action {
-            HostAction::MoveTo { goal, within } => Some(Motion::Walk(Walk::new(goal, within))),
-            HostAction::Follow { actor, within } => {
-                Some(Motion::Follow(Walk::new(Goal::Actor(actor), within)))
+            MoveTo { goal, within } => Some(Motion::Walk(Walk::new(goal, within))),
+            Follow { actor, within } => Some(Motion::Follow(Walk::new(Goal::Actor(actor), within))),
+            Flee { from, distance } => Some(Motion::Flee(FleeState::new(from, distance))),
+            Dash { direction, distance: left, speed } => {
+                Some(Motion::Dash { direction, left, speed })
             }
-            HostAction::Flee { from, distance } => {
-                Some(Motion::Flee(FleeState::new(from, distance)))
+            Wander { around, radius } => self.wander(around, radius, cx),
+            Face { direction } => {
+                let Some(body) = self.bodies.get_mut(cx.unit()) else { return Status::Failed };
+                body.facing = Some(direction);
+                return Status::Succeeded;
             }
-            HostAction::Dash { direction, distance, speed } => {
-                Some(Motion::Dash { direction, left: distance, speed })
-            }
-            HostAction::Wander { around, radius } => self.wander(around, radius, cx),
-            HostAction::Face { direction } => {
-                let body = self.bodies.get_mut(cx.unit());
-                return Status::from_success(
-                    body.map(|body| body.facing = Some(direction)).is_some(),
-                );
-            }
-            HostAction::Clear { object, will_block } => {
+            Clear { object, will_block } => {
                 self.clearings.insert(cx.handle(), Clearing::new(object, will_block, cx));
                 None
             }
-            HostAction::UseAbility { .. }
-            | HostAction::Declared { .. }
-            | HostAction::Work { .. } => None,
+            UseAbility { .. } | Declared { .. } | Work { .. } => None,
         };
         if let Some(motion) = motion {
             self.start_motion(cx, motion);
@@ -309,29 +301,22 @@ impl Host for World {
     fn formation_place(&self, wanted: Location, center: Location, taken: &[Location]) -> Location {
         let reach = (2.0 * wanted.distance(center) + 3.0) as usize;
         let searched = (reach * reach).min((taken.len() + 1) * SEARCH_TILES_PER_ACTOR * 4);
-        self.terrain
-            .formation_tile(tile_of(center), wanted, searched, taken)
-            .map_or(center, center_of)
+        let tile = self.terrain.formation_tile(tile_of(center), wanted, searched, taken);
+        tile.map_or(center, center_of)
     }
 
     fn spawn(&mut self, pack: &Pack, kind: KindIndex, at: Location) -> Option<ActorId> {
         let def = &pack.kinds[kind];
         let room = || {
             let is_free = |tile: Tile| self.has_room(def, tile);
-            self.terrain
-                .nearest_free_tile(tile_of(at), at, SEARCH_TILES_PER_ACTOR * 8, is_free)
-                .map(center_of)
+            self.terrain.nearest_free_tile(tile_of(at), at, SEARCH_TILES_PER_ACTOR * 8, is_free)
         };
         // Items can lie where nobody can stand, and must not be lost for lack of room.
-        let at = match def {
-            KindDef { is_bodiless: true, .. } => None,
-            KindDef { stack_limit: Some(_), .. } if self.terrain.grid().is_open(tile_of(at)) => {
-                Some(center_of(tile_of(at)))
-            }
-            KindDef { stack_limit: Some(_), .. } => {
-                Some(room().or(self.contains(at).then_some(at))?)
-            }
-            _ => Some(room()?),
+        let at = match def.stack_limit {
+            _ if def.is_bodiless => None,
+            Some(_) if self.terrain.grid().is_open(tile_of(at)) => Some(center_of(tile_of(at))),
+            Some(_) => Some(room().map(center_of).or(self.contains(at).then_some(at))?),
+            None => Some(center_of(room()?)),
         };
         let id = self.allocate_id();
         let count = self.spawned.entry(def.name.to_string()).or_default();
@@ -356,6 +341,6 @@ impl Host for World {
     fn removed(&mut self, actor: ActorId) {
         self.set_blocks(actor, false);
         self.bodies.remove(actor);
-        self.departed.extend((!self.is_from_scenario(actor)).then_some(actor));
+        self.removed_actors.extend((!self.is_from_scenario(actor)).then_some(actor));
     }
 }

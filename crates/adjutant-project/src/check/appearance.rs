@@ -6,84 +6,63 @@ use adjutant_core::model::{
     AssetKind, Choice, CommandId, Icon, IconState, NameKind, Place, Problem, is_hotkey,
 };
 
-use super::{RuleContext, place_of};
+use super::{Checker, place_of};
 use crate::icons;
 
-pub fn icons_load(
-    &RuleContext { project, .. }: &RuleContext<'_>,
-    id: &str,
-    problems: &mut Vec<Problem>,
-) {
+pub fn icons_load(cx: &mut Checker<'_>, id: &str) {
     for &state in IconState::ALL {
         let place = place_of(AssetKind::Command, id).field("icons").field(state.field_name());
-        problems.extend(match project.commands[id].icons.get(state) {
-            None => None,
-            Some(Icon::Builtin(name)) => unknown_builtin(name, place),
-            Some(Icon::File(path)) => match icons::file_error(project, path) {
-                Some(why) => {
-                    let message = format!("the icon \"{path}\" cannot be used: {why}");
-                    let fix =
-                        "choose a PNG, JPEG or SVG file in the project, such as icons/attack.png";
-                    Some(Problem::error(place, message, fix))
-                }
-                None => icons::file_warning(project, path).map(|why| {
-                    let message = format!("the icon \"{path}\" is not fully drawn: {why}");
-                    Problem::warning(
-                        place,
-                        message,
-                        "embed its images, and turn its text into paths",
-                    )
-                }),
-            },
-        });
+        match cx.project.commands[id].icons.get(state) {
+            Some(Icon::Builtin(name)) => check_builtin(cx, name, place),
+            Some(Icon::File(path)) if let Some(why) = icons::file_error(cx.project, path) => {
+                let fix = "choose a PNG, JPEG or SVG file in the project, such as icons/attack.png";
+                cx.error(place, format!("the icon \"{path}\" cannot be used: {why}"), fix);
+            }
+            Some(Icon::File(path)) if let Some(why) = icons::file_warning(cx.project, path) => {
+                let fix = "embed its images, and turn its text into paths";
+                cx.warn(place, format!("the icon \"{path}\" is not fully drawn: {why}"), fix);
+            }
+            _ => {}
+        }
     }
 }
 
-pub fn kind_icons_exist(
-    &RuleContext { project, .. }: &RuleContext<'_>,
-    problems: &mut Vec<Problem>,
-) {
-    for (id, kind) in &project.kinds {
-        let place = place_of(AssetKind::ActorKind, id).field("icon");
-        problems.extend(kind.icon.as_ref().and_then(|name| unknown_builtin(name, place)));
+pub fn kind_icons_exist(cx: &mut Checker<'_>) {
+    for (id, kind) in &cx.project.kinds {
+        if let Some(name) = &kind.icon {
+            check_builtin(cx, name, place_of(AssetKind::ActorKind, id).field("icon"));
+        }
     }
 }
 
-fn unknown_builtin(name: &str, place: Place) -> Option<Problem> {
-    let is_known = icons::builtin_names().any(|known| known == name);
-    (!is_known).then(|| {
-        Problem::unknown(place, NameKind::Other("built-in icon"), name, icons::builtin_names())
-    })
+fn check_builtin(cx: &mut Checker<'_>, name: &str, place: Place) {
+    if icons::builtin_names().all(|known| known != name) {
+        let what = NameKind::Other("built-in icon");
+        cx.problems.push(Problem::unknown(place, what, name, icons::builtin_names()));
+    }
 }
 
 /// Two commands clash only if one kind's card shows both.
-pub fn hotkeys_are_distinct(
-    &RuleContext { content, .. }: &RuleContext<'_>,
-    problems: &mut Vec<Problem>,
-) {
-    let mut warn = |id: &CommandId, message: String, fix: &str| {
-        let place = place_of(AssetKind::Command, id).field("hotkey");
-        problems.push(Problem::warning(place, message, fix));
-    };
-    let keyed: Vec<_> =
-        content.commands.iter().filter(|(_, command)| command.hotkey.is_some()).collect();
-    for &(id, command) in &keyed {
-        if let Some(key) = command.hotkey.as_ref().filter(|key| !is_hotkey(key)) {
+pub fn hotkeys_are_distinct(cx: &mut Checker<'_>) {
+    let place = |id: &CommandId| place_of(AssetKind::Command, id).field("hotkey");
+    let mut keyed = Vec::new();
+    for (id, command) in &cx.content.commands {
+        let Some(key) = &command.hotkey else { continue };
+        if !is_hotkey(key) {
             let message = format!("\"{key}\" is not a key that the sandbox supports");
-            warn(id, message, "use a letter, a digit, or F1 to F12");
+            cx.warn(place(id), message, "use a letter, a digit, or F1 to F12");
         }
+        keyed.extend((!command.template).then(|| (id, key.to_uppercase())));
     }
     let mut warned = BTreeSet::new();
-    for kind in content.kinds.values().filter(|kind| kind.default_command.is_some()) {
+    for kind in cx.content.kinds.values().filter(|kind| kind.default_command.is_some()) {
         let mut owners = BTreeMap::new();
         let on_card = |id: &CommandId| kind.commands.is_empty() || kind.commands.contains(id);
-        for &(id, command) in keyed.iter().filter(|(id, command)| !command.template && on_card(id))
-        {
-            let Some(key) = command.hotkey.as_ref().map(|key| key.to_uppercase()) else { continue };
-            let owner = *owners.entry(key.clone()).or_insert(id);
+        for &(id, ref key) in keyed.iter().filter(|(id, _)| on_card(id)) {
+            let owner = *owners.entry(key).or_insert(id);
             if owner != id && warned.insert(id) {
                 let message = format!("\"{owner}\" has the hotkey {key} too");
-                warn(id, message, "give one of them another key");
+                cx.warn(place(id), message, "give one of them another key");
             }
         }
     }

@@ -3,112 +3,82 @@
 use std::collections::BTreeSet;
 
 use adjutant_core::model::{
-    AssetKind, Choice, Expr, FlatCommand, Policy, Problem, TagList, TargetType, Walk, closest_name,
+    AssetKind, Choice, Expr, FlatCommand, Policy, TagList, TargetType, Walk, closest_name,
 };
 
-use super::{RuleContext, place_of};
+use super::{Checker, place_of};
 
 /// Each suggestion compares a name with every other, so an unlimited number would be quadratic.
 const MAX_SUGGESTIONS: usize = 16;
 
-pub fn parent_is_valid(
-    &RuleContext { project, .. }: &RuleContext<'_>,
-    id: &str,
-    problems: &mut Vec<Problem>,
-) {
-    problems.extend(crate::inherit::problem_with_parent(project, id));
+pub fn parent_is_valid(cx: &mut Checker<'_>, id: &str) {
+    cx.problems.extend(crate::inherit::problem_with_parent(cx.project, id));
 }
 
-pub fn can_end(
-    &RuleContext { content, facts, .. }: &RuleContext<'_>,
-    id: &str,
-    problems: &mut Vec<Problem>,
-) {
-    let command = &content.commands[id];
+pub fn can_end(cx: &mut Checker<'_>, id: &str) {
+    let command = &cx.content.commands[id];
     let is_exempt = command.template || command.endless || command.policy == Policy::Instant;
     let has_condition = command.succeeds_when != Expr::Never || command.fails_when != Expr::Never;
     let tree_can_end =
-        command.runs.tree().is_some_and(|(_, tree)| facts.get(tree).is_none_or(|it| it.can_end));
+        command.runs.tree().is_some_and(|(_, tree)| cx.facts.get(tree).is_none_or(|it| it.can_end));
     if !(is_exempt || has_condition || tree_can_end) {
-        problems.push(Problem::warning(
+        cx.warn(
             place_of(AssetKind::Command, id).field("runs"),
             "this command has no way to end",
             "add a transition to Succeed or a success condition, or mark it endless",
-        ));
+        );
     }
 }
 
-pub fn tags_do_not_conflict(
-    &RuleContext { content, .. }: &RuleContext<'_>,
-    id: &str,
-    problems: &mut Vec<Problem>,
-) {
-    let command = &content.commands[id];
-    for (has, lacks) in
-        [(TagList::UnitHas, TagList::UnitLacks), (TagList::TargetHas, TagList::TargetLacks)]
-    {
-        for (index, blocked) in command.requires.get(lacks).iter().enumerate() {
-            if let Some(required) =
-                command.requires.get(has).iter().find(|tag| tag.satisfies(blocked))
-            {
-                let place =
-                    place_of(AssetKind::Command, id).field("requires").field(lacks.field_name());
+pub fn tags_do_not_conflict(cx: &mut Checker<'_>, id: &str) {
+    use TagList::{TargetHas, TargetLacks, UnitHas, UnitLacks};
+    let requires = &cx.content.commands[id].requires;
+    let place = place_of(AssetKind::Command, id).field("requires");
+    for (has, lacks) in [(UnitHas, UnitLacks), (TargetHas, TargetLacks)] {
+        for (index, blocked) in requires.get(lacks).iter().enumerate() {
+            if let Some(required) = requires.get(has).iter().find(|tag| tag.satisfies(blocked)) {
+                let place = place.field(lacks.field_name()).index(index);
                 let message = format!(
                     "{required} is required and {blocked} is blocked, so the order can never be given"
                 );
-                problems.push(Problem::warning(
-                    place.index(index),
-                    message,
-                    "remove one of the two",
-                ));
+                cx.warn(place, message, "remove one of the two");
             }
         }
     }
 }
 
-pub fn target_suits_its_uses(
-    &RuleContext { project, content, facts, .. }: &RuleContext<'_>,
-    id: &str,
-    problems: &mut Vec<Problem>,
-) {
-    let Some(command) = content.commands.get(id).filter(|command| !command.template) else {
+pub fn target_suits_its_uses(cx: &mut Checker<'_>, id: &str) {
+    let Some(command) = cx.content.commands.get(id).filter(|command| !command.template) else {
         return;
     };
     let place = place_of(AssetKind::Command, id);
-    let own = &project.commands[id];
+    let own = &cx.project.commands[id];
     for &list in TagList::ALL.iter().filter(|list| list.is_for_target()) {
         let required = own.requires.get(list).iter().flatten();
         let is_set = required.chain(own.also_requires.get(list)).next().is_some();
         if is_set && command.target != TargetType::Actor {
-            problems.push(Problem::warning(
+            cx.warn(
                 place.field("requires").field(list.field_name()),
                 "only an actor has tags, and this command does not aim at one",
                 "empty the list, or set the target type to Actor",
-            ));
+            );
         }
     }
-    let tree = command.runs.tree().and_then(|(_, tree)| facts.get(tree));
+    let tree = command.runs.tree().and_then(|(_, tree)| cx.facts.get(tree));
     if command.target == TargetType::NoTarget && tree.is_some_and(|tree| tree.reads_target) {
-        problems.push(Problem::warning(
-            place.field("target"),
-            "the tree reads Target, but this command has none",
-            "choose a target type",
-        ));
+        let message = "the tree reads Target, but this command has none";
+        cx.warn(place.field("target"), message, "choose a target type");
     }
 }
 
 /// An unread parameter may be for a child command or the game, so only likely typos are reported.
-pub fn parameters_are_spelled_right(
-    &RuleContext { project, content, facts, .. }: &RuleContext<'_>,
-    id: &str,
-    problems: &mut Vec<Problem>,
-) {
-    let (own, command) = (&project.commands[id], &content.commands[id]);
+pub fn parameters_are_spelled_right(cx: &mut Checker<'_>, id: &str) {
+    let (own, command) = (&cx.project.commands[id], &cx.content.commands[id]);
     if own.parameters.is_empty() || own.template {
         return;
     }
-    let tree = command.runs.tree().and_then(|(_, tree)| facts.get(tree));
-    let parent = own.parent.as_ref().and_then(|parent| content.commands.get(parent));
+    let tree = command.runs.tree().and_then(|(_, tree)| cx.facts.get(tree));
+    let parent = own.parent.as_ref().and_then(|parent| cx.content.commands.get(parent));
     let mut known: BTreeSet<String> = tree.map(|it| it.variables.clone()).unwrap_or_default();
     known.extend(parent.iter().flat_map(|it| it.parameters.names()).map(str::to_owned));
     FlatCommand::clone(command).for_each_expr(|expr| {
@@ -122,43 +92,34 @@ pub fn parameters_are_spelled_right(
         known.iter().map(String::as_str).filter(|it| !own.parameters.contains_key(*it)).collect();
     for name in own.parameters.names().filter(|name| !known.contains(*name)).take(MAX_SUGGESTIONS) {
         if let Some(meant) = closest_name(name, &unset) {
-            problems.push(Problem::warning(
+            cx.warn(
                 place_of(AssetKind::Command, id).field("parameters").key(name),
                 format!("neither this command nor its tree reads the parameter \"{name}\""),
                 format!("did you mean \"{meant}\"?"),
-            ));
+            );
         }
     }
 }
 
-pub fn defaults_can_run(
-    &RuleContext { content, .. }: &RuleContext<'_>,
-    problems: &mut Vec<Problem>,
-) {
-    for (id, kind) in &content.kinds {
+pub fn defaults_can_run(cx: &mut Checker<'_>) {
+    for (id, kind) in &cx.content.kinds {
         let place = place_of(AssetKind::ActorKind, id);
         if kind.worker && kind.default_command.is_none() {
             let message = "a worker with no default command takes no orders, and so no tasks";
-            let fix = "give it a default command";
-            problems.push(Problem::warning(place.field("worker"), message, fix));
+            cx.warn(place.field("worker"), message, "give it a default command");
         }
-        let Some(default) = kind.default_command.as_ref().and_then(|id| content.commands.get(id))
-        else {
-            continue;
-        };
+        let default = kind.default_command.as_ref().and_then(|id| cx.content.commands.get(id));
+        let Some(default) = default else { continue };
         let place = place.field("default_command");
-        if let Some((tree, _)) =
-            default.runs.tree().filter(|(tree, _)| !kind.receivers.contains(tree))
+        if let Some((tree, _)) = default.runs.tree()
+            && !kind.receivers.contains(&tree)
         {
-            let message = format!(
-                "the default command runs a {}, and this kind cannot",
-                tree.label().to_lowercase()
-            );
-            let fix = format!("add {tree:?} to its receivers");
-            problems.push(Problem::warning(place, message, fix));
+            let label = tree.label().to_lowercase();
+            let message = format!("the default command runs a {label}, and this kind cannot");
+            cx.warn(place, message, format!("add {tree:?} to its receivers"));
         } else if default.target != TargetType::NoTarget {
             let message = "the default command needs a target, and an idle unit has none";
-            problems.push(Problem::warning(place, message, "use a command with no target"));
+            cx.warn(place, message, "use a command with no target");
         }
     }
 }

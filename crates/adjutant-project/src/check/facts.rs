@@ -40,7 +40,7 @@ impl TreeFacts {
             }),
             Tree::Behavior(_) => true,
         };
-        tree.runnable().walk(&mut |stop| match stop {
+        tree.runnable().walk(&mut |item| match item {
             WalkItem::Call(call) => {
                 use Builtin::{Flee, Follow, MoveTo, Wander};
                 facts.walks |=

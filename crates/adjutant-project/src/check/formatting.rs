@@ -1,20 +1,17 @@
 //! Rules for mistakes that show in a file's text but not in its parsed value.
 
-use adjutant_core::model::{Place, Problem, Step};
+use adjutant_core::model::{Place, Step};
 
-use super::RuleContext;
+use super::Checker;
 use crate::ron_text::mistakes;
 
-pub fn no_decimal_commas(
-    &RuleContext { project, .. }: &RuleContext<'_>,
-    problems: &mut Vec<Problem>,
-) {
-    for (source, _) in project.originals.iter().filter(|(_, it)| it.has_decimal_comma) {
+pub fn no_decimal_commas(cx: &mut Checker<'_>) {
+    for (source, _) in cx.project.originals.iter().filter(|(_, it)| it.has_decimal_comma) {
         // An edit may have moved or fixed the comma.
-        let text = project.text_of(source).ok().flatten().unwrap_or_default();
-        problems.extend(mistakes::decimal_commas(&text).into_iter().map(|fault| {
-            let place = Place::from(source.clone()).join([Step::Offset(fault.offset)]);
-            Problem::warning(place, fault.message, fault.fix)
-        }));
+        let text = cx.project.text_of(source).ok().flatten().unwrap_or_default();
+        for error in mistakes::decimal_commas(&text) {
+            let place = Place::from(source.clone()).join([Step::Offset(error.offset)]);
+            cx.warn(place, error.message, error.fix);
+        }
     }
 }

@@ -24,14 +24,26 @@ use super::paths::{fold_case, source_of};
 use super::{Project, ResolvedScenario, inherit};
 use facts::{Facts, TreeFacts};
 
-struct RuleContext<'a> {
+/// What a rule reads, and the problems that rules have found.
+struct Checker<'a> {
     project: &'a Project,
     content: &'a Content,
     pack: &'a Pack,
     facts: &'a Facts,
+    problems: Vec<Problem>,
 }
 
-type AssetRule = fn(&RuleContext<'_>, &str, &mut Vec<Problem>);
+impl Checker<'_> {
+    fn warn(&mut self, place: Place, message: impl Into<String>, fix: impl Into<String>) {
+        self.problems.push(Problem::warning(place, message, fix));
+    }
+
+    fn error(&mut self, place: Place, message: impl Into<String>, fix: impl Into<String>) {
+        self.problems.push(Problem::error(place, message, fix));
+    }
+}
+
+type AssetRule = fn(&mut Checker<'_>, &str);
 
 /// Rules for one asset, beyond the names and types that the compiler checks. They run only when
 /// [`Checked::find_stale_assets`] lists it.
@@ -45,13 +57,13 @@ const ASSET_RULES: &[(AssetKind, AssetRule)] = &[
     (AssetKind::Tree, trees::transitions_can_be_taken),
     (AssetKind::Tree, trees::states_can_be_reached),
     (AssetKind::Map, maps::is_a_rectangle),
-    (AssetKind::Scenario, |it, id, problems| {
-        problems.extend(ResolvedScenario::new(it.project, id, it.pack).1)
+    (AssetKind::Scenario, |cx, id| {
+        cx.problems.extend(ResolvedScenario::new(cx.project, id, cx.pack).1)
     }),
 ];
 
 /// Rules across assets. They run after every edit, so they must be cheap per command and tree.
-const PROJECT_RULES: &[fn(&RuleContext<'_>, &mut Vec<Problem>)] = &[
+const PROJECT_RULES: &[fn(&mut Checker<'_>)] = &[
     colony::commands_target_objects,
     colony::objects_suit_commands,
     colony::materials_are_supplied,
@@ -119,28 +131,29 @@ impl Checked {
     /// Updates to what [`check`] would return for an edited project, redoing only what changed.
     /// Every index keeps its meaning.
     pub fn update(&mut self, project: &Project) {
-        let touched = inherit::changed_commands(project, &self.project);
-        let content = Arc::new(inherit::build_content(project, &self.pack.content, &touched));
+        let changed = inherit::changed_commands(project, &self.project);
+        let content = Arc::new(inherit::build_content(project, &self.pack.content, &changed));
         let (pack, mut problems) = compile(Arc::clone(&content), Some(&self.pack));
-        let stale = self.find_stale_assets(project, &pack, touched);
+        let stale = self.find_stale_assets(project, &pack, changed);
 
-        let context = RuleContext { project, content: &content, pack: &pack, facts: &self.facts };
+        let facts = &self.facts;
+        let mut cx = Checker { project, content: &content, pack: &pack, facts, problems: vec![] };
         for asset in stale {
-            let mut found = Vec::new();
             for (kind, rule) in ASSET_RULES {
                 if *kind == asset.kind && project.contains(&asset) {
-                    rule(&context, &asset.id, &mut found);
+                    rule(&mut cx, &asset.id);
                 }
             }
+            let found = std::mem::take(&mut cx.problems);
             self.asset_problems.remove(&asset);
             self.asset_problems.extend((!found.is_empty()).then_some((asset, found)));
         }
-        problems.extend(
-            project.broken_files.values().chain(self.asset_problems.values().flatten()).cloned(),
-        );
         for rule in PROJECT_RULES {
-            rule(&context, &mut problems);
+            rule(&mut cx);
         }
+        problems.extend(project.broken_files.values().cloned());
+        problems.extend(self.asset_problems.values().flatten().cloned());
+        problems.extend(cx.problems);
 
         problems.retain(|problem| !is_caused_by_broken_file(project, problem));
         drop_inherited(project, &mut problems);
@@ -180,13 +193,12 @@ impl Checked {
             self.facts.extend(new.map(|facts| (id.clone(), facts)));
         }
         let has_new_icons = !project.icon_files.unshared_ids(&old.icon_files).is_empty();
-        for (id, command) in
-            content.commands.iter().filter(|_| has_new_icons || !changed_trees.is_empty())
-        {
-            if has_new_icons
-                || command.runs.tree().is_some_and(|(_, tree)| changed_trees.contains(tree))
-            {
-                add(AssetKind::Command, id);
+        if has_new_icons || !changed_trees.is_empty() {
+            for (id, command) in &content.commands {
+                let tree = command.runs.tree();
+                if has_new_icons || tree.is_some_and(|(_, tree)| changed_trees.contains(tree)) {
+                    add(AssetKind::Command, id);
+                }
             }
         }
 
@@ -224,8 +236,8 @@ fn asset_of(problem: &Problem) -> Option<AssetRef> {
 
 /// Names that a broken file declares are unknown. Reporting each use would bury the cause.
 fn is_caused_by_broken_file(project: &Project, problem: &Problem) -> bool {
-    let home = problem.missing.as_ref().and_then(|missing| missing.declaring_file.as_ref());
-    home.is_some_and(|home| project.broken_files.contains_key(home))
+    let file = problem.missing.as_ref().and_then(|missing| missing.declaring_file.as_ref());
+    file.is_some_and(|file| project.broken_files.contains_key(file))
 }
 
 /// Removes a problem in an inherited field from child commands, and keeps it in the parent.

@@ -4,57 +4,44 @@ use std::collections::BTreeSet;
 
 use adjutant_core::model::catalog::Builtin;
 use adjutant_core::model::{
-    ActionCall, AssetKind, Content, Expr, Node, Place, Problem, Role, TreeId, TreeKind,
-    either_tree, find_action,
+    ActionCall, AssetKind, Expr, Node, Place, Role, TreeId, TreeKind, either_tree, find_action,
 };
 
-use super::facts::{Facts, TreeFacts};
-use super::{RuleContext, place_of};
+use super::facts::TreeFacts;
+use super::{Checker, place_of};
 
-pub fn brains_only_decide(
-    &RuleContext { content, facts, .. }: &RuleContext<'_>,
-    problems: &mut Vec<Problem>,
-) {
-    let brains = content.kinds.values().filter_map(|kind| kind.brain.as_ref());
-    for (place, call) in calls_with_role(content, facts, brains, Role::Does) {
-        let message = format!(
-            "this tree is a brain, which only decides, and \"{}\" does something",
-            call.action
-        );
+pub fn brains_only_decide(cx: &mut Checker<'_>) {
+    let brains = cx.content.kinds.values().filter_map(|kind| kind.brain.as_ref());
+    for (place, call) in calls_with_role(cx, brains, Role::Does) {
+        let action = &call.action;
+        let message =
+            format!("this tree is a brain, which only decides, and \"{action}\" does something");
         let fix = "put the action in a command, and have the brain order that";
-        problems.push(Problem::error(place, message, fix));
+        cx.error(place, message, fix);
     }
 }
 
 /// A command may still order other units, as when it sends a recruit to the rally point.
-pub fn commands_do_not_order_themselves(
-    &RuleContext { content, facts, .. }: &RuleContext<'_>,
-    problems: &mut Vec<Problem>,
-) {
+pub fn commands_do_not_order_themselves(cx: &mut Checker<'_>) {
     let may_decide =
         |tree: &TreeFacts| tree.roles.contains(&Role::Decides) || !tree.links.is_empty();
     let suspects: BTreeSet<&TreeId> =
-        facts.iter().filter(|(_, it)| may_decide(it)).map(|(id, _)| id).collect();
-    let trees = content.commands.values().filter_map(|command| Some(command.runs.tree()?.1));
+        cx.facts.iter().filter(|(_, it)| may_decide(it)).map(|(id, _)| id).collect();
+    let trees = cx.content.commands.values().filter_map(|command| Some(command.runs.tree()?.1));
     let trees = trees.filter(|tree| suspects.contains(tree));
-    let is_to_itself = |(_, call): &(Place, &ActionCall)| {
-        Builtin::find(&content.actions, &call.action).is_some()
-            && call.with.get("unit").is_none_or(|it| *it == Expr::Unit)
-    };
-    let calls = calls_with_role(content, facts, trees, Role::Decides).into_iter();
-    problems.extend(calls.filter(is_to_itself).map(|(place, call)| {
-        let message = format!(
-            "a command runs this tree, and \"{}\" gives orders to its own unit",
-            call.action
-        );
-        Problem::warning(place, message, "use run_command, or leave the decision to a brain")
-    }));
+    for (place, ActionCall { action, with, .. }) in calls_with_role(cx, trees, Role::Decides) {
+        let is_to_itself = with.get("unit").is_none_or(|it| *it == Expr::Unit);
+        if is_to_itself && Builtin::find(&cx.content.actions, action).is_some() {
+            let message =
+                format!("a command runs this tree, and \"{action}\" gives orders to its own unit");
+            cx.warn(place, message, "use run_command, or leave the decision to a brain");
+        }
+    }
 }
 
 /// Returns the calls of actions with `role`, in `trees` and in all trees that they link to.
 fn calls_with_role<'a>(
-    content: &'a Content,
-    facts: &'a Facts,
+    &Checker { content, facts, .. }: &Checker<'a>,
     trees: impl Iterator<Item = &'a TreeId>,
     role: Role,
 ) -> Vec<(Place, &'a ActionCall)> {

@@ -3,27 +3,28 @@
 use std::collections::BTreeMap;
 
 use adjutant_core::model::{
-    ActionCall, AssetKind, Expr, Problem, RELATION_TAGS, ScriptStep, Table, Tag, TagList,
+    ActionCall, AssetKind, Expr, RELATION_TAGS, ScriptStep, Table, Tag, TagList,
 };
 
-use super::{RuleContext, place_of};
+use super::{Checker, place_of};
 
-pub fn required_tags_are_granted(context: &RuleContext<'_>, problems: &mut Vec<Problem>) {
+pub fn required_tags_are_granted(cx: &mut Checker<'_>) {
     let mut cache: BTreeMap<&Tag, bool> = BTreeMap::new();
     // Report a tag where it is written, and not again in each child command.
-    for (id, command) in &context.project.commands {
+    for (id, command) in &cx.project.commands {
         for list in [TagList::UnitHas, TagList::TargetHas] {
             let own =
                 command.requires.get(list).iter().flatten().enumerate().map(|it| ("requires", it));
             let added =
                 command.also_requires.get(list).iter().enumerate().map(|it| ("also_requires", it));
             for (field, (index, tag)) in own.chain(added) {
-                if !*cache.entry(tag).or_insert_with(|| may_be_granted(context, tag)) {
-                    problems.push(Problem::warning(
-                        place_of(AssetKind::Command, id).field(field).field(list.field_name()).index(index),
+                if !*cache.entry(tag).or_insert_with(|| may_be_granted(cx, tag)) {
+                    let place = place_of(AssetKind::Command, id).field(field);
+                    cx.warn(
+                        place.field(list.field_name()).index(index),
                         format!("{tag} is required, and nothing in the project grants it"),
                         "give it to an actor kind or by an action, or, if only the game grants it, to an actor in a scenario",
-                    ));
+                    );
                 }
             }
         }
@@ -31,8 +32,8 @@ pub fn required_tags_are_granted(context: &RuleContext<'_>, problems: &mut Vec<P
 }
 
 /// Checks the likeliest sources first. An undeclared tag passes, since it has its own error.
-fn may_be_granted(context: &RuleContext<'_>, wanted: &Tag) -> bool {
-    let RuleContext { project, facts, .. } = context;
+fn may_be_granted(cx: &Checker<'_>, wanted: &Tag) -> bool {
+    let Checker { project, facts, .. } = cx;
     let grants = |tag: &Tag| tag.satisfies(wanted);
     let in_values = |values: &Table<Expr>| {
         values.values().any(|value| value.any(&|it| matches!(it, Expr::Tag(tag) if grants(tag))))
@@ -48,19 +49,16 @@ fn may_be_granted(context: &RuleContext<'_>, wanted: &Tag) -> bool {
                 || kind.abilities.iter().any(|ability| in_calls(&ability.effects))
         })
     };
+    let adds_it = |it: &ScriptStep| matches!(it, ScriptStep::AddTag { tag, .. } if grants(tag));
     let by_scenario = || {
         project.scenarios.values().any(|scenario| {
             let groups = scenario.teams.iter().chain(&scenario.squads).flat_map(|it| &it.tags);
             scenario.actors.iter().flat_map(|it| &it.tags).chain(groups).any(grants)
-                || scenario
-                    .script
-                    .iter()
-                    .any(|(_, it)| matches!(it, ScriptStep::AddTag { tag, .. } if grants(tag)))
+                || scenario.script.iter().any(|(_, step)| adds_it(step))
         })
     };
     let by_command = || {
-        let mut commands = project.commands.values();
-        commands.any(|it| {
+        project.commands.values().any(|it| {
             in_values(&it.parameters) || it.on_start.iter().chain(&it.on_end).any(|it| in_calls(it))
         })
     };

@@ -1,25 +1,22 @@
 //! Rules for parts of state trees that can never run.
 
 use std::collections::HashSet;
+use std::iter::successors;
 
 use adjutant_core::model::{
-    AssetKind, Content, Destination, Expr, NodeKey, NodePath, Place, Problem, Real, Select, State,
+    AssetKind, Content, Destination, Expr, NodeKey, NodePath, Place, Real, Select, State,
     Transition, Tree, TreeOf, Trigger,
 };
 
-use super::{RuleContext, place_of};
+use super::{Checker, place_of};
 
 fn state_tree<'a>(content: &'a Content, id: &str) -> Option<(Place, &'a TreeOf<State>)> {
     let Tree::State(tree) = &**content.trees.get(id)? else { return None };
     Some((place_of(AssetKind::Tree, id), tree))
 }
 
-pub fn transitions_can_be_taken(
-    &RuleContext { content, .. }: &RuleContext<'_>,
-    id: &str,
-    problems: &mut Vec<Problem>,
-) {
-    let Some((place, tree)) = state_tree(content, id) else { return };
+pub fn transitions_can_be_taken(cx: &mut Checker<'_>, id: &str) {
+    let Some((place, tree)) = state_tree(cx.content, id) else { return };
     let enterable = always_enterable_states(tree);
     for (path, state) in tree.runnable_nodes() {
         let has_next = path
@@ -28,17 +25,15 @@ pub fn transitions_can_be_taken(
             .is_some_and(|later| later.iter().any(|state| !state.disabled));
         for (index, transition) in state.transitions.iter().enumerate() {
             let at = || place.join(path.steps()).field("transitions").index(index);
-            if !has_next && matches!(transition.to, Destination::Next | Destination::NextSelectable)
-            {
+            let goes_next =
+                matches!(transition.to, Destination::Next | Destination::NextSelectable);
+            let mut earlier = state.transitions[..index].iter();
+            if goes_next && !has_next {
                 let message = format!("\"{}\" has no next sibling to go to", state.name);
-                problems.push(Problem::warning(at().field("to"), message, "choose another target"));
-            } else if state.transitions[..index]
-                .iter()
-                .any(|earlier| shadows(earlier, transition, &enterable))
-            {
+                cx.warn(at().field("to"), message, "choose another target");
+            } else if earlier.any(|earlier| shadows(earlier, transition, &enterable)) {
                 let message = "an earlier transition is always taken before this one is tried";
-                let fix = "move it up, or give the earlier one a condition";
-                problems.push(Problem::warning(at(), message, fix));
+                cx.warn(at(), message, "move it up, or give the earlier one a condition");
             }
         }
     }
@@ -75,38 +70,28 @@ fn shadows(earlier: &Transition, later: &Transition, enterable: &HashSet<&NodeKe
 }
 
 /// Warns of a state that its parent never selects, and that no transition leads to or under.
-pub fn states_can_be_reached(
-    &RuleContext { content, .. }: &RuleContext<'_>,
-    id: &str,
-    problems: &mut Vec<Problem>,
-) {
-    let Some((place, tree)) = state_tree(content, id) else { return };
+pub fn states_can_be_reached(cx: &mut Checker<'_>, id: &str) {
+    let Some((place, tree)) = state_tree(cx.content, id) else { return };
     let nodes = tree.runnable_nodes();
     let transitions = nodes.iter().flat_map(|(_, state)| &state.transitions);
     let named: HashSet<_> = (transitions.map(|transition| &transition.to))
         .filter_map(|to| if let Destination::State(name) = to { Some(name) } else { None })
         .collect();
     let targets = nodes.iter().filter(|(_, state)| named.contains(&state.name));
-    let on_the_way: HashSet<NodePath> = targets
-        .flat_map(|(path, _)| {
-            std::iter::successors(Some(path.clone()), |path| Some(path.parent()?.0))
-        })
-        .collect();
+    let ancestors = |path: &NodePath| successors(Some(path.clone()), |it| Some(it.parent()?.0));
+    let on_the_way: HashSet<NodePath> = targets.flat_map(|(path, _)| ancestors(path)).collect();
 
     for (path, parent) in &nodes {
         let (mut is_selectable, mut follows, mut may_be_skipped_to) =
             (parent.select != Select::Enter, false, false);
         for (index, child) in parent.children.iter().enumerate().filter(|(_, it)| !it.disabled) {
-            if !(is_selectable
-                || follows
-                || may_be_skipped_to
-                || on_the_way.contains(&path.child(index)))
-            {
-                problems.push(Problem::warning(
+            let is_reached = is_selectable || follows || may_be_skipped_to;
+            if !is_reached && !on_the_way.contains(&path.child(index)) {
+                cx.warn(
                     place.join(path.child(index).steps()).field("name"),
                     format!("nothing leads to the state \"{}\"", child.name),
                     "add a transition to it, or give the states before it an enter condition",
-                ));
+                );
             }
             let leads_to =
                 |to: Destination| child.transitions.iter().any(|transition| transition.to == to);

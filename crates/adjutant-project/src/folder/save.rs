@@ -78,15 +78,17 @@ impl Folder {
     ) -> Result<(), Error> {
         self.bump_version();
         progress.begin("Preparing files", sources.len());
-        let texts = sources.into_iter().map(|source| {
+        let mut texts = Vec::new();
+        for source in sources {
             progress.step()?;
-            match self.known_text(&source).filter(|_| !project.source_differs(&self.saved, &source))
-            {
-                Some(text) => Ok((source, Some(text.to_owned()))),
-                None => project.file_text(&source).map(|text| (source, text)),
-            }
-        });
-        let texts: Vec<(Source, Option<String>)> = texts.collect::<Result<_, Error>>()?;
+            let text = match self.known_text(&source) {
+                Some(text) if !project.source_differs(&self.saved, &source) => {
+                    Some(text.to_owned())
+                }
+                _ => project.file_text(&source)?,
+            };
+            texts.push((source, text));
+        }
 
         let mut changes = Vec::from_iter(other);
         for (source, text) in &texts {
@@ -98,13 +100,13 @@ impl Folder {
         let paths: Vec<String> = changes.iter().map(|(path, _)| path.clone()).collect();
         let mut all = self.new_icons(project);
         all.append(&mut changes);
-        let mut spoiled = self.broken_on_disk.clone();
-        spoiled.retain(|file| all.iter().all(|(path, _)| *path != self.saved.file_path(file)));
+        let mut still_broken = self.broken_on_disk.clone();
+        still_broken.retain(|file| all.iter().all(|(path, _)| *path != self.saved.file_path(file)));
         file_swap::write_atomically_if(&self.root, all, Durability::Synced, progress, || {
             self.require_unchanged_on_disk(project, &paths)
         })?;
 
-        self.broken_on_disk = spoiled;
+        self.broken_on_disk = still_broken;
         for (source, text) in texts {
             self.set_known_text(&source, text.map(Arc::from));
         }
@@ -130,9 +132,8 @@ impl Folder {
         for file in paths {
             let is_known = |bytes: Vec<u8>| {
                 let text = ron_text::decode(&bytes).0;
-                known
-                    .get(&fold_case(file))
-                    .is_some_and(|it| self.text(it) == ron_text::normalized(&text))
+                let source = known.get(&fold_case(file));
+                source.is_some_and(|it| self.text(it) == ron_text::normalized(&text))
             };
             if !disk::read_if_present(&self.root.join(file))?.is_none_or(is_known) {
                 return Err(Error::ChangedOnDisk(self.root.join(file)));

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use adjutant_core::model::limits;
+use adjutant_core::model::limits::{DEPTH, ICON_SIDE};
 use image::{ImageReader, Rgba, RgbaImage};
 use resvg::tiny_skia;
 use resvg::usvg::{self, FontResolver, FontdbResolver, ImageHrefResolver, fontdb};
@@ -50,18 +50,16 @@ impl ResourceResolver {
                 };
                 match found {
                     Some(usvg::ImageKind::SVG(_)) => found,
-                    Some(_) if size().is_some_and(|side| side <= limits::ICON_SIDE) => found,
+                    Some(_) if size().is_some_and(|side| side <= ICON_SIDE) => found,
                     _ => self.record_missing(format!(
-                        "it holds an image that is damaged, not a PNG or JPEG, or past {0} × {0} pixels",
-                        limits::ICON_SIDE
+                        "it holds an image that is damaged, not a PNG or JPEG, or past {ICON_SIDE} × {ICON_SIDE} pixels"
                     )),
                 }
             }),
             // An icon reads no other file.
             resolve_string: Box::new(|name, _, _| {
-                self.record_missing(format!(
-                    "it links to the image \"{name}\", which is not embedded in it"
-                ))
+                let why = format!("it links to the image \"{name}\", which is not embedded in it");
+                self.record_missing(why)
             }),
         }
     }
@@ -91,22 +89,18 @@ impl FontResolver for ResourceResolver {
 
 pub(super) fn draw(bytes: &[u8]) -> Result<DecodedIcon, String> {
     // Drawing recurses, on the caller's stack.
-    let options = usvg::Options { max_depth: limits::DEPTH as u32, ..usvg::Options::default() };
-    let finder = ResourceResolver::default();
-    let tree = usvg::Tree::from_data(
-        bytes,
-        &options,
-        &usvg::Resolvers { image_href: finder.image_resolver(), font: &finder },
-    )
-    .map_err(|error| format!("it is not a PNG, JPEG or valid SVG ({error})"))?;
+    let options = usvg::Options { max_depth: DEPTH as u32, ..usvg::Options::default() };
+    let resolver = ResourceResolver::default();
+    let resolvers = usvg::Resolvers { image_href: resolver.image_resolver(), font: &resolver };
+    let tree = usvg::Tree::from_data(bytes, &options, &resolvers)
+        .map_err(|error| format!("it is not a PNG, JPEG or valid SVG ({error})"))?;
     let (side, size) = (SIDE_PIXELS as f32, tree.size());
     let scale = side / size.width().max(size.height());
     let centered = tiny_skia::Transform::from_scale(scale, scale)
         .post_translate((side - size.width() * scale) / 2.0, (side - size.height() * scale) / 2.0);
     if has_huge_pattern(tree.root(), centered) {
         return Err(format!(
-            "it has a pattern whose tile is past the limit of {0} × {0} pixels",
-            limits::ICON_SIDE
+            "it has a pattern whose tile is past the limit of {ICON_SIDE} × {ICON_SIDE} pixels"
         ));
     }
     let mut pixmap =
@@ -117,12 +111,10 @@ pub(super) fn draw(bytes: &[u8]) -> Result<DecodedIcon, String> {
         Rgba([color.red(), color.green(), color.blue(), color.alpha()])
     });
     if image.pixels().all(|&Rgba([.., alpha])| alpha == 0) {
-        finder.record_missing::<()>("it draws nothing".to_owned());
+        resolver.record_missing::<()>("it draws nothing".to_owned());
     }
-    Ok(DecodedIcon {
-        image,
-        warning: finder.0.into_inner().unwrap_or_else(PoisonError::into_inner),
-    })
+    let warning = resolver.0.lock().unwrap_or_else(PoisonError::into_inner).take();
+    Ok(DecodedIcon { image, warning })
 }
 
 /// `resvg` draws the whole of a pattern's tile, however little of it shows.
@@ -132,7 +124,7 @@ fn has_huge_pattern(group: &usvg::Group, outer: tiny_skia::Transform) -> bool {
         let usvg::Paint::Pattern(pattern) = paint else { return false };
         let (x, y) = transform.pre_concat(pattern.transform()).get_scale();
         let side = (pattern.rect().width() * x).max(pattern.rect().height() * y);
-        side > limits::ICON_SIDE as f32
+        side > ICON_SIDE as f32
             || has_huge_pattern(pattern.root(), tiny_skia::Transform::from_scale(x, y))
     };
     group.children().iter().any(|node| {

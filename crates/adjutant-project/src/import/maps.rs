@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    AssetKind, AssetRef, PlacedActor, Real, Scenario, Source, WALL, id_error, limits, pluralize,
+    AssetKind, AssetRef, Choice, PlacedActor, Real, Scenario, Source, WALL, id_error, limits,
+    pluralize,
 };
 
 use super::{FileError, ImportError, Options, Report, unreadable_error};
@@ -50,7 +51,7 @@ pub fn add(
             Some(true) => " It was in the project already.",
             Some(false) => " They replace the ones that it had.",
         };
-        let kind = adjutant_core::model::Choice::label(asset.kind);
+        let kind = asset.kind.label();
         report.add_imported(format!("The {kind} \"{}\": {content}.{how}", asset.id));
     };
 
@@ -88,10 +89,8 @@ pub fn add(
 fn asset_for(project: &Project, kind: AssetKind, id: &str) -> Result<AssetRef, ImportError> {
     let is_meant = |other: &str| other.to_lowercase() == id.to_lowercase();
     let is_its_file = |source: &&Source| matches!(source, Source::Asset(it) if it.kind == kind && is_meant(&it.id));
-    match project.broken_files.keys().find(is_its_file) {
-        Some(source) => Err(unreadable_error(project, source)),
-        None => {
-            Ok(kind.with_id(project.ids(kind).into_iter().find(|it| is_meant(it)).unwrap_or(id)))
-        }
+    if let Some(source) = project.broken_files.keys().find(is_its_file) {
+        return Err(unreadable_error(project, source));
     }
+    Ok(kind.with_id(project.ids(kind).into_iter().find(|it| is_meant(it)).unwrap_or(id)))
 }

@@ -150,7 +150,8 @@ pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Impor
         new.text_of(source).ok().flatten().is_some_and(|it| it.len() as u64 > limits::FILE_BYTES)
     };
     if let Some(source) = new.changed_sources(project).into_iter().find(is_too_large) {
-        let message = format!("it would take {} past the limit of 64 MiB", new.path_of(&source));
+        let (path, limit) = (new.path_of(&source), limits::FILE_BYTES >> 20);
+        let message = format!("it would take {path} past the limit of {limit} MiB");
         return Err(in_file(FileError::new(message, "Import a part of it")));
     }
     let problems = new_problems(project, &new);
@@ -169,10 +170,10 @@ fn read_text(file: &Path) -> Result<String, FileError> {
     let bytes = disk::read_file(file).map_err(|error| {
         FileError::new(format!("the file cannot be read: {error}"), "Check the file and its path")
     })?;
-    let (text, fault) = ron_text::decode(&bytes);
+    let (text, damage) = ron_text::decode(&bytes);
     let text = ron_text::normalized(&text).into_owned();
     let line_at = |offset: usize| ron_text::line_at(&text, offset).0;
-    if let Some(fault) = fault {
+    if let Some(damage) = damage {
         let message = "this is neither UTF-8 text nor UTF-16 with a byte-order mark";
         let fix = match Format::from_file_name(file) {
             Ok(Some(Format::TagTable) | None) => {
@@ -180,20 +181,15 @@ fn read_text(file: &Path) -> Result<String, FileError> {
             }
             _ => "Save the file with the encoding UTF-8",
         };
-        return Err(FileError::new(message, fix).at_line(line_at(fault.offset)));
+        return Err(FileError::new(message, fix).at_line(line_at(damage.offset)));
     }
     if let Some(marker) = mistakes::conflict_markers(&text).next() {
-        return Err(FileError::new(
-            mistakes::CONFLICT_MESSAGE,
-            capitalized(mistakes::CONFLICT_FIX),
-        )
-        .at_line(line_at(marker)));
+        let fix = capitalized(mistakes::CONFLICT_FIX);
+        return Err(FileError::new(mistakes::CONFLICT_MESSAGE, fix).at_line(line_at(marker)));
     }
     if text.trim().is_empty() {
-        return Err(FileError::new(
-            "the file is empty",
-            "Save it again from the tool that made it",
-        ));
+        let fix = "Save it again from the tool that made it";
+        return Err(FileError::new("the file is empty", fix));
     }
     Ok(text)
 }

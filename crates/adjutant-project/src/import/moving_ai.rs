@@ -18,27 +18,21 @@ pub fn read(text: &str, report: &mut Report) -> Result<Vec<String>, FileError> {
     let (width, height) = read_header(&mut lines, report)?;
     let (mut rows, mut unknown) = (Vec::new(), BTreeSet::new());
     for (number, line) in lines {
+        let row_error = |message: String, fix: &str| FileError::new(message, fix).at_line(number);
         if rows.len() == height {
             let message = format!("there are more rows than the height of {height}");
-            return Err(
-                FileError::new(message, "Correct the height, or remove the rows").at_line(number)
-            );
+            return Err(row_error(message, "Correct the height, or remove the rows"));
         }
         let line = line.trim();
         let length = line.chars().count();
         if length != width {
             let message =
                 format!("this row has {}, and the width is {width}", pluralize(length, "tile"));
-            return Err(
-                FileError::new(message, "Make every row as long as the width").at_line(number)
-            );
+            return Err(row_error(message, "Make every row as long as the width"));
         }
-        unknown.extend(
-            line.chars().filter(|&it| !OPEN_TILES.contains(it) && !BLOCKED_TILES.contains(it)),
-        );
-        rows.push(
-            line.chars().map(|it| if OPEN_TILES.contains(it) { GROUND } else { WALL }).collect(),
-        );
+        let is_open = |tile: char| OPEN_TILES.contains(tile);
+        unknown.extend(line.chars().filter(|&it| !is_open(it) && !BLOCKED_TILES.contains(it)));
+        rows.push(line.chars().map(|it| if is_open(it) { GROUND } else { WALL }).collect());
     }
     if rows.len() < height {
         let message =

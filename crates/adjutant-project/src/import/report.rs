@@ -25,14 +25,12 @@ struct CappedLines {
 impl Report {
     /// Returns the sections that have lines, each with its heading.
     pub fn sections(&self) -> impl Iterator<Item = (&'static str, Vec<String>)> {
-        [("Came in", &self.imported), ("Left out", &self.skipped), ("Notes", &self.notes)]
-            .into_iter()
-            .filter(|(_, lines)| !lines.kept.is_empty())
-            .map(|(heading, lines)| {
-                let rest =
-                    (lines.omitted_count > 0).then(|| format!("And {} more.", lines.omitted_count));
-                (heading, lines.kept.iter().cloned().chain(rest).collect())
-            })
+        let all =
+            [("Came in", &self.imported), ("Left out", &self.skipped), ("Notes", &self.notes)];
+        all.into_iter().filter(|(_, it)| !it.kept.is_empty()).map(|(heading, it)| {
+            let rest = (it.omitted_count > 0).then(|| format!("And {} more.", it.omitted_count));
+            (heading, it.kept.iter().cloned().chain(rest).collect())
+        })
     }
 
     pub fn note(&mut self, line: String) {
@@ -61,9 +59,9 @@ impl CappedLines {
 /// Quotes a piece of a file, shortened to fit in a message.
 pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 100;
-    let mut letters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
-    let start: String = letters.by_ref().take(LONGEST).collect();
-    format!("\"{start}{}\"", if letters.next().is_some() { "…" } else { "" })
+    let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let start: String = chars.by_ref().take(LONGEST).collect();
+    format!("\"{start}{}\"", if chars.next().is_some() { "…" } else { "" })
 }
 
 pub fn quoted(names: &[impl AsRef<str>]) -> String {

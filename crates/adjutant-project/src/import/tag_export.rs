@@ -22,19 +22,16 @@ const LIST_SECTION: &str = "/Script/GameplayTags.GameplayTagsList";
 pub fn export_tags(project: &Project, file: &Path) -> Result<String, ImportError> {
     let in_file = |error: FileError| error.in_file(file);
     let name = file.file_name().and_then(|name| name.to_str());
-    let name = name.filter(|name| name.to_lowercase().ends_with(".ini")).ok_or_else(|| {
-        in_file(FileError::new(
-            "this is not an .ini file",
-            format!("Give a name such as {MAIN_FILE}"),
-        ))
-    })?;
-    let faulty = project.tags.iter().find_map(|tag| Some((&tag.name, tag.name.syntax_error()?)));
-    let fault = faulty.map(|(tag, fault)| format!("\"{tag}\" cannot be a tag: {fault}"));
+    let Some(name) = name.filter(|name| name.to_lowercase().ends_with(".ini")) else {
+        let fix = format!("Give a name such as {MAIN_FILE}");
+        return Err(in_file(FileError::new("this is not an .ini file", fix)));
+    };
+    let invalid = project.tags.iter().find_map(|tag| Some((&tag.name, tag.name.syntax_error()?)));
+    let invalid = invalid.map(|(tag, why)| format!("\"{tag}\" cannot be a tag: {why}"));
     let broken = project.broken_files.get(&Source::Tags).map(|problem| problem.message.clone());
-    if let Some(message) = fault.or(broken) {
-        return Err(
-            FileError::new(message, "Repair it first").in_file(Path::new(&Source::Tags.path()))
-        );
+    if let Some(message) = invalid.or(broken) {
+        let error = FileError::new(message, "Repair it first");
+        return Err(error.in_file(Path::new(&Source::Tags.path())));
     }
 
     let unwritable =
@@ -85,11 +82,11 @@ fn merge(
         tag_ini::section_name(line).is_some_and(|name| name.eq_ignore_ascii_case(wanted))
     };
     let ignored_report = &mut Report::default();
-    let TagFile { tags: held, redirects } =
+    let TagFile { tags: existing, redirects } =
         if old.is_empty() { TagFile::default() } else { tag_ini::read(old, ignored_report)? };
     let renames = Renames::new(redirects, ignored_report);
-    let held: HashMap<String, (usize, TagDeclaration)> =
-        held.into_iter().rev().map(|it| (it.1.name.case_folded(), it)).collect();
+    let existing: HashMap<String, (usize, TagDeclaration)> =
+        existing.into_iter().rev().map(|it| (it.1.name.case_folded(), it)).collect();
     let find = |section: &str| lines.iter().rposition(|line| is_section(line, section));
     // Unreal reads one section of each file. Elsewhere, a file may be a copy of either kind.
     let (section, start) = match name.eq_ignore_ascii_case(MAIN_FILE) && !is_in_tags {
@@ -109,7 +106,7 @@ fn merge(
         let entry = |name: &str, more: &str| {
             format!("({more}Tag={},DevComment={})", quote(name), quote(&tag.description))
         };
-        match held.get(&tag.name.case_folded()) {
+        match existing.get(&tag.name.case_folded()) {
             None if renames.is_renamed(&tag.name) => redirected.push(tag.name.0.as_str()),
             None => added.push(format!("{sign}GameplayTagList={}", entry(&tag.name.0, ""))),
             Some((_, it)) if tag.description.is_empty() || tag.description == it.description => {}
@@ -130,7 +127,7 @@ fn merge(
             }
         }
     }
-    let others = held.keys().filter(|&name| !seen.contains(name)).count();
+    let others = existing.keys().filter(|&name| !seen.contains(name)).count();
     let mut summary = format!(
         ": {} new, {described} with a new comment. Its {} stayed.",
         added.len(),

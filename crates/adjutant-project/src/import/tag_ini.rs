@@ -29,7 +29,7 @@ pub fn read(text: &str, report: &mut Report) -> Result<TagFile, FileError> {
     let (mut tags, mut redirects) = (IniList::default(), IniList::default());
     let (mut section, mut is_about_tags, mut strays) = (None, false, Vec::new());
     for (number, line) in (1..).zip(text.lines().map(str::trim)) {
-        if line.is_empty() || [";", "#", "//"].iter().any(|mark| line.starts_with(mark)) {
+        if is_blank_or_comment(line) {
             continue;
         }
         if let Some(name) = section_name(line) {
@@ -98,6 +98,10 @@ pub fn read(text: &str, report: &mut Report) -> Result<TagFile, FileError> {
     Ok(TagFile { tags: tags.finish(report), redirects: redirects.finish(report) })
 }
 
+fn is_blank_or_comment(text: &str) -> bool {
+    text.is_empty() || text.starts_with([';', '#']) || text.starts_with("//")
+}
+
 pub fn section_name(line: &str) -> Option<&str> {
     Some(line.trim().strip_prefix('[')?.split_once(']')?.0.trim())
 }
@@ -108,10 +112,8 @@ pub fn values_of<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = (usize
         let (name, value) = line.split_once('=')?;
         let quoted = value.trim().strip_prefix('"').and_then(unquote);
         let value = quoted.map_or_else(|| value.trim().to_owned(), |(text, _)| text);
-        name.trim()
-            .trim_start_matches(['+', '.'])
-            .eq_ignore_ascii_case(key)
-            .then_some((number, value))
+        let name = name.trim().trim_start_matches(['+', '.']);
+        name.eq_ignore_ascii_case(key).then_some((number, value))
     })
 }
 
@@ -212,7 +214,7 @@ impl Fields {
             };
         };
         let end = whole_end.trim();
-        if end.is_empty() || [";", "#", "//"].iter().any(|mark| end.starts_with(mark)) {
+        if is_blank_or_comment(end) {
             Ok((fields, whole_end))
         } else {
             Err(format!("{} follows the closing bracket", excerpt(end)))
@@ -230,18 +232,18 @@ impl Fields {
 
 /// Returns the unescaped text up to the closing quote, and what follows it.
 fn unquote(inside: &str) -> Option<(String, &str)> {
-    let (mut text, mut letters) = (String::new(), inside.chars());
+    let (mut text, mut chars) = (String::new(), inside.chars());
     loop {
-        match letters.next()? {
-            '"' => return Some((text, letters.as_str())),
-            '\\' => match letters.next()? {
+        match chars.next()? {
+            '"' => return Some((text, chars.as_str())),
+            '\\' => match chars.next()? {
                 'n' => text.push('\n'),
                 'r' => text.push('\r'),
                 't' => text.push('\t'),
-                letter @ ('\\' | '"' | '\'') => text.push(letter),
+                c @ ('\\' | '"' | '\'') => text.push(c),
                 other => text.extend(['\\', other]),
             },
-            letter => text.push(letter),
+            c => text.push(c),
         }
     }
 }

@@ -130,11 +130,7 @@ impl Headings {
 
     /// Whether a row repeats the headings. Fails if their order differs, as rows would be misread.
     fn is_repeated(&self, line: usize, cells: &[String]) -> Result<bool, FileError> {
-        if cells
-            .iter()
-            .map(|it| normalize_heading(it))
-            .eq(self.cells.iter().map(|it| normalize_heading(it)))
-        {
+        if normalize_headings(cells) == normalize_headings(&self.cells) {
             return Ok(true);
         }
         match Columns::find(cells).filter(|lists| lists[0].comment.is_some()) {
@@ -164,7 +160,7 @@ impl Headings {
     fn tags_in(&self, line: usize, cells: &[String], report: &mut Report) -> Vec<TagDeclaration> {
         let cell = |column: usize| cells.get(column).map_or("", String::as_str);
         let comment = |it: &Columns| it.comment.map_or("", cell);
-        let mut leave_out = |why: &str| {
+        let mut skip = |why: &str| {
             report.add_skipped(format!("Line {line}: the row {} {why}.", self.quote_row(cells)));
         };
         // One list may be longer than the one beside it.
@@ -172,20 +168,20 @@ impl Headings {
         let filled: Vec<&Columns> =
             lists.filter(|&it| !cell(it.tag).is_empty() || !comment(it).is_empty()).collect();
         if filled.is_empty() {
-            leave_out("has no tag");
+            skip("has no tag");
         }
         let mut tags = Vec::new();
         for it in filled {
             let (name, mut description) = (tag_name(cell(it.tag)), comment(it));
             if is_formula_error(&name) {
-                leave_out("has a formula's error for a tag");
+                skip("has a formula's error for a tag");
             } else if !name.contains(char::is_alphabetic) || name == "None" {
-                leave_out("has no tag");
+                skip("has no tag");
             } else if is_footer(cells, it.tag) {
-                leave_out("is a row of totals");
+                skip("is a row of totals");
             } else {
                 if is_formula_error(description) {
-                    leave_out("has a formula's error for a comment, so only its tag came in");
+                    skip("has a formula's error for a comment, so only its tag came in");
                     description = "";
                 }
                 let description = description.to_owned();
@@ -199,7 +195,7 @@ impl Headings {
 impl Columns {
     /// Returns the columns of each list, if these cells are headings.
     fn find(cells: &[String]) -> Option<Vec<Self>> {
-        let cells: Vec<String> = cells.iter().map(|it| normalize_heading(it)).collect();
+        let cells = normalize_headings(cells);
         let headed = |names: &[&str]| -> Option<Vec<usize>> {
             let name = names.iter().find(|&&name| cells.iter().any(|cell| cell == name))?;
             Some((0..cells.len()).filter(|&column| cells[column] == *name).collect())
@@ -225,8 +221,8 @@ impl Columns {
     }
 }
 
-fn normalize_heading(heading: &str) -> String {
-    heading.to_lowercase().replace([' ', '\u{a0}', '_', '-'], "")
+fn normalize_headings(cells: &[String]) -> Vec<String> {
+    cells.iter().map(|it| it.to_lowercase().replace([' ', '\u{a0}', '_', '-'], "")).collect()
 }
 
 /// Returns each row's line number and trimmed cells, without trailing empty cells.
@@ -253,19 +249,17 @@ fn with_strict_quotes(text: &str, separator: u8, mut line: usize) -> Result<Stri
     let is_space = |c: char| c.is_whitespace() && !ends.contains(&c);
     while !rest.is_empty() {
         rest = rest.trim_start_matches(is_space);
+        let error = |message: &str, fix: &str| FileError::new(message, fix).at_line(line);
         let mut quoted = 0;
         // A doubled quote reads as one part that ends and another that begins.
         while rest[quoted..].starts_with('"') {
-            let unclosed = || {
-                FileError::new("a quote is never closed", "Close it, or remove it").at_line(line)
-            };
+            let unclosed = || error("a quote is never closed", "Close it, or remove it");
             quoted += 2 + rest[quoted + 1..].find('"').ok_or_else(unclosed)?;
         }
         let end = rest[quoted..].find(ends).map_or(rest.len(), |end| quoted + end + 1);
         if quoted > 0 && !rest[quoted..end].trim_end_matches(ends).trim().is_empty() {
             let message = "a quote is not closed at the end of its cell";
-            return Err(FileError::new(message, "Close it, and write a quote within a cell twice")
-                .at_line(line));
+            return Err(error(message, "Close it, and write a quote within a cell twice"));
         }
         line += rest[..end].matches('\n').count();
         strict.push_str(&rest[..end]);

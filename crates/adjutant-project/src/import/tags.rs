@@ -43,12 +43,12 @@ pub fn merge(project: &mut Project, list: TagFile, report: &mut Report) {
             report.note(format!("Line {line}: {name} is redirected, so it came in as {new}."));
         }
         let place = *places.entry(tag.name.case_folded()).or_insert(tags.len());
-        let Some(held) = tags.get_mut(place) else {
+        let Some(existing) = tags.get_mut(place) else {
             tags.push(tag);
             continue;
         };
         known.extend((place < own).then_some(place));
-        if let Some(lost) = merge_description(held, tag.description) {
+        if let Some(lost) = merge_description(existing, tag.description) {
             report.add_skipped(format!("Line {line}: {lost}"));
         }
     }
@@ -75,24 +75,20 @@ fn sort_new_tags(tags: &mut Vec<TagDeclaration>, first_new: usize, renamed: &BTr
         tags[..first_new].iter().enumerate().filter(|(_, tag)| !renamed.contains(&tag.name));
     let names: BTreeMap<String, usize> =
         settled.map(|(at, tag)| (tag.name.case_folded(), at)).collect();
-    let mut placed: Vec<_> = tags
-        .drain(..)
-        .enumerate()
-        .map(|(at, tag)| {
-            let name = tag.name.case_folded();
-            let before = names.range(..name.clone()).next_back().map(|(_, &at)| at);
-            (if at < first_new { (Some(at), None) } else { (before, Some(name)) }, tag)
-        })
-        .collect();
+    let mut placed = Vec::new();
+    for (at, tag) in tags.drain(..).enumerate() {
+        let name = tag.name.case_folded();
+        let before = names.range(..name.clone()).next_back().map(|(_, &at)| at);
+        placed.push((if at < first_new { (Some(at), None) } else { (before, Some(name)) }, tag));
+    }
     placed.sort_by(|a, b| a.0.cmp(&b.0));
     tags.extend(placed.into_iter().map(|(_, tag)| tag));
 }
 
 fn validate_tag(line: usize, tag: &Tag, report: &mut Report) -> bool {
-    let fault = tag.syntax_error().inspect(|fault| {
-        report.add_skipped(format!("Line {line}: {} cannot be a tag: {fault}.", excerpt(&tag.0)));
-    });
-    fault.is_none()
+    let Some(why) = tag.syntax_error() else { return true };
+    report.add_skipped(format!("Line {line}: {} cannot be a tag: {why}.", excerpt(&tag.0)));
+    false
 }
 
 /// Sets a tag's description if it has none. If it has a different one, returns what was skipped.
@@ -102,11 +98,8 @@ fn merge_description(tag: &mut TagDeclaration, description: String) -> Option<St
         return None;
     }
     (!description.is_empty() && description != tag.description).then(|| {
-        format!(
-            "the comment {}, since {} has a description already.",
-            excerpt(&description),
-            tag.name
-        )
+        let comment = excerpt(&description);
+        format!("the comment {comment}, since {} has a description already.", tag.name)
     })
 }
 
@@ -193,13 +186,10 @@ impl Renames {
         let (mut tags, mut places) = (Vec::<TagDeclaration>::new(), HashMap::new());
         for tag in project.tags.iter().cloned() {
             let place = *places.entry(tag.name.case_folded()).or_insert(tags.len());
-            match tags.get_mut(place) {
-                Some(held) => {
-                    if let Some(lost) = merge_description(held, tag.description) {
-                        report.add_skipped(format!("From a renamed tag: {lost}"));
-                    }
-                }
-                None => tags.push(tag),
+            if place == tags.len() {
+                tags.push(tag);
+            } else if let Some(lost) = merge_description(&mut tags[place], tag.description) {
+                report.add_skipped(format!("From a renamed tag: {lost}"));
             }
         }
         // A tag in use may have been declared only by a child that has moved away.

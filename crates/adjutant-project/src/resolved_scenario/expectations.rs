@@ -23,48 +23,39 @@ impl Resolver<'_> {
         expectation: &Expectation,
         place: &Place,
     ) -> Option<ResolvedExpectation> {
-        Some(match expectation {
-            Expectation::Orders { unit, current, queue } => {
+        use ResolvedExpectation::*;
+        Some(match *expectation {
+            Expectation::Orders { ref unit, ref current, ref queue } => {
                 let unit = self.actor_id(unit, &place.field("unit"));
                 let queue = queue.iter().enumerate().map(|(index, command)| {
                     self.compiler.command_index(command, &place.field("queue").index(index))
                 });
                 let queue = queue.collect::<Option<_>>();
                 let current = self.compiler.command_index(current, &place.field("current"))?;
-                ResolvedExpectation::Orders { unit: unit?, current, queue: queue? }
+                Orders { unit: unit?, current, queue: queue? }
             }
-            Expectation::Holds(condition) => ResolvedExpectation::Holds(self.compiler.condition(
-                condition,
-                self.scope,
-                &place.index(0),
-            )),
-            Expectation::Working { unit, task, object } => {
-                let (unit, (task_type, object)) = self
-                    .actor_id(unit, &place.field("unit"))
-                    .zip(self.task(task, object, place))?;
-                ResolvedExpectation::Working { unit, task_type, object }
+            Expectation::Holds(ref condition) => {
+                Holds(self.compiler.condition(condition, self.scope, &place.index(0)))
             }
-            Expectation::Cannot { unit, task, object, because } => {
-                let (unit, (task_type, object)) = self
-                    .actor_id(unit, &place.field("unit"))
-                    .zip(self.task(task, object, place))?;
-                ResolvedExpectation::Cannot { unit, task_type, object, because: *because }
+            Expectation::Working { ref unit, ref task, ref object } => {
+                let unit = self.actor_id(unit, &place.field("unit"));
+                let (task_type, object) = self.task(task, object, place)?;
+                Working { unit: unit?, task_type, object }
             }
-            Expectation::Posted { task, count } => ResolvedExpectation::Posted {
-                task_type: self.task_type(task, place)?,
-                count: *count,
-            },
-            &Expectation::Completed { ref task, at_least, at_most } => {
-                ResolvedExpectation::Completed {
-                    task_type: self.task_type(task, place)?,
-                    at_least,
-                    at_most,
-                }
+            Expectation::Cannot { ref unit, ref task, ref object, because } => {
+                let unit = self.actor_id(unit, &place.field("unit"));
+                let (task_type, object) = self.task(task, object, place)?;
+                Cannot { unit: unit?, task_type, object, because }
             }
-            Expectation::Said { actor, words } => ResolvedExpectation::Said {
-                actor: self.actor_id(actor, &place.field("actor"))?,
-                words: words.clone(),
-            },
+            Expectation::Posted { ref task, count } => {
+                Posted { task_type: self.task_type(task, place)?, count }
+            }
+            Expectation::Completed { ref task, at_least, at_most } => {
+                Completed { task_type: self.task_type(task, place)?, at_least, at_most }
+            }
+            Expectation::Said { ref actor, ref words } => {
+                Said { actor: self.actor_id(actor, &place.field("actor"))?, words: words.clone() }
+            }
         })
     }
 

@@ -62,20 +62,15 @@ impl ResolvedScenario {
         let Some(scenario) = project.scenarios.get(id) else { return Default::default() };
         let scenario = &*disambiguate_team_names(scenario);
         let place = Place::from(AssetKind::Scenario.with_id(id));
-        let mut findings = CompileOutput::default();
-        let mut compiler = Compiler::new(pack, &mut findings);
+        let mut output = CompileOutput::default();
+        let mut compiler = Compiler::new(pack, &mut output);
         let map = project.maps.get(&scenario.map);
         if map.is_none() {
-            let known = project.ids(AssetKind::Map);
-            compiler.report(Problem::unknown(
-                place.field("map"),
-                NameKind::Asset(AssetKind::Map),
-                &scenario.map,
-                known,
-            ));
+            let problem = project.unknown_asset(place.field("map"), AssetKind::Map, &scenario.map);
+            compiler.report(problem);
         }
-        let (cast, groups) = assign_actor_ids(scenario, &place, &mut compiler);
-        let scope = Scope { scenario_actors: Some(&cast), ..Scope::default() };
+        let (ids, groups) = assign_actor_ids(scenario, &place, &mut compiler);
+        let scope = Scope { scenario_actors: Some(&ids), ..Scope::default() };
         let mut resolver = Resolver {
             compiler,
             pack,
@@ -116,7 +111,7 @@ impl ResolvedScenario {
         resolved.script.sort_by_key(|(tick, _)| *tick);
         resolved.expectations.sort_by_key(|(tick, ..)| *tick);
         resolved.last_tick = resolver.last_tick;
-        (resolved, findings.problems)
+        (resolved, output.problems)
     }
 }
 
@@ -149,9 +144,9 @@ fn assign_actor_ids(
         (GroupKind::Squad, &scenario.squads, "squads"),
     ] {
         let mut known: BTreeSet<&ActorName> = listed.iter().map(|group| &group.name).collect();
-        groups.extend(
-            listed.iter().enumerate().map(|(i, g)| (kind, g.clone(), place.field(field).index(i))),
-        );
+        for (index, group) in listed.iter().enumerate() {
+            groups.push((kind, group.clone(), place.field(field).index(index)));
+        }
         for (index, actor) in scenario.actors.iter().enumerate() {
             if let Some(name) = group_name(actor, kind).filter(|&name| known.insert(name)) {
                 let group = PlacedGroup { name: name.clone(), ..PlacedGroup::default() };
@@ -160,24 +155,23 @@ fn assign_actor_ids(
         }
     }
 
-    let mut cast = ActorIdsByName::default();
+    let mut ids = ActorIdsByName::default();
     let actors =
         scenario.actors.iter().enumerate().map(|(i, a)| (&a.name, place.field("actors").index(i)));
-    for (name, place) in
-        actors.chain(groups.iter().map(|(_, group, place)| (&group.name, place.clone())))
-    {
-        if cast.contains_key(name) {
+    let group_names = groups.iter().map(|(_, group, place)| (&group.name, place.clone()));
+    for (name, place) in actors.chain(group_names) {
+        if ids.contains_key(name) {
             let message = format!("\"{name}\" names more than one actor, squad or team");
             compiler.error(&place.field("name"), message, "give each a name of its own");
         } else {
-            cast.insert(name.clone(), ActorId(cast.len() as u64));
+            ids.insert(name.clone(), ActorId(ids.len() as u64));
         }
     }
-    if cast.len() > limits::ACTORS {
+    if ids.len() > limits::ACTORS {
         let message = format!("there are more actors than the limit of {}", limits::ACTORS);
         compiler.error(&place.field("actors"), message, "remove some");
     }
-    (cast, groups)
+    (ids, groups)
 }
 
 fn group_name(actor: &PlacedActor, kind: GroupKind) -> Option<&ActorName> {
@@ -199,10 +193,8 @@ impl Resolver<'_> {
     fn end_tick(&mut self, seconds: Real, place: &Place) -> Tick {
         let seconds = self.compiler.not_negative(seconds, "the length", place);
         if seconds > limits::SCENARIO_SECONDS {
-            let message = format!(
-                "the scenario is longer than the limit of {} seconds",
-                limits::SCENARIO_SECONDS
-            );
+            let limit = limits::SCENARIO_SECONDS;
+            let message = format!("the scenario is longer than the limit of {limit} seconds");
             self.compiler.error(place, message, "shorten it");
         }
         Tick(0) + self.pack.ticks(seconds.min(limits::SCENARIO_SECONDS))
@@ -269,7 +261,7 @@ impl Resolver<'_> {
 
     fn check_position(&mut self, actor: &PlacedActor, def: &KindDef, place: &Place) -> bool {
         let (name, fix) = (&actor.name, "put it on an open tile of the map");
-        let fault = match (actor.at, self.map) {
+        let why = match (actor.at, self.map) {
             (None, _) => "has no place".to_owned(),
             (Some(at), Some(map)) => match map.tile_at(at) {
                 None => format!("is off the map, at {at}"),
@@ -288,7 +280,7 @@ impl Resolver<'_> {
             },
             (Some(_), None) => return true,
         };
-        self.compiler.error(place, format!("\"{name}\" {fault}"), fix);
+        self.compiler.error(place, format!("\"{name}\" {why}"), fix);
         false
     }
 
@@ -318,12 +310,9 @@ impl Resolver<'_> {
             let holder = self.actor_id(name, &place.field("inside"))?;
             let placed =
                 scenario.actors.get(holder.0 as usize).filter(|placed| placed.name == *name);
-            let kind = placed
-                .and_then(|placed| self.pack.kind(&placed.kind))
-                .map(|kind| &self.pack.kinds[kind]);
-            let capacity = kind
-                .filter(|kind| kind.stack_limit.is_none() && !kind.is_bodiless)
-                .map_or(0, KindDef::capacity);
+            let def = placed.and_then(|it| Some(&self.pack.kinds[self.pack.kind(&it.kind)?]));
+            let store = def.filter(|def| def.stack_limit.is_none() && !def.is_bodiless);
+            let capacity = store.map_or(0, KindDef::capacity);
             let held = self.item_counts.entry(holder).or_default();
             *held = held.saturating_add(count);
             if *held > capacity {
@@ -355,7 +344,7 @@ impl Resolver<'_> {
             let is_member = |actor: &&PlacedActor| group_name(actor, kind) == Some(&group.name);
             let members = || scenario.actors.iter().filter(is_member).map(|member| &*member.name);
             // An actor's id is its index in the list, unless names are repeated.
-            let id = self.scope.scenario_actors.and_then(|cast| cast.get(leader));
+            let id = self.scope.scenario_actors.and_then(|ids| ids.get(leader));
             let placed = id.and_then(|id| scenario.actors.get(id.0 as usize)).filter(is_member);
             if placed.is_none_or(|it| it.name != *leader) && members().all(|it| it != &**leader) {
                 let (place, what) = (place.field("leader"), NameKind::Other("member"));
@@ -364,13 +353,12 @@ impl Resolver<'_> {
             }
             self.actor_id(leader, place)
         });
+        let id = self.actor_id(&group.name, place)?;
+        let kind_place = place.field("kind");
         Some(ResolvedActor {
-            id: self.actor_id(&group.name, place)?,
+            id,
             name: group.name.clone(),
-            kind: group
-                .kind
-                .as_ref()
-                .and_then(|id| self.compiler.kind_index(id, &place.field("kind"))),
+            kind: group.kind.as_ref().and_then(|id| self.compiler.kind_index(id, &kind_place)),
             at: None,
             tags: self.compiler.tags(&group.tags, &place.field("tags")),
             attributes: self.compiler.attributes(&group.attributes, &place.field("attributes")),

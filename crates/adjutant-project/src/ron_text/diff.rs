@@ -387,9 +387,8 @@ impl<'p, 's> Pairs<'p, 's> {
             waiting.entry(key).or_default().push_back(old);
         }
         for new in right {
-            if let Some(old) =
-                of_new(self.news[new]).and_then(|key| waiting.get_mut(&key)?.pop_front())
-            {
+            let key = of_new(self.news[new]);
+            if let Some(old) = key.and_then(|key| waiting.get_mut(&key)?.pop_front()) {
                 self.join(old, new);
             }
         }

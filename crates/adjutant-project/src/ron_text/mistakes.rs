@@ -30,11 +30,8 @@ pub fn conflict_error(text: &str) -> Option<ParseError> {
     let markers = Vec::from_iter(markers.filter(|&at| !tokens.is_in_comment(at)));
     // A single marker in a string may be only a line of arrows.
     let is_conflict = |&at: &usize| markers.len() > 1 || at == 0 || tokens.is_space_at(at - 1);
-    markers
-        .first()
-        .copied()
-        .filter(is_conflict)
-        .map(|at| ParseError::new(at, CONFLICT_MESSAGE, CONFLICT_FIX))
+    let first = markers.first().copied().filter(is_conflict)?;
+    Some(ParseError::new(first, CONFLICT_MESSAGE, CONFLICT_FIX))
 }
 
 /// Finds locations like `(4,5, 2)`, which are probably two numbers with a decimal comma.
@@ -46,7 +43,7 @@ pub fn decimal_commas(text: &str) -> Vec<ParseError> {
             && tokens.text_of(at - 2) != COLOR_FIELD
             && [1, 3, 5].iter().all(|step| is_number(at + step))
     });
-    let faults = openers.filter_map(|at| {
+    let errors = openers.filter_map(|at| {
         let comma = match [at + 2, at + 4].map(|comma| is_unspaced_comma(&tokens, comma)) {
             [true, false] => at + 2,
             [false, true] => at + 4,
@@ -59,7 +56,7 @@ pub fn decimal_commas(text: &str) -> Vec<ParseError> {
         let fix = format!("write `{}`, or put a space after the comma", typed.replace(',', "."));
         Some(ParseError::new(number.start, message, fix))
     });
-    faults.collect()
+    errors.collect()
 }
 
 /// Finds a decimal comma near a parse error's `offset`, if the text `reads_on` with a point there.
@@ -74,8 +71,8 @@ pub fn decimal_comma_near(
     commas.rev().filter_map(|comma| number_around(&tokens, comma)).find_map(|number| {
         let (typed, meant) = (&text[number.clone()], text[number.clone()].replace(',', "."));
         let message = format!("`{typed}` has a decimal comma");
-        let fault = ParseError::new(number.start, message, format!("write `{meant}`"));
-        reads_on(&[&text[..number.start], &meant, &text[number.end..]].concat()).then_some(fault)
+        let error = ParseError::new(number.start, message, format!("write `{meant}`"));
+        reads_on(&[&text[..number.start], &meant, &text[number.end..]].concat()).then_some(error)
     })
 }
 

@@ -52,9 +52,9 @@ pub fn decode(bytes: &[u8]) -> (String, Option<ParseError>) {
     let (text, is_damaged) = encoding.decode_without_bom_handling(bytes);
     let is_damage = |it: char| it == '\0' || (is_damaged && it == char::REPLACEMENT_CHARACTER);
     let damage = text.contains(is_damage).then(|| normalized(&text).find(is_damage)).flatten();
-    let fault = damage
+    let error = damage
         .map(|offset| ParseError::new(offset, "this is not UTF-8 text", "save the file as UTF-8"));
-    (text.into_owned(), fault)
+    (text.into_owned(), error)
 }
 
 pub fn parse<T: DeserializeOwned + Send>(text: &str) -> Result<T, ParseError> {
@@ -69,11 +69,10 @@ pub fn parse<T: DeserializeOwned + Send>(text: &str) -> Result<T, ParseError> {
     let read = |depth: usize| {
         let read =
             |text: &str| options(depth).from_str(text).map_err(|error| to_parse_error(text, error));
-        read(text).map_err(|fault| {
+        read(text).map_err(|error| {
             let reads_on =
-                |mended: &str| read(mended).err().is_none_or(|it| it.offset > fault.offset + 2);
-            mistakes::decimal_comma_near(text, fault.offset, reads_on)
-                .unwrap_or_else(|| fault.clone())
+                |mended: &str| read(mended).err().is_none_or(|it| it.offset > error.offset + 2);
+            mistakes::decimal_comma_near(text, error.offset, reads_on).unwrap_or(error)
         })
     };
     if depth <= SHALLOW_DEPTH {
@@ -128,26 +127,22 @@ fn to_parse_error(text: &str, error: ron::error::SpannedError) -> ParseError {
     let skipped_space = text[start..end.max(start)].trim().is_empty();
     let offset = if skipped_space { end } else { start };
     match error.code {
-        NoSuchStructField { expected, found, .. } => ParseError::new(
-            name_at(&found),
-            format!("unknown field `{found}`"),
-            suggest(&found, expected.iter().copied()),
-        ),
-        NoSuchEnumVariant { expected, found, .. } => ParseError::new(
-            name_at(&found),
-            format!("unknown word `{found}`"),
-            suggest(&found, expected.iter().copied()),
-        ),
-        DuplicateStructField { field, .. } => ParseError::new(
-            name_at(field),
-            format!("the field `{field}` is given twice"),
-            "remove one of them",
-        ),
-        MissingStructField { field, .. } => ParseError::new(
-            end,
-            format!("the field `{field}` is missing"),
-            format!("add `{field}: …` before this bracket"),
-        ),
+        NoSuchStructField { expected, found, .. } => {
+            let fix = suggest(&found, expected.iter().copied());
+            ParseError::new(name_at(&found), format!("unknown field `{found}`"), fix)
+        }
+        NoSuchEnumVariant { expected, found, .. } => {
+            let fix = suggest(&found, expected.iter().copied());
+            ParseError::new(name_at(&found), format!("unknown word `{found}`"), fix)
+        }
+        DuplicateStructField { field, .. } => {
+            let message = format!("the field `{field}` is given twice");
+            ParseError::new(name_at(field), message, "remove one of them")
+        }
+        MissingStructField { field, .. } => {
+            let fix = format!("add `{field}: …` before this bracket");
+            ParseError::new(end, format!("the field `{field}` is missing"), fix)
+        }
         ExpectedDifferentStructName { expected, found } => ParseError::new(
             name_at(&found),
             format!("expected `{expected}`, but this is `{found}`"),
@@ -160,16 +155,15 @@ fn to_parse_error(text: &str, error: ron::error::SpannedError) -> ParseError {
         Message(message) => ParseError::new(offset, message, "correct or remove this value"),
         // Word processors and input methods put in look-alikes that are hard to see.
         _ if let Some(mark) = text[offset..].chars().next().filter(is_non_ascii_symbol) => {
-            ParseError::new(
-                offset,
-                format!("`{mark}` (U+{:04X}) can stand only inside a string", u32::from(mark)),
-                "type a plain space, quote, colon, comma or bracket in its place",
-            )
+            let message =
+                format!("`{mark}` (U+{:04X}) can stand only inside a string", u32::from(mark));
+            let fix = "type a plain space, quote, colon, comma or bracket in its place";
+            ParseError::new(offset, message, fix)
         }
         other => {
             let message = other.to_string();
-            let mut letters = message.chars();
-            let message = letters.next().into_iter().flat_map(char::to_lowercase).chain(letters);
+            let mut chars = message.chars();
+            let message = chars.next().into_iter().flat_map(char::to_lowercase).chain(chars);
             let fix = "check the value here, and the commas, quotes and brackets before it";
             ParseError::new(offset, message.collect::<String>(), fix)
         }

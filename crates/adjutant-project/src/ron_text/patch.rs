@@ -54,8 +54,8 @@ pub(super) fn merge(written: &str, base: &str, new: &str) -> String {
 
 /// Returns the indent of an entry that starts a line.
 fn indent_of<'a>(syntax: &Syntax<'a>, id: EntryId) -> Option<&'a str> {
-    let lead = &syntax.text[syntax[id].leading.clone()];
-    lead.starts_with('\n').then(|| last_indent(lead))
+    let leading = &syntax.text[syntax[id].leading.clone()];
+    leading.starts_with('\n').then(|| last_indent(leading))
 }
 
 fn last_line(text: &str) -> &str {
@@ -140,6 +140,7 @@ impl<'a> Writer<'a> {
             !written.has_comments(body.clone()) && !self.diff.contains_moved.contains(&id);
         let is_word = self.new.bracket(id).is_none() && self.new.name(id) != "None";
         let is_emptied = self.new.children(id).len() == 0;
+        let is_removed = |slot: &Slot| matches!(slot, Slot::Removed(_));
         match change {
             Change::None => {
                 self.key(id, old);
@@ -157,9 +158,7 @@ impl<'a> Writer<'a> {
                 self.print_entry(id);
             }
             Change::Children { slots, .. }
-                if is_plain
-                    && is_emptied
-                    && slots.iter().all(|it| matches!(it, Slot::Removed(_))) =>
+                if is_plain && is_emptied && slots.iter().all(is_removed) =>
             {
                 self.print_entry(id);
             }
@@ -167,9 +166,8 @@ impl<'a> Writer<'a> {
                 // A line that has become too long is laid out again.
                 let was_one_line =
                     is_plain && *has_grown && !written.text[body.clone()].contains('\n');
-                if was_one_line
-                    && (written.children(old).len() == 0 || self.new.token_count(id) > WIDTH)
-                {
+                let was_empty = written.children(old).len() == 0;
+                if was_one_line && (was_empty || self.new.token_count(id) > WIDTH) {
                     return self.print_entry(id);
                 }
                 let was_in_comment = self.is_in_comment;
@@ -209,9 +207,9 @@ impl<'a> Writer<'a> {
     fn print_entry(&mut self, id: EntryId) {
         let (new, indent) = (self.new, last_indent(&self.out).to_owned());
         if !self.diff.contains_moved.contains(&id) || new.children(id).len() == 0 {
-            let (margin, mut text) =
-                (Indentation { indent: &indent, step: self.indent_step }, String::new());
-            print_item(&new.tokens, new[id].item, margin, &mut text);
+            let indentation = Indentation { indent: &indent, step: self.indent_step };
+            let mut text = String::new();
+            print_item(&new.tokens, new[id].item, indentation, &mut text);
             return self.push(&text);
         }
         self.push(&new.text[new[id].body.start..new.head(id).end]);
@@ -226,9 +224,8 @@ impl<'a> Writer<'a> {
     fn insert_entry(&mut self, id: EntryId, separator: &str, wants_comma: bool) {
         let old = self.diff.origins.get(&id).map(|origin| origin.written);
         let written = self.written;
-        for comment in
-            old.iter().flat_map(|&old| written.tokens.comments_in(written[old].leading.clone()))
-        {
+        let above = old.map(|old| written.tokens.comments_in(written[old].leading.clone()));
+        for comment in above.unwrap_or_default() {
             self.push(separator);
             self.copy(comment.clone());
         }
@@ -241,20 +238,20 @@ impl<'a> Writer<'a> {
         let shift = IndentShift { from, to: last_indent(&self.out).to_owned() };
         let outer = std::mem::replace(&mut self.shift, shift);
         self.entry(id);
-        self.tail(old, wants_comma);
+        self.trailing(old, wants_comma);
         self.shift = outer;
     }
 
-    fn tail(&mut self, old: EntryId, wants_comma: bool) {
-        let tail = self.written[old].trailing.clone();
+    fn trailing(&mut self, old: EntryId, wants_comma: bool) {
+        let trailing = self.written[old].trailing.clone();
         match self.written[old].comma {
             Some(comma) if !wants_comma => {
-                self.copy(tail.start..comma);
-                self.copy(comma + 1..tail.end);
+                self.copy(trailing.start..comma);
+                self.copy(comma + 1..trailing.end);
             }
             comma => {
                 self.push(if wants_comma && comma.is_none() { "," } else { "" });
-                self.copy(tail);
+                self.copy(trailing);
             }
         }
     }
@@ -280,14 +277,9 @@ impl<'a> Writer<'a> {
         let ends_in_comma = last.map_or(is_multiline, |it| written[it].comma.is_some());
         let end = slots.iter().rposition(|slot| !matches!(slot, Slot::Removed(_)));
 
-        let has_insertions = slots
-            .iter()
-            .any(|it| matches!(it, Slot::New(id) if !self.diff.origins.contains_key(id)));
-        let wrap = format!(
-            "\n{}{}",
-            if has_insertions { last_indent(&self.out) } else { "" },
-            self.indent_step
-        );
+        let is_new = |it: &Slot| matches!(it, Slot::New(id) if !self.diff.origins.contains_key(id));
+        let indent = if slots.iter().any(is_new) { last_indent(&self.out) } else { "" };
+        let wrap = format!("\n{indent}{}", self.indent_step);
         let mut is_first = true;
         for (at, &slot) in slots.iter().enumerate() {
             let wants_comma = ends_in_comma || Some(at) != end;
@@ -302,29 +294,26 @@ impl<'a> Writer<'a> {
                     Some(origin) => (origin.written, Some(id)),
                     None => {
                         let is_full = !is_multiline && last_line(&self.out).len() >= WIDTH;
-                        self.insert_entry(
-                            id,
-                            if is_full { &wrap } else { own_separator },
-                            wants_comma,
-                        );
+                        let separator = if is_full { &wrap } else { own_separator };
+                        self.insert_entry(id, separator, wants_comma);
                         is_first = false;
                         continue;
                     }
                 },
             };
-            let lead = written[old].leading.clone();
-            let is_bare = !written.text[lead.clone()].contains(['\n', '/']);
+            let leading = written[old].leading.clone();
+            let is_bare = !written.text[leading.clone()].contains(['\n', '/']);
             if is_bare && is_first != (Some(old) == first) {
                 self.push(own_separator);
             } else {
-                self.copy(lead);
+                self.copy(leading);
             }
             match id {
                 Some(id) => self.entry(id),
                 None => self.copy(written[old].body.clone()),
             }
             // A comma at the end of a line is harmless, and removing it would show in a diff.
-            self.tail(old, wants_comma || (is_multiline && written[old].comma.is_some()));
+            self.trailing(old, wants_comma || (is_multiline && written[old].comma.is_some()));
             is_first = false;
         }
         self.copy(foot);

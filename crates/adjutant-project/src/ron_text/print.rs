@@ -17,19 +17,15 @@ pub struct Indentation<'a> {
 /// `tokens` must be of valid RON.
 pub fn print(tokens: &Tokens<'_>) -> String {
     let mut out = String::new();
-    print_item(
-        tokens,
-        Item { key: None, value: 0 },
-        Indentation { indent: "", step: INDENT },
-        &mut out,
-    );
+    let indentation = Indentation { indent: "", step: INDENT };
+    print_item(tokens, Item { key: None, value: 0 }, indentation, &mut out);
     out + "\n"
 }
 
-pub fn print_item(tokens: &Tokens<'_>, item: Item, margin: Indentation<'_>, out: &mut String) {
+pub fn print_item(tokens: &Tokens<'_>, item: Item, outer: Indentation<'_>, out: &mut String) {
     let (first, last) = (item.key.unwrap_or(item.value), tokens.last_token_of(item.value));
     let opener = tokens.opener(item.value).filter(|&opener| opener + 1 < last);
-    let (room, is_top) = (WIDTH.saturating_sub(margin.indent.len() + 1), first == 0);
+    let (room, is_top) = (WIDTH.saturating_sub(outer.indent.len() + 1), first == 0);
     let Some(opener) = opener.filter(|_| is_top || !fits(tokens, first, last, room)) else {
         return out.extend(pieces(tokens, first, last));
     };
@@ -41,16 +37,16 @@ pub fn print_item(tokens: &Tokens<'_>, item: Item, margin: Indentation<'_>, out:
         [only @ Item { key: None, value }]
             if !is_top && tokens.text_of(opener) == "(" && tokens.opener(value).is_some() =>
         {
-            print_item(tokens, only, margin, out);
+            print_item(tokens, only, outer, out);
         }
         _ => {
-            let indent = format!("{}{}", margin.indent, margin.step);
+            let indent = format!("{}{}", outer.indent, outer.step);
             for entry in inner {
                 out.extend(["\n", &indent]);
-                print_item(tokens, entry, Indentation { indent: &indent, ..margin }, out);
+                print_item(tokens, entry, Indentation { indent: &indent, ..outer }, out);
                 out.push(',');
             }
-            out.extend(["\n", margin.indent]);
+            out.extend(["\n", outer.indent]);
         }
     }
     out.push_str(tokens.text_of(last));
@@ -78,7 +74,7 @@ fn pieces<'a>(
             TokenKind::Colon => ": ".into(),
             // Reading would change a bare line end, and a bare control character is invisible.
             TokenKind::Text if text.contains(char::is_control) => ron::from_str::<String>(text)
-                .map_or(text.into(), |words| format!("{words:?}").into()),
+                .map_or(text.into(), |string| format!("{string:?}").into()),
             _ => text.into(),
         }
     })

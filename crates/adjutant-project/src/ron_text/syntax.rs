@@ -71,16 +71,16 @@ impl<'a> Syntax<'a> {
         syntax
     }
 
-    fn entry(&self, item: Item, lead_start: usize) -> Entry {
+    fn entry(&self, item: Item, leading_start: usize) -> Entry {
         let (tokens, mut inner) = (&self.tokens, item.value);
         while tokens.text_of(inner) == "Some"
-            && let Some(held) = tokens.items(inner).next()
+            && let Some(wrapped) = tokens.items(inner).next()
         {
-            inner = held.value;
+            inner = wrapped.value;
         }
         let body = tokens.span(item.key.unwrap_or(item.value)).start
             ..tokens.span(tokens.last_token_of(item.value)).end;
-        let (leading, trailing) = (lead_start..body.start, body.end..body.end);
+        let (leading, trailing) = (leading_start..body.start, body.end..body.end);
         let (children, digest, comma) = Default::default();
         Entry { item, inner, children, digest, leading, body, trailing, comma }
     }

@@ -126,9 +126,8 @@ impl<'a> Tokens<'a> {
                 close < self.list.len() && [self.text_of(open), self.text_of(close)] == ["(", ")"];
             if is_round && self.items(at).take(2).count() == 1 {
                 let comma = (self.list[close - 1].kind == TokenKind::Comma).then_some(close - 1);
-                for span in
-                    [at, open, close].into_iter().chain(comma).map(|at| self.list[at].span())
-                {
+                for token in [at, open, close].into_iter().chain(comma) {
+                    let span = self.span(token);
                     text.to_mut().replace_range(span.clone(), &"    "[..span.len()]);
                 }
             }
@@ -181,12 +180,9 @@ impl<'a> Tokens<'a> {
             found = item;
         }
         let Some(first) = self.list.get(found.value) else { return 0..0 };
-        let is_keyed = found.key.is_some_and(|key| self.list[key].kind == TokenKind::Text);
-        let start = found
-            .key
-            .filter(|_| is_keyed)
-            .map_or(first.span().start, |key| self.list[key].span().start);
-        start..self.list[self.last_token_of(found.value).min(self.list.len() - 1)].span().end
+        let key = found.key.filter(|&key| self.list[key].kind == TokenKind::Text);
+        let start = key.map_or(first.span(), |key| self.span(key)).start;
+        start..self.span(self.last_token_of(found.value).min(self.list.len() - 1)).end
     }
 
     fn span_at(&self, offset: usize) -> Range<usize> {
@@ -255,8 +251,8 @@ impl<'a> Tokens<'a> {
 
 /// `ron` also skips the marks of writing direction. It refuses a wide or unbreakable space, which
 /// is skipped here so that the error is about that space.
-fn is_space(letter: char) -> bool {
-    letter.is_whitespace() || matches!(letter, '\u{200e}' | '\u{200f}')
+fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}')
 }
 
 fn word_length(text: &str) -> usize {

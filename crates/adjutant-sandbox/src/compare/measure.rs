@@ -3,7 +3,7 @@
 use adjutant_core::colony::{ClaimChange, Record, Task};
 use adjutant_core::model::Location;
 use adjutant_core::runtime::program::TaskOrigin;
-use adjutant_core::runtime::{ActorId, EventKind, Host, OrderChange, Outcome, Tick};
+use adjutant_core::runtime::{ActorId, Event, EventKind, Host, OrderChange, Outcome, Tick};
 use rustc_hash::FxHashMap;
 
 use crate::{Sandbox, Topic};
@@ -145,27 +145,24 @@ impl MetricsRecorder {
     }
 
     pub fn metrics(&self, sandbox: &Sandbox) -> RunMetrics {
+        use Measure::*;
         let (end, time) = match self.work {
             WorkPhase::Idle(since, time) | WorkPhase::Finished(since, time) => (Some(since), time),
             WorkPhase::NotStarted | WorkPhase::Active => (None, self.time),
         };
-        let effort = sandbox.board.search_stats();
+        let stats = sandbox.board.search_stats();
         let failed = sandbox.verdicts.iter().filter(|verdict| verdict.failure.is_some()).count();
         let value = |measure: &Measure| match measure {
-            Measure::TimeToFinish => end.map(|end| sandbox.pack().seconds(end - Tick(0))),
-            Measure::DistanceWalked => Some(self.tiles_walked),
-            Measure::IdleShare => {
-                (time.total > 0).then(|| 100.0 * time.idle as f64 / time.total as f64)
+            TimeToFinish => end.map(|end| sandbox.pack().seconds(end - Tick(0))),
+            DistanceWalked => Some(self.tiles_walked),
+            IdleShare => (time.total > 0).then(|| 100.0 * time.idle as f64 / time.total as f64),
+            UnitsLeft => Some(sandbox.runtime.units().count() as f64),
+            ExpectationsFailed => Some(failed as f64),
+            Floods => Some(stats.floods as f64),
+            TilesFlooded => Some(stats.tiles as f64),
+            TasksDone | Refusals | OrdersSucceeded | OrdersFailed | ClaimsReleased => {
+                Some(self.counts.get(measure).copied().unwrap_or(0.0))
             }
-            Measure::UnitsLeft => Some(sandbox.runtime.units().count() as f64),
-            Measure::ExpectationsFailed => Some(failed as f64),
-            Measure::Floods => Some(effort.floods as f64),
-            Measure::TilesFlooded => Some(effort.tiles as f64),
-            Measure::TasksDone
-            | Measure::Refusals
-            | Measure::OrdersSucceeded
-            | Measure::OrdersFailed
-            | Measure::ClaimsReleased => Some(self.counts.get(measure).copied().unwrap_or(0.0)),
         };
         RunMetrics { values: Measure::ALL.iter().map(value).collect(), hash: sandbox.hash() }
     }
@@ -179,14 +176,12 @@ fn counter_for(record: &Record) -> Option<Measure> {
             ClaimChange::Released(_) => Some(Measure::ClaimsReleased),
             _ => None,
         },
-        Record::Runtime(event) => match &event.kind {
-            EventKind::Order { change, .. } => match change {
-                OrderChange::Ended(Outcome::Succeeded) => Some(Measure::OrdersSucceeded),
-                OrderChange::Ended(Outcome::Failed) => Some(Measure::OrdersFailed),
-                _ => None,
-            },
+        Record::Runtime(Event { kind: EventKind::Order { change, .. }, .. }) => match change {
+            OrderChange::Ended(Outcome::Succeeded) => Some(Measure::OrdersSucceeded),
+            OrderChange::Ended(Outcome::Failed) => Some(Measure::OrdersFailed),
             _ => None,
         },
+        Record::Runtime(_) => None,
     }
 }
 

@@ -91,8 +91,8 @@ impl Plan {
             let play = |variant: &Variant| -> Result<Vec<RunMetrics>, Error> {
                 seeds.par_iter().with_max_len(1).map(|&seed| variant.play(seed, progress)).collect()
             };
-            let readings = variants.par_iter().map(play).collect::<Result<_, _>>()?;
-            Ok(Results::new(self.clone(), seeds, readings))
+            let metrics = variants.par_iter().map(play).collect::<Result<_, _>>()?;
+            Ok(Results { plan: self.clone(), seeds, metrics })
         })
     }
 
@@ -115,8 +115,8 @@ impl Plan {
         if let Some(problem) = checked.problems.into_iter().find(Problem::is_error) {
             return Err(Error::InvalidVariant { variant: name, problem: Box::new(problem) });
         }
-        let (stage, _) = ResolvedScenario::new(&project, &self.scenario, &checked.pack);
-        Ok(Variant { pack: checked.pack, scenario: Arc::new(stage) })
+        let (scenario, _) = ResolvedScenario::new(&project, &self.scenario, &checked.pack);
+        Ok(Variant { pack: checked.pack, scenario: Arc::new(scenario) })
     }
 }
 
@@ -127,16 +127,16 @@ impl Variant {
 
     fn play(&self, seed: u64, progress: &Progress) -> Result<RunMetrics, Error> {
         let mut sandbox = Sandbox::new(Arc::clone(&self.pack), Arc::clone(&self.scenario), seed);
-        let mut meter = MetricsRecorder::new(&sandbox);
+        let mut recorder = MetricsRecorder::new(&sandbox);
         while !sandbox.is_over() {
             if sandbox.now().0.is_multiple_of(PROGRESS_TICKS) {
                 progress.step().map_err(|_| Error::Cancelled)?;
             }
             sandbox.step();
             let records = sandbox.take_records();
-            meter.record_tick(&sandbox, &records);
+            recorder.record_tick(&sandbox, &records);
         }
-        Ok(meter.metrics(&sandbox))
+        Ok(recorder.metrics(&sandbox))
     }
 }
 

@@ -10,7 +10,7 @@ pub struct Results {
     pub plan: Plan,
     pub seeds: Vec<u64>,
     /// The metrics of each run, indexed by variant and then by seed.
-    metrics: Vec<Vec<RunMetrics>>,
+    pub(super) metrics: Vec<Vec<RunMetrics>>,
 }
 
 /// One measure of one variant, over all seeds.
@@ -29,10 +29,6 @@ pub struct Row {
 }
 
 impl Results {
-    pub(super) fn new(plan: Plan, seeds: Vec<u64>, metrics: Vec<Vec<RunMetrics>>) -> Self {
-        Self { plan, seeds, metrics }
-    }
-
     pub fn setting(&self) -> Option<&Setting> {
         self.plan.variation.as_ref().map(|variation| &variation.setting)
     }
@@ -46,7 +42,7 @@ impl Results {
     pub fn table(&self) -> Vec<(Measure, Vec<Row>)> {
         let varies = |measure: Measure| {
             let first = self.metrics[0][0].get(measure);
-            self.metrics.iter().flatten().any(|reading| reading.get(measure) != first)
+            self.metrics.iter().flatten().any(|run| run.get(measure) != first)
         };
         let shown = Measure::ALL.iter().copied().filter(|&it| it.is_main() || varies(it));
         shown.map(|measure| (measure, self.rows(measure))).collect()
@@ -55,7 +51,7 @@ impl Results {
     /// Returns the seed and the value of each run of a variant that has the measure.
     pub fn runs(&self, variant: usize, measure: Measure) -> impl Iterator<Item = (u64, f64)> {
         let runs = self.seeds.iter().zip(&self.metrics[variant]);
-        runs.filter_map(move |(&seed, reading)| Some((seed, reading.get(measure)?)))
+        runs.filter_map(move |(&seed, run)| Some((seed, run.get(measure)?)))
     }
 
     /// Returns warnings that keep a reader from drawing false conclusions from the table.
@@ -64,14 +60,12 @@ impl Results {
             |a: &RunMetrics, b: &RunMetrics| Measure::ALL.iter().all(|&it| a.get(it) == b.get(it));
         let (first, others) = (&self.metrics[0], &self.metrics[1..]);
         let mut caveats = Vec::new();
-        if self.seeds.len() > 1
-            && self.metrics.iter().all(|runs| runs.iter().all(|run| alike(run, &runs[0])))
-        {
+        let is_constant = |runs: &Vec<RunMetrics>| runs.iter().all(|run| alike(run, &runs[0]));
+        let is_as_first = |runs: &Vec<RunMetrics>| runs.iter().zip(first).all(|(a, b)| alike(a, b));
+        if self.seeds.len() > 1 && self.metrics.iter().all(is_constant) {
             caveats.push("The seed changed no measure, so this is one case, played many times. For a spread, the scenario needs something random.".to_owned());
         }
-        if !others.is_empty()
-            && others.iter().all(|runs| runs.iter().zip(first).all(|(a, b)| alike(a, b)))
-        {
+        if !others.is_empty() && others.iter().all(is_as_first) {
             caveats.push("The setting changed no measure in this scenario.".to_owned());
         }
         let runs = || self.metrics.iter().flatten();
@@ -94,16 +88,16 @@ impl Results {
         let heading = ["scenario", "setting", "value", "seed"].into_iter().chain(columns);
         let mut lines: Vec<Vec<String>> = vec![heading.chain(["hash"]).map(Into::into).collect()];
         let setting = self.setting().map(Setting::to_string).unwrap_or_default();
-        for (value, readings) in self.plan.values().into_iter().zip(&self.metrics) {
-            for (seed, reading) in self.seeds.iter().zip(readings) {
+        for (value, runs) in self.plan.values().into_iter().zip(&self.metrics) {
+            for (seed, run) in self.seeds.iter().zip(runs) {
                 let mut line = vec![escape_formula(&self.plan.scenario), escape_formula(&setting)];
                 line.extend([value.map(|it| it.to_string()).unwrap_or_default(), seed.to_string()]);
                 line.extend(Measure::ALL.iter().map(|&measure| {
-                    let rounded = reading.get(measure).map(|it| (it * 1e4).round() / 1e4 + 0.0);
+                    let rounded = run.get(measure).map(|it| (it * 1e4).round() / 1e4 + 0.0);
                     rounded.map(|number| number.to_string()).unwrap_or_default()
                 }));
                 // Without the prefix, a spreadsheet would read some hashes as numbers.
-                line.push(format!("0x{:016x}", reading.hash));
+                line.push(format!("0x{:016x}", run.hash));
                 lines.push(line);
             }
         }
@@ -113,7 +107,7 @@ impl Results {
     }
 
     fn rows(&self, measure: Measure) -> Vec<Row> {
-        let all = self.metrics.iter().flatten().filter_map(|reading| reading.get(measure));
+        let all = self.metrics.iter().flatten().filter_map(|run| run.get(measure));
         let decimals = match all.fold(0.0, f64::max) {
             ..10.0 => 2,
             ..1000.0 => 1,
@@ -143,30 +137,28 @@ impl Row {
     pub const SINGLE_VARIANT_COLUMNS: usize = 5;
 
     pub fn cells(&self) -> [String; 7] {
-        let Some(spread) = self.stats else {
+        let Some(stats) = self.stats else {
             return std::array::from_fn(|column| if column == 0 { "none" } else { "" }.to_owned());
         };
         let (mut change, mut interval) = Default::default();
-        if let Some(spread) = self.change {
-            change = match spread.mean {
-                _ if spread.min == 0.0 && spread.max == 0.0 => "same".to_owned(),
+        if let Some(stats) = self.change {
+            change = match stats.mean {
+                _ if stats.min == 0.0 && stats.max == 0.0 => "same".to_owned(),
                 by if self.baseline_mean == 0.0 => self.format_signed(by),
-                by => format!(
-                    "{} ({}%)",
-                    self.format_signed(by),
-                    format_signed(100.0 * by / self.baseline_mean, 1)
-                ),
+                by => {
+                    let percent = format_signed(100.0 * by / self.baseline_mean, 1);
+                    format!("{} ({percent}%)", self.format_signed(by))
+                }
             };
-            if let Some(margin) = spread.margin_of_error().filter(|&margin| margin > 0.0) {
-                let [low, high] =
-                    [-margin, margin].map(|off| self.format_signed(spread.mean + off));
+            if let Some(margin) = stats.margin_of_error().filter(|&margin| margin > 0.0) {
+                let [low, high] = [-margin, margin].map(|off| self.format_signed(stats.mean + off));
                 interval = format!("{low} to {high}");
             }
         }
-        let [mean, least, median, most] =
-            [spread.mean, spread.min, spread.quartiles[1], spread.max].map(|it| self.format(it));
-        let deviation = spread.std_dev.map(|it| self.format(it)).unwrap_or_default();
-        [mean, deviation, least, median, most, change, interval]
+        let [mean, min, median, max] =
+            [stats.mean, stats.min, stats.quartiles[1], stats.max].map(|it| self.format(it));
+        let std_dev = stats.std_dev.map(|it| self.format(it)).unwrap_or_default();
+        [mean, std_dev, min, median, max, change, interval]
     }
 
     /// Returns whether it differs from the first variant by more than the seeds can explain.

@@ -50,12 +50,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_spread_is_as_a_spreadsheet_has_it() {
-        let spread = Stats::of([9.0, 2.0, 4.0, 4.0, 5.0, 4.0, 7.0, 5.0]).unwrap();
-        assert_eq!((spread.mean, spread.min, spread.max), (5.0, 2.0, 9.0));
-        assert_eq!(spread.quartiles, [4.0, 4.5, 5.5]);
-        assert!((spread.std_dev.unwrap() - 2.138).abs() < 1e-3);
-        assert!((spread.margin_of_error().unwrap() - 1.788).abs() < 1e-3);
+    fn stats_are_as_a_spreadsheet_has_them() {
+        let stats = Stats::of([9.0, 2.0, 4.0, 4.0, 5.0, 4.0, 7.0, 5.0]).unwrap();
+        assert_eq!((stats.mean, stats.min, stats.max), (5.0, 2.0, 9.0));
+        assert_eq!(stats.quartiles, [4.0, 4.5, 5.5]);
+        assert!((stats.std_dev.unwrap() - 2.138).abs() < 1e-3);
+        assert!((stats.margin_of_error().unwrap() - 1.788).abs() < 1e-3);
 
         assert_eq!(Stats::of([]), None);
         assert_eq!(Stats::of([0.1]).unwrap().margin_of_error(), None);

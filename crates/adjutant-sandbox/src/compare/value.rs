@@ -59,10 +59,8 @@ impl Value {
     fn keywords() -> impl Iterator<Item = Self> {
         let schemes = SupplyScheme::ALL.iter().copied().map(Self::Supply);
         let haulings = Hauling::ALL.iter().copied().map(Self::Haul);
-        [Self::Unset, Self::Bool(false), Self::Bool(true)]
-            .into_iter()
-            .chain(schemes)
-            .chain(haulings)
+        let plain = [Self::Unset, Self::Bool(false), Self::Bool(true)];
+        plain.into_iter().chain(schemes).chain(haulings)
     }
 
     fn as_integer(self) -> Option<u32> {

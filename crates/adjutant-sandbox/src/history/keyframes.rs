@@ -24,7 +24,7 @@ pub struct Keyframe {
     pub changes_applied: usize,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Keyframes {
     /// Each keyframe with its size in bytes. The first is the start of the run.
     frames: Vec<(Arc<Keyframe>, usize)>,
@@ -38,13 +38,7 @@ pub struct Keyframes {
 
 impl Keyframes {
     pub fn new(start: &Sandbox) -> Self {
-        let mut keyframes = Self {
-            frames: Vec::new(),
-            bytes: 0,
-            next_due: Tick(0),
-            spacing_scale: 1,
-            measured: (0, 1),
-        };
+        let mut keyframes = Self { spacing_scale: 1, ..Self::default() };
         keyframes.add(start, 0);
         keyframes
     }

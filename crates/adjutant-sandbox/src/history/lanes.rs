@@ -65,6 +65,7 @@ impl Lanes {
     }
 
     fn add_record(&mut self, serial: Serial, moment: Tick, record: &Record) {
+        use OrderChange::*;
         let event = match record {
             Record::Runtime(event) => event,
             Record::Board(event) => {
@@ -77,28 +78,25 @@ impl Lanes {
         let &EventKind::Order { order, command, ref change } = &event.kind else { return };
         let lane = self.lanes.entry(event.actor).or_default();
         lane.queued_claims.extend(lane.pending_claim.take().map(|claim| (order, claim)));
-        let claim = (change.is_last() || *change == OrderChange::Started)
-            .then(|| lane.queued_claims.remove(&order));
+        let claim =
+            (change.is_last() || *change == Started).then(|| lane.queued_claims.remove(&order));
         let open = lane.spans.back_mut().filter(|span| span.end.is_none());
+        let end = |outcome: Option<Outcome>| Some((moment, outcome, serial));
         match (change, open) {
-            (&OrderChange::Ended(outcome), Some(span)) if span.order == order => {
-                span.end = Some((moment, Some(outcome), serial))
+            (&Ended(outcome), Some(span)) if span.order == order => span.end = end(Some(outcome)),
+            (Displaced, Some(span)) => span.end = end(None),
+            (Blocked(_), Some(span)) if span.order == order => span.end = end(None),
+            (Dropped(_), Some(span)) if span.order == order => {
+                span.end = end(Some(Outcome::Cancelled))
             }
-            (OrderChange::Displaced, Some(span)) => span.end = Some((moment, None, serial)),
-            (OrderChange::Blocked(_), Some(span)) if span.order == order => {
-                span.end = Some((moment, None, serial))
-            }
-            (OrderChange::Dropped(_), Some(span)) if span.order == order => {
-                span.end = Some((moment, Some(Outcome::Cancelled), serial))
-            }
-            (OrderChange::Started, None) => {
+            (Started, None) => {
                 let (task_type, claim) = claim.flatten().unzip();
                 let cause = claim.unwrap_or(serial);
                 let span = Span { from: moment, end: None, command, task_type, cause, order };
                 lane.spans.push_back(span);
             }
             // An instant order ran beside the current one.
-            (OrderChange::Ended(_), _) => lane.marks.push_back((moment, serial)),
+            (Ended(_), _) => lane.marks.push_back((moment, serial)),
             _ if Topic::of(record).is_setback() => lane.marks.push_back((moment, serial)),
             _ => {}
         }
@@ -108,11 +106,8 @@ impl Lanes {
 impl Lane {
     /// Drops what ended before `start`, and returns whether anything is left.
     fn forget_before(&mut self, start: Serial) -> bool {
-        while self
-            .spans
-            .pop_front_if(|span| span.end.is_some_and(|(.., end)| end < start))
-            .is_some()
-        {}
+        let has_ended = |span: &mut Span| span.end.is_some_and(|(.., end)| end < start);
+        while self.spans.pop_front_if(has_ended).is_some() {}
         while self.marks.pop_front_if(|(_, serial)| *serial < start).is_some() {}
         !self.spans.is_empty() || !self.marks.is_empty()
     }

@@ -65,9 +65,8 @@ impl Change {
     fn bytes(&self) -> usize {
         const ENTRY_BYTES: usize = 64;
         let Self::Edit(pack) = self else { return 0 };
-        size_of::<Pack>()
-            + ENTRY_BYTES
-                * (pack.commands.len() + pack.trees.len() + pack.tags.len() + pack.kinds.len())
+        let entries = pack.commands.len() + pack.trees.len() + pack.tags.len() + pack.kinds.len();
+        size_of::<Pack>() + ENTRY_BYTES * entries
     }
 
     fn apply(&self, sandbox: &mut Sandbox) -> Result<(), Obstacle> {
@@ -107,10 +106,8 @@ impl History {
         budget_bytes: usize,
     ) -> (Self, Sandbox) {
         let mut sandbox = setup.start();
-        let mut history = Self {
-            changes: setup.resolve_inputs(inputs).into(),
-            ..Self::new(&mut sandbox, budget_bytes)
-        };
+        let mut history = Self::new(&mut sandbox, budget_bytes);
+        history.changes = setup.resolve_inputs(inputs).into();
         history.apply_pending_inputs(&mut sandbox);
         (history, sandbox)
     }
@@ -228,10 +225,8 @@ impl History {
             return;
         }
         if self.present.is_none() {
-            self.present = Some(Arc::new(Keyframe {
-                sandbox: sandbox.clone(),
-                changes_applied: self.changes_applied,
-            }));
+            let (sandbox, changes_applied) = (sandbox.clone(), self.changes_applied);
+            self.present = Some(Arc::new(Keyframe { sandbox, changes_applied }));
         }
         let present = self.present.as_deref().filter(|_| moment == self.end);
         let keyframe = present.unwrap_or_else(|| self.keyframes.at_or_before(moment));

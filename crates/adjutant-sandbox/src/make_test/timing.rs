@@ -37,12 +37,12 @@ impl ChangeTracker {
     pub fn new(sandbox: &Sandbox, inputs: &[RecordedInput], scenario: &Scenario) -> Self {
         let (pack, script) = (sandbox.pack(), &scenario.script);
         let units = sandbox.tested_units(inputs, scenario);
-        let follow = |unit: ActorId| {
+        let track = |unit: ActorId| {
             let (orders, tags) = Default::default();
             TrackedUnit { unit, name: sandbox.actor_name(unit), orders, tags }
         };
         Self {
-            units: units.into_iter().take(MAX_PER_CATEGORY).map(follow).collect(),
+            units: units.into_iter().take(MAX_PER_CATEGORY).map(track).collect(),
             script_ticks: script.iter().map(|(at, _)| Tick(0) + pack.ticks(at.get())).collect(),
             slack: pack.ticks(SLACK_SECONDS),
         }

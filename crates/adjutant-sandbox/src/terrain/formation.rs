@@ -94,10 +94,8 @@ impl FormationSearch {
                 break;
             }
             let tiles = tiles.iter().take_while(|&&(rank, _)| rank < searched);
-            best = tiles
-                .map(|&(rank, tile)| (distance(center_of(tile)), rank, tile))
-                .chain(best)
-                .min();
+            let ranked = tiles.map(|&(rank, tile)| (distance(center_of(tile)), rank, tile));
+            best = ranked.chain(best).min();
         }
         best.map(|(.., tile)| tile)
     }

@@ -17,6 +17,7 @@ use crate::import::{FileError, ImportError, read_text};
 const MAX_LAYERS: usize = 4096;
 const MAX_NAME_CHARS: usize = 200;
 
+#[derive(Default)]
 pub struct Document<'e> {
     pub projection: Projection,
     pub is_infinite: bool,
@@ -149,37 +150,30 @@ pub fn load<'e>(file: &Path, root: &'e Element) -> Result<Document<'e>, ImportEr
 
 /// Reads the map without its tilesets and layers.
 fn read_header<'e>(map: &Element) -> Result<Document<'e>, FileError> {
-    if map.name != "map" {
-        let message = format!("this is not a Tiled map: it starts with {}", excerpt(&map.name));
+    require_root(map, "map")?;
+    let orientation = map.get("orientation");
+    if !["orthogonal", "isometric"].contains(&orientation) {
+        let shown = excerpt(orientation);
+        let message = format!("the map is {}, which is not a square grid", shown.trim_matches('"'));
+        return Err(FileError::new(message, "Use an orthogonal or an isometric map"));
+    }
+    let side = |key: &str| map.required::<NonZeroU32>(key).map(|side| f64::from(side.get()));
+    let tile_pixels = Location::new(side("tilewidth")?, side("tileheight")?);
+    let is_infinite = ["1", "true"].contains(&map.get("infinite"));
+    Ok(Document {
+        projection: Projection { tile_pixels, is_isometric: orientation == "isometric" },
+        is_infinite,
+        bounds: (!is_infinite).then(|| Bounds::of(map, [0, 0])).transpose()?,
+        ..Document::default()
+    })
+}
+
+fn require_root(root: &Element, kind: &str) -> Result<(), FileError> {
+    if root.name != kind {
+        let message = format!("this is not a Tiled {kind}: it starts with {}", excerpt(&root.name));
         return Err(FileError::new(message, "Choose a file that Tiled has saved as one"));
     }
-    let is_isometric = match map.get("orientation") {
-        "orthogonal" | "isometric" => map.get("orientation") == "isometric",
-        other => {
-            let message = format!(
-                "the map is {}, which is not a square grid",
-                excerpt(other).trim_matches('"')
-            );
-            return Err(FileError::new(message, "Use an orthogonal or an isometric map"));
-        }
-    };
-    let side = |key: &str| map.required::<NonZeroU32>(key).map(|side| f64::from(side.get()));
-    let projection = Projection {
-        tile_pixels: Location::new(side("tilewidth")?, side("tileheight")?),
-        is_isometric,
-    };
-    let is_infinite = ["1", "true"].contains(&map.get("infinite"));
-    let bounds = (!is_infinite).then(|| Bounds::of(map, [0, 0])).transpose()?;
-    let (tilesets, layers, image_layers, layer_properties) = Default::default();
-    Ok(Document {
-        projection,
-        is_infinite,
-        bounds,
-        tilesets,
-        layers,
-        image_layers,
-        layer_properties,
-    })
+    Ok(())
 }
 
 struct Loader<'a> {
@@ -204,14 +198,14 @@ impl Loader<'_> {
             let text = read_text(&path)?;
             self.bytes_read += text.len() as u64;
             if self.bytes_read > limits::FILE_BYTES {
-                let message = "with this, the tilesets and templates are past the limit of 64 MiB";
+                let limit = limits::FILE_BYTES >> 20;
+                let message = format!(
+                    "with this, the tilesets and templates are past the limit of {limit} MiB"
+                );
                 return Err(FileError::new(message, "Use fewer"));
             }
             let root = Element::read(&text)?;
-            let message =
-                format!("this is not a Tiled {kind}: it starts with {}", excerpt(&root.name));
-            let other = FileError::new(message, "Choose a file that Tiled has saved as one");
-            if root.name == kind { Ok(root) } else { Err(other) }
+            require_root(&root, kind).map(|()| root)
         };
         let root = read().map_err(|error| {
             let message = format!("{}, and {} needs it", error.message, self.map_file.display());
@@ -224,11 +218,11 @@ impl Loader<'_> {
         let mut tilesets = Tilesets::default();
         for element in holder.children_named("tileset") {
             let first = element.required("firstgid").map_err(|error| error.in_file(file))?;
-            let source = Some(element.get("source")).filter(|source| !source.is_empty());
-            let part =
+            let source = element.non_empty("source");
+            let external =
                 source.map(|source| self.read_external(file, source, "tileset")).transpose()?;
             let (file, element) =
-                part.as_ref().map_or((file, element), |(path, root)| (path, root));
+                external.as_ref().map_or((file, element), |(path, root)| (path, root));
             let tileset = self.tileset(element).map_err(|error| error.in_file(file))?;
             tilesets.0.insert(first, Rc::new(tileset));
         }
@@ -297,9 +291,8 @@ impl Loader<'_> {
                     LayerContent::Tiles(element)
                 }
                 _ => {
-                    let objects = element
-                        .children_named("object")
-                        .map(|it| self.map_object(it, &document.tilesets));
+                    let objects = element.children_named("object");
+                    let objects = objects.map(|it| self.map_object(it, &document.tilesets));
                     LayerContent::Objects(objects.collect::<Result<_, _>>()?)
                 }
             };
@@ -307,7 +300,7 @@ impl Loader<'_> {
                 let message = format!("there are more layers than the limit of {MAX_LAYERS}");
                 return Err(in_file(FileError::new(message, "Merge some")));
             }
-            let path = Vec::from_iter(ancestry.iter().map(|label| label.name.as_str())).join("/");
+            let path = Vec::from_iter(ancestry.iter().map(|info| info.name.as_str())).join("/");
             document.layer_properties.extend(names(element));
             document.layers.push(Layer { path, ancestry, offset, content });
         }
@@ -320,17 +313,15 @@ impl Loader<'_> {
         element: &Element,
         tilesets: &Tilesets,
     ) -> Result<Object, ImportError> {
+        let file = self.map_file;
         self.object_count += 1;
         if self.object_count > limits::ACTORS {
             let message = format!("there are more objects than the limit of {}", limits::ACTORS);
-            return Err(element
-                .with_line(FileError::new(message, "Remove some"))
-                .in_file(self.map_file));
+            return Err(element.with_line(FileError::new(message, "Remove some")).in_file(file));
         }
-        let template = Some(element.get("template")).filter(|named| !named.is_empty());
+        let template = element.non_empty("template");
         let template = template.map(|named| self.template(named)).transpose()?.unwrap_or_default();
-        let mut object = read_object(element, template, tilesets)
-            .map_err(|error| error.in_file(self.map_file))?;
+        let mut object = read_object(element, template, tilesets).map_err(|it| it.in_file(file))?;
         if let Some(tile) = object.tile() {
             let class =
                 Rc::clone(if object.class.is_empty() { &tile.class } else { &object.class });
@@ -373,18 +364,12 @@ impl Document<'_> {
 
 /// Reads an object's or a tile's class. Only Tiled 1.9 wrote it as `class` and not `type`.
 fn class_of(element: &Element) -> Option<Rc<str>> {
-    ["type", "class"]
-        .map(|key| element.get(key))
-        .into_iter()
-        .find(|it| !it.is_empty())
-        .map(Rc::from)
+    element.non_empty("type").or(element.non_empty("class")).map(Rc::from)
 }
 
 fn read_xy(element: &Element, [x, y]: [&str; 2], default: Location) -> Result<Location, FileError> {
-    Ok(Location::new(
-        element.float(x)?.unwrap_or(default.x),
-        element.float(y)?.unwrap_or(default.y),
-    ))
+    let (x, y) = (element.float(x)?, element.float(y)?);
+    Ok(Location::new(x.unwrap_or(default.x), y.unwrap_or(default.y)))
 }
 
 fn read_object(
@@ -410,7 +395,7 @@ fn read_object(
     }
     Ok(Object {
         id: element.optional("id")?.unwrap_or_default(),
-        name: Some(element.get("name")).filter(|it| !it.is_empty()).map_or(template.name, Rc::from),
+        name: element.non_empty("name").map_or(template.name, Rc::from),
         class: class_of(element).unwrap_or(template.class),
         at: read_xy(element, ["x", "y"], Location::default())?,
         size: read_xy(element, ["width", "height"], template.size)?,

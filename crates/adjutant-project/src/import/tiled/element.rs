@@ -28,18 +28,20 @@ pub struct Element {
 
 impl Element {
     pub fn read(text: &str) -> Result<Self, FileError> {
+        let fix = "Choose a file that Tiled has saved";
         match text.trim_start().chars().next() {
             Some('<') => read_xml(text),
             Some('{') => super::json::read(text),
-            _ => Err(FileError::new(
-                "this is neither XML nor JSON",
-                "Choose a file that Tiled has saved",
-            )),
+            _ => Err(FileError::new("this is neither XML nor JSON", fix)),
         }
     }
 
     pub fn get(&self, key: &str) -> &str {
         self.attributes.get(key).map_or("", |value| value.trim())
+    }
+
+    pub fn non_empty(&self, key: &str) -> Option<&str> {
+        Some(self.get(key)).filter(|value| !value.is_empty())
     }
 
     pub fn children_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {
@@ -158,8 +160,7 @@ impl Builder {
             None => return Some(element),
             // Tiles that are elements are gathered as CSV.
             Some(data) if element.name == "tile" && ["data", "chunk"].contains(&&*data.name) => {
-                let gid = Some(element.get("gid")).filter(|it| !it.is_empty()).unwrap_or("0");
-                data.text.extend([gid, ","]);
+                data.text.extend([element.non_empty("gid").unwrap_or("0"), ","]);
             }
             Some(parent) => {
                 self.count += 1;

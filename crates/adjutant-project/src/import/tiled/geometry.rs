@@ -10,7 +10,7 @@ use super::tile_data::Gid;
 /// An ellipse is taken as a polygon of this many corners.
 const ELLIPSE_CORNERS: u32 = 64;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Projection {
     pub tile_pixels: Location,
     pub is_isometric: bool,
@@ -66,13 +66,17 @@ impl Sprite {
         tile.collision_shapes.iter().filter_map(|shape| {
             Some(Outline::of(shape)?.map(|point| {
                 let at = shape.at + rotated(point, shape.rotation);
-                let share = self
-                    .gid
-                    .flipped(Location::new(at.x / self.image_size.x, at.y / self.image_size.y));
+                let share = Location::new(at.x / self.image_size.x, at.y / self.image_size.y);
+                let share = self.gid.flipped(share);
                 self.corner + Location::new(share.x * self.size.x, share.y * self.size.y)
             }))
         })
     }
+}
+
+pub fn centroid(points: &[Location]) -> Location {
+    let sum = points.iter().fold(Location::default(), |sum, &it| sum + it);
+    sum * (1.0 / points.len().max(1) as f64)
 }
 
 fn rotated(point: Location, degrees: f64) -> Location {
@@ -107,9 +111,8 @@ impl Projection {
 
     fn image_size(self, tileset: &Tileset, gid: Gid) -> Location {
         let own = tileset.tiles.get(&gid.number()).and_then(|tile| tile.size);
-        own.or(Some(tileset.tile_size))
-            .filter(|it| it.x > 0.0 && it.y > 0.0)
-            .unwrap_or(self.tile_pixels)
+        let size = own.unwrap_or(tileset.tile_size);
+        if size.x > 0.0 && size.y > 0.0 { size } else { self.tile_pixels }
     }
 
     fn sprite(self, object: &Object) -> Option<Sprite> {
@@ -145,13 +148,9 @@ impl Projection {
 
     /// Returns the center of an object's footprint if it is a tile, or else of its shape.
     pub fn standing_point(self, object: &Object, offset: Location) -> Location {
-        let middle = |points: &[Location]| {
-            points.iter().fold(Location::default(), |sum, &it| sum + it)
-                * (1.0 / points.len().max(1) as f64)
-        };
         let point = match (self.sprite(object), &object.shape) {
-            (Some(sprite), _) => middle(&self.footprint(&sprite).points),
-            (_, Shape::Polygon(points) | Shape::Polyline(points)) => middle(points),
+            (Some(sprite), _) => centroid(&self.footprint(&sprite).points),
+            (_, Shape::Polygon(points) | Shape::Polyline(points)) => centroid(points),
             _ => object.size * 0.5,
         };
         self.project_point(object, offset, point)
@@ -166,10 +165,8 @@ impl Projection {
                 outlines.push(self.footprint(&sprite));
             }
         }
-        outlines
-            .into_iter()
-            .map(|it| it.map(|point| self.project_point(object, offset, point)))
-            .collect()
+        let project = |point: Location| self.project_point(object, offset, point);
+        outlines.into_iter().map(|it| it.map(project)).collect()
     }
 
     /// Returns the collision shapes of a tile that is painted at 0, 0.

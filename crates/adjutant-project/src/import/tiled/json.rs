@@ -1,6 +1,6 @@
 //! Tiled's JSON files, as the elements that their XML would have.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::element::Element;
 use super::tile_data::SAVE_AGAIN;
@@ -61,9 +61,7 @@ fn element(name: &str, value: &Value) -> Element {
         }
     }
     if let Some((width, height)) = fields.get("imagewidth").zip(fields.get("imageheight")) {
-        element
-            .children
-            .push(self::element("image", &serde_json::json!({"width": width, "height": height})));
+        element.children.push(self::element("image", &json!({"width": width, "height": height})));
     }
     element
 }
@@ -77,18 +75,14 @@ fn layer(value: &Value) -> Element {
 fn properties(value: &Value) -> Element {
     let listed = value.as_array().into_iter().flatten().map(|it| element("property", it));
     let named = value.as_object().into_iter().flatten();
-    let named = named
-        .map(|(name, it)| element("property", &serde_json::json!({"name": name, "value": it})));
+    let named = named.map(|(name, it)| element("property", &json!({"name": name, "value": it})));
     Element { children: listed.chain(named).collect(), ..element("properties", &Value::Null) }
 }
 
 fn points(name: &str, value: &Value) -> Element {
     let points =
         value.as_array().into_iter().flatten().map(|it| format!("{},{} ", it["x"], it["y"]));
-    Element {
-        attributes: [("points".to_owned(), points.collect())].into(),
-        ..element(name, &Value::Null)
-    }
+    element(name, &json!({"points": String::from_iter(points)}))
 }
 
 fn data(layer: &Fields) -> Element {

@@ -33,16 +33,12 @@ pub fn read(
     let (in_file, budget) = (|error: FileError| error.in_file(file), &WorkBudget::default());
     let root = Element::read(text).map_err(in_file)?;
     let map = &document::load(file, &root)?;
-    let cast = ActorObjects::find(map, project, budget, report).map_err(in_file)?;
-    let mask =
-        WallFinder { map, actors: &cast, budget }.find(walls, report).map_err(
-            |error| match error {
-                WallError::InvalidFile(error) => in_file(error),
-                WallError::Ambiguous { why, choices } => {
-                    ImportError::AmbiguousWalls { why, choices }
-                }
-            },
-        )?;
+    let actors = ActorObjects::find(map, project, budget, report).map_err(in_file)?;
+    let finder = WallFinder { map, actors: &actors, budget };
+    let mask = finder.find(walls, report).map_err(|error| match error {
+        WallError::InvalidFile(error) => in_file(error),
+        WallError::Ambiguous { why, choices } => ImportError::AmbiguousWalls { why, choices },
+    })?;
     let rows = mask.walls.chunks(mask.bounds.columns().count());
     let rows =
         rows.map(|row| row.iter().map(|&is_wall| if is_wall { WALL } else { GROUND }).collect());
@@ -62,6 +58,6 @@ pub fn read(
         report.note(format!("The map is infinite. Tiled's tile {left}, {top} is 0, 0 here."));
     }
     let origin = Location::new(left as f64, top as f64);
-    let actors = objects::place_actors(cast.objects, origin, &ground, project, report);
+    let actors = objects::place_actors(actors.objects, origin, &ground, project, report);
     Ok((ground.rows, actors))
 }

@@ -33,6 +33,11 @@ impl ActorObject {
         let name = if self.name.is_empty() { &self.kind.0 } else { &self.name };
         format!("Object {}, {}", self.object_id, excerpt(name))
     }
+
+    /// Reports that the object, or a part of it, is left out.
+    fn skip(&self, report: &mut Report, what: String) {
+        report.add_skipped(format!("{}: {what}.", self.label()));
+    }
 }
 
 pub struct ActorObjects {
@@ -66,12 +71,11 @@ impl ActorObjects {
                     continue;
                 };
                 budget.spend(object.properties.count() * PROPERTY_STEPS)?;
-                let is_placed = !project.kinds[&kind].bodiless;
-                let mut spot = ActorObject {
+                let position = || map.projection.standing_point(object, layer.offset);
+                let mut actor = ActorObject {
                     object_id: object.id,
                     name: object.name.to_string(),
-                    position: is_placed
-                        .then(|| map.projection.standing_point(object, layer.offset)),
+                    position: (!project.kinds[&kind].bodiless).then(position),
                     kind,
                     properties: BTreeMap::new(),
                 };
@@ -79,16 +83,12 @@ impl ActorObjects {
                     match text_of(name, value, &names) {
                         Ok(text) => {
                             budget.spend(name.len() + text.map_or(0, str::len))?;
-                            spot.properties.extend(text.map(|it| (name.to_owned(), it.to_owned())));
+                            actor.properties.extend(text.map(|it| (name.into(), it.into())));
                         }
-                        Err(why) => report.add_skipped(format!(
-                            "{}: its {}, {why}.",
-                            spot.label(),
-                            excerpt(name)
-                        )),
+                        Err(why) => actor.skip(report, format!("its {}, {why}", excerpt(name))),
                     }
                 }
-                actors.objects.push(spot);
+                actors.objects.push(actor);
             }
         }
         for entry in unknown.into_iter().filter(|&(_, count)| count > 0) {
@@ -102,7 +102,7 @@ impl ActorObjects {
     }
 
     pub fn positions(&self) -> impl Iterator<Item = Location> {
-        self.objects.iter().filter_map(|spot| spot.position)
+        self.objects.iter().filter_map(|object| object.position)
     }
 }
 
@@ -152,44 +152,41 @@ fn kind_named(class: &str, project: &Project) -> Option<KindId> {
 
 /// `origin` is the Tiled tile that is 0, 0 in `map`. Actors that cannot stand there are skipped.
 pub fn place_actors(
-    spots: Vec<ActorObject>,
+    objects: Vec<ActorObject>,
     origin: Location,
     map: &Map,
     project: &Project,
     report: &mut Report,
 ) -> Vec<PlacedActor> {
     let (mut placed, mut unused) = (Vec::new(), BTreeSet::new());
-    for spot in spots {
+    for object in objects {
         // Here, whole coordinates are the centers of tiles.
         let rounded = |it: f64| ((it - 0.5) * 1000.0).round() / 1000.0 + 0.0;
-        let at = spot
-            .position
-            .map(|it| Location::new(rounded(it.x - origin.x), rounded(it.y - origin.y)));
-        let is_unit = project.kinds[&spot.kind].default_command.is_some();
-        let fault = at.and_then(|at| match map.tile_at(at) {
+        let at = object.position.map(|it| it - origin);
+        let at = at.map(|it| Location::new(rounded(it.x), rounded(it.y)));
+        let is_unit = project.kinds[&object.kind].default_command.is_some();
+        let why_not = at.and_then(|at| match map.tile_at(at) {
             None => Some(format!("it is off the map, at {at}")),
-            Some(tile) if is_unit && map.is_wall(tile) => {
-                Some(format!("it is inside a wall, at {at}"))
+            Some(tile) => {
+                (is_unit && map.is_wall(tile)).then(|| format!("it is inside a wall, at {at}"))
             }
-            Some(_) => None,
         });
-        if let Some(fault) = fault {
-            report.add_skipped(format!("{}: {fault}.", spot.label()));
+        if let Some(why) = why_not {
+            object.skip(report, why);
             continue;
         }
-        let mut actor = PlacedActor { kind: spot.kind.clone(), at, ..PlacedActor::default() };
-        for (name, value) in &spot.properties {
+        let mut actor = PlacedActor { kind: object.kind.clone(), at, ..PlacedActor::default() };
+        for (name, value) in &object.properties {
             match set_property(&mut actor, name, value, project) {
                 Some(true) => {}
-                Some(false) => report.add_skipped(format!(
-                    "{}: its {name} of {}, which is not a number that it can have.",
-                    spot.label(),
-                    excerpt(value)
-                )),
+                Some(false) => {
+                    let what = format!("its {name} of {}", excerpt(value));
+                    object.skip(report, format!("{what}, which is not a number that it can have"));
+                }
                 None => _ = unused.insert(name.clone()),
             }
         }
-        placed.push((spot, actor));
+        placed.push((object, actor));
     }
     if !unused.is_empty() {
         let unused = quoted(&Vec::from_iter(unused));
@@ -232,25 +229,22 @@ fn assign_names(
 ) -> Vec<PlacedActor> {
     let mut taken: HashSet<ActorName> =
         placed.iter().filter_map(|(_, it)| it.squad.clone()).collect();
-    for (spot, actor) in placed.iter_mut().filter(|(spot, _)| !spot.name.is_empty()) {
-        if taken.insert(spot.name.as_str().into()) {
-            actor.name = spot.name.as_str().into();
+    for (object, actor) in placed.iter_mut().filter(|(object, _)| !object.name.is_empty()) {
+        if taken.insert(object.name.as_str().into()) {
+            actor.name = object.name.as_str().into();
         }
     }
     let mut counts = HashMap::<&str, usize>::new();
-    for (spot, actor) in placed.iter_mut().filter(|(_, actor)| actor.name.is_empty()) {
-        let stem = if spot.name.is_empty() { &spot.kind.0 } else { &spot.name };
-        let count = counts.entry(stem).or_insert(usize::from(!spot.name.is_empty()));
+    for (object, actor) in placed.iter_mut().filter(|(_, actor)| actor.name.is_empty()) {
+        let stem = if object.name.is_empty() { &object.kind.0 } else { &object.name };
+        let count = counts.entry(stem).or_insert(usize::from(!object.name.is_empty()));
         while actor.name.is_empty() || !taken.insert(actor.name.clone()) {
             *count += 1;
             actor.name = ActorName(format!("{stem} {count}"));
         }
-        if !spot.name.is_empty() {
-            report.note(format!(
-                "{}: its name is taken, so it is {}.",
-                spot.label(),
-                excerpt(&actor.name)
-            ));
+        if !object.name.is_empty() {
+            let name = excerpt(&actor.name);
+            report.note(format!("{}: its name is taken, so it is {name}.", object.label()));
         }
     }
     placed.into_iter().map(|(_, actor)| actor).collect()

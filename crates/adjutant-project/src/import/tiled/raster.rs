@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use adjutant_core::model::Location;
 
-use super::geometry::Outline;
+use super::geometry::{Outline, centroid};
 use super::tile_data::Bounds;
 use crate::import::FileError;
 
@@ -64,10 +64,9 @@ impl WallMask {
         budget.spend(points.len())?;
         let area = edges().map(|(a, b)| a.x * b.y - b.x * a.y).sum::<f64>().abs() / 2.0;
         if !outline.is_closed || area == 0.0 {
-            let edges = edges().take(points.len().saturating_sub(usize::from(!outline.is_closed)));
-            return edges
-                .into_iter()
-                .try_fold(false, |is_on, (a, b)| Ok(self.draw_line(a, b, budget)? || is_on));
+            let count = points.len().saturating_sub(usize::from(!outline.is_closed));
+            let draw = |is_on, (a, b)| Ok(self.draw_line(a, b, budget)? || is_on);
+            return edges().take(count).try_fold(false, draw);
         }
         let is_thin = 2.0 * area < edges().map(|(a, b)| a.distance(b)).sum();
         let mut is_drawn = self.fill_scanlines(points, false, is_thin, budget)?;
@@ -75,8 +74,7 @@ impl WallMask {
             is_drawn |= self.fill_scanlines(points, true, is_thin, budget)?;
         }
         if !is_drawn {
-            let sum = points.iter().fold(Location::default(), |sum, &it| sum + it);
-            self.set(tile_at(sum * (1.0 / points.len() as f64)));
+            self.set(tile_at(centroid(points)));
         }
         Ok(true)
     }
@@ -108,13 +106,11 @@ impl WallMask {
             crossings.sort_unstable_by(f64::total_cmp);
             budget.spend(points.len())?;
             for &[from, to] in crossings.as_chunks().0 {
-                let (covered, middle) =
-                    (covered_tiles(from, to), ((from + to) / 2.0).floor() as i64);
-                let tiles = if covered.is_empty() && is_thin {
-                    middle..middle.saturating_add(1)
-                } else {
-                    covered
-                };
+                let mut tiles = covered_tiles(from, to);
+                if tiles.is_empty() && is_thin {
+                    let middle = ((from + to) / 2.0).floor() as i64;
+                    tiles = middle..middle.saturating_add(1);
+                }
                 is_drawn |= !tiles.is_empty();
                 let tiles = clamp_range(tiles, &along);
                 budget.spend(tiles.clone().count())?;

@@ -44,10 +44,9 @@ impl Bounds {
 
     pub fn of_chunk(chunk: &Element) -> Result<Self, FileError> {
         let near = |key: &str| {
-            let value = Some(chunk.required::<i64>(key)?);
-            value
-                .filter(|it| (-MAX_COORDINATE..MAX_COORDINATE).contains(it))
-                .ok_or_else(|| chunk.bad_number(key))
+            let value = chunk.required(key)?;
+            let is_near = (-MAX_COORDINATE..MAX_COORDINATE).contains(&value);
+            if is_near { Ok(value) } else { Err(chunk.bad_number(key)) }
         };
         Self::of(chunk, [near("x")?, near("y")?])
     }
@@ -156,20 +155,16 @@ pub fn for_each_tile(
         ["encoding", "compression"].map(|key| layer.child("data").map_or("", |it| it.get(key)));
     for (part, bounds) in parts {
         let (width, height) = bounds.size()?;
-        budget.spend(width * height)?;
-        let gids = unpack(&part.text, packing, width * height + 1)
-            .map_err(|error| part.with_line(error))?;
-        if gids.len() != width * height {
-            let found = if gids.len() > width * height {
-                "more".to_owned()
-            } else {
-                gids.len().to_string()
-            };
+        let count = width * height;
+        budget.spend(count)?;
+        let gids = unpack(&part.text, packing, count + 1).map_err(|error| part.with_line(error))?;
+        if gids.len() != count {
+            let found = if gids.len() > count { "more".to_owned() } else { gids.len().to_string() };
             return Err(damaged(&format!("should have {width} × {height} tiles, and has {found}")));
         }
-        let mut tiles =
-            bounds.tiles().zip(gids).filter_map(|(tile, bits)| Some((tile, Gid::new(bits)?)));
-        tiles.try_for_each(|(tile, gid)| visit(tile, gid))?;
+        for (tile, bits) in bounds.tiles().zip(gids) {
+            Gid::new(bits).map_or(Ok(()), |gid| visit(tile, gid))?;
+        }
     }
     Ok(())
 }
@@ -178,17 +173,17 @@ pub fn for_each_tile(
 fn unpack(
     text: &str,
     [encoding, compression]: [&str; 2],
-    most: usize,
+    limit: usize,
 ) -> Result<Vec<u32>, FileError> {
     let number = |word: &str| {
         let message = || format!("{} in a layer's data is not a tile number", excerpt(word.trim()));
         word.trim().parse().map_err(|_| FileError::new(message(), SAVE_AGAIN))
     };
     match (encoding, compression) {
-        ("" | "csv", "") => text.trim().split_terminator(',').take(most).map(number).collect(),
+        ("" | "csv", "") => text.trim().split_terminator(',').take(limit).map(number).collect(),
         ("base64", _) => {
             let compact = String::from_iter(text.split_whitespace());
-            let bytes = inflate(&compact, compression, most * BYTES_PER_TILE)?;
+            let bytes = inflate(&compact, compression, limit * BYTES_PER_TILE)?;
             match bytes.as_chunks::<BYTES_PER_TILE>() {
                 (tiles, []) => Ok(tiles.iter().copied().map(u32::from_le_bytes).collect()),
                 _ => Err(FileError::new("a layer's data ends within a tile", SAVE_AGAIN)),
@@ -198,7 +193,7 @@ fn unpack(
     }
 }
 
-fn inflate(text: &str, compression: &str, most: usize) -> Result<Vec<u8>, FileError> {
+fn inflate(text: &str, compression: &str, limit: usize) -> Result<Vec<u8>, FileError> {
     let damaged = |why: &dyn std::fmt::Display| {
         let why = why.to_string();
         let why = why.trim_end_matches('.');
@@ -214,7 +209,7 @@ fn inflate(text: &str, compression: &str, most: usize) -> Result<Vec<u8>, FileEr
         "zstd" => Box::new(zstd::Decoder::with_buffer(packed).map_err(|it| damaged(&it))?),
         other => return Err(unknown_encoding(other)),
     };
-    unpacked.take(most as u64).read_to_end(&mut bytes).map_err(|it| damaged(&it))?;
+    unpacked.take(limit as u64).read_to_end(&mut bytes).map_err(|it| damaged(&it))?;
     Ok(bytes)
 }
 

@@ -1,5 +1,7 @@
 //! The names, classes and properties by which people mark what blocks the way.
 
+use adjutant_core::model::Location;
+
 use super::document::{Layer, LayerInfo, Object, Shape, Tile};
 use super::properties::Properties;
 
@@ -58,10 +60,10 @@ const OPEN_WORDS: [&str; 2] = ["walkable", "passable"];
 /// Splits a name such as `OuterWalls2` or `outer_walls` into lower-case words.
 fn words(name: &str) -> Vec<String> {
     let (mut spaced, mut is_after_small) = (String::new(), false);
-    for letter in name.chars().take(200) {
-        spaced.extend((is_after_small && letter.is_uppercase()).then_some(' '));
-        spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
-        is_after_small = letter.is_lowercase();
+    for c in name.chars().take(200) {
+        spaced.extend((is_after_small && c.is_uppercase()).then_some(' '));
+        spaced.push(if c.is_alphabetic() { c } else { ' ' });
+        is_after_small = c.is_lowercase();
     }
     let words = spaced.split_whitespace().map(str::to_lowercase);
     words.filter(|word| !FILLER_WORDS.contains(&word.as_str())).collect()
@@ -99,9 +101,7 @@ impl Tile {
     /// Points do not count, since they only mark a spot, such as where a hand is.
     fn has_shapes(&self) -> bool {
         let is_point = |it: &Object| {
-            matches!(it.shape, Shape::Point | Shape::Rectangle)
-                && it.size.x == 0.0
-                && it.size.y == 0.0
+            matches!(it.shape, Shape::Point | Shape::Rectangle) && it.size == Location::default()
         };
         !self.collision_shapes.iter().all(is_point)
     }
@@ -118,10 +118,10 @@ impl Object {
 impl Layer<'_> {
     /// Goes by the class or a property of the layer, or of a group around it.
     pub fn is_marked_as_walls(&self) -> bool {
-        let says = |label: &LayerInfo| {
-            blocks(&label.properties).or(means_walls(&label.class).then_some(true))
+        let says = |info: &LayerInfo| {
+            blocks(&info.properties).or(means_walls(&info.class).then_some(true))
         };
-        self.ancestry.iter().rev().find_map(|label| says(label)).unwrap_or(false)
+        self.ancestry.iter().rev().find_map(|info| says(info)).unwrap_or(false)
     }
 
     /// A group named "Walls" may hold their art, but one named "Collision" does not.
@@ -132,10 +132,10 @@ impl Layer<'_> {
 
     /// Whether it, or a group around it, says that nothing on it blocks.
     pub fn is_marked_passable(&self) -> bool {
-        self.ancestry.iter().rev().find_map(|label| blocks(&label.properties)) == Some(false)
+        self.ancestry.iter().rev().find_map(|info| blocks(&info.properties)) == Some(false)
     }
 
     pub fn is_named_as_collision(&self) -> bool {
-        self.ancestry.iter().any(|label| means_collision(&label.name))
+        self.ancestry.iter().any(|info| means_collision(&info.name))
     }
 }

@@ -14,7 +14,7 @@ use crate::import::{FileError, Preview, Report, WallChoice, Walls};
 
 const NO_WALL_LAYER: &str = "the map does not say which layers hold the walls";
 /// How far from its cell a tile's collision shapes count.
-const STAMP_REACH: i64 = 64;
+const MAX_SHAPE_REACH: i64 = 64;
 const MAX_PREVIEWS: usize = 64;
 const PREVIEW_SIDE: usize = 128;
 
@@ -61,10 +61,8 @@ impl WallFinder<'_> {
         for (at, layer) in self.map.layers.iter().enumerate().filter(|_| *walls != Walls::Nowhere) {
             self.draw(at, layer, chosen.contains(&at), &mut found)?;
         }
-        let has_marks = [&found.whole_layers, &found.marked_tiles, &found.shapes]
-            .iter()
-            .any(|it| !it.is_empty());
-        if *walls == Walls::AsMarked && !has_marks {
+        let sources = [&found.whole_layers, &found.marked_tiles, &found.shapes];
+        if *walls == Walls::AsMarked && sources.iter().all(|it| it.is_empty()) {
             self.find_by_names(&mut found)?;
         }
         self.write_report(&found, walls, report);
@@ -99,17 +97,13 @@ impl WallFinder<'_> {
             &|path| path.strip_suffix(name).is_some_and(|it| it.ends_with('/')),
             &|path| format!("/{}", path.to_lowercase()).ends_with(&folded),
         ];
-        let matches = tests
-            .into_iter()
-            .map(|test| Vec::from_iter(self.layer_indices(|layer| test(&layer.path))));
-        match matches.into_iter().find(|found| !found.is_empty()).as_deref() {
-            Some(&[only]) => Ok(only),
-            Some(_) => {
-                Err(self
-                    .ambiguity_error(format!("the map has several layers named {}", excerpt(name))))
-            }
-            None => Err(self.ambiguity_error(format!("the map has no layer {}", excerpt(name)))),
-        }
+        let mut matches = tests.into_iter().map(|test| self.layer_indices(|it| test(&it.path)));
+        let why = match matches.find(|found| !found.is_empty()).map(Vec::from_iter).as_deref() {
+            Some(&[only]) => return Ok(only),
+            Some(_) => format!("the map has several layers named {}", excerpt(name)),
+            None => format!("the map has no layer {}", excerpt(name)),
+        };
+        Err(self.ambiguity_error(why))
     }
 
     fn ambiguity_error(&self, why: String) -> WallError {
@@ -143,11 +137,8 @@ impl WallFinder<'_> {
         let shapes = layers.flat_map(|(at, layer)| self.shapes(layer, chosen.contains(&at)));
         let actors = self.actors.positions().filter(|_| self.map.is_infinite);
         let actors = actors.map(|it| Bounds::of_tile(tile_at(it)));
-        let parts = shapes
-            .filter_map(|it| Bounds::enclosing(&it.points))
-            .chain(actors)
-            .chain(self.map.bounds);
-        let bounds = parts.reduce(Bounds::union);
+        let shapes = shapes.filter_map(|it| Bounds::enclosing(&it.points));
+        let bounds = shapes.chain(actors).chain(self.map.bounds).reduce(Bounds::union);
         let bounds =
             bounds.ok_or_else(|| FileError::new("the map has no tiles", "Paint some in Tiled"))?;
         let (whole_layers, marked_tiles, shapes, edge_lines) = Default::default();
@@ -180,18 +171,18 @@ impl WallFinder<'_> {
         let shift = self.map.projection.in_tiles(layer.offset);
         let shift = [shift.x, shift.y]
             .map(|it| if self.map.projection.is_isometric { 0 } else { it.round() as i64 });
-        let (mut stamps, mut is_drawn) = (HashMap::<Gid, Vec<[i64; 2]>>::new(), false);
+        let (mut cache, mut is_drawn) = (HashMap::<Gid, Vec<[i64; 2]>>::new(), false);
         for_each_tile(element, self.map, self.budget, |tile, gid| {
-            if !is_chosen && !stamps.contains_key(&gid) {
-                stamps.insert(gid, self.blocked_offsets(gid)?);
+            if !is_chosen && !cache.contains_key(&gid) {
+                cache.insert(gid, self.blocked_offsets(gid)?);
             }
-            let stamp: &[[i64; 2]] = if is_chosen { &[[0, 0]] } else { &stamps[&gid] };
-            for step in stamp {
+            let offsets: &[[i64; 2]] = if is_chosen { &[[0, 0]] } else { &cache[&gid] };
+            for step in offsets {
                 let at = [0, 1].map(|axis| (tile[axis] + step[axis]).saturating_add(shift[axis]));
                 found.mask.set(at);
                 is_drawn = true;
             }
-            self.budget.spend(stamp.len().saturating_sub(1))
+            self.budget.spend(offsets.len().saturating_sub(1))
         })?;
         let sources = if is_chosen { &mut found.whole_layers } else { &mut found.marked_tiles };
         sources.extend(is_drawn.then_some(at));
@@ -201,12 +192,10 @@ impl WallFinder<'_> {
     /// Returns the cells that a tile blocks when it is painted at 0, 0.
     fn blocked_offsets(&self, gid: Gid) -> Result<Vec<[i64; 2]>, FileError> {
         let Some((tileset, gid)) = self.map.tilesets.find(gid) else { return Ok(Vec::new()) };
-        let Some(tile) = tileset.tiles.get(&gid.number()).filter(|it| it.is_marked_as_wall())
-        else {
-            return Ok(Vec::new());
-        };
+        let tile = tileset.tiles.get(&gid.number()).filter(|it| it.is_marked_as_wall());
+        let Some(tile) = tile else { return Ok(Vec::new()) };
         let outlines = self.map.projection.tile_outlines(tileset, tile, gid);
-        let reach = Bounds::new([-STAMP_REACH; 2], [2 * STAMP_REACH; 2]);
+        let reach = Bounds::new([-MAX_SHAPE_REACH; 2], [2 * MAX_SHAPE_REACH; 2]);
         let around =
             outlines.iter().filter_map(|it| Bounds::enclosing(&it.points)).reduce(Bounds::union);
         let bounds = around.filter(|&it| it.union(reach) == reach);
