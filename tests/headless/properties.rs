@@ -1,4 +1,7 @@
-//! What must hold whatever a game does, over seeded random play.
+//! What must hold whatever a game does, over random play.
+
+#[path = "../shared/property.rs"]
+mod property;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,8 +10,8 @@ use adjutant::{
     ActorId, EventKind, GroupKind, Location, OrderChange, OrderId, Pack, Target, TreeEvent, Way,
     Whom,
 };
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::{Rng, SeedableRng};
+use proptest::prelude::*;
+use proptest::sample::select;
 
 use crate::game::{A, B, Match};
 use crate::support::Project;
@@ -70,9 +73,51 @@ fn packs() -> [Arc<Pack>; 2] {
     [first, project.pack()].map(Arc::new)
 }
 
+#[derive(Clone, Copy, Debug)]
+enum Step {
+    Give { to: ActorId, command: &'static str, target: Target, way: Way },
+    Cancel(ActorId),
+    ClearQueue(ActorId),
+    Remove(ActorId),
+    Rebind { version: usize },
+    SendNoise(ActorId),
+    JoinSquad(ActorId),
+    AddTag(ActorId, &'static str),
+    Add(ActorId),
+    Tick,
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    let unit = || select(&UNITS);
+    let to = select([&UNITS[..], &UNITS, &[SQUAD; 3]].concat());
+    let places = [1.0, 2.0, 1.0].map(|x| Target::Location(Location::new(x, 0.0)));
+    let actors = UNITS.map(Target::Actor);
+    let target = select([[Target::None; 3], actors, actors, places].concat());
+    let way = select(&[Way::Issue, Way::Append, Way::Append, Way::InsertFront]);
+    let tag = select(&["Timid", "Held.Stunned", "Shielded"]);
+    prop_oneof![
+        18 => (to, select(&COMMANDS), target, way)
+            .prop_map(|(to, command, target, way)| Step::Give { to, command, target, way }),
+        12 => Just(Step::Tick),
+        3 => unit().prop_map(Step::Add),
+        1 => unit().prop_map(Step::Cancel),
+        1 => unit().prop_map(Step::ClearQueue),
+        1 => unit().prop_map(Step::Remove),
+        1 => (0..2usize).prop_map(|version| Step::Rebind { version }),
+        1 => unit().prop_map(Step::SendNoise),
+        1 => unit().prop_map(Step::JoinSquad),
+        1 => (unit(), tag).prop_map(|(unit, tag)| Step::AddTag(unit, tag)),
+    ]
+}
+
+/// Generates the seed of a match.
+fn seed() -> impl Strategy<Value = u64> {
+    any::<u64>().no_shrink()
+}
+
+#[derive(Clone)]
 struct Monkey {
     play: Match,
-    dice: Pcg32,
     packs: [Arc<Pack>; 2],
     /// Whether each order has had its last event, and how many states it is in.
     orders: BTreeMap<OrderId, (bool, u32)>,
@@ -84,44 +129,33 @@ impl Monkey {
         play.runtime.add_actor(&mut play.game, WITNESS, None);
         play.runtime.add_actor(&mut play.game, SQUAD, None);
         play.runtime.make_group(SQUAD, GroupKind::Squad);
-        Self {
-            play,
-            dice: Pcg32::seed_from_u64(seed),
-            packs: packs.clone(),
-            orders: BTreeMap::new(),
-        }
+        Self { play, packs: packs.clone(), orders: BTreeMap::new() }
     }
 
-    fn pick<T: Copy>(&mut self, from: &[T]) -> T {
-        from[self.dice.next_u32() as usize % from.len()]
-    }
-
-    fn step(&mut self) {
-        let (unit, other) = (self.pick(&UNITS), self.pick(&UNITS));
+    fn step(&mut self, step: Step) {
         let pack = Arc::clone(self.play.runtime.pack());
-        let command = pack.command(self.pick(&COMMANDS));
-        let there = Target::Location(Location::new(self.pick(&[1.0, 2.0]), 0.0));
-        let target = self.pick(&[Target::None, Target::Actor(other), Target::Actor(other), there]);
-        let way = self.pick(&[Way::Issue, Way::Append, Way::Append, Way::InsertFront]);
-        let tag = self.pick(&["Timid", "Held.Stunned", "Shielded"]);
-        let (to, version) = (self.pick(&[unit, unit, SQUAD]), self.pick(&[0, 1]));
         let Match { runtime, game } = &mut self.play;
-        match (self.dice.next_u32() % 40, command) {
-            (0..18, Some(command)) => {
-                let order = adjutant::Order::new(command, target).issued_by(WITNESS);
-                for (_, id) in runtime.give_to_group(game, &[to], &order, way, Whom::All) {
-                    self.orders.entry(id).or_default();
+        match step {
+            Step::Give { to, command, target, way } => match pack.command(command) {
+                Some(command) => {
+                    let order = adjutant::Order::new(command, target).issued_by(WITNESS);
+                    for (_, id) in runtime.give_to_group(game, &[to], &order, way, Whom::All) {
+                        self.orders.entry(id).or_default();
+                    }
                 }
+                None => self.play.tick(1),
+            },
+            Step::Cancel(unit) => runtime.cancel(game, unit),
+            Step::ClearQueue(unit) => runtime.clear_queue(game, unit),
+            Step::Remove(unit) => runtime.remove_actor(game, unit),
+            Step::Rebind { version } => runtime.rebind(game, Arc::clone(&self.packs[version])),
+            Step::SendNoise(unit) => {
+                runtime.send_event(unit, TreeEvent::new(pack.tag("Noise").unwrap()));
             }
-            (18, _) => runtime.cancel(game, unit),
-            (19, _) => runtime.clear_queue(game, unit),
-            (20, _) => runtime.remove_actor(game, unit),
-            (21, _) => runtime.rebind(game, Arc::clone(&self.packs[version])),
-            (22, _) => runtime.send_event(unit, TreeEvent::new(pack.tag("Noise").unwrap())),
-            (23, _) => runtime.join(unit, SQUAD),
-            (24, _) => self.play.add_tag(unit, tag, Some(0.3)),
-            (25..28, _) => self.play.add(unit),
-            _ => self.play.tick(1),
+            Step::JoinSquad(unit) => runtime.join(unit, SQUAD),
+            Step::AddTag(unit, tag) => self.play.add_tag(unit, tag, Some(0.3)),
+            Step::Add(unit) => self.play.add(unit),
+            Step::Tick => self.play.tick(1),
         }
         self.check();
     }
@@ -157,10 +191,11 @@ impl Monkey {
 #[test]
 fn orders_actions_and_grants_all_end_exactly_once() {
     let packs = packs();
-    for seed in 0..60 {
+    let mut dull_cases = 0;
+    property::check(60, (property::list(step(), 500), seed()), |(steps, seed)| {
         let mut monkey = Monkey::new(&packs, seed);
-        (0..500).for_each(|_| monkey.step());
-        assert!(monkey.orders.len() > 50 && !monkey.play.game.exits.is_empty(), "seed {seed}");
+        steps.into_iter().for_each(|step| monkey.step(step));
+        dull_cases += usize::from(monkey.orders.len() <= 50 || monkey.play.game.exits.is_empty());
 
         // In the first version an idle unit does nothing, so all comes to rest.
         let Match { runtime, game } = &mut monkey.play;
@@ -171,26 +206,32 @@ fn orders_actions_and_grants_all_end_exactly_once() {
         }
         monkey.check();
         let Match { runtime, game } = &monkey.play;
-        assert!(monkey.orders.values().all(|&(is_over, _)| is_over), "seed {seed}");
-        assert!(game.running.is_empty(), "seed {seed}: an action never exited");
+        assert!(monkey.orders.values().all(|&(is_over, _)| is_over));
+        assert!(game.running.is_empty(), "an action never exited");
         let busy = runtime.pack().tag("Busy").unwrap();
-        assert!(!runtime.actors().any(|actor| runtime.has_tag(actor, busy)), "seed {seed}");
-    }
+        assert!(!runtime.actors().any(|actor| runtime.has_tag(actor, busy)));
+    });
+    assert_eq!(dull_cases, 0, "some cases had few orders, or no action that exited");
 }
 
 #[test]
 fn a_copy_that_is_looked_at_runs_to_the_same_state() {
     let packs = packs();
-    let mut monkey = Monkey::new(&packs, 1);
-    (0..300).for_each(|_| monkey.step());
-    let (play, dice, orders) = (monkey.play.clone(), monkey.dice.clone(), monkey.orders.clone());
-    let mut copy = Monkey { play, dice, packs, orders };
-    let halfway = monkey.play.runtime.state_hash();
-    for _ in 0..300 {
-        monkey.step();
-        copy.step();
-        copy.play.runtime.availability(&copy.play.game, A, &copy.play.order("pause", Target::None));
-    }
-    assert_eq!(copy.play.runtime.state_hash(), monkey.play.runtime.state_hash());
-    assert_ne!(monkey.play.runtime.state_hash(), halfway);
+    let mut dull_cases = 0;
+    let inputs = (property::list(step(), 300), property::list(step(), 300), seed());
+    property::check(1, inputs, |(before, after, seed)| {
+        let mut monkey = Monkey::new(&packs, seed);
+        before.into_iter().for_each(|step| monkey.step(step));
+        let mut copy = monkey.clone();
+        let halfway = monkey.play.runtime.state_hash();
+        for step in after {
+            monkey.step(step);
+            copy.step(step);
+            let pause = copy.play.order("pause", Target::None);
+            copy.play.runtime.availability(&copy.play.game, A, &pause);
+        }
+        assert_eq!(copy.play.runtime.state_hash(), monkey.play.runtime.state_hash());
+        dull_cases += usize::from(monkey.play.runtime.state_hash() == halfway);
+    });
+    assert_eq!(dull_cases, 0, "nothing changed after the copy was made");
 }

@@ -1,11 +1,16 @@
+#[path = "../../../tests/shared/property.rs"]
+mod property;
+
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::path::PathBuf;
 
-use super::regions::Region;
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::{Rng, SeedableRng};
+use proptest::array::uniform;
+use proptest::collection::{btree_set, vec};
+use proptest::prelude::*;
+use proptest::sample::select;
 
+use super::regions::Region;
 use super::*;
 
 fn grid(rows: &[&str]) -> Grid {
@@ -34,48 +39,55 @@ fn a_blocked_tile_is_as_far_as_its_nearest_open_neighbor() {
     assert_eq!(distance.map(Cost::tiles), Some(2.0));
 }
 
+fn tile(width: u16, height: u16) -> impl Strategy<Value = Tile> + Clone {
+    (0..i32::from(width), 0..i32::from(height)).prop_map(|(x, y)| Tile::new(x, y))
+}
+
+/// Generates a grid on which each tile is blocked with the probability `walls`.
+fn walled_grid(width: u16, height: u16, walls: f64) -> impl Strategy<Value = Grid> {
+    vec(prop::bool::weighted(walls), usize::from(width * height)).prop_map(move |blocked| {
+        Grid::new(width, height, |tile| !blocked[(tile.y * i32::from(width) + tile.x) as usize])
+    })
+}
+
 #[test]
 fn floods_routes_and_regions_agree_as_walls_come_and_go() {
-    let mut random = Pcg32::seed_from_u64(7);
-    let mut tile = || Tile::new((random.next_u32() % 12) as i32, (random.next_u32() % 9) as i32);
-    let mut grid = Grid::new(12, 9, |_| true);
-    let (mut router, mut route) = (Router::default(), Vec::new());
     let mut unreachable = 0;
-    for _ in 0..600 {
-        let flipped = tile();
-        grid.set_open(flipped, !grid.is_open(flipped));
-        assert_eq!(grid, Grid::new(12, 9, |tile| grid.is_open(tile)));
+    property::check(1, property::list(uniform(tile(12, 9)), 600), |steps| {
+        let mut grid = Grid::new(12, 9, |_| true);
+        let (mut router, mut route) = (Router::default(), Vec::new());
+        for [flipped, from, to] in steps {
+            grid.set_open(flipped, !grid.is_open(flipped));
+            assert_eq!(grid, Grid::new(12, 9, |tile| grid.is_open(tile)));
 
-        let (from, to) = (tile(), tile());
-        if grid.is_open(to) {
-            let found = router.find(&grid, from, &[to], &mut route);
-            assert_eq!(found, flood_distance(&grid, from, to));
-            assert_eq!(found.is_some(), Regions::new(&grid).connects(&grid, from, to));
-            unreachable += usize::from(found.is_none());
+            if grid.is_open(to) {
+                let found = router.find(&grid, from, &[to], &mut route);
+                assert_eq!(found, flood_distance(&grid, from, to));
+                assert_eq!(found.is_some(), Regions::new(&grid).connects(&grid, from, to));
+                unreachable += usize::from(found.is_none());
+            }
         }
-    }
+    });
     assert!(unreachable > 10, "the walls never cut the map");
 }
 
-/// Calls `check` after each of many changes to random maps, with a source of random tiles.
-fn for_each_random_map(mut check: impl FnMut(&Grid, &Regions, &mut dyn FnMut() -> Tile)) {
-    let seeds = std::env::var("ADJUTANT_SEEDS").map_or(8, |seeds| seeds.parse().unwrap());
-    for seed in 0..seeds {
-        let mut random = Pcg32::seed_from_u64(seed);
-        let mut below = |bound: u16| random.next_u32() % u32::from(bound);
-        let (width, height) = (1 + below(14) as u16, 1 + below(10) as u16);
-        let mut grid = Grid::new(width, height, |_| below(4) > 0);
-        grid.tiles().for_each(|tile| grid.set_cost(tile, [1, 1, 2, 9][below(4) as usize]));
+/// Calls `check` after each of many changes to random maps, with `N` random tiles.
+fn for_each_random_map<const N: usize>(mut check: impl FnMut(&Grid, &Regions, [Tile; N])) {
+    let maps = (1..=14u16, 1..=10u16).prop_flat_map(|(width, height)| {
+        let tile = tile(width, height);
+        let change = (tile.clone(), prop::bool::weighted(2.0 / 3.0), uniform(tile));
+        let costs = vec(select(&[1, 1, 2, 9]), usize::from(width * height));
+        (property::list(change, 60), walled_grid(width, height, 0.25), costs)
+    });
+    property::check(8, maps, |(changes, mut grid, costs)| {
+        grid.tiles().zip(costs).for_each(|(tile, cost)| grid.set_cost(tile, cost));
         let mut regions = Regions::new(&grid);
-        for _ in 0..60 {
-            let is_open = below(3) > 0;
-            let mut tile = || Tile::new(below(width) as i32, below(height) as i32);
-            let changed = tile();
+        for (changed, is_open, tiles) in changes {
             grid.set_open(changed, is_open);
             regions.update(&grid, changed);
-            check(&grid, &regions, &mut tile);
+            check(&grid, &regions, tiles);
         }
-    }
+    });
 }
 
 /// The textbook search, which shares nothing with the grid but what is open and what it costs.
@@ -104,13 +116,11 @@ fn a_flood_on_demand_a_full_one_and_a_route_equal_a_plain_search() {
     let (mut lazy, mut full, mut router) =
         (DistanceField::default(), DistanceField::default(), Router::default());
     let (mut stopped_early, mut past_limit, mut unreachable) = (0, 0, 0);
-    for_each_random_map(|grid, _, tile| {
-        let from = tile();
+    for_each_random_map(|grid, _, [from, targets @ ..]: [Tile; 5]| {
         let costs = dijkstra(grid, from);
         full.flood(grid, from);
         lazy.start(grid, [from]);
-        for limit in [3.0, f64::INFINITY, 0.0, 12.5] {
-            let to = tile();
+        for (to, limit) in targets.into_iter().zip([3.0, f64::INFINITY, 0.0, 12.5]) {
             let exact = grid.approaches(to).filter_map(|near| costs.get(&near).copied()).min();
             let goals: Vec<Tile> = grid.approaches(to).collect();
             assert_eq!(full.distance_to(grid, to), exact);
@@ -127,33 +137,37 @@ fn a_flood_on_demand_a_full_one_and_a_route_equal_a_plain_search() {
 
 #[test]
 fn a_flood_stays_exact_along_a_path_too_long_for_its_marks() {
-    let (mut random, mut field) = (Pcg32::seed_from_u64(1), DistanceField::default());
-    for (length, max_cost) in [(7_500, 1), (4_500, 9), (30, 1)] {
-        let mut grid = Grid::new(length, 3, |tile| tile.y == 1 || random.next_u32() % 4 > 0);
-        grid.tiles().for_each(|tile| grid.set_cost(tile, 1 + (random.next_u32() % max_cost) as u8));
-        let (from, costs) = (Tile::new(0, 1), dijkstra(&grid, Tile::new(0, 1)));
-        field.flood(&grid, from);
-        for tile in grid.tiles().filter(|&tile| grid.is_open(tile)) {
-            assert_eq!(field.distance_to(&grid, tile), costs.get(&tile).copied(), "{tile:?}");
+    // These grids are too large to shrink or to print.
+    property::check(1, Just(()).prop_perturb(|(), rng| rng), |mut rng| {
+        let mut field = DistanceField::default();
+        for (length, max_cost) in [(7_500, 1), (4_500, 9), (30, 1)] {
+            let mut grid = Grid::new(length, 3, |tile| tile.y == 1 || rng.random_bool(0.75));
+            grid.tiles().for_each(|tile| grid.set_cost(tile, rng.random_range(1..=max_cost)));
+            let (from, costs) = (Tile::new(0, 1), dijkstra(&grid, Tile::new(0, 1)));
+            field.flood(&grid, from);
+            for tile in grid.tiles().filter(|&tile| grid.is_open(tile)) {
+                assert_eq!(field.distance_to(&grid, tile), costs.get(&tile).copied(), "{tile:?}");
+            }
+            assert_eq!(field.tiles_visited(&grid), costs.len());
         }
-        assert_eq!(field.tiles_visited(&grid), costs.len());
-    }
+    });
 }
 
 #[test]
 fn passing_over_steps_on_plain_ground_changes_no_distance_and_no_count() {
     let mut field = DistanceField::default();
-    for seed in 0..120 {
-        let mut random = Pcg32::seed_from_u64(seed);
-        let mut below = |bound: u16| (random.next_u32() % u32::from(bound)) as u16;
-        let (width, height, walls) = (1 + below(24), 1 + below(24), below(5) * 8);
-        let mut grid = Grid::new(width, height, |_| below(100) >= walls);
-        let mut tile = || Tile::new(below(width).into(), below(height).into());
-        for cost in [2, 9, 3, 9, 2, 2].into_iter().cycle().take(seed as usize % 4 * 5) {
-            grid.set_cost(tile(), cost);
-            grid.set_cost(tile(), 1);
+    let shapes = (1..=24u16, 1..=24u16, 0..5u8, select(&[0, 5, 10, 15]));
+    let maps = shapes.prop_flat_map(|(width, height, walls, repaints)| {
+        let tile = tile(width, height);
+        let repaint = (tile.clone(), select(&[2, 2, 2, 3, 9, 9]), tile.clone());
+        let grid = walled_grid(width, height, f64::from(walls) * 0.08);
+        (property::list(repaint, repaints), btree_set(tile, 1..=2), grid)
+    });
+    property::check(120, maps, |(repaints, sources, mut grid)| {
+        for (costly, cost, plain) in repaints {
+            grid.set_cost(costly, cost);
+            grid.set_cost(plain, 1);
         }
-        let sources = BTreeSet::from_iter((0..=seed % 3 / 2).map(|_| tile()));
         let mut costs = BTreeMap::new();
         for (tile, cost) in sources.iter().flat_map(|&source| dijkstra(&grid, source)) {
             costs.entry(tile).and_modify(|least| *least = cost.min(*least)).or_insert(cost);
@@ -166,13 +180,13 @@ fn passing_over_steps_on_plain_ground_changes_no_distance_and_no_count() {
         let depth = |(_, cost): &(Tile, Cost)| cost.tiles().floor();
         for ring in nearest_first.chunk_by(|a, b| depth(a) == depth(b)) {
             field.reach(&grid, nowhere, depth(&ring[0]));
-            assert_eq!(field.tiles_visited(&grid), visited.len(), "seed {seed}");
+            assert_eq!(field.tiles_visited(&grid), visited.len());
             for &(tile, cost) in ring {
                 assert!(!grid.is_open(tile) || field.distance_to(&grid, tile) == Some(cost));
                 visited.extend(grid.steps_from(tile));
             }
         }
-    }
+    });
 }
 
 fn tiles_by_region(grid: &Grid, regions: &Regions) -> BTreeSet<BTreeSet<Tile>> {
@@ -192,7 +206,7 @@ pub fn assert_labels_are_fresh(grid: &Grid, regions: &Regions) {
 #[test]
 fn updated_regions_equal_a_fresh_labelling() {
     let mut counts = Vec::new();
-    for_each_random_map(|grid, regions, _| {
+    for_each_random_map(|grid, regions, []| {
         assert_labels_are_fresh(grid, regions);
         counts.push(tiles_by_region(grid, regions).len());
     });
@@ -203,8 +217,8 @@ fn updated_regions_equal_a_fresh_labelling() {
 #[test]
 fn pockets_are_all_that_a_wall_parts_but_the_largest() {
     let mut pocket_counts = BTreeSet::new();
-    for_each_random_map(|grid, _, tile| {
-        let (wall, mut walled) = (tile(), grid.clone());
+    for_each_random_map(|grid, _, [wall]| {
+        let mut walled = grid.clone();
         walled.set_open(wall, false);
         let mut around = tiles_by_region(&walled, &Regions::new(&walled));
         around.retain(|part| wall.sides().any(|side| part.contains(&side)));

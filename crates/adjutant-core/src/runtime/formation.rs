@@ -129,9 +129,14 @@ fn slot_offset(formation: Formation, slot: usize, count: usize) -> (f64, f64) {
 }
 
 #[cfg(test)]
+#[path = "../../../../tests/shared/property.rs"]
+mod property;
+
+#[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
-    use crate::runtime::rng::SeededRng;
 
     fn cross([a, b]: [Location; 2], [c, d]: [Location; 2]) -> bool {
         let side = |p: Location, q: Location, r: Location| {
@@ -142,15 +147,14 @@ mod tests {
 
     #[test]
     fn no_two_paths_cross() {
-        for seed in 0..20 {
-            let mut rng = SeededRng::new(seed);
-            let mut spot = || Location::new(rng.next_f64() * 20.0, rng.next_f64() * 20.0);
+        let spot = || (0.0..20.0, 0.0..20.0).prop_map(|(x, y)| Location::new(x, y));
+        property::check(20, property::list((spot(), spot()), 30), |trips| {
             let walker = |from: Location| Walker { unit: ActorId(0), from, group_from: from };
-            let walkers: Vec<Walker> = (0..30).map(|_| walker(spot())).collect();
-            let mut places: Vec<Location> = (0..30).map(|_| spot()).collect();
+            let (walkers, mut places): (Vec<_>, Vec<_>) =
+                trips.into_iter().map(|(from, to)| (walker(from), to)).unzip();
             uncross_paths(&walkers, &mut places);
             let paths: Vec<_> = walkers.iter().zip(places).map(|(it, to)| [it.from, to]).collect();
-            assert!(paths.iter().all(|&a| paths.iter().all(|&b| !cross(a, b))), "seed {seed}");
-        }
+            assert!(paths.iter().all(|&a| paths.iter().all(|&b| !cross(a, b))));
+        });
     }
 }

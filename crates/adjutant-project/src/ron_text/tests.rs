@@ -1,8 +1,10 @@
 //! Writing edits over files as people write them.
 
+#[path = "../../../../tests/shared/property.rs"]
+mod property;
+
 use adjutant_core::model::{AssetKind, Source};
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::Rng;
+use proptest::prelude::*;
 
 use super::patch::merge;
 use super::{Tokens, with_line_ends_of};
@@ -125,16 +127,22 @@ fn each_line_keeps_its_own_end() {
     assert_eq!(with_line_ends_of("\u{feff}a\r", "b\n"), "\u{feff}b\r");
 }
 
-/// Inserts numbered comments between random tokens.
-fn annotated(text: &str, rng: &mut Pcg32) -> String {
+#[derive(Clone, Copy, Debug)]
+enum Comment {
+    Line,
+    Block,
+}
+
+/// Inserts a numbered comment after each token that has one in `comments`.
+fn annotated(text: &str, comments: &[Option<Comment>]) -> String {
     let (mut out, mut end) = (String::new(), 0);
     for (number, span) in Tokens::new(text).spans().enumerate() {
         out += &text[end..span.end];
         end = span.end;
-        match rng.next_u32() % 12 {
-            0 => out += &format!(" // c{number}.\n"),
-            1 => out += &format!(" /* c{number}. */"),
-            _ => {}
+        match comments[number] {
+            Some(Comment::Line) => out += &format!(" // c{number}.\n"),
+            Some(Comment::Block) => out += &format!(" /* c{number}. */"),
+            None => {}
         }
     }
     out
@@ -142,7 +150,7 @@ fn annotated(text: &str, rng: &mut Pcg32) -> String {
 
 #[test]
 fn any_file_can_be_written_over_any_other_of_its_kind_and_loses_no_comment() {
-    let (project, mut rng) = (samples::load("skirmish"), Pcg32::new(1, 1));
+    let (project, mut pair) = (samples::load("skirmish"), 0);
     let print = |source: &Source, text: &str| {
         let mut alone =
             Project::from_single_file(source, text).unwrap_or_else(|it| panic!("{it:?}\n{text}"));
@@ -156,18 +164,28 @@ fn any_file_can_be_written_over_any_other_of_its_kind_and_loses_no_comment() {
         let texts =
             Vec::from_iter(project.ids(kind).into_iter().map(|id| print(&source, &text_of(id))));
         for (old, new) in texts.iter().zip(texts.iter().skip(1)) {
-            let written = annotated(old, &mut rng);
-            let merged = merge(&written, old, new);
-            assert_eq!(print(&source, &merged), *new, "{merged}");
-            let comments = |text: &str| {
-                let tokens = Tokens::new(text);
-                let mut all = Vec::from_iter(
-                    tokens.comments_in(0..text.len()).iter().map(|it| text[it.clone()].to_owned()),
-                );
-                all.sort();
-                all
-            };
-            assert_eq!(comments(&merged), comments(&written), "{written}\n{merged}");
+            let comment = prop::sample::select(&[Comment::Line, Comment::Block]);
+            let tokens = Tokens::new(old).spans().count();
+            let inserted =
+                prop::collection::vec(prop::option::weighted(1.0 / 6.0, comment), tokens);
+            property::check_variant(pair, 1, inserted, |inserted| {
+                let written = annotated(old, &inserted);
+                let merged = merge(&written, old, new);
+                assert_eq!(print(&source, &merged), *new, "{merged}");
+                let comments = |text: &str| {
+                    let tokens = Tokens::new(text);
+                    let mut all = Vec::from_iter(
+                        tokens
+                            .comments_in(0..text.len())
+                            .iter()
+                            .map(|it| text[it.clone()].to_owned()),
+                    );
+                    all.sort();
+                    all
+                };
+                assert_eq!(comments(&merged), comments(&written), "{written}\n{merged}");
+            });
+            pair += 1;
         }
     }
 }

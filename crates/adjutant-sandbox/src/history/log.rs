@@ -115,18 +115,19 @@ impl Log {
 }
 
 #[cfg(test)]
+#[path = "../../../../tests/shared/property.rs"]
+mod property;
+
+#[cfg(test)]
 mod tests {
     use adjutant_core::runtime::{ActorId, Event, EventKind};
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
-
-        #[test]
-        fn a_log_and_its_clones_behave_as_plain_lists(steps in prop::collection::vec((0..4, 0..3 * CHUNK_LEN), 1..24)) {
+    #[test]
+    fn a_log_and_its_clones_behave_as_plain_lists() {
+        property::check(32, prop::collection::vec((0..4, 0..3 * CHUNK_LEN), 1..24), |steps| {
             let mut log = Log::default();
             let mut model: Vec<(Serial, Tick)> = Vec::new();
             let mut clones = Vec::new();
@@ -142,8 +143,10 @@ mod tests {
                         model.retain(|&(_, moment)| moment <= end);
                     }
                     _ => {
-                        let event = Event { tick: Tick(now), actor: ActorId(0), kind: EventKind::Spawned };
-                        model.extend((log.end().0..).take(amount).map(|it| (Serial(it), Tick(now))));
+                        let event =
+                            Event { tick: Tick(now), actor: ActorId(0), kind: EventKind::Spawned };
+                        model
+                            .extend((log.end().0..).take(amount).map(|it| (Serial(it), Tick(now))));
                         log.extend(Tick(now), vec![Record::Runtime(event); amount]);
                     }
                 }
@@ -151,8 +154,11 @@ mod tests {
             }
             for (log, model) in clones {
                 let entries = (0..=24).flat_map(|moment| log.at(Tick(moment)));
-                prop_assert_eq!(entries.map(|(serial, it)| (serial, it.moment)).collect::<Vec<_>>(), model);
+                assert_eq!(
+                    entries.map(|(serial, it)| (serial, it.moment)).collect::<Vec<_>>(),
+                    model
+                );
             }
-        }
+        });
     }
 }

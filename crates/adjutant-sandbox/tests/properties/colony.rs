@@ -1,5 +1,6 @@
 //! A random colony, and random things that happen to it.
 
+use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -8,11 +9,14 @@ use adjutant_core::model::{
     SupplyScheme,
 };
 use adjutant_core::runtime::program::Code;
-use adjutant_core::runtime::{ActorId, Host, Target, TaskTypeIndex, Way};
+use adjutant_core::runtime::{ActorId, Host, Target, Way};
 use adjutant_project::{Folder, Input, Project, ResolvedScenario, check};
 use adjutant_sandbox::Sandbox;
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::{Rng, SeedableRng};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use crate::property;
 
 /// The width of the wall west of the colony, which makes it span two of the board's cells.
 const MARGIN: usize = 24;
@@ -38,59 +42,198 @@ static FIXTURE: LazyLock<Project> = LazyLock::new(|| {
     Folder::open(&folder).unwrap().project().clone()
 });
 
+/// A colony, and what happens to it.
+#[derive(Debug)]
+pub struct Plan {
+    /// What happens before each tick.
+    pub actions: Vec<Option<Action>>,
+    rules: Rules,
+    rows: Vec<String>,
+    /// For each actor, its place among the open tiles, and its count if it is a stack.
+    actors: Vec<(Index, u32)>,
+    seed: u64,
+}
+
+#[derive(Debug)]
+struct Rules {
+    supply: SupplyScheme,
+    haul: Hauling,
+    half_weight_distance: f64,
+    chore_slots: u32,
+    chore_aging: f64,
+    speed: f64,
+}
+
+/// One thing that a player, a game or a designer might do. An index chooses among the workers,
+/// actors or tasks that exist by then.
+#[derive(Clone, Debug)]
+pub struct Action {
+    kind: ActionKind,
+    worker: Index,
+    object: Index,
+    at: Location,
+}
+
+#[derive(Clone, Debug)]
+enum ActionKind {
+    Post,
+    Designate(&'static str, Location),
+    Place(&'static str),
+    Withdraw(Index),
+    Weigh(u8),
+    Alert(bool),
+    Forbid(bool),
+    Prefer(&'static str, u8),
+    DoNow(Index, Way),
+    SetWall(bool),
+    Walk(Way),
+    Cancel,
+    ClearQueue,
+    SetAttribute(&'static str, f64),
+    Remove,
+    Edit(Edit),
+    WallInWorker,
+    WallInObject,
+}
+
+#[derive(Clone, Debug)]
+enum Edit {
+    ToggleSupply,
+    SetHauling(Hauling),
+    RemoveTaskType(TaskChoice),
+    SetSlots(TaskChoice, u32),
+    SetCapacity(&'static str, u32),
+    WatchRequirements(&'static str, bool),
+    SuspendWorkers,
+    RestoreTaskTypes,
+}
+
+/// The type of the task that a unit has claimed, or else `fallback`.
+#[derive(Clone, Debug)]
+struct TaskChoice {
+    unit: Index,
+    fallback: &'static str,
+}
+
+pub fn plan(ticks: usize) -> impl Strategy<Value = Plan> {
+    let actions = property::list(prop::option::weighted(24.0 / 64.0, action()), ticks);
+    let rows = select(&["........~~#r", ".....~#r"]).prop_flat_map(|tiles| {
+        vec(vec(select(Vec::from_iter(tiles.chars())), WIDTH).prop_map(String::from_iter), HEIGHT)
+    });
+    let actors = vec((any::<Index>().no_shrink(), 1..=9u32), actor_kinds().count());
+    (actions, rules(), rows, actors, any::<u64>().no_shrink()).prop_map(
+        |(actions, rules, rows, actors, seed)| Plan { actions, rules, rows, actors, seed },
+    )
+}
+
+prop_compose! {
+    fn rules()(
+        supply in select(&[SupplyScheme::AtPickup, SupplyScheme::PerSource]),
+        haul in hauling(),
+        half_weight_distance in select(&[2.0, 20.0]),
+        chore_slots in 1..=2u32,
+        chore_aging in select(&[0.0, 0.5]),
+        speed in select(&[3.0, 7.0, 10.0]),
+    ) -> Rules {
+        Rules { supply, haul, half_weight_distance, chore_slots, chore_aging, speed }
+    }
+}
+
+fn hauling() -> impl Strategy<Value = Hauling> {
+    select(&[Hauling::WhenMarked, Hauling::Always])
+}
+
+fn spot() -> impl Strategy<Value = Location> {
+    (0..WIDTH, 0..HEIGHT).prop_map(|(x, y)| Location::new((MARGIN + x) as f64, y as f64))
+}
+
+fn action() -> impl Strategy<Value = Action> {
+    use ActionKind::*;
+
+    let kind = prop_oneof![
+        6 => Just(Post),
+        4 => (select(&["mine", "haul"]), spot()).prop_map(|(task, to)| Designate(task, to)),
+        4 => select(&["wall_plan", "wall_plan", "hut_plan", "shelf", "wood"]).prop_map(Place),
+        2 => any::<Index>().prop_map(Withdraw),
+        2 => (1..=9u8).prop_map(Weigh),
+        2 => any::<bool>().prop_map(Alert),
+        2 => any::<bool>().prop_map(Forbid),
+        2 => (select(&TASKS), 0..3u8).prop_map(|(task, preference)| Prefer(task, preference)),
+        4 => (any::<Index>(), select(&WAYS)).prop_map(|(task, way)| DoNow(task, way)),
+        8 => any::<bool>().prop_map(SetWall),
+        2 => select(&WAYS).prop_map(Walk),
+        1 => Just(Cancel),
+        1 => Just(ClearQueue),
+        1 => Just(SetAttribute("hunger", 80.0)),
+        1 => Just(SetAttribute("oxygen", 5.0)),
+        2 => Just(Remove),
+        2 => edit().prop_map(Edit),
+        1 => Just(WallInWorker),
+        1 => Just(WallInObject),
+    ];
+    (kind, any::<Index>(), any::<Index>(), spot()).prop_map(|(kind, worker, object, at)| Action {
+        kind,
+        worker,
+        object,
+        at,
+    })
+}
+
+fn edit() -> impl Strategy<Value = Edit> {
+    let task = || {
+        (any::<Index>(), select(&TASKS)).prop_map(|(unit, fallback)| TaskChoice { unit, fallback })
+    };
+    prop_oneof![
+        Just(Edit::ToggleSupply),
+        hauling().prop_map(Edit::SetHauling),
+        task().prop_map(Edit::RemoveTaskType),
+        (task(), select(&[1, 3])).prop_map(|(task, slots)| Edit::SetSlots(task, slots)),
+        (select(&["shelf", "worker", "hut_plan"]), select(&[2, 6, 12]))
+            .prop_map(|(kind, capacity)| Edit::SetCapacity(kind, capacity)),
+        (select(&["carry", "make", "eat"]), any::<bool>())
+            .prop_map(|(command, is_on)| Edit::WatchRequirements(command, is_on)),
+        Just(Edit::SuspendWorkers),
+        Just(Edit::RestoreTaskTypes),
+    ]
+}
+
+fn actor_kinds() -> impl Iterator<Item = &'static str> {
+    ACTOR_COUNTS.into_iter().flat_map(|(kind, count)| std::iter::repeat_n(kind, count))
+}
+
+fn pick<T>(index: Index, options: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut options = Vec::from_iter(options);
+    (!options.is_empty()).then(|| options.swap_remove(index.index(options.len())))
+}
+
 pub struct Colony {
     pub sandbox: Sandbox,
     project: Project,
-    rng: TestRng,
-}
-
-struct TestRng(Pcg32);
-
-impl TestRng {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0.next_u32() as usize % bound
-    }
-
-    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
-        options[self.below(options.len())]
-    }
-
-    fn pick_any<T>(&mut self, options: impl IntoIterator<Item = T>) -> Option<T> {
-        let mut options: Vec<T> = options.into_iter().collect();
-        (!options.is_empty()).then(|| options.swap_remove(self.below(options.len())))
-    }
-
-    fn spot(&mut self) -> Location {
-        Location::new((MARGIN + self.below(WIDTH)) as f64, self.below(HEIGHT) as f64)
-    }
+    actions: VecDeque<Option<Action>>,
 }
 
 impl Colony {
-    pub fn new(seed: u64) -> Self {
-        let mut rng = TestRng(Pcg32::seed_from_u64(seed));
+    pub fn new(Plan { actions, rules, rows, actors, seed }: Plan) -> Self {
         let mut project = FIXTURE.clone();
         let settings = &mut Arc::make_mut(&mut project.settings).colony;
-        settings.supply = rng.pick(&[SupplyScheme::AtPickup, SupplyScheme::PerSource]);
-        settings.haul = rng.pick(&[Hauling::WhenMarked, Hauling::Always]);
-        settings.half_weight_distance = Real::new(rng.pick(&[2.0, 20.0]));
+        (settings.supply, settings.haul) = (rules.supply, rules.haul);
+        settings.half_weight_distance = Real::new(rules.half_weight_distance);
         let chore = Arc::make_mut(project.task_types.get_mut("chore").unwrap());
-        (chore.slots, chore.aging) = (rng.pick(&[1, 2]), Real::new(rng.pick(&[0.0, 0.5])));
+        (chore.slots, chore.aging) = (rules.chore_slots, Real::new(rules.chore_aging));
         let worker = Arc::make_mut(project.kinds.get_mut("worker").unwrap());
-        worker.attributes.insert("speed".to_owned(), Real::new(rng.pick(&[3.0, 7.0, 10.0])));
+        worker.attributes.insert("speed".to_owned(), Real::new(rules.speed));
 
-        let tiles = rng.pick(&["........~~#r", ".....~#r"]).as_bytes();
-        let mut row = |_| {
-            "#".repeat(MARGIN) + &String::from_iter((0..WIDTH).map(|_| char::from(rng.pick(tiles))))
-        };
         let map = Arc::make_mut(project.maps.get_mut("field").unwrap());
-        map.rows = (0..HEIGHT).map(&mut row).collect();
-        let kinds =
-            ACTOR_COUNTS.into_iter().flat_map(|(kind, count)| std::iter::repeat_n(kind, count));
-        let actors = kinds.enumerate().map(|(index, kind)| PlacedActor {
+        map.rows = rows.iter().map(|row| "#".repeat(MARGIN) + row).collect();
+        let spots = (0..HEIGHT)
+            .flat_map(|y| (MARGIN..MARGIN + WIDTH).map(move |x| Location::new(x as f64, y as f64)));
+        let open = Vec::from_iter(spots.filter(|&at| map.tile_at(at) == Some('.')));
+        let actors = actor_kinds().zip(actors).enumerate();
+        let actors = actors.map(|(index, (kind, (at, count)))| PlacedActor {
             name: ActorName(format!("{kind}{index}")),
             kind: KindId(kind.to_owned()),
-            at: std::iter::repeat_with(|| rng.spot()).find(|&at| map.tile_at(at) == Some('.')),
-            count: project.kinds[kind].stack.map(|_| 1 + rng.below(9) as u32),
+            at: Some(*at.get(&open)),
+            count: project.kinds[kind].stack.map(|_| count),
             ..PlacedActor::default()
         });
         let (map, actors) = (MapId("field".to_owned()), actors.collect());
@@ -100,7 +243,7 @@ impl Colony {
         let checked = check(&project, None);
         assert!(!checked.has_errors(), "{:?}", checked.problems);
         let stage = Arc::new(ResolvedScenario::new(&project, "s", &checked.pack).0);
-        Self { sandbox: Sandbox::new(checked.pack, stage, seed), project, rng }
+        Self { sandbox: Sandbox::new(checked.pack, stage, seed), project, actions: actions.into() }
     }
 
     pub fn workers(&self) -> Vec<ActorId> {
@@ -108,74 +251,63 @@ impl Colony {
         runtime.units().filter(|&unit| runtime.is_worker(unit)).collect()
     }
 
-    /// Does one thing that a player, a game or a designer might, or nothing.
-    pub fn random_input(&mut self) -> Option<()> {
-        let worker = self.rng.pick_any(self.workers());
-        let (sandbox, rng) = (&mut self.sandbox, &mut self.rng);
-        let (object, spot) = (rng.pick_any(sandbox.runtime.actors())?, rng.spot());
-        let is_on = rng.below(2) == 0;
-        let input = match rng.below(64) {
-            0..3 => Input::Post { task: self.task_type(&["chore"])?, object },
-            3..5 => Input::Designate {
-                task: self.task_type(&["mine", "haul"])?,
-                at: spot,
-                to: Some(self.rng.spot()),
-            },
-            5..7 => {
-                let kind = rng.pick(&["wall_plan", "wall_plan", "hut_plan", "shelf", "wood"]);
-                Input::Place { kind: sandbox.pack().kind(kind)?, at: spot, to: Some(spot) }
+    pub fn has_inputs_left(&self) -> bool {
+        !self.actions.is_empty()
+    }
+
+    /// Does what the plan has for this tick, which may be nothing.
+    pub fn next_input(&mut self) -> Option<()> {
+        let Action { kind, worker, object, at } = self.actions.pop_front()??;
+        let (worker, sandbox) = (pick(worker, self.workers()), &mut self.sandbox);
+        let object = pick(object, sandbox.runtime.actors())?;
+        let input = match kind {
+            ActionKind::Post => Input::Post { task: sandbox.pack().task_type("chore")?, object },
+            ActionKind::Designate(task, to) => {
+                Input::Designate { task: sandbox.pack().task_type(task)?, at, to: Some(to) }
             }
-            7 => Input::Withdraw { object: rng.pick_any(sandbox.board.tasks())?.object },
-            8 => Input::Weigh { object, weight: Real::new(1.0 + rng.below(9) as f64) },
-            9 => Input::Alert { object, on: is_on },
-            10 => Input::Forbid { object, on: is_on },
-            11 => Input::Prefer {
+            ActionKind::Place(kind) => {
+                Input::Place { kind: sandbox.pack().kind(kind)?, at, to: Some(at) }
+            }
+            ActionKind::Withdraw(task) => {
+                Input::Withdraw { object: pick(task, sandbox.board.tasks())?.object }
+            }
+            ActionKind::Weigh(weight) => Input::Weigh { object, weight: Real::new(weight.into()) },
+            ActionKind::Alert(on) => Input::Alert { object, on },
+            ActionKind::Forbid(on) => Input::Forbid { object, on },
+            ActionKind::Prefer(task, preference) => Input::Prefer {
                 unit: worker?,
-                task: self.task_type(&TASKS)?,
-                preference: Real::new(self.rng.below(3) as f64),
+                task: sandbox.pack().task_type(task)?,
+                preference: Real::new(preference.into()),
             },
-            12..14 => {
-                let task = rng.pick_any(sandbox.board.tasks())?;
-                Input::DoNow {
-                    unit: worker?,
-                    task: task.task_type,
-                    object: task.object,
-                    way: rng.pick(&WAYS),
-                }
+            ActionKind::DoNow(task, way) => {
+                let task = pick(task, sandbox.board.tasks())?;
+                Input::DoNow { unit: worker?, task: task.task_type, object: task.object, way }
             }
-            14..18 => Input::SetWall { at: spot, wall: is_on },
-            18 => {
-                let (walk, target) = (sandbox.pack().command("walk")?, Target::Location(spot));
-                let worker = worker?;
-                Input::order(
-                    rng.pick(&WAYS),
-                    worker,
-                    Vec::new(),
-                    walk,
-                    Code::Const(target.into()),
-                    false,
-                )
+            ActionKind::SetWall(wall) => Input::SetWall { at, wall },
+            ActionKind::Walk(way) => {
+                let (walk, target) = (sandbox.pack().command("walk")?, Target::Location(at));
+                Input::order(way, worker?, Vec::new(), walk, Code::Const(target.into()), false)
             }
-            19 if is_on => Input::Cancel { unit: worker? },
-            19 => Input::ClearQueue { unit: worker? },
-            20 => {
-                let (name, level) = rng.pick(&[("hunger", 80.0), ("oxygen", 5.0)]);
+            ActionKind::Cancel => Input::Cancel { unit: worker? },
+            ActionKind::ClearQueue => Input::ClearQueue { unit: worker? },
+            ActionKind::SetAttribute(name, level) => {
                 sandbox.world.set_attribute(worker?, sandbox.pack().attribute(name)?, level);
                 sandbox.runtime.actor_changed(&mut sandbox.world, worker?);
                 sandbox.collect_records();
                 return Some(());
             }
-            21 => {
+            ActionKind::Remove => {
                 sandbox.runtime.remove_actor(&mut sandbox.world, object);
                 sandbox.collect_records();
                 return Some(());
             }
-            22 => return self.edit(),
-            23 => Input::SetWall {
-                at: sandbox.world.position(rng.pick(&[worker?, object]))?,
-                wall: true,
-            },
-            _ => return None,
+            ActionKind::Edit(edit) => return self.edit(edit),
+            ActionKind::WallInWorker => {
+                Input::SetWall { at: sandbox.world.position(worker?)?, wall: true }
+            }
+            ActionKind::WallInObject => {
+                Input::SetWall { at: sandbox.world.position(object)?, wall: true }
+            }
         };
         self.sandbox.apply(&input).ok()
     }
@@ -186,44 +318,39 @@ impl Colony {
         self.sandbox.rebind(check(&self.project, Some(self.sandbox.pack())).pack);
     }
 
-    fn task_type(&mut self, ids: &[&str]) -> Option<TaskTypeIndex> {
-        self.sandbox.pack().task_type(self.rng.pick(ids))
-    }
-
     /// Changes the project under the running world, errors and all, as the editor does.
-    fn edit(&mut self) -> Option<()> {
-        let (project, rng) = (&mut self.project, &mut self.rng);
+    fn edit(&mut self, edit: Edit) -> Option<()> {
+        let (project, sandbox) = (&mut self.project, &self.sandbox);
         let settings = &mut Arc::make_mut(&mut project.settings).colony;
-        let busy = rng.pick_any(self.sandbox.runtime.units());
-        let task = match busy.and_then(|worker| self.sandbox.board.claim_of(worker)) {
-            Some(task) => self.sandbox.pack().task_type_id(task.task_type),
-            None => rng.pick(&TASKS),
+        let task_id = |TaskChoice { unit, fallback }| {
+            let claim =
+                pick(unit, sandbox.runtime.units()).and_then(|it| sandbox.board.claim_of(it));
+            claim.map_or(fallback, |task| sandbox.pack().task_type_id(task.task_type))
         };
-        match rng.below(8) {
-            0 if settings.supply == SupplyScheme::AtPickup => {
+        match edit {
+            Edit::ToggleSupply if settings.supply == SupplyScheme::AtPickup => {
                 settings.supply = SupplyScheme::PerSource;
             }
-            0 => settings.supply = SupplyScheme::AtPickup,
-            1 => settings.haul = rng.pick(&[Hauling::WhenMarked, Hauling::Always]),
-            2 => _ = project.task_types.remove(task),
-            3 => Arc::make_mut(project.task_types.get_mut(task)?).slots = rng.pick(&[1, 3]),
-            4 => {
-                let kind = project.kinds.get_mut(rng.pick(&["shelf", "worker", "hut_plan"]))?;
-                Arc::make_mut(kind).capacity = Some(rng.pick(&[2, 6, 12]));
+            Edit::ToggleSupply => settings.supply = SupplyScheme::AtPickup,
+            Edit::SetHauling(haul) => settings.haul = haul,
+            Edit::RemoveTaskType(task) => _ = project.task_types.remove(task_id(task)),
+            Edit::SetSlots(task, slots) => {
+                Arc::make_mut(project.task_types.get_mut(task_id(task))?).slots = slots;
             }
-            5 => {
-                let id = rng.pick(&["carry", "make", "eat"]);
-                Arc::make_mut(project.commands.get_mut(id)?).watch_requirements =
-                    Some(rng.pick(&[true, false]));
+            Edit::SetCapacity(kind, capacity) => {
+                Arc::make_mut(project.kinds.get_mut(kind)?).capacity = Some(capacity);
             }
-            6 => {
+            Edit::WatchRequirements(command, is_on) => {
+                Arc::make_mut(project.commands.get_mut(command)?).watch_requirements = Some(is_on);
+            }
+            Edit::SuspendWorkers => {
                 // For a moment only, or the rest of the run would have no workers.
                 let mut idle = project.clone();
                 Arc::make_mut(idle.kinds.get_mut("worker")?).worker = false;
                 self.sandbox.rebind(check(&idle, Some(self.sandbox.pack())).pack);
                 self.sandbox.board.audit(&self.sandbox.runtime, &self.sandbox.world);
             }
-            _ => project.task_types = FIXTURE.task_types.clone(),
+            Edit::RestoreTaskTypes => project.task_types = FIXTURE.task_types.clone(),
         }
         self.sandbox.rebind(check(project, Some(self.sandbox.pack())).pack);
         Some(())

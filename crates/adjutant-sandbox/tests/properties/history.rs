@@ -5,14 +5,14 @@ use std::sync::Arc;
 use adjutant_core::model::{AssetKind, Location, PlacedActor, Real, Scenario, Source};
 use adjutant_core::runtime::Value;
 use adjutant_core::runtime::program::Code;
-use adjutant_core::runtime::{ActorId, Host, Target, Tick, Ticks, Way};
+use adjutant_core::runtime::{ActorId, Host, Target, TaskTypeIndex, Tick, Ticks, Way};
 use adjutant_project::{Input, Progress, Project, check};
 use adjutant_sandbox::history::{DEFAULT_BUDGET_BYTES, History, Lanes};
 use adjutant_sandbox::{HistoryView, RecordedRun, Sandbox, Setup};
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::{Rng, SeedableRng};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
 
-use crate::samples;
+use crate::{property, samples};
 
 /// This is long enough for several keyframes.
 const LONGEST: Tick = Tick(1300);
@@ -25,6 +25,58 @@ fn edited(setup: &Setup, edit: impl FnOnce(&mut Project)) -> Setup {
     let mut project = setup.project.clone();
     edit(&mut project);
     setup_of(project, &setup.scenario)
+}
+
+/// An input whose actors are chosen when it is given.
+#[derive(Clone, Debug)]
+struct Action {
+    kind: ActionKind,
+    unit: Index,
+    actor: Index,
+    at: Location,
+    way: Way,
+}
+
+#[derive(Clone, Debug)]
+enum ActionKind {
+    Cancel,
+    RemoveQueued { place: u32 },
+    MoveQueued { place: u32 },
+    Order { command: Index, other: Index, targets_actor: bool },
+    Designate { tool: Index },
+    Place,
+    Weigh,
+    Withdraw,
+    DoNow { tool: Index },
+}
+
+fn action(has_tools: bool) -> impl Strategy<Value = Action> + Clone {
+    let orders = prop_oneof![
+        1 => Just(ActionKind::Cancel),
+        1 => (1..=2u32).prop_map(|place| ActionKind::RemoveQueued { place }),
+        1 => (1..=3u32).prop_map(|place| ActionKind::MoveQueued { place }),
+        5 => any::<(Index, Index, bool)>().prop_map(|(command, other, targets_actor)| {
+            ActionKind::Order { command, other, targets_actor }
+        }),
+    ];
+    let tools = prop_oneof![
+        2 => any::<Index>().prop_map(|tool| ActionKind::Designate { tool }),
+        1 => Just(ActionKind::Place),
+        1 => Just(ActionKind::Weigh),
+        1 => Just(ActionKind::Withdraw),
+        1 => any::<Index>().prop_map(|tool| ActionKind::DoNow { tool }),
+    ];
+    let kind =
+        if has_tools { prop_oneof![8 => orders, 6 => tools].boxed() } else { orders.boxed() };
+    let at = (1..=20, 1..=10).prop_map(|(x, y)| Location::new(f64::from(x), f64::from(y)));
+    let way = select(&[Way::Issue, Way::Append, Way::Append, Way::InsertFront]);
+    (kind, any::<Index>(), any::<Index>(), at, way)
+        .prop_map(|(kind, unit, actor, at, way)| Action { kind, unit, actor, at, way })
+}
+
+fn tools(sandbox: &Sandbox) -> Vec<TaskTypeIndex> {
+    let task_types = sandbox.pack().task_types.iter().map(|(it, ..)| it);
+    task_types.filter(|&it| sandbox.view().has_tool(it)).collect()
 }
 
 struct Run {
@@ -72,45 +124,39 @@ impl Run {
         }
     }
 
-    /// Gives a random input to random actors, including those created during play.
-    fn random_input(&mut self, rng: &mut Pcg32) {
+    /// Gives an input, which may be about actors that were created during play.
+    fn act(&mut self, Action { kind, unit, actor, at, way }: Action) {
         let (pack, runtime) = (Arc::clone(self.sandbox.runtime.pack()), &self.sandbox.runtime);
         let (actors, units): (Vec<_>, Vec<_>) =
             (runtime.actors().collect(), runtime.units().collect());
-        let mut below = |bound: usize| rng.next_u32() as usize % bound;
-        let (unit, other) = (units[below(units.len().min(2))], units[below(units.len())]);
-        let actor = actors[actors.len() - 1 - below(actors.len().min(12))];
-        let at = Location::new(1.0 + below(20) as f64, 1.0 + below(10) as f64);
-        let way = [Way::Issue, Way::Append, Way::Append, Way::InsertFront][below(4)];
+        let unit = units[unit.index(units.len().min(2))];
+        let actor = actors[actors.len() - 1 - actor.index(actors.len().min(12))];
         let commands = pack.commands.iter().filter(|(.., def)| !def.rules.is_template);
         let commands: Vec<_> = commands.map(|(command, ..)| command).collect();
-        let task_types = pack.task_types.iter().map(|(it, ..)| it);
-        let tools: Vec<_> = task_types.filter(|&it| self.sandbox.view().has_tool(it)).collect();
-        let input = match below(if tools.is_empty() { 8 } else { 14 }) {
-            0 => Input::Cancel { unit },
-            1 => Input::RemoveQueued { unit, place: below(2) as u32 + 1 },
-            2 => Input::MoveQueued { unit, place: below(3) as u32 + 1, to: 1 },
-            3..8 => {
+        let tools = tools(&self.sandbox);
+        let input = match kind {
+            ActionKind::Cancel => Input::Cancel { unit },
+            ActionKind::RemoveQueued { place } => Input::RemoveQueued { unit, place },
+            ActionKind::MoveQueued { place } => Input::MoveQueued { unit, place, to: 1 },
+            ActionKind::Order { command, other, targets_actor } => {
                 let target =
-                    if below(2) == 0 { Target::Actor(actor) } else { Target::Location(at) };
-                let command = commands[below(commands.len())];
+                    if targets_actor { Target::Actor(actor) } else { Target::Location(at) };
+                let (command, other) = (*command.get(&commands), *other.get(&units));
                 Input::order(way, unit, vec![other], command, Code::Const(target.into()), false)
             }
-            sort => {
-                let tool = tools[below(tools.len())];
-                match sort {
-                    8 | 9 => {
-                        Input::Designate { task: tool, at, to: Some(at + Location::new(40.0, 3.0)) }
-                    }
-                    10 => Input::Place {
-                        kind: pack.kinds.iter().max_by_key(|it| it.2.is_blueprint).unwrap().0,
-                        at,
-                        to: Some(at),
-                    },
-                    11 => Input::Weigh { object: actor, weight: Real::new(9.0) },
-                    12 => Input::Withdraw { object: actor },
-                    _ => Input::DoNow { unit, task: tool, object: actor, way },
-                }
+            ActionKind::Designate { tool } => {
+                let to = Some(at + Location::new(40.0, 3.0));
+                Input::Designate { task: *tool.get(&tools), at, to }
+            }
+            ActionKind::Place => Input::Place {
+                kind: pack.kinds.iter().max_by_key(|it| it.2.is_blueprint).unwrap().0,
+                at,
+                to: Some(at),
+            },
+            ActionKind::Weigh => Input::Weigh { object: actor, weight: Real::new(9.0) },
+            ActionKind::Withdraw => Input::Withdraw { object: actor },
+            ActionKind::DoNow { tool } => {
+                Input::DoNow { unit, task: *tool.get(&tools), object: actor, way }
             }
         };
         _ = self.history.input(&mut self.sandbox, input);
@@ -165,51 +211,76 @@ fn compare_runs(longest: Tick) {
     }
 }
 
+/// A known fault, which some seeds meet in the kept test: its script gives the orders of one tick
+/// simultaneously, whereas play gave them one after the other.
 #[test]
 fn random_play_is_the_same_after_a_seek_in_a_replay_and_as_a_test() {
-    let mut has_named_a_newcomer = false;
-    for (seed, (sample, scenario)) in
+    let (mut has_named_a_newcomer, mut fewest_verdicts) = (false, usize::MAX);
+    for (variant, (sample, scenario)) in
         [("skirmish", "hold_the_pass"), ("colony", "first_days"), ("outpost", "morning_raid")]
             .into_iter()
             .enumerate()
     {
-        let (mut run, mut rng) = (Run::new(sample, scenario), Pcg32::seed_from_u64(seed as u64));
-        let mut hashes = Vec::new();
-        for _ in 0..45 {
-            run.play(1 + u64::from(rng.next_u32() % 20));
-            (0..2).for_each(|_| run.random_input(&mut rng));
-            hashes.push((run.sandbox.now(), run.sandbox.hash()));
-        }
-        let (end, hash) = *hashes.last().unwrap();
-        for &(moment, hash) in hashes.iter().rev().step_by(11) {
-            assert_eq!(run.hash_at(moment), hash, "{sample} at {moment}");
-        }
-        run.play((end - run.sandbox.now()).0);
-        assert_eq!(run.sandbox.hash(), hash, "{sample}, played on from the past");
+        let setup = setup_of(samples::load(sample), scenario);
+        let action = action(!tools(&setup.start()).is_empty());
+        let rounds = property::list((1..=20u64, prop::array::uniform2(action)), 45);
+        property::check_variant(variant, 1, rounds, |rounds| {
+            let mut run = Run::of(setup.clone(), DEFAULT_BUDGET_BYTES);
+            let mut hashes = Vec::new();
+            for (ticks, actions) in rounds {
+                run.play(ticks);
+                actions.into_iter().for_each(|action| run.act(action));
+                hashes.push((run.sandbox.now(), run.sandbox.hash()));
+            }
+            let Some(&(end, hash)) = hashes.last() else { return };
+            for &(moment, hash) in hashes.iter().rev().step_by(11) {
+                assert_eq!(run.hash_at(moment), hash, "{sample} at {moment}");
+            }
+            run.play((end - run.sandbox.now()).0);
+            assert_eq!(run.sandbox.hash(), hash, "{sample}, played on from the past");
 
-        let (take, progress) = (run.recording(), Progress::default());
-        let replay = take.replay(&run.setup, DEFAULT_BUDGET_BYTES, &progress).unwrap();
-        assert!(replay.divergence.is_none());
-        assert_eq!(replay.history.skipped_inputs().next(), None);
-        assert_eq!(replay.sandbox.hash(), hash, "{sample}, replayed");
+            let (take, progress) = (run.recording(), Progress::default());
+            let replay = take.replay(&run.setup, DEFAULT_BUDGET_BYTES, &progress).unwrap();
+            assert!(replay.divergence.is_none());
+            assert_eq!(replay.history.skipped_inputs().next(), None);
+            assert_eq!(replay.sandbox.hash(), hash, "{sample}, replayed");
 
-        let kept = take.to_test(&progress).unwrap().scenario;
-        has_named_a_newcomer |= !kept.later.is_empty();
-        let test = edited(&run.setup, |project| {
-            _ = project.scenarios.insert(scenario.into(), Arc::new(kept))
+            let kept = take.to_test(&progress).unwrap().scenario;
+            has_named_a_newcomer |= !kept.later.is_empty();
+            let test = edited(&run.setup, |project| {
+                _ = project.scenarios.insert(scenario.into(), Arc::new(kept))
+            });
+            assert_eq!(check(&test.project, None).problems, []);
+            let mut sandbox = test.start();
+            while !sandbox.is_over() {
+                sandbox.step();
+            }
+            run.play(1);
+            assert_eq!(sandbox.hash(), run.sandbox.hash(), "{sample}, kept");
+            assert!(sandbox.verdicts.iter().all(|it| it.failure.is_none()));
+            fewest_verdicts = fewest_verdicts.min(sandbox.verdicts.len());
         });
-        assert_eq!(check(&test.project, None).problems, []);
-        let mut sandbox = test.start();
-        while !sandbox.is_over() {
-            sandbox.step();
-        }
-        run.play(1);
-        assert_eq!(sandbox.hash(), run.sandbox.hash(), "{sample}, kept");
-        assert!(
-            sandbox.verdicts.len() > 5 && sandbox.verdicts.iter().all(|it| it.failure.is_none())
-        );
     }
     assert!(has_named_a_newcomer);
+    assert!(fewest_verdicts > 5, "a kept run had only {fewest_verdicts} verdicts");
+}
+
+/// A known fault: actors of one kind that are placed on one tile share a name, so an input on the
+/// second is replayed on the first. The test above meets it with some seeds.
+#[test]
+#[should_panic(expected = "the replay took one for the other")]
+fn a_replay_confuses_two_actors_that_were_placed_on_one_tile() {
+    let mut run = Run::new("outpost", "morning_raid");
+    let (kind, at) = (run.sandbox.pack().kind("worker").unwrap(), Location::new(4.0, 3.0));
+    for _ in 0..2 {
+        // The first walks off the tile meanwhile.
+        run.play(20);
+        run.history.input(&mut run.sandbox, Input::Place { kind, at, to: None }).unwrap();
+    }
+    let actor = run.sandbox.runtime.actors().last().unwrap();
+    run.history.input(&mut run.sandbox, Input::Remove { actor }).unwrap();
+    let replay = run.recording().replay(&run.setup, DEFAULT_BUDGET_BYTES, &Progress::default());
+    assert!(!replay.unwrap().sandbox.runtime.contains(actor), "the replay took one for the other");
 }
 
 #[test]

@@ -1,6 +1,4 @@
 //! Invariants of any colony under random inputs.
-//!
-//! `ADJUTANT_SEEDS` asks for a longer search, and `ADJUTANT_FIRST_SEED` for one from elsewhere.
 
 #![expect(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
@@ -8,6 +6,8 @@ mod colony;
 mod compare;
 mod fairness;
 mod history;
+#[path = "../../../../tests/shared/property.rs"]
+mod property;
 #[path = "../../../../tests/shared/samples.rs"]
 mod samples;
 mod saving;
@@ -25,30 +25,20 @@ use adjutant_sandbox::Sandbox;
 
 use self::colony::Colony;
 
-const SEEDS: u64 = 12;
+const COLONIES: u32 = 12;
 const TICKS: usize = 200;
 
 /// The interesting cases that came up.
 type Seen = BTreeSet<String>;
 
-/// Calls `tick` repeatedly on each colony, and asserts that each of `cases` comes up.
+/// Calls `tick` once for each planned tick of each colony, and asserts that each of `cases` comes up.
 fn explore(cases: &[&str], mut tick: impl FnMut(&mut Colony, &mut Seen)) {
-    struct SeedReporter(u64);
-    impl Drop for SeedReporter {
-        fn drop(&mut self) {
-            if std::thread::panicking() {
-                eprintln!("the seed was {}", self.0);
-            }
-        }
-    }
-
-    let seeds = std::env::var("ADJUTANT_SEEDS").map_or(SEEDS, |seeds| seeds.parse().unwrap());
-    let first = std::env::var("ADJUTANT_FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
     let mut seen = Seen::new();
-    for seed in first..first + seeds {
-        let (_reporter, mut colony) = (SeedReporter(seed), Colony::new(seed));
-        (0..TICKS).for_each(|_| tick(&mut colony, &mut seen));
-    }
+    property::check(COLONIES, colony::plan(TICKS), |plan| {
+        let ticks = plan.actions.len();
+        let mut colony = Colony::new(plan);
+        (0..ticks).for_each(|_| tick(&mut colony, &mut seen));
+    });
     for case in cases {
         assert!(seen.iter().any(|it| it.starts_with(case)), "no {case} came up, only {seen:?}");
     }
@@ -95,7 +85,7 @@ fn claims_keep_within_slots_and_capacity_and_end_with_their_orders() {
         "Forbidden",
     ];
     explore(&cases, |colony, seen| {
-        colony.random_input();
+        colony.next_input();
         let sandbox = &mut colony.sandbox;
         sandbox.board.audit(&sandbox.runtime, &sandbox.world);
         sandbox.step();
@@ -125,7 +115,7 @@ fn stacks(sandbox: &Sandbox) -> BTreeMap<ActorId, u32> {
 fn items_are_conserved() {
     explore(&["used up", "mine", "cook", "split", "spilled"], |colony, seen| {
         let before = stacks(&colony.sandbox);
-        colony.random_input();
+        colony.next_input();
         let sandbox = &mut colony.sandbox;
         let (after, records) = (stacks(sandbox), sandbox.take_records());
         // A random input may place or remove one whole stack, and may only move the others.
@@ -180,7 +170,7 @@ fn items_are_conserved() {
 fn a_flood_that_stops_early_chooses_what_a_full_one_would() {
     let mut has_asked = false;
     explore(&["a choice", "a source", "Alert", "Vital"], |colony, seen| {
-        colony.random_input();
+        colony.next_input();
         let before = colony.sandbox.clone();
         let is_seeking = has_asked || wants_material(&colony.sandbox.take_records());
         let records = step(&mut colony.sandbox);
@@ -221,7 +211,7 @@ fn a_flood_that_stops_early_chooses_what_a_full_one_would() {
 fn a_busy_worker_floods_nothing() {
     let mut has_asked = false;
     explore(&["all busy, with tasks to spare"], |colony, seen| {
-        colony.random_input();
+        colony.next_input();
         let (workers, sandbox) = (colony.workers(), &mut colony.sandbox);
         let are_busy = workers.iter().all(|&it| sandbox.runtime.current_order(it).is_some());
         let is_seeking = has_asked || wants_material(&sandbox.take_records());
@@ -239,7 +229,7 @@ fn a_busy_worker_floods_nothing() {
 #[test]
 fn looking_changes_nothing() {
     explore(&["a source", "an obstacle"], |colony, seen| {
-        colony.random_input();
+        colony.next_input();
         if !colony.sandbox.now().0.is_multiple_of(40) {
             return colony.sandbox.step();
         }
@@ -265,7 +255,7 @@ fn looking_changes_nothing() {
 #[test]
 fn region_labels_follow_mining_and_building() {
     explore(&["mine", "build"], |colony, seen| {
-        colony.random_input();
+        colony.next_input();
         let records = step(&mut colony.sandbox);
         for event in board_events(&records).filter(|it| it.change == ClaimChange::Completed) {
             let terrain = &colony.sandbox.world.terrain;
@@ -285,7 +275,7 @@ fn region_labels_follow_mining_and_building() {
 #[test]
 fn an_object_is_as_far_from_a_worker_as_the_worker_from_it() {
     explore(&["a worker in a wall"], |colony, seen| {
-        colony.random_input();
+        colony.next_input();
         colony.sandbox.step();
         let Sandbox { world, runtime, .. } = &colony.sandbox;
         let is_walled = |&it: &ActorId| !world.terrain.grid().is_open(world.tile(it).unwrap());
@@ -309,9 +299,9 @@ fn a_colony_that_is_left_alone_does_all_that_it_can_and_comes_to_rest() {
     const PATIENCE_TICKS: u64 = 5000;
 
     explore(&["Unreachable", "Forbidden", "NoRoom"], |colony, seen| {
-        colony.random_input();
+        colony.next_input();
         colony.sandbox.step();
-        if colony.sandbox.now().0 < TICKS as u64 {
+        if colony.has_inputs_left() {
             return;
         }
         colony.restore_task_types();

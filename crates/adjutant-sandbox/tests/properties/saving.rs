@@ -1,5 +1,6 @@
 //! Saving and restoring changes no run, and forged state is either rejected or harmless.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -10,11 +11,11 @@ use adjutant_core::runtime::save::YAxis;
 use adjutant_core::runtime::{Pack, Runtime, Tick};
 use adjutant_project::check;
 use adjutant_sandbox::{Sandbox, Setup};
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::{Rng, SeedableRng};
+use proptest::prelude::*;
+use proptest::sample::Index;
 
 use super::{explore, step};
-use crate::samples;
+use crate::{property, samples};
 
 /// The longest that the quick test follows a scenario.
 const LONGEST: Tick = Tick(40 * 30);
@@ -105,7 +106,7 @@ fn compare_runs(longest: Tick) {
 fn restoring_against_a_patch_is_the_same_as_reloading_it() {
     explore(&["a patch"], |colony, seen| {
         let before = colony.sandbox.clone();
-        colony.random_input();
+        colony.next_input();
         let patch = Arc::clone(colony.sandbox.runtime.pack());
         if patch.content != before.pack().content {
             let (mut live, mut restored) = (before.clone(), before.clone());
@@ -136,19 +137,18 @@ fn numbers_in(text: &str) -> Vec<Range<usize>> {
     numbers
 }
 
-/// Changes each of a few numbers, and makes the checksum fit.
-fn forge(text: &str, rng: &mut Pcg32) -> String {
+/// Gives each number in `changes` its new value, and makes the checksum fit.
+fn forge(text: &str, changes: &[(Index, Index)]) -> String {
     const WHOLE: [&str; 6] = ["0", "1", "2", "99", "4294967295", "18446744073709551615"];
     const REAL: [&str; 6] = ["0.0", "-1.0", "1e300", "inf", "NaN", "0.5"];
 
     let (numbers, mut forged) = (numbers_in(text), text.to_owned());
-    let mut below = |bound: usize| rng.next_u32() as usize % bound;
-    let mut picked: Vec<usize> = (0..4).map(|_| below(numbers.len())).collect();
-    picked.sort_unstable();
-    picked.dedup();
-    for range in picked.into_iter().rev().map(|at| numbers[at].clone()) {
+    let changes =
+        BTreeMap::from_iter(changes.iter().map(|(at, value)| (at.index(numbers.len()), value)));
+    for (at, value) in changes.into_iter().rev() {
+        let range = numbers[at].clone();
         let values = if text[range.clone()].contains('.') { REAL } else { WHOLE };
-        forged.replace_range(range, values[below(values.len())]);
+        forged.replace_range(range, values[value.index(values.len())]);
     }
     add_checksum_header(
         ChecksumHeader::read(text).unwrap().title,
@@ -158,23 +158,22 @@ fn forge(text: &str, rng: &mut Pcg32) -> String {
 
 #[test]
 fn forged_state_is_refused_or_runs_without_a_panic() {
-    let rounds = std::env::var("ADJUTANT_SEEDS").map_or(40, |seeds| seeds.parse().unwrap());
-    let (mut rng, mut refused, mut run) = (Pcg32::seed_from_u64(0), 0, 0);
-    for (sample, id, ticks) in
-        [("starter", "first_orders", 150), ("colony", "supply_per_source", 60)]
-    {
+    let (mut refused, mut run) = (0, 0);
+    let starts = [("starter", "first_orders", 150), ("colony", "supply_per_source", 60)];
+    for (variant, (sample, id, ticks)) in starts.into_iter().enumerate() {
         let (_, mut start) = scenarios(sample).find(|(other, _)| other == id).unwrap();
         (0..ticks).for_each(|_| start.step());
         let texts = [start.runtime.save(), start.board.save(&start.runtime)];
-        for round in 0..rounds {
+        let forgeries = (0..texts.len(), property::list(any::<(Index, Index)>(), 4));
+        property::check_variant(variant, 40, forgeries, |(file, changes)| {
             let (mut sandbox, mut texts) = (start.clone(), texts.clone());
-            texts[round % 2] = forge(&texts[round % 2], &mut rng);
+            texts[file] = forge(&texts[file], &changes);
             let pack = Arc::clone(start.runtime.pack());
             let restored = Runtime::restore(&mut sandbox.world, &texts[0], pack)
                 .and_then(|runtime| Ok((Board::restore(&runtime, &texts[1])?, runtime)));
             let Ok(restored) = restored else {
                 refused += 1;
-                continue;
+                return;
             };
             (sandbox.board, sandbox.runtime) = restored;
             for unit in sandbox.runtime.units() {
@@ -183,7 +182,7 @@ fn forged_state_is_refused_or_runs_without_a_panic() {
             }
             (0..60).for_each(|_| sandbox.step());
             run += 1;
-        }
+        });
     }
     assert!(refused > 0 && run > 0, "{refused} were refused, and {run} ran");
 }

@@ -1,6 +1,6 @@
 //! The samples, left to themselves for a long time: memory stays flat, and nobody is stuck.
 //!
-//! `cargo test --release --no-default-features --features cli --lib eight_hours -- --ignored --nocapture`
+//! `cargo test --release -p adjutant-sandbox eight_hours -- --ignored --nocapture`
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -1,6 +1,8 @@
+#[expect(clippy::duplicate_mod, reason = "the tests of `document` include it too")]
+#[path = "../../../../tests/shared/property.rs"]
+mod property;
+
 use adjutant_core::model::{Destination, NodePath};
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use super::*;
 
@@ -32,13 +34,12 @@ fn card(corner: Pos2, ends: impl IntoIterator<Item = WireEnd>) -> Card {
 #[test]
 fn wires_run_clear_of_scattered_cards() {
     const COUNT: u32 = 20;
-    for seed in 0..20 {
-        let mut rng = Pcg32::seed_from_u64(seed);
+    let scatter = proptest::collection::vec((0..90u32, 0..80u32, 1..COUNT), COUNT as usize);
+    property::check(20, scatter, |scatter| {
         // Each card gets a cell of its own, so that there is a path between any two.
-        let cards = (0..COUNT).map(|cell| {
-            let (x, y) =
-                (cell % 5 * 340 + rng.next_u32() % 90, cell / 5 * 190 + rng.next_u32() % 80);
-            let target = (cell + 1 + rng.next_u32() % (COUNT - 1)) % COUNT;
+        let cards = (0..COUNT).zip(scatter).map(|(cell, (right, down, ahead))| {
+            let (x, y) = (cell % 5 * 340 + right, cell / 5 * 190 + down);
+            let target = (cell + ahead) % COUNT;
             card(
                 pos2(x as f32, y as f32),
                 (cell % 2 == 0).then_some(WireEnd::Card(target as usize)),
@@ -53,11 +54,11 @@ fn wires_run_clear_of_scattered_cards() {
             let (first, last) = (wire.points[0], wire.points[wire.points.len() - 1]);
             assert!(rects[wire.card].contains(first) && rects[target].contains(last));
             for segment in segments(&wire.points) {
-                assert_eq!(segment.size().min_elem(), 0.0, "seed {seed}: it slants");
-                assert_eq!(count_overlaps(&rects, segment), 0.0, "seed {seed}: {:?}", wire.points);
+                assert_eq!(segment.size().min_elem(), 0.0, "it slants");
+                assert_eq!(count_overlaps(&rects, segment), 0.0, "{:?}", wire.points);
             }
         }
-    }
+    });
 }
 
 #[test]
