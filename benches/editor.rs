@@ -291,16 +291,16 @@ impl Window {
         started.elapsed()
     }
 
-    /// Every other frame runs a tick, so the quicker half of them only draw.
+    /// The clock is this thread's, so the ticks themselves do not count.
     fn report(&mut self, what: &str, frames: usize) {
         let mut times: Vec<Duration> = (0..frames).map(|_| self.frame(Vec::new())).collect();
         times.sort();
         let mean = times.iter().sum::<Duration>() / frames as u32;
         let at = |percentile: usize| times[frames * percentile / 100];
-        let [mean, drawing, ticking, slow] =
-            [mean, at(25), at(75), at(99)].map(|time| 100.0 * time.div_duration_f64(FRAME));
+        let [mean, quick, slow] =
+            [mean, at(25), at(99)].map(|time| 100.0 * time.div_duration_f64(FRAME));
         println!(
-            "{what}: {mean:.0}% of a 60 Hz frame; {drawing:.0}% without a tick, {ticking:.0}% with one, {slow:.0}% at the 99th percentile"
+            "{what}: {mean:.0}% of a 60 Hz frame; {quick:.0}% at the 25th and {slow:.0}% at the 99th percentile"
         );
     }
 

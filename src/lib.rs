@@ -176,6 +176,13 @@ pub mod editor;
 pub mod samples;
 
 #[doc(inline)]
-pub use adjutant_core::*;
+pub use adjutant_core::{
+    ActionContext, ActionHandle, ActorId, Arguments, AttributeIndex, Availability, CommandIndex,
+    CommandInfo, Event, EventKind, ExitReason, Goal, GroupKind, Host, HostAction, IconState,
+    KindIndex, KindInfo, LoadError, Location, NodeRef, Obedience, OffendingTag, Order, OrderChange,
+    OrderId, OrderView, Outcome, Pack, Policy, Question, Reason, Relation, RestoreError, Runtime,
+    Stack, Status, TagIndex, TagList, Target, TargetType, TaskTypeIndex, Text, Tick, Ticks,
+    TreeEvent, TreeIndex, Unmet, Value, Way, Whom, colony,
+};
 #[doc(inline)]
 pub use adjutant_nav as grid;

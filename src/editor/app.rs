@@ -6,7 +6,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use adjutant_core::model::{AssetKind, IconState};
-use adjutant_core::runtime::Tick;
 use adjutant_project::{Folder, Project, import};
 use egui::{CentralPanel, Frame, Margin, Panel, Theme, Ui, ViewportCommand};
 
@@ -154,8 +153,10 @@ impl Editor {
         let Workspace { document, preview, tester, requests, .. } = &mut self.workspace;
         let summary = tester.update(ctx, document, self.tests_automatically);
         requests.extend(preview.message.take().or(summary).map(Request::Notice));
-        if revision != document.revision() || !requests.is_empty() || preview.is_active() {
+        if revision != document.revision() || !requests.is_empty() {
             ctx.request_repaint();
+        } else if let Some(delay) = preview.repaint_delay() {
+            ctx.request_repaint_after(delay);
         }
         if let Some(recovery) = &mut self.recovery {
             recovery.sync(&self.workspace.document);
@@ -286,7 +287,7 @@ impl Editor {
             Smaller => set_scale(ctx, workspace, |tenths| tenths - 1.0),
             NormalSize => set_scale(ctx, workspace, |_| 10.0),
             Restart => preview.restart(),
-            StepBack => preview.seek(Tick(preview.world.now().0.saturating_sub(1))),
+            StepBack => preview.seek_by(-1),
             Present => preview.seek(preview.history.end()),
             TestAll => workspace.tester.test_all(),
             PlayPause => preview.is_playing ^= true,

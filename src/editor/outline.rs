@@ -37,7 +37,7 @@ impl<'a> CommandOutline<'a> {
 
     pub fn calls_of(&self, action: Builtin) -> impl Iterator<Item = &'a ActionCall> {
         let calls = self.calls.iter().copied();
-        calls.filter(move |call| Builtin::from_id(&call.action) == Some(action))
+        calls.filter(move |call| Builtin::reserved(&call.action) == Some(action))
     }
 
     /// Returns the initial value of a parameter or a variable.

@@ -34,7 +34,7 @@ use adjutant_sandbox::{HistoryView, Setup, WorldView};
 use super::document::{Document, Revision};
 use super::widgets;
 use colony_view::ColonyView;
-use link::Link;
+use link::{Link, RequestId};
 use live_edit::RunningProject;
 use selection::PendingSelection;
 
@@ -50,7 +50,10 @@ const FAST_FORWARD_BUDGET: Duration = Duration::from_millis(100);
 const MAX_BACKLOG_SECONDS: f64 = 0.25;
 /// A world that takes longer than this to answer is shown as busy.
 const NOTICEABLE_DELAY: Duration = Duration::from_millis(400);
+/// Frames that show nothing new would only take processor time from a busy world.
+const BUSY_POLL_INTERVAL: Duration = Duration::from_millis(100);
 const MAX_DISCARDED_RUNS: usize = 10;
+pub const STILL_WORKING: &str = "The sandbox is still working";
 
 pub struct Preview {
     pub world: Arc<dyn WorldView>,
@@ -85,7 +88,12 @@ pub struct Preview {
     earlier_scenes: Vec<(RunId, Scene)>,
     sent_breakpoints: BTreeSet<Breakpoint>,
     pending_selection: Option<PendingSelection>,
-    is_watch_pending: bool,
+    /// The moment of the last seek, until it is shown.
+    seek_target: Option<Tick>,
+    /// The last request for ticks, the last to watch actors, and the last of any other kind.
+    last_advance: RequestId,
+    last_watch: RequestId,
+    last_change: RequestId,
     /// The game time that has passed but has not been simulated yet.
     pending_seconds: f64,
 }
@@ -125,7 +133,10 @@ impl Preview {
             earlier_scenes: Vec::new(),
             sent_breakpoints: BTreeSet::new(),
             pending_selection: None,
-            is_watch_pending: false,
+            seek_target: None,
+            last_advance: RequestId::default(),
+            last_watch: RequestId::default(),
+            last_change: RequestId::default(),
             pending_seconds: 0.0,
         };
         preview.play(preview.scene.clone());
@@ -165,13 +176,26 @@ impl Preview {
         Some(widgets::builtin_icons(pack.content.kinds.get(pack.kind_id(kind))?.icon.as_ref()?))
     }
 
-    /// Returns whether the window must keep drawing to see the world change.
-    pub fn is_active(&self) -> bool {
-        self.is_playing || !self.link.is_idle()
+    /// Returns how soon the window must draw again to see the world change, if it can change.
+    pub fn repaint_delay(&self) -> Option<Duration> {
+        let delay = if self.is_busy() { BUSY_POLL_INTERVAL } else { Duration::ZERO };
+        (self.is_playing || !self.link.is_idle()).then_some(delay)
+    }
+
+    /// Returns whether an input, an edit, a seek or a restart has yet to show in the snapshot.
+    pub fn is_behind(&self) -> bool {
+        !self.link.has_answered(self.last_change)
     }
 
     pub fn is_busy(&self) -> bool {
         self.link.delay() > NOTICEABLE_DELAY
+    }
+
+    /// Returns whether the scene is slow to start, so that the snapshot is still of another.
+    pub fn is_loading(&self) -> bool {
+        let is_other = |(run, scene): &(RunId, Scene)| *run == self.run.id && *scene != self.scene;
+        self.run.id == RunId::default()
+            || (self.is_busy() && self.earlier_scenes.iter().any(is_other))
     }
 
     pub fn toggle_breakpoint(&mut self, breakpoint: Breakpoint) {
@@ -192,13 +216,17 @@ impl Preview {
         self.start_run(StartReason::Asked);
     }
 
+    /// Plays one tick, unless one is still running: a key that is held must not pile them up.
     pub fn step(&mut self) {
-        self.send(Request::Advance(Ticks(1), Duration::ZERO));
+        if self.link.has_answered(self.last_advance) {
+            self.send(Request::Advance(Ticks(1), Duration::ZERO));
+        }
     }
 
     pub fn input(&mut self, inputs: impl IntoIterator<Item = Input>) {
         self.run_until = None;
-        self.send(Request::Inputs(self.run.id, inputs.into_iter().collect()));
+        let (inputs, shown) = (inputs.into_iter().collect(), Arc::clone(&self.world));
+        self.send(Request::Inputs { inputs, shown, jumps: self.run.jumps });
     }
 
     /// Takes in what the world has reported, and asks for the ticks of `seconds` of real time.
@@ -210,7 +238,10 @@ impl Preview {
         let owed = self.pending_seconds + seconds.min(MAX_BACKLOG_SECONDS) * self.speed;
         let tick_seconds = 1.0 / f64::from(self.world.pack().ticks_per_second());
         self.pending_seconds = owed.min(MAX_BACKLOG_SECONDS * self.speed + tick_seconds);
-        if !self.link.is_idle() {
+        // The ticks to a goal are counted from the moment that is shown, which must be the real one.
+        if !self.link.has_answered(self.last_advance)
+            || (self.run_until.is_some() && self.is_behind())
+        {
             return;
         }
         let due = Ticks((self.pending_seconds / tick_seconds) as u64);
@@ -246,7 +277,12 @@ impl Preview {
             self.sent_breakpoints.clone_from(&self.breakpoints);
             self.link.send(Request::SetBreakpoints(self.breakpoints.clone()));
         }
-        self.link.send(request);
+        let last = match request {
+            Request::Advance(..) => &mut self.last_advance,
+            Request::Watch(..) => &mut self.last_watch,
+            _ => &mut self.last_change,
+        };
+        *last = self.link.send(request);
         self.receive(patience);
     }
 
@@ -265,9 +301,9 @@ impl Preview {
             }
             self.selection.retain(|&actor| self.world.runtime().contains(actor));
         }
-        if self.link.is_idle() {
+        if !self.is_behind() {
             self.earlier_scenes.clear();
-            self.is_watch_pending = false;
+            self.seek_target = None;
             self.is_playing &= self.run_until.take_if(|goal| *goal <= self.world.now()).is_none();
             if let Some(wanted) = self.pending_selection.take() {
                 self.select(wanted);
@@ -287,6 +323,10 @@ impl Preview {
             Notice::Denied(obstacle) => {
                 self.message =
                     Some(format!("It cannot be done. {}", self.world.describe_obstacle(&obstacle)));
+            }
+            Notice::InputsDropped => {
+                self.message =
+                    Some("That was not done, since the sandbox had moved to another moment".into());
             }
             Notice::Discarded(run, recording) => {
                 let earlier = self.earlier_scenes.iter().find(|(id, _)| *id == run);

@@ -121,7 +121,7 @@ fn call_summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
     }
     // Put the change first, when the expression for the actor is long.
     let is_long = with.get("actor").is_some_and(|it| !it.children().is_empty());
-    let template = match Builtin::from_id(id) {
+    let template = match Builtin::find(&project.actions, id) {
         Some(Builtin::ChangeAttribute) if is_long => "{attribute} + {by} for {actor}",
         Some(Builtin::SetAttribute) if is_long => "Set {attribute} to {to} for {actor}",
         _ => &action.summary,

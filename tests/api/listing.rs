@@ -9,7 +9,7 @@ use std::{env, fs};
 /// The auto traits that a game can depend on. The others are unstable, or come and go with a field.
 const UNPROMISED: [&str; 4] = ["Freeze for", "UnwindSafe for", "Unpin for", "StructuralPartialEq"];
 
-/// Each crate that `adjutant` re-exports whole, and the path under which it does.
+/// Each crate that `adjutant` re-exports, and the path under which it does.
 const CRATES: [(&str, &str); 3] =
     [("adjutant_core", "adjutant"), ("adjutant_nav", "adjutant::grid"), ("adjutant_bevy", "adjutant::bevy")];
 
@@ -32,6 +32,16 @@ fn listing(repo: &Path) -> Result<Vec<String>, Box<dyn Error>> {
         let api = public_api::Builder::from_rustdoc_json(target.join(format!("doc/{name}.json")));
         let api = api.omit_blanket_impls(true).build()?;
         lines.extend(api.items().map(|item| as_a_game_names_it(&item.to_string())));
+    }
+    let facade = fs::read_to_string(repo.join("src/lib.rs"))?;
+    let (_, exports) = facade.split_once("pub use adjutant_core::").ok_or("no re-exports")?;
+    let exports: Vec<&str> = exports.split(|it: char| !it.is_alphanumeric()).collect();
+    let types = lines.iter().filter_map(|line| {
+        let paths = ["struct", "enum", "trait"].map(|kind| format!("pub {kind} adjutant::"));
+        paths.iter().find_map(|path| line.split_once(path)?.1.split([':', '<']).next())
+    });
+    for name in types.filter(|name| name.starts_with(char::is_uppercase)) {
+        assert!(exports.contains(&name), "src/lib.rs must re-export {name}");
     }
     lines.retain(|item| !UNPROMISED.iter().any(|word| item.contains(word)));
     Ok(lines)

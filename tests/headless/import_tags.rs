@@ -283,7 +283,7 @@ fn suspect_rows_are_named_and_no_tag_is_lost() {
         (
             "Tag\nA\nA.B\nCombat tags\nMove",
             &["A", "A.B", "Combat tags", "Move"],
-            r#"sign: "Combat tags", "Move"."#,
+            r#"symbol: "Combat tags", "Move"."#,
         ),
         (
             "Tag,DevComment,,Tag,DevComment\nA.B,x,,C.D,y\n,,,C.E",

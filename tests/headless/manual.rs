@@ -117,3 +117,13 @@ fn every_call_succeeds() {
         call_in(dir.path(), &words).exits(0);
     }
 }
+
+#[test]
+fn the_reference_has_every_script_step() {
+    let page = text_of("docs/reference/scenario-files.md");
+    for step in adjutant_core::model::ScriptStep::blanks() {
+        let written = ron::to_string(&step).unwrap();
+        let (name, _) = written.split_once('(').unwrap();
+        assert!(page.contains(&format!("`{name}`")), "the page lacks the step {name}");
+    }
+}

@@ -284,7 +284,7 @@ const ID_TAKEN: &str = "it is taken, and ids ignore case";
 
 /// Returns why no asset of this kind can have this id, regardless of the rest of the project.
 pub(super) fn id_error_for_kind(kind: AssetKind, id: &str) -> Option<&'static str> {
-    let is_built_in = kind == AssetKind::Action && Builtin::from_id(id).is_some();
+    let is_built_in = kind == AssetKind::Action && Builtin::reserved(id).is_some();
     id_error(id).or(is_built_in.then_some(ID_TAKEN))
 }
 

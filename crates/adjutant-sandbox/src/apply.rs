@@ -72,7 +72,9 @@ impl Sandbox {
             Weigh { object, weight } => board.set_object_weight(object, weight.get()),
             Alert { object, on } => board.set_alert(object, on),
             Forbid { object, on } => board.set_forbidden(object, on),
-            Prefer { unit, task, preference } => board.set_preference(unit, task, preference.get()),
+            Prefer { unit, task, preference } => {
+                board.set_preference(unit, task, preference.get().max(0.0))
+            }
             DoNow { unit, task, object, way } => {
                 result = match board.post(runtime, world, task, object) {
                     Some(task) => board.order_task(runtime, world, unit, task, way).map(drop),
@@ -96,8 +98,8 @@ impl Sandbox {
         let mut requests = Vec::new();
         for step in steps {
             match self.order_request(&self.resolve_placeholders(step, later)) {
-                Some(request) => requests.push(request),
-                None => {
+                Some(request) if !is_sequential(step) => requests.push(request),
+                _ => {
                     self.dispatch(&std::mem::take(&mut requests));
                     // The orders may have created an actor that this step names.
                     _ = self.apply(&self.resolve_placeholders(step, later));
@@ -138,10 +140,18 @@ impl Sandbox {
 
     /// Evaluates an input that gives an order. Returns `None` for any other.
     pub(super) fn order_request(&self, input: &Input) -> Option<OrderRequest> {
-        let (InputOf::Issue { unit, also, command, target, issuer, arguments, only_best }
-        | InputOf::Append { unit, also, command, target, issuer, arguments, only_best }
-        | InputOf::InsertFront { unit, also, command, target, issuer, arguments, only_best }) =
-            input
+        let (InputOf::Issue { unit, also, command, target, issuer, arguments, only_best, .. }
+        | InputOf::Append { unit, also, command, target, issuer, arguments, only_best, .. }
+        | InputOf::InsertFront {
+            unit,
+            also,
+            command,
+            target,
+            issuer,
+            arguments,
+            only_best,
+            ..
+        }) = input
         else {
             return None;
         };
@@ -161,4 +171,14 @@ impl Sandbox {
         let recipients = [unit].into_iter().chain(also).copied().collect();
         Some(OrderRequest { recipients, order: Some((order, way, whom)) })
     }
+}
+
+fn is_sequential(step: &Input) -> bool {
+    use InputOf::{Append, InsertFront, Issue};
+    matches!(
+        step,
+        Issue { sequential: true, .. }
+            | Append { sequential: true, .. }
+            | InsertFront { sequential: true, .. }
+    )
 }

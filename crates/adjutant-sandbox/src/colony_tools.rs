@@ -1,9 +1,12 @@
 //! The tools of a colony's player: designating, placing objects and withdrawing tasks.
 
+use std::iter::once;
+
 use adjutant_core::model::{ActorName, Hauling, limits};
 use adjutant_core::runtime::program::TaskOrigin;
 use adjutant_core::runtime::{ActorId, KindIndex, TaskTypeIndex};
 use adjutant_nav::{Area, Tile};
+use rustc_hash::FxHashSet;
 
 use super::bodies::Role;
 use super::terrain::center_of;
@@ -27,9 +30,12 @@ impl Sandbox {
     }
 
     pub(super) fn place_objects(&mut self, kind: KindIndex, area: Area) {
+        // One that was placed on a tile earlier may have moved away since, with the tile's name.
+        let of_kind = self.runtime.actors().filter(|&it| self.runtime.kind_of(it) == Some(kind));
+        let taken: FxHashSet<String> = of_kind.map(|it| self.world.name(it).to_owned()).collect();
         for tile in area.clip_to(self.world.terrain.grid()).into_iter().flat_map(Area::tiles) {
             if self.has_room_for(kind, tile)
-                && self.create_object(kind, tile, Role::Normal).is_none()
+                && self.create_object(kind, tile, Role::Normal, &taken).is_none()
             {
                 break;
             }
@@ -39,7 +45,7 @@ impl Sandbox {
     pub(super) fn designate(&mut self, task_type: TaskTypeIndex, area: Area) {
         for tile in area.clip_to(self.world.terrain.grid()).into_iter().flat_map(Area::tiles) {
             if let Some(kind) = self.tile_kind(task_type, tile) {
-                self.create_object(kind, tile, Role::TileProxy);
+                self.create_object(kind, tile, Role::TileProxy, &FxHashSet::default());
             }
             let objects = self.world.bodies.on_tile(tile).map(|(object, _)| object);
             for object in objects.collect::<Vec<_>>() {
@@ -67,10 +73,18 @@ impl Sandbox {
         (suits && self.world.has_no_objects(tile, true)).then_some(kind)
     }
 
-    fn create_object(&mut self, kind: KindIndex, tile: Tile, role: Role) -> Option<ActorId> {
+    fn create_object(
+        &mut self,
+        kind: KindIndex,
+        tile: Tile,
+        role: Role,
+        taken: &FxHashSet<String>,
+    ) -> Option<ActorId> {
         (self.world.bodies.len() < limits::ACTORS).then_some(())?;
         let (id, at) = (self.world.allocate_id(), center_of(tile));
-        let name = ActorName(format!("{} {},{}", self.pack().kinds[kind].name, tile.x, tile.y));
+        let plain = format!("{} {},{}", self.pack().kinds[kind].name, tile.x, tile.y);
+        let numbered = (2_u32..).map(|count| format!("{plain}#{count}"));
+        let name = ActorName(once(plain.clone()).chain(numbered).find(|it| !taken.contains(it))?);
         self.world.add(id, name, Some(kind), Some(at));
         self.world.bodies.get_mut(id)?.role = role;
         self.runtime.add_actor(&mut self.world, id, Some(kind));

@@ -4,6 +4,7 @@ mod timing;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use adjutant_core::model::InputOf::{Append, InsertFront, Issue};
 use adjutant_core::model::{
     ActorName, Comparison, Expectation, Expr, Real, Scenario, ScriptStep, limits,
 };
@@ -97,6 +98,19 @@ impl RecordedRun {
         let tick = |seconds: Real| Tick(0) + setup.pack.ticks(seconds.get());
         // An input comes before the script's own steps of the same tick, as it did in play.
         let (mut script, later) = setup.script_of(inputs.iter());
+        let mut steps_at: BTreeMap<Tick, usize> = BTreeMap::new();
+        for (at, _) in script.iter().chain(&scenario.script) {
+            *steps_at.entry(tick(*at)).or_default() += 1;
+        }
+        // Play gave its orders one after the other, whereas a script would give them simultaneously.
+        for (at, step) in &mut script {
+            if let Issue { sequential, .. }
+            | Append { sequential, .. }
+            | InsertFront { sequential, .. } = step
+            {
+                *sequential = steps_at[&tick(*at)] > 1;
+            }
+        }
         script.extend(scenario.script.drain(..).filter(|(at, _)| tick(*at) <= end));
         script.sort_by_key(|(at, _)| tick(*at));
         scenario.expect.retain(|(at, _)| tick(*at) <= end);
@@ -206,7 +220,6 @@ impl Sandbox {
 
     /// Returns the scenario's units that `steps` are addressed to.
     fn addressed_units<'a>(&self, steps: impl Iterator<Item = &'a ScriptStep>) -> Vec<ActorId> {
-        use adjutant_core::model::InputOf::{Append, InsertFront, Issue};
         let names = steps.flat_map(|step| {
             let also = match step {
                 Issue { also, .. } | Append { also, .. } | InsertFront { also, .. } => &also[..],

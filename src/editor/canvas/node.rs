@@ -159,7 +159,7 @@ impl CanvasNode for BehaviorNode {
             other if self.name.is_empty() => short_help(other).to_owned(),
             other => other.label().to_owned(),
         };
-        vec![plain_line(behavior_glyph(&self.node), text)]
+        vec![plain_line(behavior_glyph(&self.node, project), text)]
     }
 
     fn max_children(&self) -> usize {
@@ -178,7 +178,7 @@ impl CanvasNode for BehaviorNode {
                 _ => "composite",
             };
             let item = Item::new(behavior.label(), behavior.clone()).help(behavior.help());
-            item.glyph(behavior_glyph(&behavior)).group(group)
+            item.glyph(behavior_glyph(&behavior, form.project)).group(group)
         });
         let calls = action_items(form, true).into_iter();
         let actions = calls.map(|item| item.map(Behavior::Action).group("action"));
@@ -203,7 +203,7 @@ impl CanvasNode for BehaviorNode {
     }
 }
 
-fn behavior_glyph(behavior: &Behavior) -> &'static str {
+fn behavior_glyph(behavior: &Behavior, project: &Project) -> &'static str {
     use Behavior::*;
     match behavior {
         Sequence | ReactiveSequence => glyphs::ARROW_RIGHT,
@@ -216,7 +216,7 @@ fn behavior_glyph(behavior: &Behavior) -> &'static str {
         Timeout(_) | Delay(_) | Cooldown(_) => glyphs::TIMER,
         Uncancellable => glyphs::LOCK_SIMPLE,
         Condition(_) => glyphs::QUESTION,
-        Action(call) => widgets::action_glyph(&call.action),
+        Action(call) => widgets::action_glyph(project, &call.action),
         Subtree(_) => glyphs::LINK,
     }
 }
@@ -246,7 +246,7 @@ fn condition_lines(condition: &Expr, project: &Project) -> Vec<Line> {
 fn action_line(call: &ActionCall, project: &Project) -> Line {
     let text =
         sentence::describe_call(call, project) + if call.background { " (background)" } else { "" };
-    Line { glyph: widgets::action_glyph(&call.action), kind: LineKind::Action, text }
+    Line { glyph: widgets::action_glyph(project, &call.action), kind: LineKind::Action, text }
 }
 
 fn link_line(link: &Link, project: &Project) -> Line {

@@ -30,7 +30,7 @@ impl VariableUsage {
         part.walk(&mut |item| match item {
             WalkItem::Call(call) => {
                 self.writes.extend(call.into.values().cloned());
-                if Builtin::from_id(&call.action) == Some(Builtin::SetVariable)
+                if Builtin::reserved(&call.action) == Some(Builtin::SetVariable)
                     && let Some(Expr::Text(name) | Expr::Var(name)) = call.with.get("variable")
                 {
                     self.writes.insert(name.clone());

@@ -170,14 +170,16 @@ impl Describer<'_> {
                 let tags: Vec<_> = tags.iter().map(|it| world.describe_tag_failure(it)).collect();
                 return format!("A requirement stopped holding while it ran. {}.", tags.join("; "));
             }
-            HostFailed => match call.and_then(|call| Builtin::from_id(&call.action)) {
-                Some(Flee) => "It is cornered, or what it flees from is gone.",
-                Some(MoveTo | Follow | Wander | Dash) => {
-                    "The sandbox found no way there, or its goal is gone."
+            HostFailed => {
+                match call.and_then(|call| Builtin::find(&pack.content.actions, &call.action)) {
+                    Some(Flee) => "It is cornered, or what it flees from is gone.",
+                    Some(MoveTo | Follow | Wander | Dash) => {
+                        "The sandbox found no way there, or its goal is gone."
+                    }
+                    Some(Transform) => "The sandbox could not clear the object's tile.",
+                    _ => "The world could not carry it out.",
                 }
-                Some(Transform) => "The sandbox could not clear the object's tile.",
-                _ => "The world could not carry it out.",
-            },
+            }
             NoReceiver(tree) => {
                 let tree = tree.label().to_lowercase();
                 return format!("It runs a {tree}, and the unit's kind has no receiver for one.");

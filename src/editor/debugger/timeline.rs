@@ -174,7 +174,7 @@ fn ruler_ui(ui: &Ui, preview: &Preview, axis: &Axis, rect: Rect) -> Option<Timel
         let filter = egui::EventFilter { horizontal_arrows: true, ..Default::default() };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
     }
-    let (now, second) = (world.now(), world.pack().ticks(1.0));
+    let (now, second) = (preview.target_moment(), world.pack().ticks(1.0));
     let keys = [
         (Key::ArrowLeft, Tick(now.0.saturating_sub(second.0))),
         (Key::ArrowRight, now + second),

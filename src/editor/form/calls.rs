@@ -25,11 +25,11 @@ pub fn action_items(form: &Form<'_>, allows_lasting: bool) -> Vec<Item<ActionCal
     let items = actions.map(|(id, action)| {
         let group = if action.form == ActionForm::Lasting { "lasts" } else { "instant" };
         let item = Item::new(action_title(id, action), form.default_call(id, action));
-        item.help(&action.help).glyph(widgets::action_glyph(id)).group(group)
+        item.help(&action.help).glyph(widgets::action_glyph(form.project, id)).group(group)
     });
     let presets = presets::preset_items(form, target_type).into_iter();
     match allows_lasting {
-        true => items.chain(presets).chain([presets::flee_item()]).collect(),
+        true => items.chain(presets).chain([presets::flee_item(form.project)]).collect(),
         false => presets.chain(items).collect(),
     }
 }
@@ -69,7 +69,7 @@ impl Form<'_> {
 
     pub fn call_ui(&mut self, ui: &mut Ui, call: &mut ActionCall, allows_lasting: bool) {
         let action = find_action(&self.project.actions, &call.action);
-        let icon = (widgets::action_glyph(&call.action), palette(ui).accent.text);
+        let icon = (widgets::action_glyph(self.project, &call.action), palette(ui).accent.text);
         let (title, help) = match action {
             Some(action) => (action_title(&call.action, action), action.help.as_str()),
             None => (format!("{} (missing)", call.action), "Choose another action."),
@@ -86,7 +86,7 @@ impl Form<'_> {
         }
         let Some(action) = action else { return };
 
-        let builtin = Builtin::from_id(&call.action);
+        let builtin = Builtin::find(&self.project.actions, &call.action);
         let is_per_actor = builtin.is_some_and(Builtin::is_per_actor);
         for (name, argument) in action.arguments.iter() {
             let expected =

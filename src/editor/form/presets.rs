@@ -3,6 +3,7 @@
 use adjutant_core::model::TargetType::{self, Actor, Location};
 use adjutant_core::model::catalog::Builtin;
 use adjutant_core::model::{ActionCall, Expr};
+use adjutant_project::Project;
 
 use super::Form;
 use super::expr_menu::NEAREST_RADIUS;
@@ -43,19 +44,22 @@ pub fn preset_items(form: &Form<'_>, target_type: Option<TargetType>) -> Vec<Ite
             (bound, Expr::number(limit)),
         ];
         let call = ActionCall { when, ..ActionCall::new(id, with) };
-        Item::new(label, call).help(help).glyph(widgets::action_glyph(id)).group("instant")
+        Item::new(label, call)
+            .help(help)
+            .glyph(widgets::action_glyph(form.project, id))
+            .group("instant")
     });
     items.collect()
 }
 
 /// Returns a Flee that needs no target, since the plain Flee runs from the target.
-pub fn flee_item() -> Item<ActionCall> {
+pub fn flee_item(project: &Project) -> Item<ActionCall> {
     let enemies = enemies_near(Expr::Unit, NEAREST_RADIUS, Expr::Always);
     let id = Builtin::Flee.id();
     let from = Expr::First(Box::new(enemies));
     let call = ActionCall::new(id, [("from", from)]);
     let item = Item::new("Flee from enemies", call).help("Runs from the nearest enemy.");
-    item.glyph(widgets::action_glyph(id)).group("lasts")
+    item.glyph(widgets::action_glyph(project, id)).group("lasts")
 }
 
 fn clear_line(from: Expr, to: Expr) -> Expr {

@@ -70,17 +70,25 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
         }
     }
     match step {
-        Issue { also, command, target, issuer, arguments, only_best, .. }
-        | Append { also, command, target, issuer, arguments, only_best, .. }
-        | InsertFront { also, command, target, issuer, arguments, only_best, .. } => {
+        Issue { also, command, target, issuer, arguments, only_best, sequential, .. }
+        | Append { also, command, target, issuer, arguments, only_best, sequential, .. }
+        | InsertFront { also, command, target, issuer, arguments, only_best, sequential, .. } => {
             let help = "They move in one formation.";
             row(ui, "also", "Along with", help, |ui| other_units_ui(ui, also, &names));
             let id = &mut command.0;
             row(ui, "command", "Command", "", |ui| form.asset_ui(ui, AssetKind::Command, id));
             row(ui, "target", "Target", "", |ui| target_ui(ui, form, command, target));
             row(ui, "issuer", "Issuer", "", |ui| optional_name_ui(ui, issuer, &names, "Nobody"));
-            row(ui, "only_best", "Of a group", "", |ui| {
-                switch_ui(ui, only_best, "Only the most suitable")
+            row(
+                ui,
+                "only_best",
+                "In a group",
+                "Which members of a squad or team get the order.",
+                |ui| switch_ui(ui, only_best, "Only the most suitable"),
+            );
+            let help = "Otherwise, orders with the same time are given simultaneously.";
+            row(ui, "sequential", "Timing", help, |ui| {
+                switch_ui(ui, sequential, "Given by itself")
             });
             let parameters = form.parameters_of(command);
             form.overrides_ui(ui, "arguments", arguments, &parameters, "Pass a parameter");

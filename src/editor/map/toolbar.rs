@@ -207,7 +207,8 @@ pub fn tray_ui(ui: &mut Ui, area: Rect, preview: &Preview, tools: &mut Tools) {
                 _ => {}
             }
             ui.add_space(theme::GAP);
-            ui.weak(format!("{} Esc deselects the tool.", help(tools.tool)));
+            let hint = format!("{} Esc deselects the tool.", help(tools.tool));
+            ui.add(egui::Label::new(egui::RichText::new(hint).weak()).truncate());
         });
     });
 }

@@ -29,10 +29,15 @@ pub struct Link {
     messages: Sender<Message>,
     replies: Receiver<Reply>,
     thread: Option<JoinHandle<()>>,
-    unanswered: usize,
+    sent: RequestId,
+    answered: RequestId,
     /// When a request was last made of an idle source, or last answered.
     last_progress: Instant,
 }
+
+/// Requests are numbered from one, and answered in order.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RequestId(usize);
 
 enum Message {
     Request(Request),
@@ -51,15 +56,23 @@ impl Link {
         let (messages, inbox) = mpsc::channel();
         let (outbox, replies) = mpsc::channel();
         let thread = Some(thread::spawn(move || serve(source, &inbox, &outbox)));
-        Self { messages, replies, thread, unanswered: 0, last_progress: Instant::now() }
+        Self {
+            messages,
+            replies,
+            thread,
+            sent: RequestId(0),
+            answered: RequestId(0),
+            last_progress: Instant::now(),
+        }
     }
 
-    pub fn send(&mut self, request: Request) {
+    pub fn send(&mut self, request: Request) -> RequestId {
         if self.is_idle() {
             self.last_progress = Instant::now();
         }
-        self.unanswered += 1;
+        self.sent.0 += 1;
         _ = self.messages.send(Message::Request(request));
+        self.sent
     }
 
     pub fn free(&self, snapshot: Snapshot) {
@@ -68,7 +81,11 @@ impl Link {
 
     /// Returns whether every request has been answered.
     pub fn is_idle(&self) -> bool {
-        self.unanswered == 0
+        self.has_answered(self.sent)
+    }
+
+    pub fn has_answered(&self, request: RequestId) -> bool {
+        request <= self.answered
     }
 
     /// Returns how long the next answer has been awaited.
@@ -83,7 +100,7 @@ impl Link {
         }
         match self.replies.recv_timeout(limit) {
             Ok(reply) => {
-                self.unanswered -= reply.requests_handled;
+                self.answered.0 += reply.requests_handled;
                 self.last_progress = Instant::now();
                 Some(reply)
             }

@@ -35,7 +35,17 @@ impl Preview {
     pub fn seek(&mut self, moment: Tick) {
         self.is_playing = false;
         self.stop_clock();
+        self.seek_target = Some(moment);
         self.send(Request::Seek(moment));
+    }
+
+    /// Returns the moment that is shown, or that a seek is on its way to.
+    pub fn target_moment(&self) -> Tick {
+        self.seek_target.unwrap_or(self.world.now()).min(self.history.end())
+    }
+
+    pub fn seek_by(&mut self, ticks: i64) {
+        self.seek(Tick(self.target_moment().0.saturating_add_signed(ticks)));
     }
 
     /// Pauses at a moment, and selects an actor if it exists then.

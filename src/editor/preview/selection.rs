@@ -51,7 +51,7 @@ impl Preview {
     pub fn watch(&mut self, actors: &[ActorId]) {
         let watched = self.run.watched();
         let is_new = |actor: &ActorId| actors.contains(actor) && !watched.contains(actor);
-        if !actors.iter().any(is_new) || self.is_watch_pending {
+        if !actors.iter().any(is_new) || !self.link.has_answered(self.last_watch) {
             return;
         }
         let lookback = match self.is_playing {
@@ -60,7 +60,6 @@ impl Preview {
             // During play the canvas may switch to another actor at any time, so that must be free.
             true => Lookback::None,
         };
-        self.is_watch_pending = true;
         self.send(Request::Watch(actors.to_vec(), lookback));
     }
 

@@ -3,8 +3,9 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use adjutant_core::model::Real;
-use adjutant_core::runtime::{ActorId, Tick};
+use adjutant_core::model::{Location, Real, Way};
+use adjutant_core::runtime::program::Code;
+use adjutant_core::runtime::{ActorId, OrderId, Target, Tick};
 use adjutant_project::Input;
 use adjutant_sandbox::Topic;
 use adjutant_sandbox::simulation::{
@@ -58,16 +59,17 @@ fn frames_go_on_while_a_tick_is_stuck_and_what_was_asked_is_done_in_order() {
     let ask = |preview: &mut Preview| {
         preview.step();
         preview.input([wound(preview)]);
-        preview.step();
     };
     let (mut preview, gate) = gated();
     let held = gate.lock().unwrap();
     ask(&mut preview);
+    // A held key repeats, but only one tick runs at a time.
+    preview.step();
     for _ in 0..100 {
         preview.advance(0.1);
     }
     assert_eq!(preview.world.now(), Tick(20));
-    assert!(preview.is_active());
+    assert!(preview.repaint_delay().is_some());
     release(&mut preview, held);
 
     let (mut waiting, _) = gated();
@@ -76,7 +78,7 @@ fn frames_go_on_while_a_tick_is_stuck_and_what_was_asked_is_done_in_order() {
     assert_eq!(preview.history.inputs().map(|it| it.tick).collect::<Vec<_>>(), [Tick(21)]);
     assert_eq!(
         (preview.world.now(), preview.world.state_hash()),
-        (Tick(22), waiting.world.state_hash())
+        (Tick(21), waiting.world.state_hash())
     );
 }
 
@@ -84,8 +86,8 @@ fn frames_go_on_while_a_tick_is_stuck_and_what_was_asked_is_done_in_order() {
 fn a_drag_along_the_timeline_does_not_pile_up() {
     let (mut preview, gate) = gated();
     let held = gate.lock().unwrap();
-    for moment in (3..15).rev() {
-        preview.seek(Tick(moment));
+    for ticks in [-10, 0, -4, 0, 0, -3, 0] {
+        preview.seek_by(ticks);
     }
     release(&mut preview, held);
     assert_eq!(preview.world.now(), Tick(3));
@@ -107,7 +109,65 @@ fn what_belongs_to_the_old_run_does_not_reach_the_new_one() {
     release(&mut preview, held);
 
     assert_eq!(preview.history.inputs().count(), 0);
-    assert!(preview.is_playing && preview.message.is_none());
+    assert!(
+        preview.is_playing && preview.message.as_ref().is_some_and(|it| it.contains("not done"))
+    );
     let [kept] = &preview.discarded_runs[..] else { panic!("the old run is not kept once") };
     assert_eq!((&kept.scene, kept.recording.inputs.len()), (&old_scene, 1));
+}
+
+#[test]
+fn an_input_at_a_moment_that_a_seek_has_left_does_not_cut_the_run() {
+    let (mut preview, gate) = gated();
+    let held = gate.lock().unwrap();
+    preview.seek(Tick(5));
+    preview.input([wound(&preview)]);
+    release(&mut preview, held);
+    assert_eq!((preview.history.end(), preview.history.inputs().count()), (Tick(20), 0));
+}
+
+#[test]
+fn ticks_are_asked_for_while_other_requests_wait() {
+    let (mut preview, gate) = gated();
+    let held = gate.lock().unwrap();
+    preview.input([wound(&preview)]);
+    preview.advance(0.05);
+    release(&mut preview, held);
+    assert_eq!(preview.world.now(), Tick(21));
+}
+
+#[test]
+fn a_place_in_a_queue_means_the_order_that_was_shown_there() {
+    let (mut preview, gate) = gated();
+    preview.pacing = Pacing::Lockstep;
+    let unit = preview.world.runtime().units().next().unwrap();
+    let command = preview.world.pack().command("move").unwrap();
+    preview.input([2.0, 3.0, 4.0, 5.0].map(|x| {
+        let target = Code::Const(Target::Location(Location::new(x, 2.0)).into());
+        Input::order(Way::Append, unit, Vec::new(), command, target, false)
+    }));
+    let queue = |preview: &Preview| -> Vec<OrderId> {
+        preview.world.runtime().queue(unit).map(|queued| queued.id).collect()
+    };
+    let before = queue(&preview);
+    preview.pacing = Pacing::RealTime;
+    let held = gate.lock().unwrap();
+    for place in [1, 1, 2] {
+        preview.input([Input::RemoveQueued { unit, place }]);
+    }
+    release(&mut preview, held);
+    assert!(before.len() >= 3);
+    assert_eq!(queue(&preview), before[2..]);
+}
+
+#[test]
+fn the_empty_world_before_the_first_tick_does_not_pass_for_the_scenario() {
+    let document = Document::unsaved_copy(samples::load("starter"));
+    let gate: Arc<Mutex<usize>> = Arc::default();
+    let source = Gated(Simulation::empty(Arc::clone(&document.checked().pack)), Arc::clone(&gate));
+    let held = gate.lock().unwrap();
+    let mut preview = Preview::of_source(source, &document, Pacing::RealTime);
+    assert!(preview.is_loading());
+    release(&mut preview, held);
+    assert!(!preview.is_loading());
 }

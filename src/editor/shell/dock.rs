@@ -14,6 +14,7 @@ use crate::editor::map::MapView;
 use crate::editor::panels::{self, AssetList, TaskWeights};
 use crate::editor::theme::palette_of;
 use crate::editor::user_state::{SCALE_RANGE, ViewSettings};
+use crate::editor::widgets;
 use crate::editor::workspace::Workspace;
 
 /// In a shorter window, the map needs the space more than the timeline strip does.
@@ -178,6 +179,10 @@ impl egui_tiles::Behavior<Pane> for DockBehavior<'_> {
                 panels.canvas.is_inspector_hovered = ui.rect_contains_pointer(ui.max_rect());
                 inspector::inspector_ui(ui, workspace);
             }
+            Pane::Problems => panels::problems_ui(ui, workspace),
+            Pane::Compare => panels.compare.ui(ui, workspace),
+            // The remaining panes show the world.
+            _ if workspace.preview.is_loading() => widgets::hint_ui(ui, "Starting the scenario…"),
             Pane::Map => panels.map.ui(ui, workspace),
             Pane::Queues => panels::queues_ui(ui, workspace),
             Pane::Timeline => panels.timeline.ui(ui, workspace),
@@ -186,8 +191,6 @@ impl egui_tiles::Behavior<Pane> for DockBehavior<'_> {
             Pane::TaskWeights => panels.weights.ui(ui, workspace),
             Pane::Preferences => panels::preferences_ui(ui, workspace),
             Pane::Variables => panels::variables_ui(ui, &mut workspace.preview),
-            Pane::Problems => panels::problems_ui(ui, workspace),
-            Pane::Compare => panels.compare.ui(ui, workspace),
         }
         UiResponse::None
     }

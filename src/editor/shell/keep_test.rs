@@ -10,7 +10,7 @@ use egui::Ui;
 use super::dialogs::{confirm_ui, title_ui};
 use super::{Dialog, Job, JobOutput, Next};
 use crate::editor::explanation::{Cause, Explanation, Polarity};
-use crate::editor::preview::{Preview, Scene};
+use crate::editor::preview::{Preview, STILL_WORKING, Scene};
 use crate::editor::workspace::Workspace;
 use crate::editor::{try_scene, widgets};
 
@@ -65,7 +65,8 @@ impl KeepTestDialog {
         let id = workspace.document.project().free_id(AssetKind::Scenario, &self.name);
         let source = Source::Asset(AssetKind::Scenario.with_id(&id));
         ui.weak(format!("Its file will be {}.", workspace.document.project().path_of(&source)));
-        confirm_ui(ui, "Keep", self.name.trim().is_empty().then_some("Type a name first"), || {
+        let obstacle = self.name.trim().is_empty().then_some("Type a name first");
+        confirm_ui(ui, "Keep", obstacle.or(preview.is_behind().then_some(STILL_WORKING)), || {
             // What is shown is the end of the tick before, unless an input has come since.
             let end = inputs().map(|it| it.tick).fold(Tick(now.0.saturating_sub(1)), Tick::max);
             let recording =

@@ -1,7 +1,6 @@
 //! The sandbox's playback controls: scene, time, speed and seed.
 
 use adjutant_core::model::id_to_title;
-use adjutant_core::runtime::Tick;
 use adjutant_sandbox::history::DEFAULT_BUDGET_BYTES;
 use egui::{Button, Popup, PopupCloseBehavior, RichText, Ui, vec2};
 
@@ -79,7 +78,7 @@ pub fn playback_ui(ui: &mut Ui, workspace: &mut Workspace) {
         ui.weak("Drag to go back or forward. Click for the timeline.");
     });
     if time.dragged() {
-        preview.seek(Tick(now.0.saturating_add_signed(time.drag_delta().x.round() as i64)));
+        preview.seek_by(time.drag_delta().x.round() as i64);
     }
     if time.clicked() {
         workspace.requests.push(Request::ShowPane(Pane::Timeline));

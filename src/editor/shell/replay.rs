@@ -9,7 +9,7 @@ use super::dialogs::{buttons_ui, default_button, title_ui};
 use super::{Dialog, Job, JobOutput, Next};
 use crate::editor::debugger::describe_moment;
 use crate::editor::explanation::{Cause, Explanation, Polarity};
-use crate::editor::preview::{DiscardedRun, Preview};
+use crate::editor::preview::{DiscardedRun, Preview, STILL_WORKING};
 use crate::editor::widgets::{ListRow, RowIcon, RowSuffix, glyphs};
 use crate::editor::workspace::Workspace;
 
@@ -45,6 +45,10 @@ pub fn discarded_runs_ui(ui: &mut Ui, workspace: &mut Workspace) -> Next {
 
 /// Replays a discarded run, or else the current one.
 pub fn start_replay(preview: &mut Preview, discarded: Option<DiscardedRun>) -> Next {
+    if preview.is_behind() {
+        preview.message = Some(format!("{STILL_WORKING}. Try again in a moment"));
+        return Next::Stay;
+    }
     let (recording, setup) = match &discarded {
         Some(run) => (RecordedRun::clone(&run.recording), preview.setup_of(run)),
         None => (preview.recording(), preview.setup()),

@@ -6,6 +6,7 @@ use egui::{Align, Button, Color32, Layout, RichText, Sense, Ui};
 use super::Dialog;
 use super::job::Job;
 use crate::editor::dock_layout::Pane;
+use crate::editor::preview::STILL_WORKING;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Request, Workspace};
@@ -54,8 +55,10 @@ pub fn status_bar_ui(
             return job.status_ui(ui);
         }
         if workspace.preview.is_busy() {
-            ui.weak("The sandbox is still working");
-            ui.spinner();
+            let then =
+                if workspace.preview.is_behind() { " · What you asked for is next" } else { "" };
+            let text = format!("{} {STILL_WORKING}{then}", glyphs::HOURGLASS_MEDIUM);
+            ui.colored_label(palette(ui).warning.text, text);
             return;
         }
         let mut hint = if workspace.focus.is_editing_scene {

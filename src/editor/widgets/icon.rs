@@ -112,9 +112,9 @@ pub fn asset_glyph(kind: AssetKind) -> &'static str {
     }
 }
 
-pub fn action_glyph(id: &str) -> &'static str {
+pub fn action_glyph(project: &Project, id: &str) -> &'static str {
     use adjutant_core::model::catalog::Builtin::{self, *};
-    Builtin::from_id(id).map_or(glyphs::PUZZLE_PIECE, |builtin| match builtin {
+    Builtin::find(&project.actions, id).map_or(glyphs::PUZZLE_PIECE, |builtin| match builtin {
         Wait => glyphs::TIMER,
         MoveTo | Follow | Flee | Wander | Dash => glyphs::FOOTPRINTS,
         Face => glyphs::EYE,

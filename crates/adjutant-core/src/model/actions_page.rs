@@ -27,11 +27,13 @@ This page lists the built-in actions. In a project file, a call of an action loo
 An *instant* action finishes at once. A *lasting* action can run for many ticks. An action fails if
 one of its arguments has no value, such as a division by zero or an attribute of nobody.
 
-A brain only makes decisions, so it cannot use the actions that act on the world. A command's tree
-can use the actions that give or cancel orders, but aiming one at the unit itself causes a warning.
+A [brain](../guide/brains.md) is a tree that only decides which orders to give, so it cannot use the
+actions that act on the world. A command's tree can use the actions that give or cancel orders.
+Aiming one of those at the unit itself causes a warning, since deciding a unit's next order is the
+job of its brain. [Commands](../guide/commands.md) explains tags and tag rules.
 
-This page is generated from `src/model/catalog.rs`. After changing that file, run
-`ADJUTANT_BLESS=1 cargo test --lib actions_page`.
+This page is generated from `crates/adjutant-core/src/model/catalog.rs`.
+[Adding things](../contributing/adding-things.md) tells how to update it.
 "#;
 
 const OPERATORS_INTRODUCTION: &str = r#"# Operators
@@ -52,8 +54,8 @@ value as follows: a condition is false, and a number or a location has no value 
 `Chance` and `Random` draw from the run's seeded random number generator. A query, such as the check
 that greys out a button, never draws a number. It uses the middle of the range instead.
 
-This page is generated from `src/model/expr.rs`. After changing that file, run
-`ADJUTANT_BLESS=1 cargo test --lib actions_page`.
+This page is generated from `crates/adjutant-core/src/model/expr.rs`.
+[Adding things](../contributing/adding-things.md) tells how to update it.
 "#;
 
 #[test]

@@ -218,11 +218,11 @@ declare::builtins! {
         /// How many items to consume. If this is left out, all are consumed.
         count: Number = optional,
     }
-    /// Replaces an object, and the materials in it, with what its actor kind becomes: a blueprint
-    /// turns into a building, for example. It fails and changes nothing if the object lacks the
-    /// materials that its kind lists, or if there is no room for the result. If the object is a
-    /// wall, the wall is dug out. If the result is a wall, the unit first steps aside and waits for
-    /// others to leave the tile.
+    /// Replaces an object, and the materials in it, with the actors that its kind lists under
+    /// `becomes`: a blueprint turns into a building, for example. It fails and changes nothing if
+    /// the object lacks the materials that its kind lists, or if there is no room for the result.
+    /// If the object stands for a wall tile, that tile becomes open ground. If the result blocks
+    /// its tile, the unit first steps aside and waits for others to leave the tile.
     Transform("transform", "Transform", "Transform {object}", Lasting, Does) {
         /// The object to replace, such as a blueprint or a rock.
         object: Actor = default(Expr::Target),
@@ -291,21 +291,33 @@ impl Builtin {
         matches!(self, Self::ChangeAttribute | Self::SetAttribute)
     }
 
-    pub fn from_id(id: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|builtin| builtin.id() == id)
-    }
-
     /// Returns the built-in action that an id means in a project with these `declared` actions.
     ///
-    /// No project could ever declare an id of the first release. Any later action gives way to a
-    /// declared one, since the project may have had the id first. So add new entries at the end.
+    /// A declared action wins unless its id is reserved, since the project may have had the id first.
     pub fn find(declared: &Assets<ActionId, Action>, id: &str) -> Option<Self> {
-        let is_reserved = |builtin: Self| builtin as usize <= Self::CancelOrder as usize;
-        Self::from_id(id).filter(|&builtin| is_reserved(builtin) || !declared.contains_key(id))
+        let later = || Self::ALL.iter().copied().find(|builtin| builtin.id() == id);
+        Self::reserved(id).or_else(|| later().filter(|_| !declared.contains_key(id)))
+    }
+
+    /// Returns the action if it is one of the first release's, whose ids no project can declare.
+    /// They are the entries up to `CancelOrder`, so add new ones at the end.
+    pub fn reserved(id: &str) -> Option<Self> {
+        Self::ALL[..=Self::CancelOrder as usize].iter().copied().find(|builtin| builtin.id() == id)
     }
 
     /// Returns whether it gives or runs a command, and so can pass arguments to that command.
     pub fn takes_command(self) -> bool {
         self.action().arguments.contains_key("command")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Builtin;
+
+    #[test]
+    fn no_later_action_reserves_its_id() {
+        let reserved = Builtin::ALL.iter().filter_map(|builtin| Builtin::reserved(builtin.id()));
+        assert_eq!(reserved.count(), 31, "add new actions at the end of the list");
     }
 }

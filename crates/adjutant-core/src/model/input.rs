@@ -37,7 +37,10 @@ macro_rules! with_orders {
                 arguments: One<Arguments>;
                 /// Whether only the most suitable member of a group gets the order.
                 #[serde(default, skip_serializing_if = "is_default")]
-                only_best: bool = false
+                only_best: bool = false,
+                /// Whether it is given by itself, and not simultaneously with the tick's other orders.
+                #[serde(default, skip_serializing_if = "is_default")]
+                sequential: bool = false
             })+
             $($rest)+
         }
@@ -113,14 +116,16 @@ impl<R: Refs<Arguments: Default>> InputOf<R> {
         only_best: bool,
     ) -> Self {
         let (issuer, arguments) = Default::default();
+        let sequential = false;
+        macro_rules! order {
+            ($way:ident) => {
+                Self::$way { unit, also, command, target, issuer, arguments, only_best, sequential }
+            };
+        }
         match way {
-            Way::Issue => Self::Issue { unit, also, command, target, issuer, arguments, only_best },
-            Way::Append => {
-                Self::Append { unit, also, command, target, issuer, arguments, only_best }
-            }
-            Way::InsertFront => {
-                Self::InsertFront { unit, also, command, target, issuer, arguments, only_best }
-            }
+            Way::Issue => order!(Issue),
+            Way::Append => order!(Append),
+            Way::InsertFront => order!(InsertFront),
         }
     }
 }

@@ -120,9 +120,13 @@ impl OrderChange {
 /// A state or a behavior node.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NodeRef {
+    // An event is saved in this form, so the names are pinned.
+    #[serde(rename = "tree")]
     pub(super) tree: TreeIndex,
+    #[serde(rename = "node")]
     pub(super) node: NodeIndex,
     /// The name is shared with the pack, so an event stays readable after the pack is replaced.
+    #[serde(rename = "name")]
     pub(super) name: std::sync::Arc<str>,
 }
 

@@ -148,7 +148,7 @@ fn may_consume(content: &Content, command: &str) -> bool {
         let Some(calls) = reachable_calls(content, tree) else { return true };
         for call in calls.into_iter().chain(&command.on_start).chain(&command.on_end) {
             use Builtin::{Remove, RunCommand, Transform, UseAbility, UseUp};
-            match (Builtin::from_id(&call.action), call.with.get("command")) {
+            match (Builtin::find(&content.actions, &call.action), call.with.get("command")) {
                 (Some(RunCommand), Some(Expr::Command(inner))) => pending.push(inner),
                 (None | Some(UseUp | Transform | Remove | RunCommand | UseAbility), _) => {
                     return true;

@@ -43,8 +43,10 @@ impl TreeFacts {
         tree.runnable().walk(&mut |item| match item {
             WalkItem::Call(call) => {
                 use Builtin::{Flee, Follow, MoveTo, Wander};
-                facts.walks |=
-                    matches!(Builtin::from_id(&call.action), Some(MoveTo | Follow | Flee | Wander));
+                facts.walks |= matches!(
+                    Builtin::find(&content.actions, &call.action),
+                    Some(MoveTo | Follow | Flee | Wander)
+                );
                 facts.roles.extend(find_action(&content.actions, &call.action).map(|it| it.role));
             }
             WalkItem::Expr(expr) => expr.visit_mut(&mut |expr| match expr {

@@ -55,8 +55,10 @@ impl WorldSource for Simulation {
                 self.status.divergence = replay.divergence.map(|divergence| divergence.moment);
             }
             Request::Edit(edited, inputs) => self.edit(*edited, inputs),
-            Request::Inputs(run, _) if run != self.status.id => {}
-            Request::Inputs(_, inputs) => self.apply_inputs(inputs),
+            Request::Inputs { jumps, .. } if jumps != self.status.jumps => {
+                self.notices.push(Notice::InputsDropped)
+            }
+            Request::Inputs { inputs, shown, .. } => self.apply_inputs(inputs, &*shown),
             Request::Advance(ticks, budget) => self.advance(ticks, budget),
             Request::Seek(moment) => {
                 if moment.min(self.history.end()) != self.sandbox.now() {
@@ -107,6 +109,7 @@ impl Simulation {
                 id: RunId::default(),
                 version: 0,
                 manual_changes: 0,
+                jumps: 0,
                 divergence: None,
                 recent: RecentEvents::default(),
                 watches: Vec::new(),
@@ -158,17 +161,31 @@ impl Simulation {
         }
     }
 
-    fn apply_inputs(&mut self, inputs: Vec<Input>) {
+    fn apply_inputs(&mut self, inputs: Vec<Input>, shown: &dyn WorldView) {
         // An input in the past cuts the run short.
         if self.sandbox.now() < self.history.furthest() {
             self.keep_run();
         }
         for input in inputs {
+            let Some(input) = self.rebased(input, shown) else { continue };
             let denial = self.history.input(&mut self.sandbox, input).err();
             self.notices.extend(denial.map(Notice::Denied));
         }
         self.status.interrupted = None;
         self.after_manual_change();
+    }
+
+    /// Makes a place in a queue mean the order that was `shown` there, since the queue may have
+    /// moved on. Returns `None` if that order has left it.
+    fn rebased(&self, mut input: Input, shown: &dyn WorldView) -> Option<Input> {
+        if let Input::RemoveQueued { unit, place } | Input::MoveQueued { unit, place, .. } =
+            &mut input
+        {
+            let (_, meant) = (1..).zip(shown.runtime().queue(*unit)).find(|(at, _)| at == place)?;
+            let mut queue = (1..).zip(self.sandbox.runtime.queue(*unit));
+            (*place, _) = queue.find(|(_, queued)| queued.id == meant.id)?;
+        }
+        Some(input)
     }
 
     fn edit(&mut self, edited: Setup, inputs: Vec<Input>) {
@@ -206,6 +223,7 @@ impl Simulation {
         self.status.recent = RecentEvents::at(&self.sandbox, &self.history);
         self.status.version += 1;
         self.status.manual_changes += 1;
+        self.status.jumps += 1;
         self.status.watches.clear();
         self.update_probe();
     }

@@ -33,9 +33,13 @@ pub enum Request {
     },
     /// Applies an edited project to the running world, with the inputs that the edit amounts to.
     Edit(Box<Setup>, Vec<Input>),
-    /// Applies the player's inputs. Their ids fit only the run that was shown, so any other
-    /// ignores them.
-    Inputs(RunId, Vec<Input>),
+    /// Applies the player's inputs. They are meant for the world that was `shown`, and are dropped
+    /// if [`RunStatus::jumps`] has changed since.
+    Inputs {
+        inputs: Vec<Input>,
+        shown: Arc<dyn WorldView>,
+        jumps: u64,
+    },
     /// Plays at least one tick. It stops early at a breakpoint, or when the time is up.
     Advance(Ticks, Duration),
     Seek(Tick),
@@ -71,6 +75,8 @@ pub enum Notice {
     BreakpointHit(RunId, ActorId, String),
     /// A direct order to do a task was turned down.
     Denied(Obstacle),
+    /// Inputs were meant for a moment that the world has left.
+    InputsDropped,
     /// A run was cut short or replaced, and the designer may want it back.
     Discarded(RunId, Box<RecordedRun>),
 }
@@ -90,6 +96,8 @@ pub struct RunStatus {
     pub version: u64,
     /// A count that rises with every change except the passing of time.
     pub manual_changes: u64,
+    /// A count that rises whenever the world is put at another moment, or in another run.
+    pub jumps: u64,
     /// Where the last replay first differed from the run before it.
     pub divergence: Option<Tick>,
     pub recent: RecentEvents,

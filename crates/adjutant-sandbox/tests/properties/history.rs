@@ -211,8 +211,6 @@ fn compare_runs(longest: Tick) {
     }
 }
 
-/// A known fault, which some seeds meet in the kept test: its script gives the orders of one tick
-/// simultaneously, whereas play gave them one after the other.
 #[test]
 fn random_play_is_the_same_after_a_seek_in_a_replay_and_as_a_test() {
     let (mut has_named_a_newcomer, mut fewest_verdicts) = (false, usize::MAX);
@@ -265,11 +263,8 @@ fn random_play_is_the_same_after_a_seek_in_a_replay_and_as_a_test() {
     assert!(fewest_verdicts > 5, "a kept run had only {fewest_verdicts} verdicts");
 }
 
-/// A known fault: actors of one kind that are placed on one tile share a name, so an input on the
-/// second is replayed on the first. The test above meets it with some seeds.
 #[test]
-#[should_panic(expected = "the replay took one for the other")]
-fn a_replay_confuses_two_actors_that_were_placed_on_one_tile() {
+fn a_replay_tells_apart_two_actors_that_were_placed_on_one_tile() {
     let mut run = Run::new("outpost", "morning_raid");
     let (kind, at) = (run.sandbox.pack().kind("worker").unwrap(), Location::new(4.0, 3.0));
     for _ in 0..2 {
@@ -280,7 +275,7 @@ fn a_replay_confuses_two_actors_that_were_placed_on_one_tile() {
     let actor = run.sandbox.runtime.actors().last().unwrap();
     run.history.input(&mut run.sandbox, Input::Remove { actor }).unwrap();
     let replay = run.recording().replay(&run.setup, DEFAULT_BUDGET_BYTES, &Progress::default());
-    assert!(!replay.unwrap().sandbox.runtime.contains(actor), "the replay took one for the other");
+    assert_eq!(replay.unwrap().sandbox.hash(), run.sandbox.hash());
 }
 
 #[test]

@@ -180,7 +180,7 @@ pub fn step_aside(pack: &Pack) -> Option<CommandIndex> {
             let nodes = tree.runnable_nodes();
             let calls = nodes.iter().flat_map(|(_, node)| node.actions()).chain(&tree.global_actions);
             let links = nodes.iter().filter_map(|(_, node)| node.link()).map(|_| None);
-            calls.map(|call| Builtin::from_id(&call.action)).chain(links).collect()
+            calls.map(|call| Builtin::find(&pack.content.actions, &call.action)).chain(links).collect()
         });
         calls == [Some(Builtin::MoveTo)]
     };

@@ -199,7 +199,7 @@ impl Compiler<'_> {
                     let mut known: Vec<_> = indices.iter().collect();
                     known.sort_by_key(|(_, index)| **index);
                     let known = known.into_iter().map(|(name, _)| &**name);
-                    let what = NameKind::Other("wired state");
+                    let what = NameKind::Other("connected state");
                     self.report(Problem::unknown(place.field("to"), what, name, known));
                     return None;
                 };
