@@ -57,8 +57,7 @@ pub fn status_bar_ui(
         if workspace.preview.is_busy() {
             let then =
                 if workspace.preview.is_behind() { " · What you asked for is next" } else { "" };
-            let text = format!("{} {STILL_WORKING}{then}", glyphs::HOURGLASS_MEDIUM);
-            ui.colored_label(palette(ui).warning.text, text);
+            ui.colored_label(palette(ui).warning.text, format!("{STILL_WORKING}{then}"));
             return;
         }
         let mut hint = if workspace.focus.is_editing_scene {

@@ -214,7 +214,9 @@ fn a_busy_worker_floods_nothing() {
         colony.next_input();
         let (workers, sandbox) = (colony.workers(), &mut colony.sandbox);
         let are_busy = workers.iter().all(|&it| sandbox.runtime.current_order(it).is_some());
-        let is_seeking = has_asked || wants_material(&sandbox.take_records());
+        // An alert floods from its object, even if nobody turns out to be free for it.
+        let has_alert = sandbox.board.tasks().iter().any(|it| sandbox.board.is_alert(it.object));
+        let is_seeking = has_asked || wants_material(&sandbox.take_records()) || has_alert;
         let (effort, records) = (sandbox.board.search_stats(), step(sandbox));
         has_asked = wants_material(&records);
         if are_busy && !is_seeking && board_events(&records).next().is_none() {
