@@ -121,9 +121,13 @@ fn call_summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
     }
     // Put the change first, when the expression for the actor is long.
     let is_long = with.get("actor").is_some_and(|it| !it.children().is_empty());
+    // A unit reads well only after a number.
+    let is_formula = |name: &str| with.get(name).is_some_and(|it| !matches!(it, Expr::Number(_)));
     let template = match Builtin::find(&project.actions, id) {
         Some(Builtin::ChangeAttribute) if is_long => "{attribute} + {by} for {actor}",
         Some(Builtin::SetAttribute) if is_long => "Set {attribute} to {to} for {actor}",
+        Some(Builtin::Wait) if is_formula("seconds") => "Wait (seconds: {seconds})",
+        Some(Builtin::Dash) if is_formula("distance") => "Dash toward {toward} (tiles: {distance})",
         _ => &action.summary,
     };
     fill_template(template, |name| {
