@@ -38,7 +38,7 @@ fn listing(repo: &Path) -> Result<Vec<String>, Box<dyn Error>> {
     let exports: Vec<&str> = exports.split(|it: char| !it.is_alphanumeric()).collect();
     let types = lines.iter().filter_map(|line| {
         let paths = ["struct", "enum", "trait"].map(|kind| format!("pub {kind} adjutant::"));
-        paths.iter().find_map(|path| line.split_once(path)?.1.split([':', '<']).next())
+        paths.iter().find_map(|path| line.split_once(path)?.1.split([':', '<', '(']).next())
     });
     for name in types.filter(|name| name.starts_with(char::is_uppercase)) {
         assert!(exports.contains(&name), "src/lib.rs must re-export {name}");
