@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use adjutant_core::model::catalog::Builtin;
+use adjutant_core::model::catalog::{Builtin, BuiltinCall};
 use adjutant_core::runtime::Named;
 use adjutant_core::{
     ActionContext, ActionHandle, ActorId, ExitReason, Goal, Host, HostAction, Status, Tick, Value,
@@ -109,7 +109,7 @@ impl SystemCall {
             (id, arguments.iter().map(|(name, value)| named((name, value.clone()))).collect())
         } else {
             let (builtin, values) = as_builtin(action).filter(|it| host.implements(it.0.id()))?;
-            (builtin.id(), builtin.action().arguments.names().zip(values).map(named).collect())
+            (builtin.id(), values.into_iter().map(named).collect())
         };
         Some(Self { id: id.to_owned(), arguments, unit: cx.unit(), started: cx.now() })
     }
@@ -149,9 +149,16 @@ impl SystemCall {
     }
 }
 
-/// Returns the built-in action that a game can replace, with its arguments in catalog order.
+/// Returns the built-in action that a game can replace, with its arguments by name.
 #[deny(clippy::wildcard_enum_match_arm)]
-fn as_builtin(action: HostAction<'_>) -> Option<(Builtin, Vec<Value>)> {
+fn as_builtin(action: HostAction<'_>) -> Option<(Builtin, Vec<(&'static str, Value)>)> {
+    macro_rules! call {
+        ($action:ident { $($name:ident: $value:expr),+ }) => {{
+            // This compiles only if the names are exactly those that the catalog declares.
+            let _ = |call: BuiltinCall<'_, ()>| matches!(call, BuiltinCall::$action { $($name: _),+ });
+            (Builtin::$action, vec![$((stringify!($name), $value)),+])
+        }};
+    }
     let place = |goal: Goal| match goal {
         Goal::Actor(actor) => Value::Actor(Some(actor)),
         Goal::Location(at) => Value::Location(at),
@@ -160,23 +167,27 @@ fn as_builtin(action: HostAction<'_>) -> Option<(Builtin, Vec<Value>)> {
     let number = Value::Number;
     Some(match action {
         HostAction::MoveTo { goal, within, .. } => {
-            (Builtin::MoveTo, vec![place(goal), number(within)])
+            call!(MoveTo { to: place(goal), within: number(within) })
         }
         HostAction::Follow { actor, within, .. } => {
-            (Builtin::Follow, vec![Value::Actor(Some(actor)), number(within)])
+            call!(Follow { actor: Value::Actor(Some(actor)), within: number(within) })
         }
         HostAction::Flee { from, distance, .. } => {
-            (Builtin::Flee, vec![place(from), number(distance)])
+            call!(Flee { from: place(from), distance: number(distance) })
         }
         HostAction::Wander { around, radius, .. } => {
-            (Builtin::Wander, vec![Value::Location(around), number(radius)])
+            call!(Wander { around: Value::Location(around), radius: number(radius) })
         }
-        HostAction::Face { direction, .. } => (Builtin::Face, vec![Value::Direction(direction)]),
+        HostAction::Face { direction, .. } => call!(Face { toward: Value::Direction(direction) }),
         HostAction::Dash { direction, distance, speed, .. } => {
-            (Builtin::Dash, vec![Value::Direction(direction), number(distance), number(speed)])
+            call!(Dash {
+                toward: Value::Direction(direction),
+                distance: number(distance),
+                speed: number(speed)
+            })
         }
         HostAction::UseAbility { ability, target, .. } => {
-            (Builtin::UseAbility, vec![Value::Tag(ability), target.into()])
+            call!(UseAbility { ability: Value::Tag(ability), target: target.into() })
         }
         HostAction::Declared { .. } | HostAction::Clear { .. } | HostAction::Work { .. } => {
             return None;
