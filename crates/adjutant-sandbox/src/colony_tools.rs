@@ -1,7 +1,5 @@
 //! The tools of a colony's player: designating, placing objects and withdrawing tasks.
 
-use std::iter::once;
-
 use adjutant_core::model::{ActorName, Hauling, limits};
 use adjutant_core::runtime::program::TaskOrigin;
 use adjutant_core::runtime::{ActorId, KindIndex, TaskTypeIndex};
@@ -34,9 +32,16 @@ impl Sandbox {
         let of_kind = self.runtime.actors().filter(|&it| self.runtime.kind_of(it) == Some(kind));
         let taken: FxHashSet<String> = of_kind.map(|it| self.world.name(it).to_owned()).collect();
         for tile in area.clip_to(self.world.terrain.grid()).into_iter().flat_map(Area::tiles) {
-            if self.has_room_for(kind, tile)
-                && self.create_object(kind, tile, Role::Normal, &taken).is_none()
-            {
+            if !self.has_room_for(kind, tile) {
+                continue;
+            }
+            let plain = self.name_on_tile(kind, tile);
+            let (mut name, mut count) = (plain.clone(), 1_u32);
+            while taken.contains(&name) {
+                count += 1;
+                name = format!("{plain}#{count}");
+            }
+            if self.create_object(name, kind, tile, Role::Normal).is_none() {
                 break;
             }
         }
@@ -45,7 +50,7 @@ impl Sandbox {
     pub(super) fn designate(&mut self, task_type: TaskTypeIndex, area: Area) {
         for tile in area.clip_to(self.world.terrain.grid()).into_iter().flat_map(Area::tiles) {
             if let Some(kind) = self.tile_kind(task_type, tile) {
-                self.create_object(kind, tile, Role::TileProxy, &FxHashSet::default());
+                self.create_object(self.name_on_tile(kind, tile), kind, tile, Role::TileProxy);
             }
             let objects = self.world.bodies.on_tile(tile).map(|(object, _)| object);
             for object in objects.collect::<Vec<_>>() {
@@ -73,19 +78,20 @@ impl Sandbox {
         (suits && self.world.has_no_objects(tile, true)).then_some(kind)
     }
 
+    fn name_on_tile(&self, kind: KindIndex, tile: Tile) -> String {
+        format!("{} {},{}", self.pack().kinds[kind].name, tile.x, tile.y)
+    }
+
     fn create_object(
         &mut self,
+        name: String,
         kind: KindIndex,
         tile: Tile,
         role: Role,
-        taken: &FxHashSet<String>,
     ) -> Option<ActorId> {
         (self.world.bodies.len() < limits::ACTORS).then_some(())?;
         let (id, at) = (self.world.allocate_id(), center_of(tile));
-        let plain = format!("{} {},{}", self.pack().kinds[kind].name, tile.x, tile.y);
-        let numbered = (2_u32..).map(|count| format!("{plain}#{count}"));
-        let name = ActorName(once(plain.clone()).chain(numbered).find(|it| !taken.contains(it))?);
-        self.world.add(id, name, Some(kind), Some(at));
+        self.world.add(id, ActorName(name), Some(kind), Some(at));
         self.world.bodies.get_mut(id)?.role = role;
         self.runtime.add_actor(&mut self.world, id, Some(kind));
         Some(id)
