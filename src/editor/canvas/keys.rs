@@ -4,7 +4,7 @@ use egui::{Event, Key, Modifiers, Ui, Vec2};
 
 use super::actions::{Action, Selection};
 use super::diagram::Card;
-use super::{Anchor, Gesture};
+use super::{Gesture, MenuAnchor};
 use crate::editor::workspace::TreeChange;
 
 /// This is one square of the dotted grid.
@@ -19,7 +19,7 @@ pub fn take_paste(ui: &Ui) -> Option<String> {
 }
 
 /// Turns key presses into gestures. `anchor` is where the pointer is.
-pub fn handle_keys(ui: &Ui, selection: &Selection<'_>, anchor: Anchor) -> Vec<Gesture> {
+pub fn handle_keys(ui: &Ui, selection: &Selection<'_>, anchor: MenuAnchor) -> Vec<Gesture> {
     let mut gestures = Vec::new();
     let pressed =
         |modifiers: Modifiers, key: Key| ui.input_mut(|it| it.consume_key(modifiers, key));
@@ -68,7 +68,11 @@ pub fn handle_keys(ui: &Ui, selection: &Selection<'_>, anchor: Anchor) -> Vec<Ge
 }
 
 /// Handles keys over the inspector. It allows none that edit, so a stray key changes nothing.
-pub fn handle_inspector_keys(ui: &Ui, selection: &Selection<'_>, anchor: Anchor) -> Vec<Gesture> {
+pub fn handle_inspector_keys(
+    ui: &Ui,
+    selection: &Selection<'_>,
+    anchor: MenuAnchor,
+) -> Vec<Gesture> {
     let is_pressed = |action: &Action| {
         !selection.cards.is_empty() && ui.input_mut(|it| it.consume_shortcut(&action.shortcut()))
     };

@@ -5,7 +5,7 @@ use egui::{Align, Id, Layout, Popup, PopupCloseBehavior, Pos2, Ui};
 
 use super::actions::Selection;
 use super::find::Finder;
-use super::{Anchor, CanvasNode, Gesture, comments, fixed_destinations, toolbar};
+use super::{CanvasNode, Gesture, MenuAnchor, comments, fixed_destinations, toolbar};
 use crate::editor::document::Document;
 use crate::editor::form::Form;
 use crate::editor::widgets::{Item, SearchMenu};
@@ -15,7 +15,7 @@ const WIDTH: f32 = 260.0;
 
 pub struct Menu {
     pub kind: MenuKind,
-    anchor: Anchor,
+    anchor: MenuAnchor,
     search: SearchMenu,
     /// The click that opened the menu must not close it.
     just_opened: bool,
@@ -42,7 +42,7 @@ pub enum MenuKind {
 }
 
 impl Menu {
-    pub fn new(kind: MenuKind, anchor: Anchor) -> Self {
+    pub fn new(kind: MenuKind, anchor: MenuAnchor) -> Self {
         Self { kind, anchor, search: SearchMenu::default(), just_opened: true }
     }
 
@@ -73,7 +73,7 @@ impl Menu {
         }
         let shown = popup.show(|ui| match &mut self.kind {
             MenuKind::Selection => {
-                let anchor = Anchor::on_screen(self.anchor.screen_pos);
+                let anchor = MenuAnchor::on_screen(self.anchor.screen_pos);
                 toolbar::selection_menu_ui(ui, selection).map(|it| Gesture::Action(it, anchor))
             }
             MenuKind::Find(finder) => finder.ui(ui).map(Gesture::Jump),

@@ -89,8 +89,8 @@ struct PendingPaste {
 /// Something that the designer did on the canvas.
 enum Gesture {
     Change(Box<TreeChange>),
-    Action(Action, Anchor),
-    OpenMenu(MenuKind, Anchor),
+    Action(Action, MenuAnchor),
+    OpenMenu(MenuKind, MenuAnchor),
     Paste { text: String, parent: Option<NodePath>, at: Option<Pos2> },
     Select(NodePath),
     Jump(NodePath),
@@ -99,12 +99,12 @@ enum Gesture {
 
 /// The screen position where a menu opens, and the canvas position that was pointed at, if any.
 #[derive(Clone, Copy)]
-struct Anchor {
+struct MenuAnchor {
     screen_pos: Pos2,
     canvas_pos: Option<Pos2>,
 }
 
-impl Anchor {
+impl MenuAnchor {
     fn on_screen(screen_pos: Pos2) -> Self {
         Self { screen_pos, canvas_pos: None }
     }
@@ -262,7 +262,7 @@ impl TreeView {
     }
 
     /// Returns an anchor if the canvas should take keys: it is hovered or focused, and not busy.
-    fn keyboard_anchor(&self, ui: &Ui, area: Rect, has_focus: bool) -> Option<Anchor> {
+    fn keyboard_anchor(&self, ui: &Ui, area: Rect, has_focus: bool) -> Option<MenuAnchor> {
         let pointer = ui.input(|input| input.pointer.hover_pos());
         let is_pointed_at = pointer.is_some_and(|at| ui.max_rect().contains(at));
         let pointer = pointer.filter(|&at| area.contains(at));
@@ -270,7 +270,7 @@ impl TreeView {
             && !ui.ctx().text_edit_focused()
             && ui.memory(|memory| memory.top_modal_layer().is_none())
             && matches!(self.drag, Drag::Nothing);
-        (is_free && (has_focus || is_pointed_at)).then(|| Anchor {
+        (is_free && (has_focus || is_pointed_at)).then(|| MenuAnchor {
             screen_pos: pointer.unwrap_or(area.center()),
             canvas_pos: pointer.map(|on_screen| self.camera.to_screen(area).inverse() * on_screen),
         })

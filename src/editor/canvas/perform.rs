@@ -10,7 +10,7 @@ use super::diagram::{Diagram, Part};
 use super::find::Finder;
 use super::live::LiveOverlay;
 use super::menu::{Menu, MenuKind};
-use super::{Anchor, Gesture, PendingPaste, TreeView, rules};
+use super::{Gesture, MenuAnchor, PendingPaste, TreeView, rules};
 use crate::editor::dock_layout::Pane;
 use crate::editor::widgets;
 use crate::editor::workspace::{CopiedNodes, Request, TreeChange, Workspace};
@@ -81,7 +81,7 @@ impl GestureHandler<'_> {
         free.min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))).unwrap_or(middle)
     }
 
-    fn run_action(&mut self, action: Action, anchor: Anchor) {
+    fn run_action(&mut self, action: Action, anchor: MenuAnchor) {
         use Action::*;
         let diagram = self.diagram;
         let nodes = self.workspace.focus.nodes.clone();
@@ -99,7 +99,7 @@ impl GestureHandler<'_> {
             }
             AddTransition => Gesture::OpenMenu(
                 MenuKind::AddTransition { from: node },
-                Anchor::on_screen(anchor.screen_pos),
+                MenuAnchor::on_screen(anchor.screen_pos),
             ),
             Copy => {
                 self.copy(&nodes);
@@ -171,7 +171,7 @@ impl GestureHandler<'_> {
                 let project = self.workspace.document.project();
                 let finder = either_tree!(self.tree, tree => Finder::new(tree, project));
                 let corner = self.area.left_top() + egui::Vec2::splat(8.0);
-                Gesture::OpenMenu(MenuKind::Find(finder), Anchor::on_screen(corner))
+                Gesture::OpenMenu(MenuKind::Find(finder), MenuAnchor::on_screen(corner))
             }
             Tidy => {
                 self.view.camera = Default::default();
@@ -188,7 +188,7 @@ impl GestureHandler<'_> {
 
     fn open_comment_editor(&self, index: usize, at: Pos2) -> Gesture {
         let screen_pos = self.area.clamp(self.view.camera.to_screen(self.area) * at);
-        Gesture::OpenMenu(MenuKind::Comment { index, at }, Anchor::on_screen(screen_pos))
+        Gesture::OpenMenu(MenuKind::Comment { index, at }, MenuAnchor::on_screen(screen_pos))
     }
 
     /// Copies nodes to the clipboard, and returns whether that worked.

@@ -8,7 +8,7 @@ use super::diagram::Diagram;
 use super::menu::MenuKind;
 use super::scene::PointerEvent;
 use super::sockets::DraggedWire;
-use super::{Anchor, Gesture, TreeView};
+use super::{Gesture, MenuAnchor, TreeView};
 use crate::editor::workspace::{Focus, TreeChange};
 
 #[derive(Default)]
@@ -44,8 +44,8 @@ impl PointerHandler<'_> {
         self.gestures.push(Gesture::OpenMenu(kind, self.anchor()));
     }
 
-    fn anchor(&self) -> Anchor {
-        Anchor { screen_pos: self.screen_pos, canvas_pos: Some(self.canvas_pos) }
+    fn anchor(&self) -> MenuAnchor {
+        MenuAnchor { screen_pos: self.screen_pos, canvas_pos: Some(self.canvas_pos) }
     }
 
     fn extends_selection(&self) -> bool {

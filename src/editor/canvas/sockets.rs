@@ -5,7 +5,7 @@ use egui::{Align2, PointerButton, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 
 use super::diagram::{Card, Diagram, HEADER_HEIGHT};
 use super::menu::MenuKind;
-use super::{Anchor, Gesture, draw, rules};
+use super::{Gesture, MenuAnchor, draw, rules};
 use crate::editor::theme::palette;
 use crate::editor::widgets;
 use crate::editor::workspace::TreeChange;
@@ -108,7 +108,7 @@ impl DraggedWire {
     }
 
     /// Returns what dropping the wire does. `anchor` has no canvas position after a mere click.
-    pub fn drop_gesture(self, diagram: &Diagram, anchor: Anchor) -> Option<Gesture> {
+    pub fn drop_gesture(self, diagram: &Diagram, anchor: MenuAnchor) -> Option<Gesture> {
         let from = diagram.cards[self.from].path.clone();
         let target =
             anchor.canvas_pos.and_then(|at| Self::target(diagram, at)).map(|it| &diagram.cards[it]);

@@ -4,7 +4,7 @@ use egui::{Align, Button, Label, Layout, Popup, RichText, Ui, Vec2};
 
 use super::actions::Action::{self, *};
 use super::actions::Selection;
-use super::{Anchor, Gesture};
+use super::{Gesture, MenuAnchor};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
 
@@ -33,7 +33,7 @@ pub fn toolbar_ui(
     gestures: &mut Vec<Gesture>,
 ) {
     let under = |button: &egui::Response| {
-        Anchor::on_screen(button.rect.left_bottom() + Vec2::Y * theme::CORNER)
+        MenuAnchor::on_screen(button.rect.left_bottom() + Vec2::Y * theme::CORNER)
     };
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;

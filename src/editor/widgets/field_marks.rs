@@ -32,7 +32,7 @@ pub enum HighlightPhase {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Container {
+pub(super) enum MarkScope {
     /// It takes the marks of its fields that nothing in it takes, and adds nothing to the path.
     Section,
     /// A row or a box. It takes leftover marks too, and paths inside it are relative to its own.
@@ -80,14 +80,14 @@ pub fn pending_highlight(ui: &Ui) -> Option<HighlightPhase> {
 
 /// Makes the field paths in `content` relative to `path`. It draws nothing itself.
 pub fn within<R>(ui: &mut Ui, path: &str, content: impl FnOnce(&mut Ui) -> R) -> R {
-    container_ui(ui, Container::Prefix, path.into(), "", |ui| (content(ui), Rect::NOTHING))
+    container_ui(ui, MarkScope::Prefix, path.into(), "", |ui| (content(ui), Rect::NOTHING))
 }
 
 /// Ties `content` to `field`, and marks it if a problem lies there. `content` also returns its
 /// rectangle. `name` is only for screen readers.
 pub(super) fn container_ui<R>(
     ui: &mut Ui,
-    container: Container,
+    container: MarkScope,
     field: FieldPath<'_>,
     name: &str,
     content: impl FnOnce(&mut Ui) -> (R, Rect),
@@ -101,8 +101,8 @@ pub(super) fn container_ui<R>(
         for &(index, depth) in &outer {
             let Some(mark) = &search.marks[index] else { continue };
             let matched = field.matched_steps(&mark.steps[depth..]);
-            own.extend((matched.is_some() && container != Container::Prefix).then_some(index));
-            let consumed = if container == Container::Section { Some(0) } else { matched };
+            own.extend((matched.is_some() && container != MarkScope::Prefix).then_some(index));
+            let consumed = if container == MarkScope::Section { Some(0) } else { matched };
             search.candidates.extend(consumed.map(|count| (index, depth + count)));
         }
         (outer, own)

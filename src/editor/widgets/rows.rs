@@ -4,7 +4,7 @@ use adjutant_core::model::capitalized;
 use egui::collapsing_header::CollapsingState;
 use egui::{Align, Align2, Frame, Id, Layout, Response, Sense, Ui, UiBuilder, UiStackInfo, vec2};
 
-use super::field_marks::{Container, HighlightPhase, container_ui, pending_highlight};
+use super::field_marks::{HighlightPhase, MarkScope, container_ui, pending_highlight};
 use super::paint::allocate_field;
 use super::{
     FieldPath, NO_FIELD, as_button, body_font, glyphs, icon_button, layout_line, paint_focus,
@@ -53,7 +53,7 @@ pub fn field_scope<R>(
     content: impl FnOnce(&mut Ui) -> R,
 ) -> R {
     let info = UiStackInfo::default().with_tag_value(FIELD_TAG, Id::new(field));
-    container_ui(ui, Container::Field, field, name, |ui| {
+    container_ui(ui, MarkScope::Field, field, name, |ui| {
         let scope = ui.scope_builder(UiBuilder::new().ui_stack_info(info), content);
         (scope.inner, scope.response.rect)
     })
@@ -93,7 +93,7 @@ fn tagged_flow<R>(
         ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
         ui.horizontal_wrapped(content).inner
     };
-    container_ui(ui, Container::Field, field, name, |ui| {
+    container_ui(ui, MarkScope::Field, field, name, |ui| {
         let scope = ui.scope_builder(builder, wrapped);
         (scope.inner, scope.response.rect)
     })
@@ -203,7 +203,7 @@ fn foldable(ui: &mut Ui, fields: &str, title: &str, starts_open: bool, add: impl
     ui.add_space(theme::GAP);
     let id = ui.id().with(("section", title));
     let mut state = CollapsingState::load_with_default_open(ui.ctx(), id, starts_open);
-    container_ui(ui, Container::Section, fields.into(), title, |ui| {
+    container_ui(ui, MarkScope::Section, fields.into(), title, |ui| {
         let heading = heading_ui(ui, title, state.is_open());
         if heading.clicked() {
             state.set_open(!state.is_open());
@@ -285,7 +285,7 @@ pub fn keyed_boxes_ui<'f, T>(
         };
         culled_ui(ui, (noun, index), index, |ui| {
             let name = format!("{} {}", capitalized(noun), index + 1);
-            container_ui(ui, Container::Field, path_of(index), &name, |ui| {
+            container_ui(ui, MarkScope::Field, path_of(index), &name, |ui| {
                 ((), frame.show(ui, inside).response.rect)
             });
         });
