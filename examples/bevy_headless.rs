@@ -41,7 +41,7 @@ fn main() -> AppExit {
         TimePlugin,
         AssetPlugin::default(),
         ScheduleRunnerPlugin::run_loop(if is_endless { FRAME } else { FRAME / 16 }),
-        AdjutantPlugin::new("skirmish/pack.ron").with_seed(7),
+        AdjutantPlugin::new("skirmish/pack.ron").with_map("training_ground").with_seed(7),
     ))
     .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
     .add_action("play_montage", play_montage)
@@ -54,7 +54,7 @@ fn main() -> AppExit {
     let world = app.world_mut();
     let [blue, red] = [(); 2].map(|()| world.spawn(Actor::group(GroupKind::Team)).id());
     let soldier = Actor::new("soldier").joining(blue);
-    let hero = world.spawn((Name::new("hero"), soldier, Transform::default())).id();
+    let hero = world.spawn((Name::new("hero"), soldier, Transform::from_xyz(2.0, -2.0, 0.0))).id();
     app.insert_resource(Game { is_endless, red, hero }).run()
 }
 
@@ -72,7 +72,7 @@ fn play_montage(action: Action, names: Query<&Name>) -> Status {
 fn send_raider(game: Res<Game>, raiders: Query<(), With<Raider>>, mut commands: Commands) {
     if raiders.is_empty() {
         let (actor, at) =
-            (Actor::new("raider").joining(game.red), Transform::from_xyz(9.0, 0.0, 0.0));
+            (Actor::new("raider").joining(game.red), Transform::from_xyz(11.0, -2.0, 0.0));
         let raider = commands.spawn((Raider, Name::new("raider"), actor, at)).id();
         commands.entity(game.hero).insert(Attributes::default().with("health", 100.0));
         commands.write_message(GiveOrder::new(game.hero, "attack").at(raider));

@@ -1,26 +1,30 @@
-//! A whole small game on any pack: an open field, and an animation as its own action.
+//! A whole small game on any pack: a field, the navigator, and an animation as its own action.
 //!
 //! ```sh
 //! cargo run --example game_loop --no-default-features                # a duel from the skirmish pack
 //! cargo run --example game_loop --no-default-features -- my_pack     # its kinds and their commands
-//! cargo run --example game_loop --no-default-features -- my_pack mage fireball foe:orc@9,0 ally:orc
+//! cargo run --example game_loop --no-default-features -- my_pack mage fireball foe:orc@9,1 ally:orc
 //! ```
 //!
 //! After the pack come the unit's kind, its command, and the kinds of the other actors. The order
 //! aims at the first of those. A last word `squad:KIND` makes a squad of the unit and its allies.
+//! The field is open, unless a word such as `map:pass` names one of the pack's maps.
 
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use adjutant::grid::Grid;
 use adjutant::{
     ActionContext, ActionHandle, ActorId, AttributeIndex, Availability, EventKind, ExitReason,
-    Goal, GroupKind, Host, HostAction, KindIndex, Location, Order, OrderChange, Pack, Runtime,
-    Stack, Status, Target, TargetType, Tick, Way,
+    GroupKind, Host, HostAction, KindIndex, Location, MovePhase, Navigator, NavigatorHost, Order,
+    OrderChange, Pack, Runtime, Stack, Status, Target, TargetType, Tick, Way,
 };
 
 const DUEL: [&str; 4] = ["assets/skirmish", "soldier", "attack", "foe:raider"];
+/// The width and height of the open field.
+const FIELD_TILES: u16 = 64;
 /// Some orders never end.
 const LONGEST_SECONDS: f64 = 120.0;
 
@@ -30,19 +34,14 @@ pub struct Field {
     /// Where each actor stands.
     pub positions: BTreeMap<ActorId, Location>,
     attributes: BTreeMap<(ActorId, AttributeIndex), f64>,
-    running: BTreeMap<ActionHandle, Work>,
+    /// It has the map, and carries out every move.
+    pub navigator: Navigator,
+    /// The tick at which each animation ends.
+    animations: BTreeMap<ActionHandle, Tick>,
     stacks: BTreeMap<ActorId, Stack>,
     contents: BTreeMap<ActorId, Vec<ActorId>>,
     /// The game chooses the ids.
     next_id: u64,
-}
-
-#[derive(Clone, Copy)]
-enum Work {
-    Walk { goal: Goal, within: f64 },
-    Follow { actor: ActorId, within: f64 },
-    Dash { to: Location, speed: f64 },
-    Animate { until: Tick },
 }
 
 impl Field {
@@ -51,70 +50,21 @@ impl Field {
         ActorId(self.next_id - 1)
     }
 
-    /// What an action comes to on a field with no walls. `None` fails it.
-    fn plan(&self, action: HostAction<'_>, cx: &mut ActionContext<'_>) -> Option<Work> {
-        let here = self.position(cx.unit());
-        let walk = |to: Location| Work::Walk { goal: Goal::Location(to), within: 0.0 };
-        Some(match action {
-            HostAction::MoveTo { goal, within, .. } => Work::Walk { goal, within },
-            HostAction::Follow { actor, within, .. } => Work::Follow { actor, within },
-            HostAction::Flee { from, distance, .. } => {
-                let from = from.location(self)?;
-                walk(from + (here? - from).normalized()? * distance.max(here?.distance(from)))
-            }
-            HostAction::Wander { around, radius, .. } => {
-                let spot = Location::new(cx.random() - 0.5, cx.random() - 0.5);
-                walk(around + spot * radius)
-            }
-            HostAction::Dash { direction, distance, speed, .. } => {
-                Work::Dash { to: here? + direction * distance, speed }
-            }
-            HostAction::Face { .. } | HostAction::Clear { .. } => Work::Animate { until: cx.now() },
-            HostAction::Declared { id: "play_montage", arguments, .. } => {
-                let number = |name: &str| arguments.number(name).unwrap_or(1.0);
-                let montage = arguments.text("montage").cloned().unwrap_or_default();
-                println!("{:>4}  the animation \"{montage}\" plays", cx.now());
-                Work::Animate {
-                    until: cx.now() + cx.pack().ticks(number("length") / number("rate")),
-                }
-            }
-            _ => return None,
-        })
-    }
-
-    /// Moves an action on by `seconds`. `None` fails it.
-    fn advance(&mut self, cx: &ActionContext<'_>, seconds: f64) -> Option<Status> {
-        let unit = cx.unit();
-        let pace = (cx.pack().attribute("speed"))
-            .map(|speed| self.attribute(unit, speed).unwrap_or(cx.default_attribute(unit, speed)));
-        let is_done = match *self.running.get(&cx.handle())? {
-            Work::Walk { goal, within } => self.step(unit, goal, pace? * seconds)? <= within,
-            Work::Dash { to, speed } => {
-                self.step(unit, Goal::Location(to), speed * seconds)? <= 0.0
-            }
-            Work::Follow { actor, within } => {
-                let gap = self.position(unit)?.distance(self.position(actor)?) - within;
-                self.step(unit, Goal::Actor(actor), (pace? * seconds).min(gap).max(0.0))?;
-                false
-            }
-            Work::Animate { until } => until <= cx.now(),
-        };
-        Some(if is_done { Status::Succeeded } else { Status::Running })
-    }
-
-    /// Gives the distance that is left.
-    fn step(&mut self, unit: ActorId, goal: Goal, length: f64) -> Option<f64> {
-        let goal = goal.location(self)?;
-        let at = self.positions.get_mut(&unit)?;
-        *at = at.toward(goal, length);
-        Some(at.distance(goal))
-    }
-
     fn take_from_holder(&mut self, item: ActorId) {
         if let Some(holder) = self.stacks.remove(&item).and_then(|stack| stack.holder) {
             self.contents.entry(holder).or_default().retain(|&held| held != item);
             self.positions.extend(self.position(holder).map(|at| (item, at)));
         }
+    }
+}
+
+impl NavigatorHost for Field {
+    fn navigator_mut(&mut self) -> &mut Navigator {
+        &mut self.navigator
+    }
+
+    fn move_actor(&mut self, actor: ActorId, to: Location, _facing: Option<Location>) {
+        self.positions.insert(actor, to);
     }
 }
 
@@ -137,24 +87,54 @@ impl Host for Field {
     }
 
     fn start_action(&mut self, action: HostAction<'_>, cx: &mut ActionContext<'_>) -> Status {
-        let Some(work) = self.plan(action, cx) else { return Status::Failed };
-        self.running.insert(cx.handle(), work);
-        // There may be nothing to do.
-        self.advance(cx, 0.0).unwrap_or(Status::Failed)
+        match action {
+            HostAction::Declared { id: "play_montage", arguments, .. } => {
+                let number = |name: &str| arguments.number(name).unwrap_or(1.0);
+                let montage = arguments.text("montage").cloned().unwrap_or_default();
+                println!("{:>4}  the animation \"{montage}\" plays", cx.now());
+                let length = cx.pack().ticks(number("length") / number("rate"));
+                self.animations.insert(cx.handle(), cx.now() + length);
+                self.poll_action(cx)
+            }
+            HostAction::Face { .. } | HostAction::Clear { .. } => Status::Succeeded,
+            _ => self.start_move(action, cx).unwrap_or(Status::Failed),
+        }
     }
 
     fn poll_action(&mut self, cx: &mut ActionContext<'_>) -> Status {
-        self.advance(cx, cx.tick_seconds()).unwrap_or(Status::Failed)
+        match self.animations.get(&cx.handle()) {
+            Some(&end) if end <= cx.now() => Status::Succeeded,
+            Some(_) => Status::Running,
+            None => self.poll_move(cx).unwrap_or(Status::Failed),
+        }
     }
 
     fn stop_action(&mut self, cx: &mut ActionContext<'_>, _: ExitReason) {
-        self.running.remove(&cx.handle());
+        self.animations.remove(&cx.handle());
+        self.stop_move(cx);
+    }
+
+    fn move_bodies(&mut self, phase: &MovePhase<'_>) {
+        self.step_bodies(phase);
+    }
+
+    fn contains(&self, location: Location) -> bool {
+        self.navigator.contains(location)
+    }
+
+    fn is_line_clear(&self, from: Location, to: Location) -> bool {
+        self.navigator.is_line_clear(from, to)
+    }
+
+    fn formation_place(&self, wanted: Location, center: Location, taken: &[Location]) -> Location {
+        self.navigator.formation_place(wanted, center, taken)
     }
 
     fn spawn(&mut self, pack: &Pack, kind: KindIndex, at: Location) -> Option<ActorId> {
         let (info, actor) = (pack.kind_info(kind)?, self.new_id());
         self.positions.extend((!info.is_bodiless).then_some((actor, at)));
         self.stacks.extend(info.stack_limit.map(|_| (actor, Stack::new(1, None))));
+        self.navigator.place(pack, actor, kind, at);
         Some(actor)
     }
 
@@ -177,6 +157,7 @@ impl Host for Field {
     fn removed(&mut self, actor: ActorId) {
         self.take_from_holder(actor);
         self.positions.remove(&actor);
+        self.navigator.remove(actor);
         self.attributes.retain(|&(owner, _), _| owner != actor);
     }
 }
@@ -196,16 +177,22 @@ fn main() -> ExitCode {
 /// Does what the command line asks, and gives the field as it is left.
 pub fn run(words: &[&str]) -> Result<Field, Box<dyn Error>> {
     let pack = Arc::new(Pack::load(words.first().ok_or("name a pack's folder")?)?);
-    let mut field = Field::default();
+    let (maps, words): (Vec<&str>, Vec<&str>) = words.iter().partition(|it| it.starts_with("map:"));
+    let navigator = match maps.last().and_then(|word| word.strip_prefix("map:")) {
+        Some(id) => Navigator::on_map(&pack, id).ok_or_else(|| unknown("map", id))?,
+        None => Navigator::on_grid(&Grid::new(FIELD_TILES, FIELD_TILES, |_| true)),
+    };
+    let mut field = Field { navigator, ..Field::default() };
     for action in pack.missing_from(&field) {
         println!("Not implemented by this game: {action}");
     }
-    let [_, kind, command, others @ ..] = words else {
+    let [_, kind, command, others @ ..] = &words[..] else {
         println!("Name a kind, one of its commands, and the kinds of any other actors:");
         for kind in pack.kinds() {
             let card: Vec<&str> = pack.card(kind).iter().map(|&it| pack.command_id(it)).collect();
             println!("  {:<20} {}", pack.kind_id(kind), card.join(" "));
         }
+        println!("Its maps: {}", Vec::from_iter(pack.maps()).join(" "));
         return Ok(field);
     };
 
@@ -214,7 +201,7 @@ pub fn run(words: &[&str]) -> Result<Field, Box<dyn Error>> {
         _ => (None, others),
     };
     let mut runtime = Runtime::new(Arc::clone(&pack), 7);
-    let unit = place(&mut field, &mut runtime, &format!("{kind}@0,0"))?;
+    let unit = place(&mut field, &mut runtime, &format!("{kind}@1,1"))?;
     let actors = others.iter().map(|word| place(&mut field, &mut runtime, word));
     let actors = actors.collect::<Result<Vec<ActorId>, _>>()?;
     let squad = squad.map(|id| pack.kind(id).ok_or_else(|| unknown("kind", id))).transpose()?;
@@ -233,7 +220,7 @@ pub fn run(words: &[&str]) -> Result<Field, Box<dyn Error>> {
 
     let command = pack.command(command).ok_or_else(|| unknown("command", command))?;
     let aim = actors.first().copied();
-    let spot = aim.and_then(|actor| field.position(actor)).unwrap_or(Location::new(9.0, 0.0));
+    let spot = aim.and_then(|actor| field.position(actor)).unwrap_or(Location::new(9.0, 1.0));
     let target = match pack.command_info(command).map(|info| info.target) {
         Some(TargetType::Actor) => Target::Actor(aim.ok_or("name a kind for the order to aim at")?),
         Some(TargetType::Location) => Target::Location(spot),
@@ -248,7 +235,7 @@ pub fn run(words: &[&str]) -> Result<Field, Box<dyn Error>> {
 fn place(field: &mut Field, runtime: &mut Runtime, word: &str) -> Result<ActorId, String> {
     let rest = word.trim_start_matches("ally:").trim_start_matches("foe:");
     let (id, at) = match rest.split_once('@') {
-        None => (rest, Location::new(9.0, 2.0 * (field.next_id - 1) as f64)),
+        None => (rest, Location::new(9.0, 2.0 * field.next_id as f64 - 1.0)),
         Some((id, at)) => {
             let number = |text: &str| text.parse().ok().filter(|it: &f64| it.is_finite());
             let at = at.split_once(',').and_then(|(x, y)| number(x).zip(number(y)));
@@ -256,6 +243,9 @@ fn place(field: &mut Field, runtime: &mut Runtime, word: &str) -> Result<ActorId
             (id, Location::new(x, y))
         }
     };
+    if !field.contains(at) {
+        return Err(format!("\"{word}\" is off the map"));
+    }
     let kind = runtime.pack().kind(id).ok_or_else(|| unknown("kind", id))?;
     let actor = field.spawn(runtime.pack(), kind, at).ok_or_else(|| unknown("kind", id))?;
     runtime.add_actor(field, actor, Some(kind));

@@ -177,12 +177,21 @@ pub mod samples;
 
 #[doc(inline)]
 pub use adjutant_core::{
-    ActionContext, ActionHandle, ActorId, Arguments, AttributeIndex, Availability, CommandIndex,
-    CommandInfo, Event, EventKind, ExitReason, Goal, GroupKind, Host, HostAction, IconState,
-    KindIndex, KindInfo, LoadError, Location, NodeRef, Obedience, OffendingTag, Order, OrderChange,
-    OrderId, OrderView, Outcome, Pack, Policy, Question, Reason, Relation, RestoreError, Runtime,
-    Stack, Status, TagIndex, TagList, Target, TargetType, TaskTypeIndex, Text, Tick, Ticks,
-    TreeEvent, TreeIndex, Unmet, Value, Way, Whom, colony,
+    ActionContext, ActionHandle, ActorId, Arguments, AttributeIndex, Availability, Body,
+    CommandIndex, CommandInfo, Event, EventKind, ExitReason, Goal, GroupKind, Host, HostAction,
+    IconState, KindIndex, KindInfo, LoadError, Location, MoveFailure, MovePhase, NodeRef,
+    Obedience, OffendingTag, Order, OrderChange, OrderId, OrderView, Outcome, Pack, Policy,
+    Question, Reason, Relation, RestoreError, Runtime, Stack, Status, TagIndex, TagList, Target,
+    TargetType, TaskTypeIndex, Text, Tick, Ticks, TreeEvent, TreeIndex, Unmet, Value, Way, Whom,
+    colony,
 };
 #[doc(inline)]
-pub use adjutant_nav as grid;
+pub use adjutant_nav::{Navigator, NavigatorHost, Steering};
+
+/// Tile maps, regions, distance fields and routes.
+///
+/// A step goes in one of eight directions, and a diagonal step needs both of its sides open.
+pub mod grid {
+    #[doc(inline)]
+    pub use adjutant_nav::{Cost, DistanceField, Grid, Regions, Router, Tile};
+}

@@ -85,6 +85,9 @@ enum CliCommand {
         /// Write every event as JSON Lines; with -, to standard output alone
         #[arg(long, value_name = "FILE")]
         trace: Option<PathBuf>,
+        /// Add more to the trace; separate several with commas
+        #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "trace")]
+        detail: Vec<scenarios::TraceDetail>,
     },
     /// Check the expectations of every scenario, or of one
     Test {
@@ -128,8 +131,8 @@ pub fn main() -> ExitCode {
         Some(CliCommand::AddToMenu) => desktop::add_to_menu(),
         Some(CliCommand::Import(arguments)) => import::import(arguments),
         Some(CliCommand::ExportTags { project, out }) => import::export_tags(&project, &out),
-        Some(CliCommand::Run { project, scenario, seed, trace }) => {
-            scenarios::run(&project, &scenario, seed, trace.as_deref())
+        Some(CliCommand::Run { project, scenario, seed, trace, detail }) => {
+            scenarios::run(&project, &scenario, seed, trace.as_deref(), &detail)
         }
         Some(CliCommand::Test { project, scenario, update }) => {
             let run = if update { scenarios::update } else { scenarios::test };

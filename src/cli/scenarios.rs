@@ -8,17 +8,25 @@ use std::sync::Arc;
 
 use adjutant_core::colony::{ClaimChange, Record};
 use adjutant_core::model::{AssetKind, Problem, Source, pluralize, suggest};
-use adjutant_core::runtime::{Event, EventKind, OrderChange, Outcome};
+use adjutant_core::runtime::{Event, EventKind, OrderChange, Outcome, Tick};
 use adjutant_project::{Checked, Folder, Progress};
-use adjutant_sandbox::{Sandbox, Setup};
+use adjutant_sandbox::{PositionTrace, Sandbox, Setup};
 
 use super::{Failure, ignore_broken_pipe, open_checked, print_line, problems_failure, report};
+
+/// What a trace can hold beyond its events.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum TraceDetail {
+    /// Where each actor is when it appears, and after each tick in which it moved
+    Positions,
+}
 
 pub fn run(
     project: &Path,
     scenario: &str,
     seed: Option<u64>,
     trace: Option<&Path>,
+    details: &[TraceDetail],
 ) -> Result<(), Failure> {
     let (folder, checked) = open_checked(project)?;
     require_runnable(&folder, &checked, scenario)?;
@@ -34,10 +42,18 @@ pub fn run(
 
     let mut out = BufWriter::new(out);
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    play(&mut sandbox, |sandbox, record| {
-        *counts.entry(summary_category(record)).or_default() += 1;
-        trace
-            .map_or(Ok(()), |_| ignore_broken_pipe(writeln!(out, "{}", sandbox.trace_line(record))))
+    let mut positions = details.contains(&TraceDetail::Positions).then(PositionTrace::default);
+    let mut moves = |sandbox: &Sandbox, tick: Tick| {
+        positions.as_mut().map(|it| it.lines(sandbox, tick)).unwrap_or_default()
+    };
+    let mut write = |line| ignore_broken_pipe(writeln!(out, "{line}"));
+    moves(&sandbox, sandbox.now()).into_iter().try_for_each(&mut write)?;
+    play(&mut sandbox, |sandbox, tick, records| {
+        for record in records {
+            *counts.entry(summary_category(record)).or_default() += 1;
+            trace.map_or(Ok(()), |_| write(sandbox.trace_line(record)))?;
+        }
+        moves(sandbox, tick).into_iter().try_for_each(&mut write)
     })?;
     ignore_broken_pipe(writeln!(out, "{}", sandbox.last_trace_line()).and_then(|()| out.flush()))?;
     drop(out);
@@ -156,7 +172,7 @@ fn test_each(
         require_exists(folder, id)?;
         let setup = set_up(folder, checked, id, None);
         let mut sandbox = setup.start();
-        play(&mut sandbox, |_, _| Ok(()))?;
+        play(&mut sandbox, |_, _, _| Ok(()))?;
         let failures = failed_expectations(&sandbox);
         let checks = pluralize(sandbox.verdicts.len(), "expectation");
         totals.expectations += sandbox.verdicts.len();
@@ -202,24 +218,27 @@ fn require_exists(folder: &Folder, id: &str) -> Result<(), Failure> {
     Err(Failure::Other(format!("{} has no scenario \"{id}\"; {fix}", folder.root().display())))
 }
 
-/// Plays to the end. Warns about the first loop that runs out of fuel, even without a trace.
+/// Plays to the end, and calls `each` after every tick.
+/// Warns about the first loop that runs out of fuel, even without a trace.
 fn play(
     sandbox: &mut Sandbox,
-    mut each: impl FnMut(&Sandbox, &Record) -> io::Result<()>,
+    mut each: impl FnMut(&Sandbox, Tick, &[Record]) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut has_warned = false;
     while !sandbox.is_over() {
+        let now = sandbox.now();
         sandbox.step();
-        for record in sandbox.take_records() {
-            if let Record::Runtime(Event { tick, actor, kind: EventKind::Stalled(node) }) = &record
+        let records = sandbox.take_records();
+        for record in &records {
+            if let Record::Runtime(Event { tick, actor, kind: EventKind::Stalled(node) }) = record
                 && !std::mem::replace(&mut has_warned, true)
             {
                 let who = sandbox.world.name(*actor);
                 let what = sandbox.view().describe_stall(node.as_ref());
                 _ = writeln!(io::stderr(), "warning: at tick {tick}, {who}: {what}");
             }
-            each(sandbox, &record)?;
         }
+        each(sandbox, now, &records)?;
     }
     Ok(())
 }

@@ -15,7 +15,7 @@ use bevy_math::Vec3;
 use bevy_time::{Fixed, Time, TimeUpdateStrategy};
 use bevy_transform::components::Transform;
 
-use crate::duel::{self, Aim, CAST, EVENTS, HEALTH, LAST_TICK, SCRIPT, SEED, SPEED, TEAMS};
+use crate::duel::{self, Aim, CAST, EVENTS, HEALTH, LAST_TICK, MAP, SCRIPT, SEED, SPEED, TEAMS};
 use crate::support::Game;
 
 fn skirmish() -> AdjutantPlugin {
@@ -30,7 +30,7 @@ fn bevy_gives_the_events_of_the_duel_on_either_ground() {
     }
 
     for ground in [Ground::Xy, Ground::Xz] {
-        let mut game = Game::new(skirmish().with_seed(SEED).with_ground(ground));
+        let mut game = Game::new(skirmish().with_map(MAP).with_seed(SEED).with_ground(ground));
         game.0.add_action("play_montage", play_montage);
         let mut game = game.started();
         let place = |x: f64, y: f64| ground.translation(Location::new(x, y));
@@ -56,7 +56,8 @@ fn bevy_gives_the_events_of_the_duel_on_either_ground() {
             let command = pack.command(&event.command).unwrap();
             duel::line(&pack, event.tick, unit, (event.order, command), &event.change)
         });
-        assert_eq!(events.collect::<String>(), EVENTS, "{ground:?}");
+        let places = cast.map(|it| ground.location(game.place_of(it)));
+        assert_eq!(events.collect::<String>() + &duel::places(places), EVENTS, "{ground:?}");
     }
 }
 

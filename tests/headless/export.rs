@@ -30,12 +30,13 @@ fn a_pack_is_flat_and_holds_nothing_of_the_editors() {
                 r#"notes: "SECRET", loose: [(name: "SECRET")], root: (notes: "SECRET","#,
             )
             .edit("project", "name:", r#"notes: "SECRET", name:"#)
+            .adding("maps/field", r#"notes: "SECRET""#)
             .with("actors/stone", r#"ActorKind(notes: "SECRET")"#)
             .with("trees/walk.layout", r#"Layout(nodes: {"SECRET": (0, 0)})"#),
     );
     for (file, bytes) in &files {
         assert!(!String::from_utf8_lossy(bytes).contains("SECRET"), "{file}");
-        assert!(!file.starts_with("scenarios") && !file.starts_with("maps"), "{file}");
+        assert!(!file.starts_with("scenarios"), "{file}");
     }
     let lunge = text(&files, "commands/lunge.ron");
     assert!(lunge.contains("Held.Stunned") && !lunge.contains("parent"), "{lunge}");
@@ -154,7 +155,7 @@ fn a_pack_that_is_cut_short_edited_or_newer_is_an_error_that_names_the_file() {
         load(file, &|text| text.replacen(old, new, 1)).unwrap_err().to_string()
     };
     assert!(
-        error("pack.ron", "format: 2", "format: 3").starts_with("pack.ron: the pack has format 3")
+        error("pack.ron", "format: 3", "format: 4").starts_with("pack.ron: the pack has format 4")
     );
     assert!(error("commands/hit.ron", "name:", "nmae:").contains("nmae"));
     for (file, old, new) in
@@ -247,4 +248,24 @@ fn a_pack_is_not_written_among_a_projects_assets() {
     }
     project.call("export p --out p/pack").exits(0);
     project.call("check p").exits(0);
+}
+
+#[test]
+fn a_pack_has_the_maps_but_for_those_with_errors() {
+    let project =
+        Project::new().with("maps/torn", "Map(").with("maps/ragged", r#"Map(rows: ["..", "."])"#);
+    project.call("export p --out pack").exits(0).says("are left out: ragged, torn");
+    let pack = project.pack();
+    assert_eq!(pack.maps().collect::<Vec<_>>(), ["field"]);
+    assert!(adjutant::Navigator::on_map(&pack, "field").unwrap().grid().width() > 9);
+    assert!(adjutant::Navigator::on_map(&pack, "torn").is_none());
+}
+
+#[test]
+fn a_pack_of_format_2_loads_whole() {
+    let pack =
+        Pack::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format_2/starter/pack")).unwrap();
+    let soldier = pack.kind("soldier").unwrap();
+    assert_eq!((pack.card(soldier).len(), pack.maps().count()), (6, 0));
+    assert_eq!(pack.kind_info(soldier).unwrap().radius, None);
 }

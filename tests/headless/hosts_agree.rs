@@ -10,10 +10,12 @@ mod game_loop;
 use std::path::Path;
 use std::sync::Arc;
 
-use adjutant::{ActorId, EventKind, GroupKind, Host, Location, Order, Pack, Runtime, Target};
+use adjutant::{
+    ActorId, EventKind, GroupKind, Host, Location, Navigator, Order, Pack, Runtime, Target,
+};
 use serde_json::Value as Json;
 
-use self::duel::{Aim, CAST, EVENTS, HEALTH, LAST_TICK, SCRIPT, SEED, SPEED, TEAMS};
+use self::duel::{Aim, CAST, EVENTS, HEALTH, LAST_TICK, MAP, SCRIPT, SEED, SPEED, TEAMS};
 use crate::support::call_in;
 
 fn scenario() -> String {
@@ -32,7 +34,7 @@ fn scenario() -> String {
     });
     let (actors, script, length) = (actors.concat(), script.concat(), seconds(LAST_TICK));
     format!(
-        r#"Scenario(map: "training_ground", seed: {SEED}, seconds: {length}, actors: [{actors}], script: [{script}])"#
+        r#"Scenario(map: "{MAP}", seed: {SEED}, seconds: {length}, actors: [{actors}], script: [{script}])"#
     )
 }
 
@@ -41,15 +43,22 @@ fn the_sandbox_gives_the_events_of_the_duel() {
     let dir = tempfile::TempDir::new().unwrap();
     call_in(dir.path(), &["new", "p", "--from", "skirmish"]).exits(0);
     std::fs::write(dir.path().join("p/scenarios/duel.ron"), scenario()).unwrap();
-    let trace = call_in(dir.path(), &["run", "p", "duel", "--trace", "-"]).exits(0).out;
+    let trace = call_in(dir.path(), &["run", "p", "duel", "--trace", "-", "--detail", "positions"])
+        .exits(0)
+        .out;
     let lines = trace.lines().map(|line| serde_json::from_str::<Json>(line).unwrap());
-    let events = lines.filter(|line| line.get("order").is_some()).map(|line| {
+    let events = lines.clone().filter(|line| line.get("order").is_some()).map(|line| {
         let [unit, command] = ["unit", "command"].map(|key| line[key].as_str().unwrap());
         let what = ["event", "state", "reason", "result"].map(|key| line[key].as_str());
         let what = what.into_iter().flatten().collect::<Vec<_>>().join(" ");
         format!("{} {unit} {command} #{} {what}\n", line["tick"], line["order"])
     });
-    let events: String = events.collect();
+    let place = |(name, ..): (&str, _, _, _)| {
+        let last =
+            lines.clone().rfind(|line| line["event"] == "moved" && line["actor"] == name).unwrap();
+        Location::new(last["x"].as_f64().unwrap(), last["y"].as_f64().unwrap())
+    };
+    let events = events.collect::<String>() + &duel::places(CAST.map(place));
     if std::env::var_os("ADJUTANT_BLESS").is_some_and(|value| value == "1") {
         let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/hosts/duel.txt");
         return std::fs::write(file, events).unwrap();
@@ -63,6 +72,7 @@ fn the_examples_host_gives_the_events_of_the_duel() {
     let pack = Arc::new(Pack::load(folder).unwrap());
     let (mut field, mut runtime) =
         (game_loop::Field::default(), Runtime::new(Arc::clone(&pack), SEED));
+    field.navigator = Navigator::on_map(&pack, MAP).unwrap();
     let id = |position: usize| ActorId(position as u64);
     for team in (0..TEAMS.len()).map(|team| id(CAST.len() + team)) {
         runtime.add_actor(&mut field, team, None);
@@ -91,7 +101,8 @@ fn the_examples_host_gives_the_events_of_the_duel() {
         let EventKind::Order { order, command, change, .. } = event.kind else { return None };
         Some(duel::line(&pack, event.tick, event.actor.0 as usize, (order, command), &change))
     });
-    assert_eq!(events.collect::<String>(), EVENTS);
+    let places = std::array::from_fn(|actor| field.positions[&id(actor)]);
+    assert_eq!(events.collect::<String>() + &duel::places(places), EVENTS);
 }
 
 #[test]

@@ -2,23 +2,44 @@
 
 use adjutant_core::colony::{ColonyHost, Search};
 use adjutant_core::{ActorId, Goal, Host};
+use adjutant_nav::Navigator;
 
 use super::host::WorldHost;
 use super::systems::Implementations;
 
 impl ColonyHost for WorldHost<'_> {
     fn search(&self, from: ActorId) -> Box<dyn Search + '_> {
-        Box::new(PathSearch { host: self, from })
+        match self.measuring_navigator() {
+            Some(navigator) => navigator.search(self, from),
+            None => Box::new(PathSearch { host: self, from }),
+        }
+    }
+
+    fn can_reach(&self, worker: ActorId, object: ActorId) -> bool {
+        self.measuring_navigator().is_none_or(|it| it.has_path(self, worker, object))
+    }
+
+    fn openings(&self) -> u64 {
+        self.navigator().map_or(0, |it| it.terrain().times_opened())
     }
 
     fn shortest_path(&self, straight: f64) -> f64 {
+        if self.measuring_navigator().is_some() {
+            return Navigator::shortest_path(straight);
+        }
         // A game's own lengths are `f32`, and may round to a little less.
         straight * (1.0 - 1e-6)
     }
 
     #[deny(clippy::wildcard_enum_match_arm)]
     fn route_left(&self, worker: ActorId) -> Option<f64> {
-        match self.state.walks.get(&worker)?.1 {
+        let &(handle, goal) = self.state.walks.get(&worker)?;
+        if let Some(navigator) =
+            self.navigator().filter(|_| !self.state.running.contains_key(&handle))
+        {
+            return navigator.route_left(self, worker);
+        }
+        match goal {
             Goal::Actor(actor) => self.path_length(worker, actor),
             Goal::Location(at) => Some(self.position(worker)?.distance(at)),
             _ => None,
@@ -27,6 +48,11 @@ impl ColonyHost for WorldHost<'_> {
 }
 
 impl WorldHost<'_> {
+    /// Returns the navigator, unless the game measures distances itself.
+    pub(super) fn measuring_navigator(&self) -> Option<&Navigator> {
+        self.navigator().filter(|_| self.world().resource::<Implementations>().distances.is_none())
+    }
+
     pub(super) fn path_length(&self, from: ActorId, to: ActorId) -> Option<f64> {
         match &self.world().resource::<Implementations>().distances {
             _ if self.is_disabled(from) || self.is_disabled(to) => None,

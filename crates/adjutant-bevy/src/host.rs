@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use adjutant_core::{
     ActionContext, ActorId, Arguments, AttributeIndex, ExitReason, Host, HostAction, KindIndex,
-    Location, Pack, Stack, Status, TagIndex, Value,
+    Location, MovePhase, Pack, Stack, Status, TagIndex, Value,
 };
+use adjutant_nav::NavigatorHost;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec2, Vec3};
@@ -81,7 +82,7 @@ impl<'w> WorldHost<'w> {
     }
 
     /// Moves an actor, together with the items that it holds.
-    fn set_position(&mut self, actor: ActorId, at: Location) {
+    pub fn set_position(&mut self, actor: ActorId, at: Location) {
         let ground = self.ground();
         for body in [actor].into_iter().chain(self.contents(actor).to_vec()) {
             let Some((transform, space)) = self.transform_mut(body) else { continue };
@@ -119,7 +120,7 @@ impl<'w> WorldHost<'w> {
     }
 
     /// In 2D, a unit faces along its `x` axis. In 3D, it faces along its forward vector.
-    fn face(&mut self, actor: ActorId, direction: Location) -> Option<()> {
+    pub fn face(&mut self, actor: ActorId, direction: Location) -> Option<()> {
         let (ground, flat) = (self.ground(), Location::new(direction.x, direction.y).normalized());
         let (mut transform, space) = self.transform_mut(actor)?;
         if let Some(direction) = flat.map(|flat| ground.translation(flat)) {
@@ -173,7 +174,7 @@ impl Host for WorldHost<'_> {
         let body = holder.filter(|&it| self.get::<Transform>(it).is_some()).unwrap_or(actor);
         // A disabled actor has no position, so it cannot be found and cannot reach any task.
         let transform = self.world_transform(body).filter(|_| !self.is_disabled(body))?;
-        Some(self.ground().location(transform.translation))
+        Some(self.refine(body, self.ground().location(transform.translation)))
     }
 
     fn is_disabled(&self, actor: ActorId) -> bool {
@@ -198,23 +199,43 @@ impl Host for WorldHost<'_> {
             self.state.to_mut().walks.insert(cx.unit(), (cx.handle(), goal));
         }
         let own = SystemCall::new(action, self, cx).map(RunningAction::System);
+        if own.is_none()
+            && self.navigator().is_some()
+            && let Some(status) = self.start_move(action, cx)
+        {
+            return status;
+        }
         match (own.or_else(|| Motion::new(action, cx).map(RunningAction::Motion)), action) {
             (Some(running), _) => self.run_action(running, cx, 0.0),
             (None, HostAction::Face { direction, .. }) => {
                 Status::from_success(self.face(cx.unit(), direction).is_some())
             }
-            // Open ground has nothing to dig out, and shuts nobody in.
-            (None, action) => Status::from_success(matches!(action, HostAction::Clear { .. })),
+            (None, HostAction::Clear { object, .. }) => {
+                self.clear_site(object);
+                Status::Succeeded
+            }
+            (None, _) => Status::Failed,
         }
     }
 
     fn poll_action(&mut self, cx: &mut ActionContext<'_>) -> Status {
-        let running = self.state.to_mut().running.remove(&cx.handle());
-        let seconds = cx.tick_seconds();
-        running.map_or(Status::Failed, |running| self.run_action(running, cx, seconds))
+        match self.state.to_mut().running.remove(&cx.handle()) {
+            Some(running) => self.run_action(running, cx, cx.tick_seconds()),
+            None if self.navigator().is_some() => self.poll_move(cx).unwrap_or(Status::Failed),
+            None => Status::Failed,
+        }
+    }
+
+    fn move_bodies(&mut self, phase: &MovePhase<'_>) {
+        if self.navigator().is_some() {
+            self.step_bodies(phase);
+        }
     }
 
     fn stop_action(&mut self, cx: &mut ActionContext<'_>, reason: ExitReason) {
+        if self.navigator().is_some() {
+            self.stop_move(cx);
+        }
         if self.state.walks.get(&cx.unit()).is_some_and(|&(walk, _)| walk == cx.handle()) {
             self.state.to_mut().walks.remove(&cx.unit());
         }
@@ -242,11 +263,25 @@ impl Host for WorldHost<'_> {
     fn is_line_clear(&self, from: Location, to: Location) -> bool {
         let ends = (self.ground().translation(from), self.ground().translation(to));
         let system = self.world().resource::<Implementations>().clear_lines.as_ref();
-        system.is_none_or(|it| it.run("clear lines", ends, self.world()).unwrap_or(false))
+        match system {
+            Some(system) => system.run("clear lines", ends, self.world()).unwrap_or(false),
+            None => self.navigator().is_none_or(|it| it.is_line_clear(from, to)),
+        }
+    }
+
+    fn contains(&self, location: Location) -> bool {
+        self.navigator().is_none_or(|it| it.contains(location))
     }
 
     fn has_path(&self, worker: ActorId, item: ActorId) -> bool {
-        self.path_length(worker, item).is_some()
+        match self.measuring_navigator() {
+            Some(navigator) => navigator.has_path(self, worker, item),
+            None => self.path_length(worker, item).is_some(),
+        }
+    }
+
+    fn formation_place(&self, wanted: Location, center: Location, taken: &[Location]) -> Location {
+        self.navigator().map_or(wanted, |it| it.formation_place(wanted, center, taken))
     }
 
     fn spawn(&mut self, pack: &Pack, kind: KindIndex, at: Location) -> Option<ActorId> {
@@ -256,6 +291,9 @@ impl Host for WorldHost<'_> {
         let actor = world.resource_mut::<Roster>().next_id();
         Roster::spawn(world, actor, Actor::new(pack.kind_id(kind)), transform);
         self.update_actor_index(actor);
+        if self.navigator().is_some() && transform.is_some() {
+            self.navigator_mut().place(pack, actor, kind, at);
+        }
         Some(actor)
     }
 

@@ -1,8 +1,9 @@
-//! What the host keeps outside of components: running actions, and stacks of items.
+//! What the host keeps outside of components: running actions, stacks of items and the map.
 
 use std::collections::BTreeMap;
 
 use adjutant_core::{ActionHandle, ActorId, ExitReason, Goal, Stack};
+use adjutant_nav::Navigator;
 use bevy_ecs::prelude::*;
 
 use super::action::SystemCall;
@@ -15,6 +16,8 @@ pub(super) struct HostState {
     pub walks: BTreeMap<ActorId, (ActionHandle, Goal)>,
     pub stacks: BTreeMap<ActorId, Stack>,
     pub contents: BTreeMap<ActorId, Vec<ActorId>>,
+    /// With a map, this moves the units, and keeps the state of their moves.
+    pub navigator: Option<Navigator>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,6 +57,9 @@ impl HostState {
     pub fn remove_actor(&mut self, actor: ActorId) {
         self.remove_stack(actor);
         self.contents.remove(&actor);
+        if let Some(navigator) = &mut self.navigator {
+            navigator.remove(actor);
+        }
     }
 
     fn remove_stack(&mut self, stack: ActorId) {

@@ -17,6 +17,7 @@ mod host_state;
 mod inputs;
 mod messages;
 mod motion;
+mod navigation;
 mod plugin;
 mod resource;
 mod save;

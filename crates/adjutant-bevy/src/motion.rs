@@ -1,4 +1,4 @@
-//! Straight-line movement, for a game that does not implement its own.
+//! Straight-line movement, for a game that has neither a map nor movement of its own.
 
 use adjutant_core::runtime::movement::{DISTANCE_EPSILON, quantize_step};
 use adjutant_core::{ActionContext, Goal, Host, HostAction, Location, Status};

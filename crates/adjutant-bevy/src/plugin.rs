@@ -26,13 +26,20 @@ pub struct AdjutantPlugin {
     manifest: AssetPath<'static>,
     seed: u64,
     ground: Ground,
+    map: Option<String>,
     icons: Option<TypeId>,
 }
 
 impl AdjutantPlugin {
     /// `manifest` is the asset path of a pack's `pack.ron`.
     pub fn new(manifest: impl Into<AssetPath<'static>>) -> Self {
-        Self { manifest: manifest.into(), seed: 0, ground: Ground::default(), icons: None }
+        Self {
+            manifest: manifest.into(),
+            seed: 0,
+            ground: Ground::default(),
+            map: None,
+            icons: None,
+        }
     }
 
     /// Seeds the random number generator. The default is 0.
@@ -45,6 +52,13 @@ impl AdjutantPlugin {
     #[must_use]
     pub fn with_ground(self, ground: Ground) -> Self {
         Self { ground, ..self }
+    }
+
+    /// Moves units on the pack's map with this id, around walls and each other, as the sandbox does.
+    /// For a map that the game builds, see [`Adjutant::set_navigator`](super::Adjutant::set_navigator).
+    #[must_use]
+    pub fn with_map(self, id: impl Into<String>) -> Self {
+        Self { map: Some(id.into()), ..self }
     }
 
     /// Loads each command's icons with the pack, as assets of this type (usually Bevy's `Image`).
@@ -90,7 +104,7 @@ impl Plugin for AdjutantPlugin {
             server.register_loader(PackLoader { icons: self.icons, extensions: RON_EXTENSIONS });
         }
         let pack = server.load(self.manifest.clone());
-        app.insert_resource(PackSource { pack, seed: self.seed });
+        app.insert_resource(PackSource { pack, seed: self.seed, map: self.map.clone() });
     }
 }
 
@@ -106,6 +120,7 @@ fn has_loader(server: &AssetServer, extension: &str) -> bool {
 pub(super) struct PackSource {
     pub pack: Handle<PackAsset>,
     pub seed: u64,
+    pub map: Option<String>,
 }
 
 /// The systems in `FixedUpdate` that take in orders, run the ticks that are due, and report.

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use adjutant_core::colony::{Board, ColonyHost};
 use adjutant_core::{ActorId, Availability, Host, IconState, Reason, Runtime, Stack};
+use adjutant_nav::Navigator;
 use bevy_asset::{Asset, Handle};
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::CommandQueue;
@@ -45,6 +46,22 @@ impl Adjutant {
     /// The tasks, and who holds them.
     pub fn board(&self) -> &Board {
         &self.board
+    }
+
+    /// The navigator, if there is a map. It has each body's velocity and route.
+    pub fn navigator(&self) -> Option<&Navigator> {
+        self.host_state.navigator.as_ref()
+    }
+
+    /// The navigator, for changing tiles while the game runs.
+    pub fn navigator_mut(&mut self) -> Option<&mut Navigator> {
+        self.host_state.navigator.as_mut()
+    }
+
+    /// Moves units on another map from now on, or in straight lines with `None`. The moves that are
+    /// under way on the old map fail.
+    pub fn set_navigator(&mut self, navigator: Option<Navigator>) {
+        self.host_state.navigator = navigator;
     }
 
     /// How many items an actor is, and what holds them, if it is a stack of items.

@@ -8,11 +8,13 @@ use adjutant_core::colony::Board;
 use adjutant_core::runtime::save::{SavedForm, YAxis, read_state, write_state};
 use adjutant_core::runtime::validate::{InvalidState, ensure, ensure_no_overflow};
 use adjutant_core::{Host, RestoreError, Runtime};
+use adjutant_nav::Navigator;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
 use bevy_transform::components::Transform;
 
+use super::host_state::HostState;
 use super::resource::DeferredCommands;
 use super::tick::{self, Inbox};
 use super::{Actor, Adjutant, Attributes, Ground, Roster};
@@ -21,7 +23,7 @@ use format::{SavedActor, SavedGame};
 const SAVE_KIND: &str = "Bevy game";
 
 impl Adjutant {
-    /// Returns the run as text: the runtime, the board, running actions, and each actor's kind,
+    /// Returns the run as text: the runtime, the board, running actions, the map, and each actor's kind,
     /// world transform and [`Attributes`]. Save the game's other components by their
     /// [`Roster::actor`] ids. Messages that wait for the next tick are not saved.
     ///
@@ -48,6 +50,7 @@ impl Adjutant {
                 actors: actors.collect(),
                 actors_made: host.roster().ids_issued,
                 is_y_down: true,
+                navigator: host.navigator().map(Navigator::save),
             };
             write_state(SAVE_KIND, &saved)
         })
@@ -67,12 +70,16 @@ impl Adjutant {
                 if !saved.is_y_down && ground == Ground::Xy { YAxis::Up } else { YAxis::Down };
             let (runtime, is_patched) = Runtime::restore_unpatched(&saved.runtime, &pack, y_axis)?;
             let board = Board::restore_with(&runtime, &saved.board, y_axis)?;
-            Ok((board, runtime, is_patched, saved, y_axis))
+            let navigator = saved.navigator.as_deref().map(Navigator::restore).transpose()?;
+            Ok((board, navigator, runtime, is_patched, saved, y_axis))
         };
-        Some(read().map(|(board, runtime, is_patched, saved, y_axis)| {
+        Some(read().map(|(board, navigator, runtime, is_patched, saved, y_axis)| {
             world.resource_scope(|world, mut this: Mut<'_, Self>| {
                 (this.runtime, this.board) = (runtime, board);
-                let host_state = saved.holdings.restore(y_axis);
+                let mut host_state: HostState = saved.holdings.restore(y_axis);
+                // A game that was saved without a map goes on with the one that is there now.
+                let unused = || this.host_state.navigator.as_ref().map(Navigator::emptied);
+                host_state.navigator = navigator.or_else(unused);
                 std::mem::replace(&mut this.host_state, host_state).stop_actions(world);
             });
             replace_actors(world, saved.actors, saved.actors_made);

@@ -6,6 +6,7 @@ use std::time::Duration;
 use adjutant_core::colony::{Board, BoardEvent, Record};
 use adjutant_core::runtime::OrderRequest;
 use adjutant_core::{ActorId, Event, EventKind, Host, Pack, Runtime, Stack};
+use adjutant_nav::Navigator;
 use bevy_asset::{AssetServer, Assets};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
@@ -29,13 +30,17 @@ pub(super) fn sync_with_pack(world: &mut World) {
     if known.is_some_and(|known| Arc::ptr_eq(known, &asset.pack)) {
         return;
     }
-    let (asset, seed) = (asset.clone(), source.seed);
+    let (asset, seed, map) = (asset.clone(), source.seed, source.map.clone());
+    let earlier = known.cloned();
     if let Some(mut adjutant) = world.get_resource_mut::<Adjutant>() {
         adjutant.asset = asset.clone();
         asset.reload_icons(world.resource::<AssetServer>());
         rebind(world, asset.pack);
     } else {
         world.insert_resource(Adjutant::new(asset, seed));
+    }
+    if let Some(id) = map {
+        load_map(&mut world.resource_mut::<Adjutant>(), &id, earlier.as_deref());
     }
 
     let adjutant = world.resource::<Adjutant>();
@@ -47,6 +52,21 @@ pub(super) fn sync_with_pack(world: &mut World) {
     world.write_message(loaded.clone());
     world.trigger(loaded);
     DeferredCommands::run(world);
+}
+
+/// Starts on the plugin's map, or follows an edit of it, unless the game has gone on to another.
+fn load_map(adjutant: &mut Adjutant, id: &str, earlier: Option<&Pack>) {
+    let pack = Arc::clone(&adjutant.asset.pack);
+    let Some(map) = pack.content.maps.get(id) else {
+        return log::error!("{}", unknown_id_message("map", id, pack.maps()));
+    };
+    match (earlier.and_then(|it| it.content.maps.get(id)), adjutant.navigator_mut()) {
+        (None, None) => adjutant.set_navigator(Navigator::on_map(&pack, id)),
+        (Some(old), Some(navigator)) if old != map && navigator.terrain().map() == old => {
+            navigator.replace_map(Arc::clone(map));
+        }
+        _ => {}
+    }
 }
 
 pub(super) fn rebind(world: &mut World, pack: Arc<Pack>) {
@@ -165,6 +185,7 @@ pub(super) fn sync_actors(runtime: &mut Runtime, host: &mut WorldHost<'_>) {
     for actor in sync_attributes(runtime, host) {
         runtime.actor_changed(host, actor);
     }
+    host.sync_buildings(runtime);
 }
 
 fn init_stack(runtime: &Runtime, host: &mut WorldHost<'_>, actor: ActorId) {

@@ -19,9 +19,10 @@ mod runtime;
 
 pub use model::{IconState, Location, Policy, TagList, TargetType, Way};
 pub use runtime::{
-    ActionContext, ActionHandle, ActorId, Arguments, AttributeIndex, Availability, CommandIndex,
-    CommandInfo, Event, EventKind, ExitReason, Goal, GroupKind, Host, HostAction, KindIndex,
-    KindInfo, LoadError, NodeRef, Obedience, OffendingTag, Order, OrderChange, OrderId, OrderView,
-    Outcome, Pack, Question, Reason, Relation, RestoreError, Runtime, Stack, Status, TagIndex,
-    Target, TaskTypeIndex, Text, Tick, Ticks, TreeEvent, TreeIndex, Unmet, Value, Whom,
+    ActionContext, ActionHandle, ActorId, Arguments, AttributeIndex, Availability, Body,
+    CommandIndex, CommandInfo, Event, EventKind, ExitReason, Goal, GroupKind, Host, HostAction,
+    KindIndex, KindInfo, LoadError, MoveFailure, MovePhase, NodeRef, Obedience, OffendingTag,
+    Order, OrderChange, OrderId, OrderView, Outcome, Pack, Question, Reason, Relation,
+    RestoreError, Runtime, Stack, Status, TagIndex, Target, TaskTypeIndex, Text, Tick, Ticks,
+    TreeEvent, TreeIndex, Unmet, Value, Whom,
 };

@@ -1,9 +1,12 @@
 //! Rectangles of tiles.
 
-use super::{Grid, Tile};
+use adjutant_core::model::Extent;
+use serde::{Deserialize, Serialize};
+
+use super::{Grid, Tile, tile_of};
 
 /// A rectangle of at least one tile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[doc(hidden)]
 pub struct Area {
     min: Tile,
@@ -14,6 +17,16 @@ impl Area {
     pub fn from_corners(a: Tile, b: Tile) -> Self {
         let min = Tile::new(a.x.min(b.x), a.y.min(b.y));
         Self { min, max: Tile::new(a.x.max(b.x), a.y.max(b.y)) }
+    }
+
+    /// Returns the tiles under a footprint.
+    pub fn under(extent: Extent) -> Self {
+        Self::from_corners(tile_of(extent.at), tile_of(extent.at + extent.footprint.diagonal()))
+    }
+
+    /// Returns the area with a border of tiles around it.
+    pub fn grown(self, by: i32) -> Self {
+        Self::from_corners(self.min.offset(-by, -by), self.max.offset(by, by))
     }
 
     pub fn clip_to(self, grid: &Grid) -> Option<Self> {

@@ -129,6 +129,27 @@ impl DistanceField {
         self.marked_count + pruned.sum::<usize>()
     }
 
+    pub(super) fn tiles_marked(&self) -> usize {
+        self.marked_count
+    }
+
+    /// Returns the next tile of a shortest way from a reached tile to a source. Of equal ways, it
+    /// takes the one that stays nearest to the straight line to `toward`.
+    pub(super) fn downhill(&self, grid: &Grid, from: Tile, toward: Tile) -> Option<Tile> {
+        let index = grid.index(from)?;
+        let own = self.cost_at(index)?;
+        let is_on_way =
+            |&(next, step): &(usize, Cost)| self.cost_at(next).map(|it| it + step) == Some(own);
+        let squared_distance = |tile: &Tile| {
+            u64::from(tile.x.abs_diff(toward.x)).pow(2)
+                + u64::from(tile.y.abs_diff(toward.y)).pow(2)
+        };
+        grid.steps_at(index)
+            .filter(is_on_way)
+            .map(|(next, _)| grid.tile(next))
+            .min_by_key(squared_distance)
+    }
+
     fn cost_at(&self, index: usize) -> Option<Cost> {
         match *self.marks.get(index)? {
             Mark::UNVISITED => None,

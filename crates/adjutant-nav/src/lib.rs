@@ -1,26 +1,39 @@
-//! Tile maps, regions, distance fields and routes. This layer knows nothing of the others.
+//! Tile maps, distance fields, routes, and the navigator that moves units on them.
 //!
-//! A step goes in one of eight directions, and a diagonal step needs both of its sides open.
+//! Units with no body walk from tile to tile. Those with one move as a `crowd`, in any direction.
+
+#![allow(
+    unreachable_patterns,
+    reason = "the core's enums are exhaustive in a build with the tools"
+)]
 
 mod area;
+#[doc(hidden)]
+pub mod crowd;
 mod field;
-mod map;
+mod flee;
+mod grid;
+mod motion;
+mod navigator;
 mod pockets;
 mod regions;
 mod route;
 mod spatial_hash;
 mod steps;
+mod terrain;
 #[cfg(test)]
 mod tests;
+mod vec2;
 
-#[doc(hidden)]
-pub use area::Area;
 pub use field::DistanceField;
-pub use map::{Cost, Grid, Tile};
-#[doc(hidden)]
-pub use pockets::pockets;
-
+pub use grid::{Cost, Grid, Tile};
+pub use navigator::{Navigator, NavigatorHost, Steering};
 pub use regions::Regions;
 pub use route::Router;
 #[doc(hidden)]
-pub use spatial_hash::SpatialHash;
+pub use {
+    area::Area,
+    pockets::pockets,
+    spatial_hash::SpatialHash,
+    terrain::{Terrain, center_of, tile_of},
+};

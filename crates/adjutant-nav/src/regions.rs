@@ -2,6 +2,7 @@
 //!
 //! A diagonal step needs both of its sides open, so straight steps alone decide what is connected.
 
+use super::vec2::Vec2;
 use super::{Grid, Tile, pockets};
 
 /// The label of a connected set of open tiles. It is invalid after the map changes.
@@ -49,6 +50,27 @@ impl Regions {
         match self.region_at(grid, from) {
             Some(start) => start == goal,
             None => from.sides().any(|side| self.region_at(grid, side) == Some(goal)),
+        }
+    }
+
+    /// Lists the tiles nearest to `goal` among those that `from` leads to. The goal is on the map.
+    pub(super) fn nearest_to(&self, grid: &Grid, from: Tile, goal: Vec2, nearest: &mut Vec<Tile>) {
+        let distance = |tile: Tile| goal.distance(tile.into());
+        let mut min_distance = distance(from);
+        nearest.clear();
+        nearest.push(from);
+        // A tile of a ring is at least its radius from the middle, and the goal may be off that.
+        for radius in 0..=i32::from(grid.width().max(grid.height())) {
+            if f64::from(radius - 1) > min_distance {
+                break;
+            }
+            for tile in goal.tile().ring(radius).filter(|&tile| self.connects(grid, from, tile)) {
+                if distance(tile) < min_distance {
+                    min_distance = distance(tile);
+                    nearest.clear();
+                }
+                nearest.extend((distance(tile) == min_distance).then_some(tile));
+            }
         }
     }
 

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    Action, ActorKind, AssetKind, AssetRef, Choice, Command, CommandId, KindId, Map, PlacedActor,
-    Posted, Real, Runs, Scenario, TargetType, TaskType, Tree, TreeKind, WhenBlocked, unique_name,
+    Action, ActorKind, AssetKind, AssetRef, BodyShape, Choice, Command, CommandId, Expr, KindId,
+    Map, PlacedActor, Posted, Real, Runs, Scenario, TargetType, TaskType, Tree, TreeKind,
+    WhenBlocked, unique_name,
 };
 
 use super::assets::slug;
@@ -69,8 +70,9 @@ impl Project {
                 let default_command =
                     self.kinds.values().find_map(|it| it.default_command.clone().filter(is_plain));
                 let receivers = TreeKind::ALL.into();
-                let kind =
+                let mut kind =
                     ActorKind { name, default_command, receivers, ..self.kind_with_base_tags() };
+                kind.body = Some(self.usual_body(&kind));
                 self.kinds.insert(id.into(), Arc::new(kind));
             }
             AssetKind::TaskType => {
@@ -98,6 +100,16 @@ impl Project {
     /// Returns the root template, which has the requirements that most commands share.
     pub fn base_command(&self) -> Option<&CommandId> {
         self.commands.iter().find(|(_, it)| it.template && it.parent.is_none()).map(|(id, _)| id)
+    }
+
+    /// Returns a new body for a kind. If a rule gives the kind a tag that the base command
+    /// requires, such as that it is alive, the body lasts only while it has that tag.
+    pub fn usual_body(&self, kind: &ActorKind) -> BodyShape {
+        let required = self.kind_with_base_tags().tag_rules;
+        let rule =
+            required.into_iter().find(|it| kind.tag_rules.iter().any(|own| own.tag == it.tag));
+        let when = rule.map(|rule| Expr::HasTag(Box::new(Expr::Unit), rule.tag));
+        BodyShape { when: when.unwrap_or_default(), ..BodyShape::default() }
     }
 
     /// Returns a kind that gets the base command's required tags in the way that existing units

@@ -26,7 +26,7 @@ const KEEP_LEDGER_ADVICE: &str =
 
 pub struct Exported {
     pub files: usize,
-    /// A message for the designer about the text keys.
+    /// A message for the designer about the text keys, or about maps that were left out.
     pub note: Option<String>,
 }
 
@@ -59,7 +59,11 @@ pub fn export(
         }
     });
     let text_keys = Arc::new(ledger.assign(&checked.pack));
-    let content = Content { text_keys, ..Content::clone(&checked.pack.content) };
+    let (mut maps, broken) = (project.maps.clone(), checked.broken_maps());
+    for id in &broken {
+        maps.remove(id.as_str());
+    }
+    let content = Content { text_keys, maps, ..Content::clone(&checked.pack.content) };
     let pack = compile(Arc::new(content), Some(&checked.pack)).0;
     let files = pack_files(project, &pack, progress)?;
     let count = files.len();
@@ -87,7 +91,15 @@ pub fn export(
     let clash = ledger.find_reused_key(&earlier_texts);
     let clash = clash
         .map(|key| format!("The earlier pack had {key} for another text. Check its translations"));
-    Ok(Exported { files: count, note: clash.or(note) })
+    let left_out = (!broken.is_empty()).then(|| {
+        format!("These maps have errors, and are left out: {}", Vec::from_iter(broken).join(", "))
+    });
+    let note = clash
+        .or(note)
+        .into_iter()
+        .chain(left_out)
+        .reduce(|first, second| format!("{first}. {second}"));
+    Ok(Exported { files: count, note })
 }
 
 /// Returns the changes that write `files` to `out`, and remove an earlier export's other files.

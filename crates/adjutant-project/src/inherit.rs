@@ -63,6 +63,7 @@ pub fn build_content(
     }
     Content {
         text_keys: Arc::default(),
+        maps: Default::default(),
         commands,
         settings: Arc::clone(&project.settings),
         tags: Arc::clone(&project.tags),

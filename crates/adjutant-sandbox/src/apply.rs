@@ -6,11 +6,10 @@ use adjutant_core::colony::Obstacle;
 use adjutant_core::model::{ActorName, GROUND, InputOf, InputPart, Location, WALL};
 use adjutant_core::runtime::program::Code;
 use adjutant_core::runtime::{ActorId, Host, Order, OrderRequest, TreeEvent, Value, Way, Whom};
-use adjutant_nav::Area;
+use adjutant_nav::{Area, tile_of};
 use adjutant_project::{Input, placeholder_name};
 
 use super::Sandbox;
-use super::terrain::tile_of;
 
 impl Sandbox {
     /// Applies an input immediately. Only a direct order to do a task can be turned down.
@@ -81,9 +80,10 @@ impl Sandbox {
                     None => Err(Obstacle::Gone),
                 };
             }
-            SetWall { at, wall } => {
-                world.terrain.set_symbol(tile_of(at), if wall { WALL } else { GROUND })
-            }
+            SetWall { at, wall } => world
+                .navigator
+                .terrain_mut()
+                .set_symbol(tile_of(at), if wall { WALL } else { GROUND }),
         }
         self.collect_records();
         result

@@ -1,13 +1,11 @@
 //! The sandbox's actors: where each is, and what it holds.
 
 use adjutant_core::model::Location;
-use adjutant_core::runtime::{ActionHandle, ActorId, AttributeIndex, KindIndex, OrderedMap, Stack};
-use adjutant_nav::{Area, SpatialHash, Tile};
+use adjutant_core::runtime::{ActorId, AttributeIndex, KindIndex, OrderedMap, Stack};
+use adjutant_nav::{Area, SpatialHash, tile_of};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use smallvec::SmallVec;
-
-use super::terrain::tile_of;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Bodies {
@@ -33,14 +31,11 @@ pub struct Body {
     /// The position. A bodiless actor has none, and neither has a stack that is held.
     at: Option<Location>,
     pub facing: Option<Location>,
-    pub blocks: bool,
     pub role: Role,
     #[serde(serialize_with = "<[_]>::serialize")]
     pub attributes: SmallVec<[(AttributeIndex, f64); 4]>,
     pub stack: Option<Stack>,
     contents: Vec<ActorId>,
-    /// The latest movement that it started, until that ends.
-    pub motion: Option<ActionHandle>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -143,9 +138,5 @@ impl Bodies {
     /// Returns the actors that stand in an area, without the items that they hold.
     pub fn in_area(&self, area: Area) -> impl Iterator<Item = ActorId> + '_ {
         self.cells.near(area).filter(move |(_, it)| area.contains(tile_of(it.at))).map(|it| it.0)
-    }
-
-    pub fn on_tile(&self, tile: Tile) -> impl Iterator<Item = (ActorId, &Body)> {
-        self.in_area(Area::from_corners(tile, tile)).filter_map(|id| Some((id, self.get(id)?)))
     }
 }

@@ -2,13 +2,11 @@
 
 use adjutant_core::colony::ColonyHost;
 use adjutant_core::model::{GROUND, Location};
-use adjutant_core::runtime::{ActionContext, ActorId, Goal, Pack, Status, Tick};
-use adjutant_nav::Tile;
+use adjutant_core::runtime::{ActionContext, ActorId, Pack, Status, Tick};
+use adjutant_nav::{Tile, center_of};
 use serde::Serialize;
 
 use super::bodies::Role;
-use super::motion::{Motion, Walk};
-use super::terrain::center_of;
 use super::world::World;
 
 /// How long a builder waits for others to get out of the way, before it turns to other work.
@@ -25,7 +23,6 @@ pub struct Clearing {
 
 #[derive(Clone, Copy, Debug, Serialize)]
 struct UndoState {
-    blocks: bool,
     role: Role,
     /// The tile's map symbol, if it was dug out.
     symbol: Option<char>,
@@ -59,48 +56,49 @@ impl World {
                 (cx.now() < clearing.deadline).then_some(())?;
                 // Two builders that stand on each other's sites would otherwise deadlock.
                 let spot = if is_inside {
-                    Some(self.spot_outside(site, cx.pack())?)
+                    Some(self.spot_outside(object, cx.pack())?)
                 } else {
                     self.way_out(object).filter(|_| self.is_wall_site(here, cx.pack()))
                 };
                 if let Some(spot) = spot {
-                    self.start_motion(cx, Motion::Walk(Walk::new(Goal::Location(spot), 0.0)));
+                    self.navigator.begin_walk(cx, spot);
                 }
                 return Some(Status::Running);
             }
             // Items on the site would be walled in.
             for item in enclosure.covered {
-                self.move_to(item, center_of(here));
+                self.bodies.set_position(item, Some(center_of(here)));
+                self.navigator.relocate(item, center_of(here));
             }
         }
         let body = self.bodies.get_mut(object)?;
-        let (blocks, role) = (body.blocks, std::mem::replace(&mut body.role, Role::Cleared));
-        self.set_blocks(object, false);
-        let is_dug = role == Role::TileProxy || self.terrain.is_wall(site);
-        let symbol = is_dug.then(|| self.terrain.symbol(site));
+        let role = std::mem::replace(&mut body.role, Role::Cleared);
+        self.navigator.remove(object);
+        let is_dug = role == Role::TileProxy || self.terrain().is_wall(site);
+        let symbol = is_dug.then(|| self.terrain().symbol(site));
         if is_dug {
-            self.terrain.set_symbol(site, GROUND);
+            self.navigator.terrain_mut().set_symbol(site, GROUND);
         }
-        clearing.undo = Some(UndoState { blocks, role, symbol });
+        clearing.undo = Some(UndoState { role, symbol });
         Some(Status::Succeeded)
     }
 
     /// Restores a cleared object after its action has failed.
     pub(super) fn undo_clearing(&mut self, clearing: Clearing) -> Option<()> {
-        let (object, UndoState { blocks, role, symbol }) = (clearing.object, clearing.undo?);
+        let (object, UndoState { role, symbol }) = (clearing.object, clearing.undo?);
         let site = self.tile(object)?;
         self.bodies.get_mut(object)?.role = role;
-        self.set_blocks(object, blocks);
-        symbol.map(|symbol| self.terrain.set_symbol(site, symbol))
+        self.apply_kind(object);
+        symbol.map(|symbol| self.navigator.terrain_mut().set_symbol(site, symbol))
     }
 
     /// Returns a tile next to a site that its wall will not enclose, preferably not another site.
-    fn spot_outside(&self, site: Tile, pack: &Pack) -> Option<Location> {
-        let sides = self.terrain.outer_sides(site);
+    fn spot_outside(&self, site: ActorId, pack: &Pack) -> Option<Location> {
+        let sides = self.outer_sides(self.area(site)?);
         sides.min_by_key(|&side| self.is_wall_site(side, pack)).map(center_of)
     }
 
     fn is_wall_site(&self, tile: Tile, pack: &Pack) -> bool {
-        self.bodies.on_tile(tile).filter_map(|(_, body)| body.kind).any(|it| pack.will_block(it))
+        self.on_tile(tile).filter_map(|(_, body)| body.kind).any(|it| pack.will_block(it))
     }
 }

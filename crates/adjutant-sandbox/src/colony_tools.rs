@@ -3,18 +3,17 @@
 use adjutant_core::model::{ActorName, Hauling, limits};
 use adjutant_core::runtime::program::TaskOrigin;
 use adjutant_core::runtime::{ActorId, KindIndex, TaskTypeIndex};
-use adjutant_nav::{Area, Tile};
+use adjutant_nav::{Area, Tile, center_of};
 use rustc_hash::FxHashSet;
 
 use super::bodies::Role;
-use super::terrain::center_of;
 use super::{Sandbox, WorldView};
 
 impl Sandbox {
     /// Returns whether the tool of a task type would post anything new on a tile.
     pub(super) fn would_designate(&self, task_type: TaskTypeIndex, tile: Tile) -> bool {
         self.tile_kind(task_type, tile).is_some()
-            || self.world.bodies.on_tile(tile).any(|(object, _)| {
+            || self.world.on_tile(tile).any(|(object, _)| {
                 self.accepts_designation(task_type, object)
                     && self.board.find(task_type, object).is_none()
             })
@@ -23,7 +22,7 @@ impl Sandbox {
     /// Returns whether a tile is open and free of other objects. Units and items do not count.
     pub(super) fn has_room_for(&self, kind: KindIndex, tile: Tile) -> bool {
         let def = self.pack().kinds.get(kind).filter(|def| !def.is_bodiless);
-        self.world.terrain.grid().is_open(tile)
+        self.world.terrain().grid().is_open(tile)
             && def.is_some_and(|def| self.world.has_room(def, tile))
     }
 
@@ -31,7 +30,7 @@ impl Sandbox {
         // One that was placed on a tile earlier may have moved away since, with the tile's name.
         let of_kind = self.runtime.actors().filter(|&it| self.runtime.kind_of(it) == Some(kind));
         let taken: FxHashSet<String> = of_kind.map(|it| self.world.name(it).to_owned()).collect();
-        for tile in area.clip_to(self.world.terrain.grid()).into_iter().flat_map(Area::tiles) {
+        for tile in area.clip_to(self.world.terrain().grid()).into_iter().flat_map(Area::tiles) {
             if !self.has_room_for(kind, tile) {
                 continue;
             }
@@ -48,11 +47,11 @@ impl Sandbox {
     }
 
     pub(super) fn designate(&mut self, task_type: TaskTypeIndex, area: Area) {
-        for tile in area.clip_to(self.world.terrain.grid()).into_iter().flat_map(Area::tiles) {
+        for tile in area.clip_to(self.world.terrain().grid()).into_iter().flat_map(Area::tiles) {
             if let Some(kind) = self.tile_kind(task_type, tile) {
                 self.create_object(self.name_on_tile(kind, tile), kind, tile, Role::TileProxy);
             }
-            let objects = self.world.bodies.on_tile(tile).map(|(object, _)| object);
+            let objects = self.world.on_tile(tile).map(|(object, _)| object);
             for object in objects.collect::<Vec<_>>() {
                 if self.accepts_designation(task_type, object) {
                     self.board.post(&self.runtime, &self.world, task_type, object);
@@ -72,7 +71,7 @@ impl Sandbox {
         let pack = self.pack();
         let def = pack.task_types.get(task_type).filter(|def| def.origin == TaskOrigin::Manual)?;
         let wanted = def.objects?;
-        let kind = pack.kind(self.world.terrain.type_at(tile)?.kind.as_ref()?)?;
+        let kind = pack.kind(self.world.terrain().type_at(tile)?.kind.as_ref()?)?;
         let suits =
             pack.kinds[kind].tags.iter().any(|&tag| pack.tags[tag].lineage.contains(&wanted));
         (suits && self.world.has_no_objects(tile, true)).then_some(kind)

@@ -10,6 +10,17 @@ use adjutant_core::runtime::{
 use super::WorldView;
 
 impl dyn WorldView + '_ {
+    /// Says who is holding up a body, such as "waiting for Ann".
+    pub fn describe_delay(&self, actor: ActorId) -> Option<String> {
+        let steering = self.steering(actor)?;
+        let name = self.name(steering.waiting_for?);
+        Some(if steering.is_blocked {
+            format!("blocked by {name}")
+        } else {
+            format!("waiting for {name}")
+        })
+    }
+
     pub fn command_name(&self, command: CommandIndex) -> &str {
         let pack = self.pack();
         pack.command_info(command).map_or(pack.command_id(command), |info| info.name.as_str())

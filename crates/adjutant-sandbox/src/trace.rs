@@ -1,5 +1,7 @@
 //! Writes records as lines of JSON.
 
+mod positions;
+
 use adjutant_core::colony::{BoardEvent, ClaimChange, Record, Release, Urgency};
 use adjutant_core::model::limits;
 use adjutant_core::runtime::{
@@ -7,6 +9,7 @@ use adjutant_core::runtime::{
 };
 use serde_json::{Value as Json, json};
 
+pub use self::positions::PositionTrace;
 use super::Sandbox;
 
 impl Sandbox {

@@ -3,11 +3,10 @@
 use adjutant_core::colony::{Board, ColonyHost};
 use adjutant_core::model::Location;
 use adjutant_core::runtime::{ActorId, KindIndex, Pack, Runtime, TaskTypeIndex, Tick, Ticks};
-use adjutant_nav::{Area, Tile};
+use adjutant_nav::{Area, Steering, Terrain, Tile, tile_of};
 use adjutant_project::ResolvedScenario;
 
 use super::history::{Log, LogEntry, TimedChange};
-use super::terrain::{Terrain, tile_of};
 use super::{RecordedInput, Sandbox, TracedDecision, Verdict};
 
 /// A world at one moment. Nothing here changes it.
@@ -28,8 +27,10 @@ pub trait WorldView: Send + Sync {
     /// Returns whether the actor only stands for a tile that has a task.
     fn is_tile_proxy(&self, actor: ActorId) -> bool;
     fn facing(&self, actor: ActorId) -> Option<Location>;
-    /// Returns the tiles that the actor is about to walk.
-    fn route(&self, actor: ActorId) -> Box<dyn Iterator<Item = Tile> + '_>;
+    /// Returns how the actor's body moved in the last tick, if it has one.
+    fn steering(&self, actor: ActorId) -> Option<Steering>;
+    /// Returns the places that the actor is about to walk to.
+    fn route(&self, actor: ActorId) -> Box<dyn Iterator<Item = Location> + '_>;
     fn actors_in(&self, area: Area) -> Box<dyn Iterator<Item = ActorId> + '_>;
 
     /// Returns whether the tool of a task type would post anything new on a tile.
@@ -107,7 +108,7 @@ impl WorldView for Sandbox {
     }
 
     fn terrain(&self) -> &Terrain {
-        &self.world.terrain
+        self.world.terrain()
     }
 
     fn scenario(&self) -> &ResolvedScenario {
@@ -138,8 +139,12 @@ impl WorldView for Sandbox {
         self.world.bodies.get(actor)?.facing
     }
 
-    fn route(&self, actor: ActorId) -> Box<dyn Iterator<Item = Tile> + '_> {
-        Box::new(self.world.route(actor))
+    fn route(&self, actor: ActorId) -> Box<dyn Iterator<Item = Location> + '_> {
+        Box::new(self.world.navigator.route(actor))
+    }
+
+    fn steering(&self, actor: ActorId) -> Option<Steering> {
+        self.world.navigator.steering(actor)
     }
 
     fn actors_in(&self, area: Area) -> Box<dyn Iterator<Item = ActorId> + '_> {

@@ -7,7 +7,7 @@ use adjutant_core::model::{
 use adjutant_core::runtime::decision::{
     CommandField, DecisionResult, ExprTrace, Failure, Site, TracedValue, TransitionResult,
 };
-use adjutant_core::runtime::{ActorId, CommandIndex, OffendingTag, Reason, Value};
+use adjutant_core::runtime::{ActorId, CommandIndex, MoveFailure, OffendingTag, Reason, Value};
 use adjutant_sandbox::TracedDecision;
 
 use super::abilities::round_down;
@@ -155,6 +155,7 @@ impl Describer<'_> {
         use Builtin::{Dash, Flee, Follow, MoveTo, Transform, Wander};
         use Failure::*;
         let (world, pack) = (self.world, self.world.pack());
+        let builtin = call.and_then(|call| Builtin::find(&pack.content.actions, &call.action));
         match failure {
             Rejected(reason) => {
                 return format!("Its command was rejected. {}.", world.describe_reason(reason));
@@ -170,16 +171,23 @@ impl Describer<'_> {
                 let tags: Vec<_> = tags.iter().map(|it| world.describe_tag_failure(it)).collect();
                 return format!("A requirement stopped holding while it ran. {}.", tags.join("; "));
             }
-            HostFailed => {
-                match call.and_then(|call| Builtin::find(&pack.content.actions, &call.action)) {
-                    Some(Flee) => "It is cornered, or what it flees from is gone.",
-                    Some(MoveTo | Follow | Wander | Dash) => {
-                        "The sandbox found no way there, or its goal is gone."
-                    }
-                    Some(Transform) => "The sandbox could not clear the object's tile.",
-                    _ => "The world could not carry it out.",
+            HostFailed => match builtin {
+                Some(MoveTo | Follow | Wander | Dash | Flee) => {
+                    "Its goal is gone, or it has no position."
                 }
+                Some(Transform) => "The sandbox could not clear the object's tile.",
+                _ => "The world could not carry it out.",
+            },
+            &Move(MoveFailure::BlockedBy(actor)) => {
+                return format!(
+                    "{} stayed in its way, and it found no way around.",
+                    world.name(actor)
+                );
             }
+            Move(MoveFailure::TooWide) => "Its body is too wide for every way there.",
+            Move(MoveFailure::Immobile) => "It cannot move: its speed is 0, or it is a building.",
+            Move(MoveFailure::NoPath) if builtin == Some(Flee) => "It is cornered.",
+            Move(MoveFailure::NoPath) => "Walls or buildings leave no way there.",
             NoReceiver(tree) => {
                 let tree = tree.label().to_lowercase();
                 return format!("It runs a {tree}, and the unit's kind has no receiver for one.");

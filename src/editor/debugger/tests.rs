@@ -93,7 +93,7 @@ fn each_kind_of_setback_names_its_cause_its_values_and_its_field() {
         ("when_blocked: Fail".to_owned(), String::new(), "Unit has Status.Stunned. @commands/unit_order.ron watch_requirements"),
         (r#"on_start: [(action: "set_attribute", with: {"attribute": Text("health"), "to": Divide(Number(1), Number(0))})]"#.to_owned(), String::new(), "[1 ÷ 0 = no value] @commands/it.ron on_start 0"),
         (String::new(), state(&format!("enter_when: {weak}")), "[Unit’s health = 100] @trees/it.ron root enter_when"),
-        (String::new(), acting(r#"(action: "move_to", with: {"to": Location(900, 900)})"#), "found no way there, or its goal is gone. @trees/it.ron root actions 0"),
+        (String::new(), acting(r#"(action: "move_to", with: {"to": Location(900, 900)})"#), "leave no way there. @trees/it.ron root actions 0"),
         (String::new(), acting(r#"(action: "use_ability", with: {"ability": Tag("Ability")})"#), "no such ability"),
         (String::new(), state(&format!("actions: [{}], transitions: [(on: Succeeded, when: {weak}, to: Succeed), (on: Completed, to: Fail)]", wait(0.1))), "Top → Succeed (succeeded, Unit’s health < 5) was not taken: its condition does not hold."),
         (String::new(), node("Sequence", &format!("Condition({weak})")), "@trees/it.ron root children 0 node"),
@@ -152,7 +152,7 @@ fn a_state_that_fails_on_each_round_says_so_once_where_it_is_left() {
     let answers = explanations_with(&files, |it| it == Topic::State);
     assert!(answers.len() > 20);
     for answer in &answers[answers.len() - 6..] {
-        assert_eq!(answer.matches("found no way there").count(), 1, "{answer}");
+        assert_eq!(answer.matches("leave no way there").count(), 1, "{answer}");
     }
 }
 

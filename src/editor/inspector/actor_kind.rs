@@ -5,7 +5,7 @@ use adjutant_core::model::{
 };
 use egui::{Sense, Ui};
 
-use super::{Page, colony, icons, notes_ui};
+use super::{Page, body, colony, icons, notes_ui};
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, NO_FIELD, glyphs, row, section};
@@ -28,12 +28,8 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
         });
         let help = "It has these from the start.";
         row(ui, "tags", "Tags", help, |ui| form.tags_ui(ui, &mut kind.tags, palette(ui).plain()));
-        row(ui, "blocks|bodiless", "Body", "", |ui| {
-            widgets::switch_ui(ui, &mut kind.blocks, "Blocks its tile");
-            widgets::switch_ui(ui, &mut kind.bodiless, "Bodiless")
-                .on_hover_text("It has no position on the map, like a squad or a director.");
-        });
     });
+    section(ui, NO_FIELD, "On the map", |ui| body::body_ui(ui, form, kind));
     section(ui, NO_FIELD, "Orders", |ui| {
         let took_orders = kind.default_command.is_some();
         let help = "Its default command. Without one it takes no orders.";

@@ -6,6 +6,7 @@
 mod action;
 mod actor_kind;
 mod behavior;
+mod body;
 mod colony;
 mod command;
 mod draft;

@@ -1,26 +1,31 @@
 //! Draws actors on the map, with their kind, team, health and current command.
 
-use adjutant_core::model::{IconState, Icons, Real};
+use adjutant_core::model::{Footprint, IconState, Icons, Real, capitalized};
 use adjutant_core::runtime::{ActorId, GroupKind};
 use adjutant_sandbox::WorldView;
-use egui::{Align2, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
+use egui::{Align2, Painter, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 use rustc_hash::FxHashSet;
 
 use super::camera::{MapExtent, Projection};
 use super::crowd::{self, CrowdBatch, LevelOfDetail};
+use super::figure::{Figure, icon_rect};
 use super::objects;
 use super::teams::{TeamStyle, TeamStyles};
 use crate::editor::preview::Preview;
-use crate::editor::theme::{self, palette};
+use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets;
 
 /// An actor that is in view.
 pub struct ActorSprite {
     pub actor: ActorId,
     pub center: Pos2,
+    /// Half of its height.
     pub radius: f32,
+    size: Vec2,
+    figure: Figure,
+    /// Whether it is drawn as a unit, which an actor with a body always is, and a building never.
     pub is_unit: bool,
-    is_selected: bool,
+    pub is_selected: bool,
     /// If false, the actor is drawn as a plain mark in a crowd.
     pub is_detailed: bool,
     is_worker: bool,
@@ -31,7 +36,12 @@ pub struct ActorSprite {
 
 impl ActorSprite {
     pub fn rect(&self) -> Rect {
-        Rect::from_center_size(self.center, Vec2::splat(2.0 * self.radius))
+        Rect::from_center_size(self.center, self.size)
+    }
+
+    /// A worker is square, unless it has a body.
+    fn is_square(&self) -> bool {
+        self.is_worker && matches!(self.figure, Figure::Token)
     }
 }
 
@@ -53,29 +63,34 @@ pub fn visible_sprites(
     let (world, runtime, pack) = (&*preview.world, preview.world.runtime(), preview.world.pack());
     let selected: FxHashSet<ActorId> =
         runtime.expand_groups(&preview.selection).into_iter().collect();
-    let radius = (proj.tile_size * 0.48).clamp(8.5, 20.0);
+    let radii = pack.kinds.iter().filter_map(|(.., def)| Some(def.body.as_ref()?.0));
+    let overhang = radii.fold(pack.longest_footprint() + 0.5, f64::max) as f32 * proj.tile_size;
     let teams = TeamStyles::new(ui, world);
     let health = pack.health_attribute();
-    let in_view = proj.visible_area(area.expand(radius), MapExtent::of(world.terrain().grid()));
+    let in_view =
+        proj.visible_area(area.expand(overhang.max(20.0)), MapExtent::of(world.terrain().grid()));
     let mut actors: Vec<ActorId> =
         in_view.into_iter().flat_map(|area| world.actors_in(area)).collect();
     actors.sort_unstable();
     let sprites = actors.into_iter().filter_map(|actor| {
         let kind = runtime.kind_of(actor);
-        let unit = kind.map(|kind| &pack.kinds[kind]).filter(|def| def.default_command.is_some());
-        // An object stays within its tile, however small.
-        let radius = if unit.is_some() { radius } else { proj.tile_size * 0.48 };
-        let center = Some(proj.to_screen(world.host().position(actor)?))
-            .filter(|&at| area.expand(radius).contains(at))?;
+        let def = kind.map(|kind| &pack.kinds[kind]);
+        let unit = def.filter(|def| def.default_command.is_some() || def.body.is_some());
+        let authored = kind.and_then(|kind| pack.content.kinds.get(pack.kind_id(kind)));
+        let figure = authored.map_or(Figure::Tiles(Footprint::ONE_TILE), |it| Figure::of(it));
+        let rect = Some(figure.rect(proj, world.host().position(actor)?))
+            .filter(|it| area.intersects(*it))?;
         let health = unit.and(health).map(|health| {
             let full = pack.default_attribute(kind, health).max(f64::MIN_POSITIVE);
             (runtime.attribute(world.host(), actor, health) / full).clamp(0.0, 1.0) as f32
         });
         Some(ActorSprite {
             actor,
-            center,
-            radius,
-            is_unit: unit.is_some(),
+            center: rect.center(),
+            radius: rect.height() / 2.0,
+            size: rect.size(),
+            figure,
+            is_unit: figure.is_round(),
             is_selected: selected.contains(&actor),
             is_detailed: true,
             is_worker: unit.is_some_and(|def| def.is_worker),
@@ -88,11 +103,11 @@ pub fn visible_sprites(
     let detail = LevelOfDetail::update(ui, units, sprites.len());
     for sprite in sprites.iter_mut().filter(|sprite| detail.is_plain(sprite.is_unit)) {
         sprite.is_detailed = sprite.is_selected && selected.len() <= crowd::MAX_DETAILED_SELECTION;
-        if sprite.is_unit && !sprite.is_detailed {
+        if matches!(sprite.figure, Figure::Token) && !sprite.is_detailed {
             sprite.radius = CrowdBatch::unit_radius(proj.tile_size);
+            sprite.size = Vec2::splat(2.0 * sprite.radius);
         }
     }
-    spread_apart(&mut sprites);
     sprites.sort_by_key(|it| {
         let is_item = it.is_detailed && world.host().stack(it.actor).is_some();
         (it.is_detailed, it.is_unit, it.is_selected, it.health != Some(0.0), is_item)
@@ -110,49 +125,67 @@ pub fn build_crowd(ui: &Ui, world: &dyn WorldView, sprites: &[ActorSprite]) -> C
             Some(0.0) => (sprite.rect(), sprite.team.color.gamma_multiply(0.4)),
             _ => (sprite.rect(), sprite.team.color),
         };
-        let is_round = sprite.is_unit && !sprite.is_worker;
+        let is_round = sprite.is_unit && !sprite.is_square();
         crowd.add(rect, is_round, color, sprite.is_selected.then_some(rim));
     }
     crowd
 }
 
-/// Units do not block each other, so several may share a spot. They are drawn side by side, so
-/// that each can be seen and clicked.
-fn spread_apart(sprites: &mut [ActorSprite]) {
-    /// The cost is quadratic, and a larger crowd is unreadable anyway.
-    const MAX_UNITS: usize = 200;
-    const ROUNDS: usize = 4;
-
-    let mut units: Vec<&mut ActorSprite> =
-        sprites.iter_mut().filter(|sprite| sprite.is_unit).collect();
-    let count = if units.len() > MAX_UNITS { 0 } else { units.len() };
-    let pairs = (0..count).flat_map(|second| (0..second).map(move |first| (first, second)));
-    for (first, second) in std::iter::repeat_n(pairs, ROUNDS).flatten() {
-        let apart = units[second].center - units[first].center;
-        let overlap = 1.8 * units[first].radius - apart.length();
-        if overlap > 0.0 {
-            let along =
-                if apart.length() < 0.5 { Vec2::angled(second as f32) } else { apart.normalized() };
-            units[first].center -= along * overlap / 2.0;
-            units[second].center += along * overlap / 2.0;
+/// Units with no body can share a spot. The one on top then shows how many they are.
+pub fn paint_stack_counts(ui: &Ui, sprites: &[ActorSprite]) {
+    let is_token = |it: &&ActorSprite| matches!(it.figure, Figure::Token) && it.health != Some(0.0);
+    let tokens: Vec<&ActorSprite> = sprites.iter().filter(is_token).collect();
+    let tone = Tone { text: palette(ui).strong, fill: palette(ui).canvas };
+    for (index, top) in tokens.iter().enumerate() {
+        let is_hidden = |it: &&&ActorSprite| it.center.distance(top.center) < 0.4 * top.radius;
+        let below = tokens[..index].iter().filter(is_hidden).count();
+        if below > 0 && !tokens[index + 1..].iter().any(|it| is_hidden(&it)) {
+            let (corner, text) =
+                (top.rect().left_top() - Vec2::splat(4.0), format!("×{}", below + 1));
+            objects::paint_number(ui.painter(), corner, Align2::LEFT_TOP, &text, tone);
+            super::add_accessible_label(
+                ui,
+                top.rect(),
+                ("stack", top.actor),
+                &format!("{} units here", below + 1),
+            );
         }
     }
 }
 
 pub fn actor_at(sprites: &[ActorSprite], at: Pos2) -> Option<ActorId> {
+    /// Even a tiny body can be hit from this far, in points.
+    const MIN_REACH: f32 = 6.0;
     let distance = |sprite: &ActorSprite| sprite.center.distance(at);
-    let near = sprites.iter().rev().filter(|sprite| distance(sprite) <= sprite.radius + 2.0);
+    let is_hit = |sprite: &&ActorSprite| match sprite.figure {
+        Figure::Tiles(_) => sprite.rect().expand(1.0).contains(at),
+        _ => distance(sprite) <= (sprite.radius + 2.0).max(MIN_REACH),
+    };
+    let near = sprites.iter().rev().filter(is_hit);
     near.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|sprite| sprite.actor)
 }
 
-/// A unit shows its current order's command, or else its kind's icon, or else its default command.
-fn icons(preview: &Preview, actor: ActorId) -> Icons {
-    let runtime = preview.world.runtime();
-    let of_command = |command| preview.command_icons(command).cloned();
-    let of_kind = || preview.kind_icons(runtime.kind_of(actor)?);
-    let ordered = runtime.current_order(actor).and_then(|held| of_command(held.order.command));
-    let idle = || of_command(runtime.default_command(actor)?);
-    ordered.or_else(of_kind).or_else(idle).unwrap_or_else(|| widgets::builtin_icons("crate"))
+/// Paints a unit's kind, and the command of its order as a badge.
+fn paint_icons(ui: &Ui, painter: &Painter, preview: &Preview, sprite: &ActorSprite) {
+    /// On a smaller unit, the icon and the badge would only be noise.
+    const MIN_ICON_RADIUS: f32 = 4.5;
+    const MIN_BADGE_RADIUS: f32 = 8.0;
+    let (runtime, colors) = (preview.world.runtime(), palette(ui));
+    let paint = |icons: &Icons, rect: Rect, tint| {
+        widgets::paint_icon(painter, preview.project(), icons, IconState::Normal, rect, tint);
+    };
+    if sprite.radius >= MIN_ICON_RADIUS {
+        let own = runtime.kind_of(sprite.actor).and_then(|kind| preview.kind_icons(kind));
+        let icons = own.unwrap_or_else(|| widgets::builtin_icons("person"));
+        paint(&icons, icon_rect(sprite.rect(), 0.16), colors.on_team);
+    }
+    let order = runtime.current_order(sprite.actor).filter(|_| sprite.radius >= MIN_BADGE_RADIUS);
+    if let Some(icons) = order.and_then(|held| preview.command_icons(held.order.command)) {
+        let radius = (sprite.radius * 0.42).clamp(4.5, 10.0);
+        let center = sprite.center + vec2(0.68, -0.68) * sprite.radius;
+        painter.circle_filled(center, radius, colors.canvas);
+        paint(icons, Rect::from_center_size(center, Vec2::splat(1.6 * radius)), colors.strong);
+    }
 }
 
 pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: TargetValidity) {
@@ -167,26 +200,27 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
     if sprite.is_unit {
         let color = sprite.team.color;
         if let Some(facing) = world.facing(actor).map(|it| vec2(it.x as f32, it.y as f32)) {
-            let base = center + facing * (radius - 2.0);
+            let base = center + facing * radius * 0.8;
             let across = facing.rot90() * radius * 0.4;
-            let arrow = vec![center + facing * (radius + 3.5), base + across, base - across];
+            let tip = center + facing * (radius + (radius * 0.35).min(5.0));
+            let arrow = vec![tip, base + across, base - across];
             painter.add(egui::Shape::convex_polygon(arrow, color, Stroke::NONE));
         }
         let rim = Stroke::new(1.0, colors.on_team);
-        painter.add(sprite.team.body_shape(rect, sprite.is_worker, rim));
-        let icons = icons(preview, actor);
-        let inside = rect.shrink(radius * 0.28);
-        let project = preview.project();
-        widgets::paint_icon(&painter, project, &icons, IconState::Normal, inside, colors.on_team);
+        painter.add(sprite.team.body_shape(rect.shrink(0.5), sprite.is_square(), rim));
+        paint_icons(ui, &painter, preview, sprite);
         objects::paint_badges(ui, preview, actor, rect);
         paint_needs(ui, world, sprite);
     } else {
-        objects::paint(ui, &painter, preview, actor, rect);
+        let team = world.runtime().group_of(actor, GroupKind::Team).map(|_| sprite.team.color);
+        objects::paint(ui, &painter, preview, actor, rect, team);
     }
 
     if let Some(health) = sprite.health.filter(|&it| it > 0.0 && (it < 1.0 || sprite.is_selected)) {
-        let bar =
-            Rect::from_center_size(rect.center_top() - vec2(0.0, 7.0), vec2(1.8 * radius, 3.0));
+        let bar = Rect::from_center_size(
+            rect.center_top() - vec2(0.0, 3.5),
+            vec2(0.9 * rect.width(), 3.0),
+        );
         painter.rect_filled(bar, 1.0, colors.canvas);
         let color = if health < 0.3 { colors.bad.text } else { colors.good.text };
         painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * health), 1.0, color);
@@ -194,7 +228,9 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
     if sprite.is_selected || validity == TargetValidity::Valid {
         let color =
             if validity == TargetValidity::Valid { colors.good.text } else { colors.strong };
-        ui.painter().circle_stroke(center, radius + 3.5, Stroke::new(1.6, color));
+        let (ring, stroke) = (rect.expand(1.5), Stroke::new(1.6, color));
+        let corner = if sprite.is_unit { ring.height() / 2.0 } else { theme::CORNER };
+        ui.painter().rect_stroke(ring, corner, stroke, egui::StrokeKind::Outside);
     }
     let name = world.name(actor);
     // Workers show their names while there are few units.
@@ -242,6 +278,9 @@ pub fn tooltip_ui(ui: &mut Ui, preview: &Preview, actor: ActorId) {
     ui.weak(kind.into_iter().chain(groups.into_iter().flatten()).collect::<Vec<_>>().join(" · "));
     if let Some(held) = runtime.current_order(actor) {
         ui.label(world.describe_order_view(held));
+    }
+    if let Some(delay) = world.describe_delay(actor) {
+        ui.colored_label(palette(ui).warning.text, capitalized(&delay));
     }
     if let Some(health) = pack.health_attribute().filter(|_| runtime.is_unit(actor)) {
         ui.label(format!("Health {}", Real::new(runtime.attribute(world.host(), actor, health))));

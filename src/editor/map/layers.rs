@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use adjutant_core::colony::{Board, Obstacle, Urgency};
 use adjutant_nav::Tile;
-use adjutant_sandbox::center_of;
 use egui::{Color32, Mesh, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::camera::{MapExtent, Projection};
-use super::{MapFrame, add_accessible_label, routes};
+use super::{MapFrame, add_accessible_label, routes, steering};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
@@ -30,7 +29,11 @@ pub const LAYERS: [(Layer, &str, &str); 5] = [
         "The position weight of each tile, for the selected worker. Point at a tile for its distance.",
     ),
     (Layer::Weights, "Weights", "The weight of each task for the selected worker."),
-    (Layer::Routes, "Routes", "The route that each worker is walking."),
+    (
+        Layer::Routes,
+        "Routes",
+        "The route of each worker, the wanted and actual velocity of the selection, and who waits for whom.",
+    ),
     (Layer::Claims, "Claims", "A line from each worker to the object of its task."),
     (Layer::Regions, "Regions", "Connected areas. No path leads from one region to another."),
 ];
@@ -68,7 +71,7 @@ impl Layers {
         for &worker in &workers {
             let Some(from) = place(worker) else { continue };
             if self.shows(Layer::Routes) && !preview.selection.contains(&worker) {
-                let route = world.route(worker).map(|tile| proj.to_screen(center_of(tile)));
+                let route = world.route(worker).map(|at| proj.to_screen(at));
                 let points: Vec<Pos2> = [from].into_iter().chain(route).collect();
                 routes::paint(ui, points, workers.len(), colors.dim, |points| {
                     Shape::dotted_line(points, colors.dim, 6.0, 1.0)
@@ -84,7 +87,11 @@ impl Layers {
     }
 
     /// Draws the overlays that go over the actors.
-    pub fn labels_ui(&self, ui: &Ui, proj: Projection, preview: &mut Preview) {
+    pub fn labels_ui(&self, frame: MapFrame<'_>, preview: &mut Preview) {
+        let MapFrame { ui, proj, .. } = frame;
+        if self.shows(Layer::Routes) {
+            steering::paint(frame, preview);
+        }
         if let Some(tile) = preview.picked_task().and_then(|task| preview.world.tile(task.object)) {
             let stroke = Stroke::new(1.6, palette(ui).accent.text);
             let rect = proj.tile_rect(tile).expand(2.0);

@@ -4,6 +4,7 @@ mod actors;
 mod camera;
 mod card;
 mod crowd;
+mod figure;
 mod ground;
 mod layers;
 mod objects;
@@ -13,6 +14,7 @@ mod page;
 mod range;
 mod routes;
 mod scene;
+mod steering;
 mod teams;
 mod toolbar;
 mod tools;
@@ -119,7 +121,7 @@ impl MapView {
             (terrain.is_wall(tile), terrain.type_at(tile))
         });
         self.sprites_ui(frame, preview, room);
-        self.layers.labels_ui(ui, proj, preview);
+        self.layers.labels_ui(frame, preview);
         overlays::paint_bubbles(ui, room, &sprites, preview);
         match pointer.filter(|_| self.wheel.is_none()) {
             Some(at) if self.tools.is_active() => self.tools.aim_ui(ui, preview, proj, at),
@@ -173,6 +175,7 @@ impl MapView {
         for unit in units {
             actors::sprite_ui(ui, preview, unit, validity(unit.actor));
         }
+        actors::paint_stack_counts(ui, units);
     }
 
     fn tooltip(&self, frame: MapFrame<'_>, preview: &mut Preview, pointer: Pos2) {

@@ -8,6 +8,7 @@ use egui::{
     Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
 };
 
+use super::figure::icon_rect;
 use crate::editor::fonts;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
@@ -40,7 +41,14 @@ pub fn plain_mark(ui: &Ui, world: &dyn WorldView, object: ActorId, rect: Rect) -
     (rect.shrink(rect.width() * 0.1), tone_of(ui, world, object).text.gamma_multiply(0.6))
 }
 
-pub fn paint(ui: &Ui, painter: &Painter, preview: &Preview, object: ActorId, rect: Rect) {
+pub fn paint(
+    ui: &Ui,
+    painter: &Painter,
+    preview: &Preview,
+    object: ActorId,
+    rect: Rect,
+    team: Option<Color32>,
+) {
     let (world, colors) = (&*preview.world, palette(ui));
     if rect.width() < MIN_DETAILED_SIZE {
         let (rect, color) = plain_mark(ui, world, object, rect);
@@ -58,7 +66,10 @@ pub fn paint(ui: &Ui, painter: &Painter, preview: &Preview, object: ActorId, rec
         let corners = [first, edge.right_top(), last, edge.left_bottom(), first];
         painter.extend(Shape::dashed_line(&corners, outline, 3.0, 2.0));
     } else if def.is_some_and(|def| def.blocks) && work.is_none() {
-        painter.rect_filled(rect.expand(rect.width() * 0.02 + 0.5), 0.0, colors.wall);
+        painter.rect_filled(rect.expand(1.0), 0.0, colors.wall);
+        if let Some(color) = team {
+            painter.rect_stroke(rect, theme::CORNER, Stroke::new(2.0, color), StrokeKind::Inside);
+        }
     } else if stack.is_none() || work.is_some() {
         painter.rect(rect.shrink(0.5), theme::CORNER, tone.fill, outline, StrokeKind::Inside);
     }
@@ -67,7 +78,7 @@ pub fn paint(ui: &Ui, painter: &Painter, preview: &Preview, object: ActorId, rec
     let designation = work.filter(|_| world.is_tile_proxy(object));
     let icons = designation.and_then(|task| preview.task_icons(task.task_type).cloned());
     let icons = icons.unwrap_or_else(|| icons_of(preview, object));
-    paint_icon(painter, preview, icons, rect.shrink(rect.width() * 0.16), tone.text);
+    paint_icon(painter, preview, icons, icon_rect(rect, 0.16), team.unwrap_or(tone.text));
 
     let count = stack.map_or(item_count(world, object), |stack| stack.count);
     if count > u32::from(stack.is_some()) {
@@ -88,8 +99,8 @@ pub fn paint_badges(ui: &Ui, preview: &Preview, actor: ActorId, rect: Rect) {
     if let Some(&load) = load.filter(|_| world.runtime().is_unit(actor)) {
         let center = rect.right_bottom() - Vec2::splat(1.0);
         painter.circle(center, badge + 1.0, colors.canvas, Stroke::new(1.0, colors.dim));
-        let icon_rect = Rect::from_center_size(center, Vec2::splat(badge * 1.5));
-        paint_icon(painter, preview, icons_of(preview, load), icon_rect, colors.strong);
+        let inside = Rect::from_center_size(center, Vec2::splat(badge * 1.5));
+        paint_icon(painter, preview, icons_of(preview, load), inside, colors.strong);
     }
     if let Some(done) = world.runtime().work_done(actor) {
         let bar = Rect::from_min_size(rect.left_bottom() - vec2(0.0, 2.0), vec2(rect.width(), 3.0));
@@ -177,7 +188,7 @@ fn paint_icon(painter: &Painter, preview: &Preview, icons: Icons, rect: Rect, ti
     widgets::paint_icon(painter, preview.project(), &icons, IconState::Normal, rect, tint);
 }
 
-fn paint_number(painter: &Painter, corner: Pos2, anchor: Align2, digits: &str, tone: Tone) {
+pub fn paint_number(painter: &Painter, corner: Pos2, anchor: Align2, digits: &str, tone: Tone) {
     let line = widgets::layout_line(painter, digits, FontId::proportional(9.5), 40.0);
     let rect = anchor.anchor_size(corner, line.size() + vec2(4.0, 0.0));
     painter.rect_filled(rect, 3.0, tone.fill);

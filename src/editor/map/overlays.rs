@@ -2,7 +2,6 @@
 
 use adjutant_core::model::pluralize;
 use adjutant_core::runtime::{ActorId, GroupKind, Target};
-use adjutant_sandbox::center_of;
 use egui::{Align2, Sense, Shape, Stroke, Ui, vec2};
 
 use super::actors::ActorSprite;
@@ -27,7 +26,7 @@ pub fn paint_routes(MapFrame { ui, proj, sprites, .. }: MapFrame<'_>, preview: &
     let units = routes::units_to_draw(preview.selected_units(), sprites);
     for &unit in &units {
         let mut route = Vec::from_iter(world.host().position(unit));
-        route.extend(world.route(unit).map(center_of));
+        route.extend(world.route(unit));
         let current = runtime.current_order(unit).map(|held| held.order.target);
         // A route may end short of its target, and an order may walk elsewhere first. If a unit is
         // standing still, its next order starts from its position.

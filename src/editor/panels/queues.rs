@@ -173,6 +173,7 @@ impl UnitRows<'_> {
         let note = match self.claim_note(ui) {
             _ if is_blocked => Some(("blocked".to_owned(), palette(ui).warning)),
             _ if is_locked => Some(("uncancellable".to_owned(), palette(ui).warning)),
+            None => world.describe_delay(unit).map(|delay| (delay, palette(ui).warning)),
             note => note.map(|(note, tone)| (format!("{state} · {note}"), tone)),
         };
         let command = current.map(|held| held.order.command).or(default);

@@ -24,6 +24,8 @@ pub struct SavedGame {
     /// In format 1, a 2D game's locations had Bevy's own `y`.
     #[serde(default)]
     pub is_y_down: bool,
+    #[serde(default)]
+    pub navigator: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,7 +47,7 @@ saved_structs! {
         walks: BTreeMap<ActorId, (ActionHandle, Goal)> = walks,
         stacks: BTreeMap<ActorId, Stack> = stacks,
         contents: BTreeMap<ActorId, Vec<ActorId>> = contents,
-    }
+    } (except navigator)
     SavedCall for SystemCall {
         id: String = id,
         arguments: Named<Value> = arguments,

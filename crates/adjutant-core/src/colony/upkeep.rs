@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::task::{ClaimPhase, Posting};
 use super::view::{BoardView, refresh_period, ticks_until_refresh};
 use super::{Board, ColonyHost, Release, SmallList, Task, Urgency};
+use crate::model::Extent;
 use crate::runtime::program::{Code, TaskOrigin};
 use crate::runtime::{ActorId, Runtime, TaskTypeIndex, Ticks};
 
@@ -70,7 +71,10 @@ impl Board {
             }
             let is_near = || {
                 let places = host.position(claim.worker).zip(host.position(claim.approach.goal));
-                places.is_some_and(|(here, there)| here.distance(there) <= REACH_DISTANCE)
+                let footprint = runtime.pack().footprint(runtime.kind_of(claim.approach.goal));
+                places.is_some_and(|(here, at)| {
+                    here.distance(Extent { at, footprint }.nearest_to(here)) <= REACH_DISTANCE
+                })
             };
             claim.phase = match claim.phase {
                 ClaimPhase::Queued | ClaimPhase::Working => continue,

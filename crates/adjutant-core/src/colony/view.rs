@@ -106,7 +106,9 @@ impl<'a> BoardView<'a> {
     pub fn min_distance(&self, from: Option<Location>, to: Option<Location>) -> f64 {
         let on_ground = |at: Location| Location::new(at.x, at.y);
         let straight = from.zip(to).map(|(from, to)| on_ground(from).distance(on_ground(to)));
-        straight.map_or(0.0, |straight| self.host.shortest_path(straight).max(0.0))
+        straight.map_or(0.0, |straight| {
+            self.host.shortest_path(straight - self.pack.longest_footprint).max(0.0)
+        })
     }
 
     pub fn holds(&self, condition: &Code, worker: Option<ActorId>, object: ActorId) -> bool {

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::task_type::{is_one, one};
 use super::{
-    ActionCall, CommandId, Expr, KindId, Material, Real, Table, Tag, TreeId, TreeKind, is_default,
-    optional_whole, whole,
+    ActionCall, CommandId, Expr, Footprint, KindId, Material, Real, Table, Tag, TreeId, TreeKind,
+    is_default, limits, optional_whole, whole,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,9 +37,14 @@ pub struct ActorKind {
     pub abilities: Vec<Ability>,
     #[serde(skip_serializing_if = "is_default")]
     pub worker: bool,
-    /// Whether it blocks movement through its tile.
+    /// Without a body, it passes through others.
+    #[serde(skip_serializing_if = "is_default")]
+    pub body: Option<BodyShape>,
+    /// Whether it blocks movement through its tiles.
     #[serde(skip_serializing_if = "is_default")]
     pub blocks: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub footprint: Option<Footprint>,
     /// Whether it has no position on the map, like a squad or a director.
     #[serde(skip_serializing_if = "is_default")]
     pub bodiless: bool,
@@ -66,9 +71,58 @@ pub struct ActorKind {
 }
 
 impl ActorKind {
+    /// Returns the radius of its body, within the limits. A unit that blocks walks like one with a
+    /// body, unless a footprint makes it a building.
+    pub fn radius(&self) -> Option<f64> {
+        let is_walker = self.blocks && self.default_command.is_some();
+        let radius = self.body.as_ref().map(|body| body.radius.get());
+        let radius = radius.or(is_walker.then_some(BodyShape::DEFAULT_RADIUS))?;
+        let (least, most) = limits::BODY_RADIUS.into_inner();
+        self.body_rival().is_none().then(|| radius.clamp(least, most))
+    }
+
+    /// Returns a field that is set, and that rules out a body.
+    pub fn body_rival(&self) -> Option<&'static str> {
+        let rivals = [
+            ("footprint", self.footprint.is_some()),
+            ("bodiless", self.bodiless),
+            ("stack", self.stack.is_some()),
+        ];
+        rivals.into_iter().find_map(|(field, is_set)| is_set.then_some(field))
+    }
+
+    /// Returns its footprint, within the limits.
+    pub fn valid_footprint(&self) -> Footprint {
+        let footprint = self.footprint.filter(|_| !self.bodiless && self.stack.is_none());
+        let Footprint(width, height) = footprint.unwrap_or_default();
+        Footprint(width.clamp(1, limits::FOOTPRINT_SIDE), height.clamp(1, limits::FOOTPRINT_SIDE))
+    }
+
     /// Returns whether it takes orders and lists no commands, so that its card has them all.
     pub fn has_every_command(&self) -> bool {
         self.commands.is_empty() && self.default_command.is_some()
+    }
+}
+
+/// A round body, which other bodies cannot pass through.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename = "Body")]
+pub struct BodyShape {
+    /// In tiles.
+    pub radius: Real,
+    /// While this does not hold, such as after death, the actor has no body.
+    #[serde(skip_serializing_if = "is_default")]
+    pub when: Expr,
+}
+
+impl BodyShape {
+    /// It is also the radius of a unit that `blocks` and has no body.
+    pub const DEFAULT_RADIUS: f64 = 0.4;
+}
+
+impl Default for BodyShape {
+    fn default() -> Self {
+        Self { radius: Real::new(Self::DEFAULT_RADIUS), when: Expr::default() }
     }
 }
 

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::catalog::Builtin;
 use super::{
-    Action, ActionId, ActorKind, Assets, CommandId, FlatCommand, KindId, Settings, TagDeclaration,
-    TaskType, TaskTypeId, Tree, TreeId,
+    Action, ActionId, ActorKind, Assets, CommandId, FlatCommand, KindId, Map, MapId, Settings,
+    TagDeclaration, TaskType, TaskTypeId, Tree, TreeId,
 };
 
-/// The input from which a pack is compiled. It has no inheritance, maps or scenarios.
+/// The input from which a pack is compiled. It has no inheritance or scenarios.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Content {
     pub settings: Arc<Settings>,
@@ -19,6 +19,8 @@ pub struct Content {
     pub kinds: Assets<KindId, ActorKind>,
     pub task_types: Assets<TaskTypeId, TaskType>,
     pub actions: Assets<ActionId, Action>,
+    /// Only an exported pack has the maps, so that painting one compiles nothing.
+    pub maps: Assets<MapId, Map>,
     pub text_keys: Arc<TextKeys>,
 }
 

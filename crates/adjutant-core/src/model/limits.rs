@@ -11,6 +11,10 @@ pub const LINKS: usize = 16;
 pub const TREE_NODES: usize = 20_000;
 /// The width and height of a map, in tiles.
 pub const MAP_SIDE: usize = 4096;
+/// The smallest and the largest radius of a body, in tiles.
+pub const BODY_RADIUS: std::ops::RangeInclusive<f64> = 0.05..=16.0;
+/// The width and height of a footprint, in tiles.
+pub const FOOTPRINT_SIDE: u16 = 64;
 /// The width and height of an icon, in pixels.
 pub const ICON_SIDE: u32 = 4096;
 /// The orders queued for one unit, and the orders pending for it in the outbox.

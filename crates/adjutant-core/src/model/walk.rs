@@ -1,9 +1,9 @@
 //! A visitor over every action call and every expression in an asset.
 
 use super::{
-    ActionCall, AfterFailure, Behavior, BehaviorNode, Expectation, Expr, Formation, Node, Policy,
-    Posted, Runs, Scenario, Table, TargetType, TaskType, Tree, TreeOf, WhenBlocked, WhenDisplaced,
-    either_tree,
+    ActionCall, AfterFailure, Behavior, BehaviorNode, Expectation, Expr, Formation, Map, Node,
+    Policy, Posted, Runs, Scenario, Table, TargetType, TaskType, Tree, TreeOf, WhenBlocked,
+    WhenDisplaced, either_tree,
 };
 
 pub enum WalkItem<'a> {
@@ -48,9 +48,10 @@ walk_fields! {
         completes, children, notes }
     Transition { when; on, priority, delay, to }
     Link { with; tree }
-    ActorKind { drifts, tag_rules, abilities; name, icon, tags, attributes, default_command,
+    ActorKind { drifts, tag_rules, abilities, body; name, icon, tags, attributes, default_command,
         commands, receivers, brain, worker, blocks, bodiless, stack, capacity, stores, blueprint,
-        materials, becomes, notes }
+        materials, becomes, footprint, notes }
+    BodyShape { when; radius }
     Drift { when; attribute, per_second, until }
     TagRule { when; tag }
     Ability { effects; tag, cast_seconds, cost, cooldown }
@@ -69,7 +70,8 @@ macro_rules! walk_past {
 }
 
 walk_past! {
-    bool, String, Policy, TargetType, Runs, AfterFailure, WhenBlocked, WhenDisplaced, Formation
+    bool, String, Policy, TargetType, Runs, AfterFailure, WhenBlocked, WhenDisplaced, Formation,
+    Map
 }
 
 impl Walk for Expr {

@@ -1,13 +1,14 @@
 //! The part of the runtime that a host's action can use.
 
+use super::decision::Failure;
 use super::program::Outputs;
 use super::value::lookup;
 use super::world::World;
 use super::{
-    ActionHandle, ActorId, AttributeIndex, Goal, Host, Order, Pack, TagIndex, Tick, Ticks,
-    TreeEvent, Value, Way,
+    ActionHandle, ActorId, AttributeIndex, Goal, Host, MoveFailure, Order, Pack, TagIndex, Tick,
+    Ticks, TreeEvent, Value, Way,
 };
-use crate::model::Location;
+use crate::model::{Extent, Location};
 
 /// The context in which a host's action runs. An action never gets the runtime itself.
 pub struct ActionContext<'a> {
@@ -78,6 +79,24 @@ impl ActionContext<'_> {
     pub fn locate(&self, host: &dyn Host, goal: Goal) -> Option<Location> {
         let Goal::Actor(actor) = goal else { return goal.location(host) };
         self.world.facts.snapshot.position(Some(self.unit), actor).or_else(|| host.position(actor))
+    }
+
+    /// Returns a goal's place as [`Self::locate`] does, with its footprint.
+    #[doc(hidden)]
+    pub fn extent(&self, host: &dyn Host, goal: Goal) -> Option<Extent> {
+        let at = self.locate(host, goal)?;
+        let Goal::Actor(actor) = goal else { return Some(Extent::point(at)) };
+        Some(Extent { at, footprint: self.pack.footprint(self.world.facts.kind_of(actor)) })
+    }
+
+    /// Returns the radius of an actor's body, if it has one now.
+    pub fn body_radius(&mut self, host: &dyn Host, actor: ActorId) -> Option<f64> {
+        self.world.body_radius(self.pack, host, actor)
+    }
+
+    /// Tells the debugger why the move is about to fail.
+    pub fn explain_failure(&mut self, failure: MoveFailure) {
+        self.world.scratch.probe.record_failure(|| Failure::Move(failure));
     }
 
     /// Returns whether an actor has a tag or one of its descendants.

@@ -1,8 +1,8 @@
 //! The decisions that a probe records for the debugger, with the values behind them.
 
 use super::{
-    ActorId, AttributeIndex, CommandIndex, KindIndex, NodeRef, OffendingTag, OrderId, Reason,
-    TagIndex, Tick, Value,
+    ActorId, AttributeIndex, CommandIndex, KindIndex, MoveFailure, NodeRef, OffendingTag, OrderId,
+    Reason, TagIndex, Tick, Value,
 };
 
 use crate::model::TreeKind;
@@ -93,6 +93,7 @@ pub enum Failure {
     CompileError,
     NoValue,
     HostFailed,
+    Move(MoveFailure),
     StandInFailed,
     InnerRunFailed,
     /// The command that the action would run was rejected.

@@ -126,13 +126,14 @@ impl Runtime {
         }
     }
 
-    /// Runs the second part of a tick, in which each unit's order runs.
+    /// Runs the second part of a tick, in which each unit's order runs, and then bodies move.
     ///
     /// The seed decides the order of the turns. A unit sees the changes that others made to it only
     /// after all have had their turn, so two units can kill each other in the same tick.
     pub fn act(&mut self, host: &mut dyn Host) {
         self.run_unit_round(host, Phase::Act, |_, _| Some(0), Unit::act);
         self.world.facts.snapshot.clear();
+        self.move_bodies(host);
     }
 
     /// Runs the last part of a tick: time advances, timed tags expire, and attributes drift.

@@ -3,8 +3,6 @@
 use super::{ActorId, Availability, Host, Order, OrderedMap, Reason, Runtime, Target, Way};
 use crate::model::{Formation, Location};
 
-/// The gap between neighbors in a formation.
-const SPACING: f64 = 1.0;
 /// This limits the search for crossing paths. It is enough for several hundred units.
 const MAX_PAIR_CHECKS: usize = 4_000_000;
 /// A swap must save this much distance, or rounding could make two units swap for ever.
@@ -43,11 +41,15 @@ impl Runtime {
             Location::new(heading.x, heading.y).normalized().unwrap_or(Location::new(1.0, 0.0));
         let right = Location::new(-forward.y, forward.x) * self.side_sign(&waiting);
 
+        let radius = |walker: &Walker| Some(self.kind_def(walker.unit)?.body.as_ref()?.0);
+        // Places are whole tiles apart, and far enough for the widest body.
+        let spacing = (2.0 * waiting.iter().filter_map(radius).fold(0.5, f64::max)).ceil();
+
         let mut walkers = Vec::with_capacity(count);
         let mut places = Vec::with_capacity(count);
         for slot in 0..count {
             let (across, back) = slot_offset(formation, slot, count);
-            let offset = (right * across - forward * back) * SPACING;
+            let offset = (right * across - forward * back) * spacing;
             // The unit at the most similar offset takes the slot, which leaves few crossings.
             let miss = |at: usize| (waiting[at].from - middle).distance(offset);
             let nearest = (0..waiting.len()).min_by(|&a, &b| miss(a).total_cmp(&miss(b)));

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::facts::Facts;
 use super::{
-    ActionContext, ActorId, AttributeIndex, CommandIndex, KindIndex, Order, Pack, TagIndex, Target,
-    Text, Value,
+    ActionContext, ActorId, AttributeIndex, CommandIndex, KindIndex, MovePhase, Order, Pack,
+    TagIndex, Target, Text, Value,
 };
 use crate::model::{Action, Location};
 
@@ -14,7 +14,7 @@ use crate::model::{Action, Location};
 /// The runtime owns queues, trees, tags, squads and the random number generator. For runs to be
 /// deterministic, a host must give the same answers to the same calls.
 pub trait Host {
-    /// Returns an actor's position, or `None` if it has no body.
+    /// Returns an actor's position, or `None` if it is not on the map.
     fn position(&self, actor: ActorId) -> Option<Location>;
 
     /// Returns an actor's attribute, or `None` to use its kind's or the pack's default.
@@ -31,6 +31,10 @@ pub trait Host {
 
     /// Ends an action, finished or not.
     fn stop_action(&mut self, cx: &mut ActionContext<'_>, reason: ExitReason);
+
+    /// Moves all bodies, once in each tick, after every unit has said where it wants to go. A host
+    /// that has a navigator passes the call on to it.
+    fn move_bodies(&mut self, _phase: &MovePhase<'_>) {}
 
     /// Adds to `found` the actors within `radius` of `center`, in any order. Extra actors and
     /// duplicates are harmless. The default returns `false`, and the runtime then scans all actors.
@@ -220,6 +224,20 @@ pub enum HostAction<'a> {
         /// The order's target.
         target: Target,
     },
+}
+
+/// Why a move failed. See [`ActionContext::explain_failure`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+pub enum MoveFailure {
+    /// Walls or buildings cut the goal off.
+    NoPath,
+    /// There is a way, but the unit's body does not fit through it.
+    TooWide,
+    /// This actor's body stayed in the way, and there was no way around.
+    BlockedBy(ActorId),
+    /// The unit's speed is zero, or it is a building.
+    Immobile,
 }
 
 /// Items of one kind that lie or travel together.

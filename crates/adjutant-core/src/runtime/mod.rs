@@ -19,6 +19,7 @@ mod host;
 mod index;
 mod inspect;
 pub mod large_stack;
+mod move_phase;
 pub mod movement;
 mod order;
 pub mod pack;
@@ -46,11 +47,12 @@ pub use engine::Runtime;
 pub use event::{CheckStage, Event, EventKind, NodeRef, OffendingTag, OrderChange, Reason, Unmet};
 pub use facts::{GroupKind, TreeEvent};
 pub use host::{
-    ActionHandle, Arguments, ExitReason, Goal, Host, HostAction, Obedience, Question, Relation,
-    Stack, Status,
+    ActionHandle, Arguments, ExitReason, Goal, Host, HostAction, MoveFailure, Obedience, Question,
+    Relation, Stack, Status,
 };
 pub use index::{AttributeIndex, CommandIndex, KindIndex, TagIndex, TaskTypeIndex, TreeIndex};
 pub use inspect::OrderView;
+pub use move_phase::{Body, MovePhase};
 pub use order::{Order, OrderId, Outcome, ReservedItems, Target, Whom};
 pub use pack::{CommandInfo, KindInfo, Pack};
 pub use pack_file::LoadError;

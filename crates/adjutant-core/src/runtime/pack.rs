@@ -10,7 +10,7 @@ use super::program::{CommandDef, DeclaredDef, KindDef, TagDef, TaskTypeDef, Tree
 use super::{
     AttributeIndex, CommandIndex, Host, KindIndex, TagIndex, TaskTypeIndex, Text, Ticks, TreeIndex,
 };
-use crate::model::{Content, IconState, Policy, Settings, TargetType};
+use crate::model::{Content, Footprint, IconState, Policy, Settings, TargetType};
 
 /// What a project exports, compiled: commands, trees, actor kinds and task types.
 ///
@@ -43,6 +43,9 @@ pub struct Pack {
     #[doc(hidden)]
     pub step_aside: Option<CommandIndex>,
     pub(super) speed: Option<AttributeIndex>,
+    pub(super) has_bodies: bool,
+    /// How far the furthest tile of any footprint is from its actor's position.
+    pub(crate) longest_footprint: f64,
 }
 
 impl Pack {
@@ -96,6 +99,11 @@ impl Pack {
         self.task_types.iter().map(|(task_type, ..)| task_type)
     }
 
+    /// Returns the id of every map.
+    pub fn maps(&self) -> impl Iterator<Item = &str> {
+        self.content.maps.keys().map(|id| &**id)
+    }
+
     /// Returns an attribute's name.
     pub fn attribute_name(&self, attribute: AttributeIndex) -> &str {
         self.attributes.name(attribute)
@@ -146,7 +154,9 @@ impl Pack {
             id: self.kind_id(kind),
             name: &def.name,
             is_bodiless: def.is_bodiless,
+            radius: def.body.as_ref().map(|&(radius, _)| radius),
             blocks: def.blocks,
+            footprint: (def.footprint.0, def.footprint.1),
             stack_limit: def.stack_limit,
         })
     }
@@ -191,6 +201,16 @@ impl Pack {
     }
 
     #[doc(hidden)]
+    pub fn footprint(&self, kind: Option<KindIndex>) -> Footprint {
+        kind.and_then(|kind| self.kinds.get(kind)).map_or(Footprint::ONE_TILE, |it| it.footprint)
+    }
+
+    #[doc(hidden)]
+    pub fn longest_footprint(&self) -> f64 {
+        self.longest_footprint
+    }
+
+    #[doc(hidden)]
     pub fn will_block(&self, kind: KindIndex) -> bool {
         self.kinds[kind].becomes.iter().any(|&(product, _)| self.kinds[product].blocks)
     }
@@ -211,6 +231,8 @@ impl Pack {
             fuel_per_tick: crate::model::limits::FUEL,
             step_aside: None,
             speed: None,
+            has_bodies: false,
+            longest_footprint: 0.0,
         }
     }
 
@@ -283,8 +305,12 @@ pub struct KindInfo<'a> {
     pub name: &'a Text,
     /// Whether it has no position, like a squad or a director.
     pub is_bodiless: bool,
+    /// The radius of its body, in tiles. With `None`, it passes through others.
+    pub radius: Option<f64>,
     /// Whether it blocks movement.
     pub blocks: bool,
+    /// The width and height of the tiles that it stands on. Its position is the top left one.
+    pub footprint: (u16, u16),
     /// The size of a full [`Stack`](super::Stack), if it is an item.
     pub stack_limit: Option<u32>,
 }

@@ -20,7 +20,7 @@ use crate::model::{
 };
 
 /// Raise this when an earlier version could not read what this one exports.
-pub const PACK_FORMAT: u32 = 2;
+pub const PACK_FORMAT: u32 = 3;
 
 pub const MANIFEST: &str = "pack.ron";
 /// The title in the manifest's checksum header.
@@ -87,6 +87,7 @@ pub struct PackIndex {
     pub actors: Vec<String>,
     pub tasks: Vec<String>,
     pub actions: Vec<String>,
+    pub maps: Vec<String>,
 }
 
 impl PackIndex {
@@ -105,6 +106,7 @@ impl PackIndex {
             (AssetKind::ActorKind, &self.actors),
             (AssetKind::TaskType, &self.tasks),
             (AssetKind::Action, &self.actions),
+            (AssetKind::Map, &self.maps),
         ];
         lists.into_iter().flat_map(|(kind, ids)| valid_ids(ids).map(move |id| asset_path(kind, id)))
     }
@@ -258,6 +260,7 @@ pub fn read_content(
         kinds: reader.assets(AssetKind::ActorKind, &index.actors, Ok)?,
         task_types: reader.assets(AssetKind::TaskType, &index.tasks, Ok)?,
         actions: reader.assets(AssetKind::Action, &index.actions, Ok)?,
+        maps: reader.assets(AssetKind::Map, &index.maps, Ok)?,
         text_keys: Arc::new(text_keys),
     })
 }

@@ -40,6 +40,10 @@ pub fn content_files<P: Printer>(
             action.notes.clear();
             action
         })?,
+        maps: writer.assets(AssetKind::Map, &content.maps, |mut map| {
+            map.notes.clear();
+            map
+        })?,
     };
 
     let Writer { mut files, parts, .. } = writer;

@@ -13,8 +13,8 @@ use super::{
 };
 use crate::model::catalog::Builtin;
 use crate::model::{
-    Action, AfterFailure, Behavior, Comparison, Completes, Destination, Formation, Operator,
-    Policy, Priority, Select, TagList, TargetType, TreeKind, Trigger, Type, WhenBlocked,
+    Action, AfterFailure, Behavior, Comparison, Completes, Destination, Footprint, Formation,
+    Operator, Policy, Priority, Select, TagList, TargetType, TreeKind, Trigger, Type, WhenBlocked,
     WhenDisplaced,
 };
 
@@ -243,7 +243,10 @@ pub struct KindDef {
     pub has_polled_rules: bool,
     pub abilities: Vec<AbilityDef>,
     pub is_worker: bool,
+    /// The radius, and the condition under which it has a body.
+    pub body: Option<(f64, Code)>,
     pub blocks: bool,
+    pub footprint: Footprint,
     pub is_bodiless: bool,
     pub drifts: Vec<DriftDef>,
     pub stack_limit: Option<u32>,
@@ -257,6 +260,11 @@ pub struct KindDef {
 impl KindDef {
     pub fn takes_turns(&self) -> bool {
         self.default_command.is_some() || self.brain.is_some()
+    }
+
+    /// Returns whether it blocks its tiles and can never move, whatever its speed.
+    pub fn is_building(&self) -> bool {
+        self.blocks && self.body.is_none()
     }
 
     pub fn capacity(&self) -> u32 {

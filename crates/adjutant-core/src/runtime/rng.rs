@@ -39,6 +39,10 @@ impl TieBreaker {
         SeededRng::new(self.mix(tick.0).wrapping_add(round))
     }
 
+    pub fn tick_rank(self, tick: Tick) -> u64 {
+        self.mix(tick.0)
+    }
+
     /// Returns an actor's rank in a tie. It is constant, so a choice never flips between two.
     pub fn actor_rank(self, actor: ActorId) -> u64 {
         self.mix(!actor.0)

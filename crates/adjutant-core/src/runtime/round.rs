@@ -3,7 +3,7 @@
 use super::facts::TreeEvent;
 use super::run::RunContext;
 use super::unit::Unit;
-use super::{ActorId, Event, EventKind, GroupKind, Host, Runtime};
+use super::{ActorId, Body, Event, EventKind, GroupKind, Host, Runtime};
 
 /// The rounds of a tick. Each has its own turn order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +32,8 @@ pub struct Round {
     pub removed_units: Vec<ActorId>,
     /// Those of them that removed themselves, and so get no further turn.
     pub self_removed: Vec<ActorId>,
+    /// The buffer of the movement that follows the round of orders.
+    pub bodies: Vec<Body>,
     turns: Vec<Turn>,
     /// Each event, with its turn's rank and its sequence number.
     turn_events: Vec<(usize, usize, Event)>,

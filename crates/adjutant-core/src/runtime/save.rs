@@ -23,10 +23,11 @@ use super::pack::NameTable;
 use super::pack_writer::{self, Printer};
 use super::validate::{InvalidState, ensure};
 use super::{ActorId, Event, Host, OrderedMap, Pack, Runtime, large_stack, pack_file};
+use crate::model::{Assets, Content};
 use format::{SavedUnit, SavedWorld};
 
 /// Raise this when an earlier version could not read what this one saves.
-const STATE_FORMAT: u32 = 2;
+const STATE_FORMAT: u32 = 3;
 
 /// This is enough for the deepest nesting of commands and trees that can run.
 const MAX_RON_DEPTH: usize = 1024;
@@ -158,7 +159,9 @@ fn pack_file_texts(pack: &Pack) -> BTreeMap<String, String> {
         }
     }
 
-    let Ok(files) = pack_writer::content_files(&pack.content, &Compact);
+    // The runtime never reads a map, and a navigator saves its own.
+    let content = Content { maps: Assets::default(), ..Content::clone(&pack.content) };
+    let Ok(files) = pack_writer::content_files(&content, &Compact);
     files
 }
 

@@ -109,12 +109,18 @@ impl Checked {
         self.problems.iter().any(Problem::is_error)
     }
 
-    /// Returns the errors that block an export. Maps and scenarios are not part of a pack.
+    /// Returns the errors that block an export. A map with an error is only left out.
     pub fn pack_errors(&self) -> impl Iterator<Item = &Problem> {
         self.problems.iter().filter(|problem| {
             let kind = asset_of(problem).map(|asset| asset.kind);
             problem.is_error() && !matches!(kind, Some(AssetKind::Map | AssetKind::Scenario))
         })
+    }
+
+    /// Returns the ids of the maps that have errors.
+    pub fn broken_maps(&self) -> BTreeSet<String> {
+        let assets = self.problems.iter().filter(|it| it.is_error()).filter_map(asset_of);
+        assets.filter(|asset| asset.kind == AssetKind::Map).map(|asset| asset.id).collect()
     }
 
     /// Returns the errors in a scenario and in its map.

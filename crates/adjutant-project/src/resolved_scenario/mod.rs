@@ -265,6 +265,9 @@ impl Resolver<'_> {
             (None, _) => "has no place".to_owned(),
             (Some(at), Some(map)) => match map.tile_at(at) {
                 None => format!("is off the map, at {at}"),
+                Some(_) if map.tile_at(at + def.footprint.diagonal()).is_none() => {
+                    format!("reaches off the map with its footprint, from {at}")
+                }
                 Some(symbol) if !map.is_wall(symbol) => return true,
                 Some(_) if def.default_command.is_some() => format!("is inside a wall, at {at}"),
                 // An object there can still be worked on from beside it, and ore belongs there.

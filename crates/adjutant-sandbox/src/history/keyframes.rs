@@ -108,9 +108,9 @@ impl Keyframes {
         const TILE_BYTES: usize = 8;
         let ((keyframe, bytes), earlier) =
             (&self.frames[at], at.checked_sub(1).map(|at| &self.frames[at].0));
-        let (grid, map) = (keyframe.sandbox.world.terrain.grid(), &keyframe.sandbox.scenario.map);
+        let (grid, map) = (keyframe.sandbox.world.terrain().grid(), &keyframe.sandbox.scenario.map);
         let is_shared =
-            earlier.is_some_and(|it| std::ptr::eq(it.sandbox.world.terrain.grid(), grid));
+            earlier.is_some_and(|it| std::ptr::eq(it.sandbox.world.terrain().grid(), grid));
         bytes + if is_shared { 0 } else { map.width() * map.rows.len() * TILE_BYTES }
     }
 }

@@ -260,7 +260,7 @@ fn region_labels_follow_mining_and_building() {
         colony.next_input();
         let records = step(&mut colony.sandbox);
         for event in board_events(&records).filter(|it| it.change == ClaimChange::Completed) {
-            let terrain = &colony.sandbox.world.terrain;
+            let terrain = colony.sandbox.world.terrain();
             let grid = terrain.grid();
             let partition = |regions: &Regions| {
                 let mut first_tiles = HashMap::new();
@@ -280,7 +280,7 @@ fn an_object_is_as_far_from_a_worker_as_the_worker_from_it() {
         colony.next_input();
         colony.sandbox.step();
         let Sandbox { world, runtime, .. } = &colony.sandbox;
-        let is_walled = |&it: &ActorId| !world.terrain.grid().is_open(world.tile(it).unwrap());
+        let is_walled = |&it: &ActorId| !world.navigator.grid().is_open(world.tile(it).unwrap());
         let is_due = runtime.now().0.is_multiple_of(20);
         for worker in colony.workers().into_iter().filter(|_| is_due).filter(is_walled) {
             let mut outward = world.search(worker);

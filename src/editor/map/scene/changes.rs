@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    ActorKind, ActorName, AssetKind, GROUND, KindId, Location, Map, PlacedActor, Scenario, WALL,
-    pluralize,
+    ActorKind, ActorName, AssetKind, Extent, GROUND, KindId, Location, Map, PlacedActor, Scenario,
+    WALL, pluralize,
 };
 use adjutant_nav::{Area, Tile};
 use adjutant_project::Project;
@@ -29,6 +29,12 @@ pub fn map_position(project: &Project, actor: &PlacedActor) -> Option<Location> 
     actor.at.filter(|_| !is_bodiless && actor.inside.is_none())
 }
 
+/// Returns the tiles that an actor of a kind stands on, if its top left one is `tile`.
+fn tiles_under(project: &Project, id: &KindId, tile: Tile) -> Area {
+    let footprint = project.kinds.get(id).map(|kind| kind.valid_footprint()).unwrap_or_default();
+    Area::under(Extent { at: center_of(tile), footprint })
+}
+
 /// The kinds of the actors on each tile.
 pub struct Occupancy<'a> {
     project: &'a Project,
@@ -40,20 +46,34 @@ impl<'a> Occupancy<'a> {
     /// Ignores the actors whose indices are in `excluded`.
     pub fn new(project: &'a Project, scene: &'a EditedScene, excluded: &[usize]) -> Self {
         let excluded: HashSet<usize> = excluded.iter().copied().collect();
-        let mut kinds: HashMap<Tile, Vec<&KindId>> = HashMap::new();
+        let mut occupancy = Self { project, scene, kinds: HashMap::new() };
         for (index, actor) in scene.actors().iter().enumerate() {
             if let Some(at) = map_position(project, actor).filter(|_| !excluded.contains(&index)) {
-                kinds.entry(tile_of(at)).or_default().push(&actor.kind);
+                occupancy.add(&actor.kind, tile_of(at));
             }
         }
-        Self { project, scene, kinds }
+        occupancy
+    }
+
+    fn add(&mut self, id: &'a KindId, tile: Tile) {
+        for tile in tiles_under(self.project, id, tile).tiles() {
+            self.kinds.entry(tile).or_default().push(id);
+        }
     }
 
     /// Returns the reason, if any, why an actor of this kind cannot be placed on a tile.
     pub fn placement_error(&self, id: &KindId, tile: Tile) -> Option<&'static str> {
+        tiles_under(self.project, id, tile).tiles().find_map(|it| self.tile_error(id, it))
+    }
+
+    fn tile_error(&self, id: &KindId, tile: Tile) -> Option<&'static str> {
         let Some(symbol) = self.scene.symbol_at(tile) else { return Some("That is off the map") };
         let kind = self.project.kinds.get(id)?;
-        let blocks = |a: &ActorKind, b: &ActorKind| a.blocks && b.default_command.is_some();
+        let blocks = |a: &ActorKind, b: &ActorKind| {
+            let is_solid = b.default_command.is_some() || b.body.is_some();
+            (a.blocks && (is_solid || b.footprint.is_some()))
+                || (a.body.is_some() && b.body.is_some())
+        };
         let clashes = |&other: &&KindId| {
             let theirs = self.project.kinds.get(other);
             other == id || theirs.is_some_and(|it| blocks(it, kind) || blocks(kind, it))
@@ -165,7 +185,7 @@ impl EditedScene {
             match occupancy.placement_error(id, tile) {
                 Some(why) => error = why,
                 None => {
-                    occupancy.kinds.entry(tile).or_default().push(id);
+                    occupancy.add(id, tile);
                     places.push(Some(center_of(tile)));
                 }
             }

@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use adjutant_core::model::{ActorKind, Expr, GROUND, IconState, Icons, Location, Map, PlacedActor};
+use adjutant_core::model::{
+    ActorKind, Expr, Footprint, GROUND, IconState, Icons, Location, Map, PlacedActor,
+};
 use adjutant_nav::Area;
 use adjutant_project::Project;
 use adjutant_sandbox::tile_of;
@@ -15,6 +17,7 @@ use super::changes::map_position;
 use super::edited_scene::EditedScene;
 use crate::editor::map::camera::Projection;
 use crate::editor::map::crowd::{self, CrowdBatch, LevelOfDetail};
+use crate::editor::map::figure::{Figure, icon_rect};
 use crate::editor::map::teams::TeamStyle;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets;
@@ -34,15 +37,11 @@ pub fn icons_of(kind: Option<&ActorKind>) -> Icons {
     widgets::builtin_icons(kind.and_then(|kind| kind.icon.as_deref()).unwrap_or(usual))
 }
 
-fn is_unit(project: &Project, actor: &PlacedActor) -> bool {
-    project.kinds.get(&actor.kind).is_some_and(|kind| kind.default_command.is_some())
-}
-
-/// A unit stays visible at any zoom. An object stays within its tile.
-fn actor_rect(proj: Projection, at: Location, is_unit: bool) -> Rect {
-    let side =
-        if is_unit { (proj.tile_size * 0.96).clamp(12.0, 40.0) } else { proj.tile_size * 0.92 };
-    Rect::from_center_size(proj.to_screen(at), Vec2::splat(side))
+fn figure_of(project: &Project, actor: &PlacedActor) -> Figure {
+    project
+        .kinds
+        .get(&actor.kind)
+        .map_or(Figure::Tiles(Footprint::ONE_TILE), |kind| Figure::of(kind))
 }
 
 /// Returns the nearest actor under a point. In a tie, the one drawn on top wins.
@@ -53,8 +52,8 @@ pub fn actor_at(
     at: Pos2,
 ) -> Option<usize> {
     let under = scene.actors().iter().enumerate().filter_map(|(index, actor)| {
-        let is_unit = is_unit(project, actor);
-        let rect = actor_rect(proj, map_position(project, actor)?, is_unit);
+        let figure = figure_of(project, actor);
+        let (is_unit, rect) = (figure.is_round(), figure.rect(proj, map_position(project, actor)?));
         let distance = rect.center().distance(at) as i32;
         rect.expand(1.0).contains(at).then_some((-distance, is_unit, index))
     });
@@ -79,8 +78,8 @@ pub fn actors_ui(
     let (colors, teams) = (palette(ui), team_styles(ui, scene));
     let chosen: HashSet<usize> = selected.iter().copied().collect();
     let in_view = scene.actors().iter().enumerate().filter_map(|(index, actor)| {
-        let is_unit = is_unit(project, actor);
-        let rect = actor_rect(proj, map_position(project, actor)?, is_unit);
+        let figure = figure_of(project, actor);
+        let (is_unit, rect) = (figure.is_round(), figure.rect(proj, map_position(project, actor)?));
         ui.clip_rect().intersects(rect).then_some((is_unit, index, actor, rect))
     });
     let mut in_view: Vec<_> = in_view.collect();
@@ -104,8 +103,10 @@ pub fn actors_ui(
             let tone = tone_of(ui, kind, actor, &teams);
             let rim = is_selected.then_some(colors.strong);
             if is_unit {
-                let size = Vec2::splat(2.0 * CrowdBatch::unit_radius(proj.tile_size));
-                let is_round = kind.is_some_and(|kind| !kind.worker);
+                let has_body = matches!(figure_of(project, actor), Figure::Body(_));
+                let token = Vec2::splat(2.0 * CrowdBatch::unit_radius(proj.tile_size));
+                let size = if has_body { rect.size() } else { token };
+                let is_round = has_body || kind.is_some_and(|kind| !kind.worker);
                 crowd.add(Rect::from_center_size(rect.center(), size), is_round, tone.fill, rim);
             } else {
                 crowd.add(rect, false, tone.text.gamma_multiply(0.6), rim);
@@ -149,7 +150,7 @@ fn tone_of(
     let colors = palette(ui);
     let team = actor.team.as_ref().and_then(|it| teams.get(&it.0)).map(|it| it.color);
     match kind {
-        Some(kind) if kind.default_command.is_some() => {
+        Some(kind) if Figure::of(kind).is_round() => {
             Tone { text: colors.on_team, fill: team.unwrap_or(colors.no_team) }
         }
         Some(kind) if kind.blueprint => colors.accent,
@@ -171,9 +172,10 @@ fn paint_actor(
     let tone = tone_of(ui, kind, actor, teams);
     let edge = Stroke::new(1.0, tone.text.gamma_multiply(0.6));
     painter.add(match kind {
-        Some(kind) if kind.default_command.is_some() => {
+        Some(kind) if Figure::of(kind).is_round() => {
+            let is_square = kind.worker && kind.radius().is_none();
             let team = actor.team.as_ref().and_then(|it| teams.get(&it.0)).copied();
-            team.unwrap_or(TeamStyle::no_team(ui)).body_shape(rect.shrink(1.0), kind.worker, edge)
+            team.unwrap_or(TeamStyle::no_team(ui)).body_shape(rect.shrink(0.5), is_square, edge)
         }
         _ => {
             let is_square = kind.is_some_and(|kind| kind.blueprint || kind.blocks);
@@ -182,7 +184,7 @@ fn paint_actor(
         }
     });
     if rect.width() >= MIN_DETAILED_SIZE {
-        let inside = rect.shrink(rect.width() * 0.15);
+        let inside = icon_rect(rect, 0.15);
         let icons = icons_of(kind);
         widgets::paint_icon(painter, project, &icons, IconState::Normal, inside, tone.text);
     }
@@ -204,7 +206,7 @@ pub fn paint_dragged(
     let step = dragged.len().div_ceil(crowd::MAX_DETAILED).max(1);
     for actor in dragged.iter().step_by(step).filter_map(|&index| scene.actors().get(index)) {
         let Some(at) = map_position(project, actor) else { continue };
-        let rect = *last.insert(actor_rect(proj, at + by, is_unit(project, actor)));
+        let rect = *last.insert(figure_of(project, actor).rect(proj, at + by));
         paint_actor(ui, &painter, project, actor, rect, &teams);
     }
     if let Some((rect, why)) = last.zip(error) {

@@ -42,7 +42,9 @@ impl Choice for KindPreset {
             Self::Worker => "A worker is a unit that picks its own tasks when it is idle.",
             Self::Object => "An object is what tasks are done on, such as a bed or a machine.",
             Self::Item => "An item lies in stacks, and can be carried, stored and used up.",
-            Self::Group => "A group has no body. It gives a squad or a team tag rules and a brain.",
+            Self::Group => {
+                "A group is not on the map. It gives a squad or a team tag rules and a brain."
+            }
         }
     }
 }
@@ -57,7 +59,7 @@ impl KindPreset {
         let own = unique_tag_name(project, name);
         let (kind, icons): (_, &[&str]) = match self {
             Self::Unit => (unit, &["person"]),
-            Self::Worker => (make_worker(project, unit), &["person"]),
+            Self::Worker => (make_worker(project, ActorKind { body: None, ..unit }), &["person"]),
             Self::Object => (
                 ActorKind { tags: vec![declare_tag(project, "Object", &own)], ..bare },
                 &["crate", "machine", "house", "shelf", "rock", "plant"],

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use super::{Compiler, Scope};
 use crate::model::catalog::Builtin;
-use crate::model::{Ability, Action, ActorKind, Expr, Form, Operator, Place, Source, Type, limits};
+use crate::model::{
+    Ability, Action, ActorKind, BodyShape, Expr, Footprint, Form, Operator, Place, Source, Type,
+    limits,
+};
 use crate::runtime::index::ActionIndex;
 use crate::runtime::program::{AbilityDef, Code, DeclaredDef, KindDef, Variable};
 use crate::runtime::{CommandIndex, KindIndex, Value};
@@ -73,7 +76,9 @@ impl Compiler<'_> {
             tag_rules,
             has_polled_rules: kind.tag_rules.iter().any(|rule| needs_polling(&rule.when)),
             is_worker: kind.worker,
+            body: self.body(kind, &place.field("body")),
             blocks: kind.blocks,
+            footprint: self.footprint(kind, &place.field("footprint")),
             is_bodiless: kind.bodiless,
             drifts: self.drifts(kind, &place.field("drifts")),
             stack_limit: self.stack_size(kind, &place.field("stack")),
@@ -94,6 +99,39 @@ impl Compiler<'_> {
             return None;
         }
         Some(size)
+    }
+
+    fn body(&mut self, kind: &ActorKind, place: &Place) -> Option<(f64, Code)> {
+        let BodyShape { radius, when } = &kind.body.clone().unwrap_or_default();
+        if let Some(field) = kind.body_rival().filter(|_| kind.body.is_some()) {
+            let message = format!("a kind cannot have both `body` and `{field}`");
+            self.error(place, message, "remove one of them");
+        }
+        if !limits::BODY_RADIUS.contains(&radius.get()) {
+            let (least, most) = limits::BODY_RADIUS.into_inner();
+            let fix = format!("use {least} up to the limit of {most} tiles");
+            self.error(&place.field("radius"), format!("the radius is {radius}"), fix);
+        }
+        self.begin_text_group("body");
+        let when = self.condition(when, Scope::default(), &place.field("when"));
+        Some((kind.radius()?, when))
+    }
+
+    fn footprint(&mut self, kind: &ActorKind, place: &Place) -> Footprint {
+        let valid = kind.valid_footprint();
+        match kind.footprint {
+            Some(_) if kind.bodiless || kind.stack.is_some() => {
+                let message = "an item or a bodiless actor cannot have a footprint";
+                self.error(place, message, "remove `footprint`, or the other field");
+            }
+            Some(footprint @ Footprint(width, height)) if footprint != valid => {
+                let most = limits::FOOTPRINT_SIDE;
+                let fix = format!("make each side 1 up to the limit of {most} tiles");
+                self.error(place, format!("the footprint is {width} by {height}"), fix);
+            }
+            _ => {}
+        }
+        valid
     }
 
     fn card(&mut self, kind: &ActorKind, place: &Place) -> Vec<CommandIndex> {

@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::{CompileOutput, Compiler, Dependency, ListedText, links};
-use crate::model::{AssetKind, Content, FlatCommand, Place, Problem, RELATION_TAGS, Tag, limits};
+use crate::model::{
+    AssetKind, Content, FlatCommand, Location, Place, Problem, RELATION_TAGS, Tag, limits,
+};
 use crate::runtime::index::{Idx, Registry};
 use crate::runtime::program::{Nodes, TagDef, TreeDef, Variable};
 use crate::runtime::{CommandIndex, Pack, TagIndex, TreeIndex};
@@ -116,6 +118,10 @@ pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Prob
         actions, Action, declared;
     }
     pack.cache.others = Arc::new(others);
+    pack.has_bodies = pack.kinds.iter().any(|(.., kind)| kind.body.is_some());
+    let diagonals = pack.kinds.iter().map(|(.., kind)| kind.footprint.diagonal());
+    pack.longest_footprint =
+        diagonals.map(|it| it.distance(Location::default())).fold(0.0, f64::max);
     pack.step_aside = super::colony::step_aside(&pack);
     let largest = pack.trees.iter().map(|(.., tree)| tree.keys.len()).max().unwrap_or(0);
     pack.fuel_per_tick =

@@ -3,11 +3,11 @@
 use std::cell::LazyCell;
 
 use super::Eval;
-use crate::model::{Location, TagList};
+use crate::model::{Extent, Location, TagList};
 use crate::runtime::decision::Failure;
 use crate::runtime::facts::Actor;
 use crate::runtime::program::{AbilityDef, Code};
-use crate::runtime::{ActorId, AttributeIndex, Relation, TagIndex};
+use crate::runtime::{ActorId, AttributeIndex, Relation, TagIndex, Value};
 
 impl<'a> Eval<'a> {
     pub(super) fn actor_state(&mut self, actor: &Code) -> Option<&'a Actor> {
@@ -24,6 +24,25 @@ impl<'a> Eval<'a> {
 
     pub fn position(&self, actor: ActorId) -> Option<Location> {
         self.seen_position(self.body_of(actor)?).filter(|at| at.is_finite())
+    }
+
+    /// Returns the tiles that an actor stands on.
+    pub fn extent_of(&self, actor: ActorId) -> Option<Extent> {
+        let body = self.body_of(actor)?;
+        let at = self.seen_position(body).filter(|at| at.is_finite())?;
+        Some(Extent { at, footprint: self.pack.footprint(self.facts.kind_of(body)) })
+    }
+
+    /// Evaluates `code` as a place, which keeps its footprint if it is an actor.
+    pub(super) fn extent(&mut self, code: &Code) -> Option<Extent> {
+        if self.pack.longest_footprint == 0.0 {
+            return self.location(code).map(Extent::point);
+        }
+        match self.value(code)? {
+            Value::Actor(actor) => self.extent_of(actor?),
+            Value::Location(at) if at.is_finite() => Some(Extent::point(at)),
+            _ => None,
+        }
     }
 
     #[inline]

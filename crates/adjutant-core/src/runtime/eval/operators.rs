@@ -63,7 +63,10 @@ impl Eval<'_> {
             Operator::Chance => self.number(a?)? > self.random(),
             Operator::Exists => self.actor_state(a?).is_some(),
             Operator::IsIdle => self.facts.is_idle(self.actor(a?)?),
-            Operator::ClearLine => self.host.is_line_clear(self.location(a?)?, self.location(b?)?),
+            Operator::ClearLine => {
+                let (from, to) = self.extent(a?)?.nearest_pair(self.extent(b?)?);
+                self.host.is_line_clear(from, to)
+            }
             Operator::IsDoing => {
                 let id = self.actor(a?)?;
                 let actor = self.facts.actor(id)?;
@@ -94,7 +97,7 @@ impl Eval<'_> {
         match operator {
             EventMagnitude => return Some(self.frame.event.map_or(0.0, |event| event.magnitude)),
             Negate => return Some(-self.number(a?)?),
-            Distance => return Some(self.location(a?)?.distance(self.location(b?)?)),
+            Distance => return Some(self.extent(a?)?.distance(self.extent(b?)?)),
             Stock => return self.tag(a?).map(|tag| self.stock(tag)),
             Held => {
                 let (holder, tag) = (self.actor(a?)?, self.tag(b?)?);

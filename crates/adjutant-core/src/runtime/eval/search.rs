@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Eval;
-use crate::model::Location;
+use crate::model::Extent;
 use crate::runtime::program::{Code, Query};
 use crate::runtime::rng::TieBreaker;
 use crate::runtime::{ActorId, Value};
@@ -28,7 +28,7 @@ impl Hit {
 
 #[derive(Clone, Copy)]
 struct Circle {
-    center: Location,
+    center: Extent,
     radius: f64,
 }
 
@@ -93,7 +93,7 @@ impl Eval<'_> {
     }
 
     fn circle(&mut self, query: &Query) -> Option<Circle> {
-        Some(Circle { center: self.location(&query.around)?, radius: self.number(&query.radius)? })
+        Some(Circle { center: self.extent(&query.around)?, radius: self.number(&query.radius)? })
     }
 
     /// Fills an empty list with the actors in the circle that have the query's tags, nearest first.
@@ -111,8 +111,9 @@ impl Eval<'_> {
 
     /// Adds at least the actors in the circle. Returns `false` if it had to add every actor.
     fn candidates(&self, circle: Circle, list: &mut Vec<ActorId>) -> bool {
-        let radius = circle.radius + self.facts.snapshot.longest_move;
-        let is_indexed = self.host.find_actors(circle.center, radius, list);
+        // The host knows only each actor's position, which is one corner of its footprint.
+        let slack = self.facts.snapshot.longest_move + self.pack.longest_footprint;
+        let is_indexed = self.host.find_actors(circle.center.at, circle.radius + slack, list);
         if !is_indexed {
             list.extend(self.facts.actors.keys());
         }
@@ -132,7 +133,12 @@ impl Eval<'_> {
             if !query.has.iter().all(has) || query.lacks.iter().any(has) {
                 return None;
             }
-            let distance = self.seen_position(actor)?.distance(circle.center);
+            let at = self.seen_position(actor)?;
+            let distance = if self.pack.longest_footprint == 0.0 {
+                at.distance(circle.center.at)
+            } else {
+                Extent { at, footprint: self.pack.footprint(state.kind) }.distance(circle.center)
+            };
             (distance <= circle.radius).then_some(Hit { distance, actor })
         })
     }

@@ -323,7 +323,12 @@ impl ActionRun {
         match self {
             Self::Tree(run) => run.for_each_part(pack, visit),
             Self::Command(run) => run.for_each_part(pack, visit),
-            _ => {}
+            Self::Host(_) | Self::Working { .. } | Self::Transforming { .. } => {
+                visit(RunPart::Activity);
+            }
+            Self::StandIn { .. } | Self::Casting { .. } => visit(RunPart::Activity),
+            Self::Done(_) | Self::Waiting(..) | Self::HoldingTag(..) => {}
+            Self::AwaitingMaterial | Self::AwaitingMore => {}
         }
     }
 }

@@ -2,7 +2,7 @@
 //! so this code alone must conserve items.
 
 use super::RunContext;
-use crate::model::{Location, limits};
+use crate::model::{Extent, Location, limits};
 use crate::runtime::decision::Failure;
 use crate::runtime::facts::Actor;
 use crate::runtime::index::Idx;
@@ -222,7 +222,9 @@ impl RunContext<'_> {
         let seen = self.world.facts.snapshot.position(Some(self.unit), actor);
         let places = self.host.position(self.unit).zip(seen.or_else(|| self.host.position(actor)));
         self.world.facts.actor(actor).is_some()
-            && places.is_some_and(|(here, there)| {
+            && places.is_some_and(|(here, at)| {
+                let footprint = self.pack.footprint(self.world.facts.kind_of(actor));
+                let there = Extent { at, footprint }.nearest_to(here);
                 here.distance(there) <= reach && self.host.is_line_clear(here, there)
             })
     }

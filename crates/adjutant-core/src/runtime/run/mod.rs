@@ -250,4 +250,6 @@ pub enum RunPart<'a> {
     Command(CommandIndex),
     Tree(TreeIndex, &'a Frame),
     Node(NodeRef),
+    /// An action that occupies the unit, such as a cast, and unlike a wait.
+    Activity,
 }

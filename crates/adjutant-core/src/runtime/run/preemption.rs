@@ -55,7 +55,7 @@ impl RunContext<'_> {
         let (unit, frame) = (self.unit, Frame::default());
         let eval = self.eval(&frame);
         let ends = |goal: Goal| match goal {
-            Goal::Actor(actor) => eval.position(unit).zip(eval.position(actor)),
+            Goal::Actor(actor) => Some(eval.extent_of(unit)?.nearest_pair(eval.extent_of(actor)?)),
             Goal::Location(at) => eval.position(unit).zip(Some(at)),
         };
         let will_last = match action {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use smallvec::{Array, SmallVec};
 
 use crate::colony::{Release, Task, TaskId, Urgency};
-use crate::model::{Hauling, Location, SupplyScheme};
+use crate::model::{Extent, Hauling, Location, SupplyScheme};
 use crate::runtime::index::{ActionIndex, EntryIndex, NodeIndex};
 use crate::runtime::rng::{SeededRng, TieBreaker};
 use crate::runtime::run::{CallPath, Remainder};
@@ -115,7 +115,7 @@ macro_rules! saved_as_is {
 }
 
 saved_as_is! {
-    bool, u32, u64, usize, f64, String, Arc<str>, Tick, Remainder, SeededRng, TieBreaker, CallPath,
+    bool, char, u8, u32, u64, usize, f64, Extent, MoveFailure, String, Arc<str>, Tick, Remainder, SeededRng, TieBreaker, CallPath,
     ActorId, OrderId, TaskId, ActionHandle, ActionIndex, AttributeIndex, CommandIndex, EntryIndex,
     KindIndex, NodeIndex, TagIndex, TaskTypeIndex, TreeIndex, GroupKind, Hauling, Obedience, Outcome,
     Release, Stack, Status, SupplyScheme, Task, TreeEvent, Urgency, Way, Whom

@@ -1,18 +1,19 @@
-//! The sandbox's map: walls, actors that block, lines of sight and routes.
+//! A map during a run: walls, actors that block, lines of sight and routes.
 
 mod formation;
+mod passage;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use adjutant_core::model::{Location, Map, TerrainType, WALL, limits};
-use adjutant_nav::{DistanceField, Grid, Regions, Router, Tile, pockets};
-use serde::Serialize;
+use adjutant_core::model::{Extent, Location, Map, TerrainType, WALL, limits};
 
 use self::formation::{BreadthFirst, FormationSearch};
+pub use self::passage::Passage;
+use super::{Area, DistanceField, Grid, Regions, Router, Tile, pockets};
 
 /// How far from an unreachable target a unit looks for a spot within range of it, in tiles.
-const MAX_APPROACH_RADIUS: f64 = 24.0;
+pub const MAX_APPROACH_RADIUS: f64 = 24.0;
 
 /// The cache needs a limit, since each wall site along a corridor may enclose a large pocket.
 const MAX_CACHED_POCKETS: usize = 256;
@@ -22,27 +23,42 @@ pub fn tile_of(at: Location) -> Tile {
     Tile::new((at.x + 0.5).floor() as i32, (at.y + 0.5).floor() as i32)
 }
 
+/// Returns the location in the middle of a tile.
 pub fn center_of(tile: Tile) -> Location {
     Location::new(tile.x.into(), tile.y.into())
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
+#[allow(missing_docs, reason = "only Adjutant itself uses it")]
 pub struct Terrain {
-    #[serde(skip)]
     map: Arc<Map>,
-    /// The tiles that have been dug or walled during the run.
-    changed: BTreeMap<Tile, char>,
-    /// How many actors block each tile.
-    blockers: BTreeMap<Tile, usize>,
+    /// The symbol and the cost of each tile that has been changed during the run.
+    changed: BTreeMap<Tile, (char, u8)>,
+    blockers: BTreeMap<Tile, Blockers>,
     /// How often a tile has been blocked, so that a walker knows when to check its route.
     times_blocked: u64,
     times_opened: u64,
-    #[serde(skip)]
+    /// The tiles that are open to sight and to units with no body.
     grid: Arc<Grid>,
-    #[serde(skip)]
     regions: OnceLock<Arc<Regions>>,
-    #[serde(skip)]
+    /// Where bodies fit, for each size that has been needed so far.
+    passages: Vec<Arc<Passage>>,
     scratch: Scratch,
+}
+
+/// What blocks a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blocker {
+    Building,
+    /// Bodies meet it as a body, so its tile is blocked only for those that have none.
+    Unit,
+}
+
+/// How many actors block a tile.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Blockers {
+    buildings: usize,
+    units: usize,
 }
 
 /// Memory for searches, which all workers share. A copy of the world does not need it.
@@ -67,6 +83,7 @@ fn lock<T>(scratch: &Mutex<T>) -> MutexGuard<'_, T> {
     scratch.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+#[allow(missing_docs, reason = "only Adjutant itself uses it")]
 impl Terrain {
     pub fn new(map: Arc<Map>) -> Self {
         let side = |tiles: usize| tiles.min(limits::MAP_SIDE) as u16;
@@ -86,12 +103,44 @@ impl Terrain {
             times_opened: 0,
             grid: Arc::new(grid),
             regions: OnceLock::new(),
+            passages: Vec::new(),
             scratch: Scratch::default(),
         }
     }
 
     pub fn grid(&self) -> &Grid {
         &self.grid
+    }
+
+    pub fn map(&self) -> &Arc<Map> {
+        &self.map
+    }
+
+    /// Returns the symbol and the cost of each tile that has been changed during the run.
+    pub fn changed(&self) -> &BTreeMap<Tile, (char, u8)> {
+        &self.changed
+    }
+
+    /// Builds the passage for bodies of a size, unless that has been done.
+    pub(super) fn prepare_passage(&mut self, size: u8) {
+        if self.passage(size).is_none() {
+            let passage = Passage::new(&self.grid, size, |tile| self.is_open_to_bodies(tile));
+            self.passages.push(Arc::new(passage));
+        }
+    }
+
+    pub(super) fn passage(&self, size: u8) -> Option<&Passage> {
+        self.passages.iter().map(Arc::as_ref).find(|passage| passage.size() == size)
+    }
+
+    pub fn is_open_to_bodies(&self, tile: Tile) -> bool {
+        self.grid.is_open(tile)
+            || self.blockers.get(&tile).is_some_and(|it| it.buildings == 0 && !self.is_wall(tile))
+    }
+
+    /// Continues the counts of a saved run, against which its routes were checked.
+    pub(super) fn restore_counts(&mut self, times_blocked: u64, times_opened: u64) {
+        (self.times_blocked, self.times_opened) = (times_blocked, times_opened);
     }
 
     pub fn regions(&self) -> &Regions {
@@ -126,40 +175,70 @@ impl Terrain {
     }
 
     pub fn set_symbol(&mut self, tile: Tile, symbol: char) {
-        if self.grid.contains(tile) {
-            self.changed.insert(tile, symbol);
-            Arc::make_mut(&mut self.grid).set_cost(tile, cost_of(self.map.terrain_of(symbol)));
-            self.update_walkability(tile);
-        }
+        self.set_ground(tile, symbol, cost_of(self.map.terrain_of(symbol)));
     }
 
-    pub fn set_blocked(&mut self, tile: Tile, is_blocked: bool) {
-        match self.blockers.remove(&tile).unwrap_or(0) {
-            count if is_blocked => _ = self.blockers.insert(tile, count + 1),
-            count @ 2.. => _ = self.blockers.insert(tile, count - 1),
-            _ => {}
+    pub(super) fn set_ground(&mut self, tile: Tile, symbol: char, cost: u8) {
+        if !self.grid.contains(tile) {
+            return;
         }
-        self.update_walkability(tile);
+        if cost != self.grid.cost(tile) {
+            Arc::make_mut(&mut self.grid).set_cost(tile, cost);
+            for passage in &mut self.passages {
+                Arc::make_mut(passage).set_cost(tile, cost);
+            }
+        }
+        self.change_tile(tile, |this| _ = this.changed.insert(tile, (symbol, cost)));
+    }
+
+    pub(super) fn set_blocked(&mut self, area: Area, blocker: Blocker, is_blocked: bool) {
+        for tile in area.clip_to(&self.grid).into_iter().flat_map(Area::tiles) {
+            self.change_tile(tile, |this| {
+                let blockers = this.blockers.entry(tile).or_default();
+                let count = match blocker {
+                    Blocker::Building => &mut blockers.buildings,
+                    Blocker::Unit => &mut blockers.units,
+                };
+                *count = if is_blocked { *count + 1 } else { count.saturating_sub(1) };
+                if *blockers == Blockers::default() {
+                    this.blockers.remove(&tile);
+                }
+            });
+        }
     }
 
     pub fn symbol(&self, tile: Tile) -> char {
         let authored = || self.map.tile_at(center_of(tile)).unwrap_or(WALL);
-        self.changed.get(&tile).copied().unwrap_or_else(authored)
+        self.changed.get(&tile).map_or_else(authored, |&(symbol, _)| symbol)
     }
 
-    fn update_walkability(&mut self, tile: Tile) {
+    /// Makes a change to one tile, and updates all that is derived from it.
+    fn change_tile(&mut self, tile: Tile, change: impl FnOnce(&mut Self)) {
+        let was_open_to_bodies = self.is_open_to_bodies(tile);
+        change(self);
         let is_open = !self.is_wall(tile) && !self.blockers.contains_key(&tile);
-        if is_open == self.grid.is_open(tile) {
+        let has_changed = is_open != self.grid.is_open(tile);
+        if has_changed {
+            Arc::make_mut(&mut self.grid).set_open(tile, is_open);
+            if let Some(regions) = self.regions.get_mut() {
+                Arc::make_mut(regions).update(&self.grid, tile);
+            }
+            lock(&self.scratch.pockets).clear();
+            lock(&self.scratch.formation).take();
+        }
+        let is_open_to_bodies = self.is_open_to_bodies(tile);
+        if is_open_to_bodies != was_open_to_bodies {
+            let mut passages = std::mem::take(&mut self.passages);
+            for passage in &mut passages {
+                Arc::make_mut(passage).update(tile, |tile| self.is_open_to_bodies(tile));
+            }
+            self.passages = passages;
+        } else if !has_changed {
             return;
         }
-        Arc::make_mut(&mut self.grid).set_open(tile, is_open);
-        if let Some(regions) = self.regions.get_mut() {
-            Arc::make_mut(regions).update(&self.grid, tile);
-        }
-        self.times_blocked += u64::from(!is_open);
-        self.times_opened += u64::from(is_open);
-        lock(&self.scratch.pockets).clear();
-        lock(&self.scratch.formation).take();
+        let has_opened = if has_changed { is_open } else { is_open_to_bodies };
+        self.times_blocked += u64::from(!has_opened);
+        self.times_opened += u64::from(has_opened);
     }
 
     pub fn connects(&self, from: Tile, to: Tile) -> bool {
@@ -194,28 +273,22 @@ impl Terrain {
     }
 
     /// Returns whether a walker at `at` is within `within` of `goal`, with no wall between.
-    pub fn has_arrived(&self, at: Location, goal: Location, within: f64) -> bool {
+    pub fn has_arrived(&self, at: Location, goal: Extent, within: f64) -> bool {
+        let goal = goal.nearest_to(at);
         at.distance(goal) <= within && self.is_line_clear(at, goal)
     }
 
     /// Finds a route to `goal`, or, if it cannot be walked to, to a spot within reach of it.
     /// `route` holds the tiles last first.
-    pub fn find_route(
-        &self,
-        from: Tile,
-        goal: Location,
-        within: f64,
-        route: &mut Vec<Tile>,
-    ) -> bool {
-        let target = tile_of(goal);
+    pub fn find_route(&self, from: Tile, goal: Extent, within: f64, route: &mut Vec<Tile>) -> bool {
+        let target = tile_of(goal.nearest_to(center_of(from)));
         let mut router = lock(&self.scratch.router);
         // A walker that blocks its own tile can still move about on it.
         if from == target || self.connects(from, target) {
             return router.find(&self.grid, from, &[target], route).is_some();
         }
-        let radius = within.min(MAX_APPROACH_RADIUS).ceil() as i32;
-        let around = (-radius..=radius)
-            .flat_map(|dy| (-radius..=radius).map(move |dx| target.offset(dx, dy)));
+        let around = Area::under(goal).grown(within.min(MAX_APPROACH_RADIUS).ceil() as i32);
+        let around = around.clip_to(&self.grid).into_iter().flat_map(Area::tiles);
         let reachable = around.filter(|&tile| self.connects(from, tile));
         let spots = reachable.filter(|&tile| self.has_arrived(center_of(tile), goal, within));
         let is_found = router.find(&self.grid, from, &Vec::from_iter(spots), route).is_some();
@@ -227,22 +300,15 @@ impl Terrain {
 
     /// Finds a route to the reachable tile that is nearest to `goal`, which must be on the map.
     /// The route is empty if that tile is `from`.
-    pub fn find_route_toward(&self, from: Tile, goal: Location, route: &mut Vec<Tile>) {
-        let target = tile_of(goal);
-        let distance = |tile: Tile| center_of(tile).distance(goal);
-        let (mut min_distance, mut nearest) = (distance(from), vec![from]);
-        // A tile of a ring is at least its radius from the middle, and the goal may be off that.
-        for radius in 0..=i32::from(self.grid.width().max(self.grid.height())) {
-            if f64::from(radius - 1) > min_distance {
-                break;
-            }
-            for tile in ring(target, radius).filter(|&tile| self.connects(from, tile)) {
-                if distance(tile) < min_distance {
-                    min_distance = distance(tile);
-                    nearest.clear();
-                }
-                nearest.extend((distance(tile) == min_distance).then_some(tile));
-            }
+    pub fn find_route_toward(&self, from: Tile, goal: Extent, route: &mut Vec<Tile>) {
+        let area = Area::under(goal);
+        let beside = area.tiles().flat_map(|tile| self.grid.approaches(tile));
+        let mut nearest: Vec<Tile> = match area.tile_count() {
+            1 => Vec::new(),
+            _ => beside.filter(|&tile| self.connects(from, tile)).collect(),
+        };
+        if nearest.is_empty() {
+            self.regions().nearest_to(&self.grid, from, goal.center().into(), &mut nearest);
         }
         lock(&self.scratch.router).find(&self.grid, from, &nearest, route);
     }
@@ -305,14 +371,6 @@ impl Terrain {
         }
         true
     }
-}
-
-/// Returns the square ring of tiles at `radius` from `middle`.
-fn ring(middle: Tile, radius: i32) -> impl Iterator<Item = Tile> {
-    (-radius..=radius).flat_map(move |dy| {
-        let stride = if dy.abs() == radius { 1 } else { 2 * radius as usize };
-        (-radius..=radius).step_by(stride).map(move |dx| middle.offset(dx, dy))
-    })
 }
 
 fn cost_of(terrain: Option<&TerrainType>) -> u8 {

@@ -1,15 +1,14 @@
-//! How bodies move: along routes, away from a threat, or in a straight rush.
+//! How units with no body move: from tile to tile, away from a threat, or in a straight rush.
 
 use std::f64::consts::SQRT_2;
 
-use adjutant_core::model::Location;
+use adjutant_core::model::{Extent, Location};
 use adjutant_core::runtime::movement::{DISTANCE_EPSILON, quantize_step};
 use adjutant_core::runtime::{Goal, Status};
-use adjutant_nav::{Cost, Tile};
-use serde::Serialize;
 
+use super::crowd::Aim;
 use super::flee::FleeState;
-use super::terrain::{Terrain, center_of, tile_of};
+use super::{Area, Cost, Terrain, Tile, center_of, tile_of};
 
 /// This is short enough that a dash cannot cross a wall in one step.
 const DASH_STEP_TILES: f64 = 0.25;
@@ -18,7 +17,7 @@ const DASH_STEP_TILES: f64 = 0.25;
 const POSITION_QUANTUM: f64 = 1.0 / (1_u64 << 40) as f64;
 
 /// A movement in progress.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub enum Motion {
     Walk(Walk),
     Follow(Walk),
@@ -26,20 +25,20 @@ pub enum Motion {
     Dash { direction: Location, left: f64, speed: f64 },
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Walk {
-    goal: Goal,
-    within: f64,
+    pub goal: Goal,
+    pub within: f64,
     /// The tile that the goal was on when the route was found.
-    planned_for: Option<Tile>,
+    pub planned_for: Option<Tile>,
     /// The remaining tiles, with the next one last.
-    route: Vec<Tile>,
+    pub route: Vec<Tile>,
     /// The length of the route past its next tile.
-    rest_length: f64,
+    pub rest_length: f64,
     /// The terrain's `times_blocked` when the route was last known to be unblocked.
-    checked_at: u64,
+    pub checked_at: u64,
     /// For a partial route, the terrain's `times_opened` when it was found.
-    partial_since: Option<u64>,
+    pub partial_since: Option<u64>,
 }
 
 /// The inputs and the resulting position of one tick of movement.
@@ -47,8 +46,8 @@ pub struct MoveStep<'a> {
     pub terrain: &'a Terrain,
     pub at: Location,
     /// Where the motion's goal is now.
-    pub goal: Option<Location>,
-    /// How far the body can walk in this tick.
+    pub goal: Option<Extent>,
+    /// How far the unit can walk in this tick.
     pub budget: f64,
     pub seconds: f64,
 }
@@ -62,6 +61,16 @@ impl Motion {
         }
     }
 
+    /// Returns what the motion asks of a unit that has a body.
+    pub fn aim(&self) -> Aim {
+        match *self {
+            Self::Walk(Walk { goal, within, .. }) => Aim::Reach { goal, within },
+            Self::Follow(Walk { goal, within, .. }) => Aim::Follow { goal, within },
+            Self::Flee(FleeState { from, distance, .. }) => Aim::Flee { from, distance },
+            Self::Dash { direction, left, speed } => Aim::Dash { direction, left, speed },
+        }
+    }
+
     /// Returns the tiles still to be walked, with the next one first.
     pub fn route(&self) -> impl Iterator<Item = Tile> {
         let route = match self {
@@ -72,7 +81,7 @@ impl Motion {
         route.iter().rev().copied()
     }
 
-    /// Returns how far a body at `at` still has to walk, if it has a complete route.
+    /// Returns how far a unit at `at` still has to walk, if it has a complete route.
     pub fn route_left(&self, terrain: &Terrain, at: Location) -> Option<f64> {
         let (Self::Walk(walk) | Self::Follow(walk)) = self else { return None };
         let next = walk.route.last().filter(|_| walk.partial_since.is_none())?;
@@ -102,10 +111,10 @@ impl Walk {
 
     fn advance(&mut self, movement: &mut MoveStep<'_>) -> Status {
         let Some(goal) = movement.goal else { return Status::Failed };
-        let (terrain, target) = (movement.terrain, tile_of(goal));
+        let (terrain, target) = (movement.terrain, tile_of(goal.at));
         while !terrain.has_arrived(movement.at, goal, self.within) {
             let here = tile_of(movement.at);
-            // Another action may have moved the body, or something may now block the way.
+            // Another action may have moved the unit, or something may now block the way.
             let is_on_route = self.route.last().is_some_and(|&next| terrain.is_step(here, next));
             let is_unblocked = || {
                 self.checked_at == terrain.times_blocked() || self.route_length(terrain).is_some()
@@ -120,8 +129,9 @@ impl Walk {
             if self.route.is_empty() && self.partial_since.is_some() {
                 return self.partial_route_status(terrain, here, goal);
             }
-            let next = self.route.last().filter(|&&next| next != target);
-            let waypoint = next.map_or(goal, |&next| center_of(next));
+            let nearest = goal.nearest_to(movement.at);
+            let next = self.route.last().filter(|&&next| next != tile_of(nearest));
+            let waypoint = next.map_or(nearest, |&next| center_of(next));
             if !movement.step_toward(waypoint) {
                 let has_arrived = terrain.has_arrived(movement.at, goal, self.within);
                 return if has_arrived { Status::Succeeded } else { Status::Running };
@@ -134,23 +144,23 @@ impl Walk {
         Status::Succeeded
     }
 
-    fn plan_route(&mut self, terrain: &Terrain, here: Tile, goal: Location) {
+    fn plan_route(&mut self, terrain: &Terrain, here: Tile, goal: Extent) {
         let is_found = terrain.find_route(here, goal, self.within, &mut self.route);
-        if !is_found && terrain.grid().contains(tile_of(goal)) {
+        if !is_found && terrain.grid().contains(tile_of(goal.at)) {
             terrain.find_route_toward(here, goal, &mut self.route);
         }
         self.partial_since = (!is_found).then(|| terrain.times_opened());
-        self.planned_for = Some(tile_of(goal));
+        self.planned_for = Some(tile_of(goal.at));
         self.rest_length = self.route_length(terrain).unwrap_or(0.0);
     }
 
     /// Returns the result at the end of a partial route. Nobody can stand on a wall or a building,
     /// so the nearest tile counts as arriving, unless the walk had to bring the goal into range.
-    fn partial_route_status(&self, terrain: &Terrain, here: Tile, goal: Location) -> Status {
-        let (grid, target) = (terrain.grid(), tile_of(goal));
+    fn partial_route_status(&self, terrain: &Terrain, here: Tile, goal: Extent) -> Status {
+        let (grid, target) = (terrain.grid(), tile_of(goal.at));
         let is_near_enough = match self.goal {
             Goal::Location(_) => grid.contains(target) && !grid.is_open(target),
-            Goal::Actor(_) => grid.approaches(target).any(|tile| tile == here),
+            _ => Area::under(goal).tiles().flat_map(|it| grid.approaches(it)).any(|it| it == here),
         };
         Status::from_success(is_near_enough && self.within < SQRT_2)
     }

@@ -4,10 +4,9 @@ use std::collections::VecDeque;
 
 use adjutant_core::model::Location;
 use adjutant_core::runtime::OrderedMap;
-use adjutant_nav::{Grid, Tile};
 use rustc_hash::FxHashSet;
 
-use super::{center_of, tile_of};
+use crate::{Grid, Tile, center_of, tile_of};
 
 /// The width of a chunk of tiles that a search can skip as a whole.
 const CHUNK_SIZE: i32 = 16;

@@ -32,6 +32,14 @@ impl Tile {
         self.neighbors().take(4)
     }
 
+    /// Returns the square ring of tiles at a distance from this one.
+    pub(super) fn ring(self, radius: i32) -> impl Iterator<Item = Self> {
+        (-radius..=radius).flat_map(move |dy| {
+            let stride = if dy.abs() == radius { 1 } else { 2 * radius as usize };
+            (-radius..=radius).step_by(stride).map(move |dx| self.offset(dx, dy))
+        })
+    }
+
     #[doc(hidden)]
     pub fn offset(self, dx: i32, dy: i32) -> Self {
         Self::new(self.x.saturating_add(dx), self.y.saturating_add(dy))

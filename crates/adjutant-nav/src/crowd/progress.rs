@@ -1,0 +1,180 @@
+//! The last part of a step. A body that gets nowhere tries a detour, then pushes, and then fails.
+
+use adjutant_core::MoveFailure;
+
+use super::Step;
+use super::agent::{Aim, Blocked, Finish, Trip, Waypoint};
+use super::arrival::Arrival;
+use super::contact::scatter;
+use super::detour::Obstruction;
+use super::discs::Stance;
+use super::steering::LOOK_AHEAD;
+use super::walls::Walls;
+use crate::vec2::Vec2;
+
+/// A body has advanced when it has come this far, or as far as it walks in this time.
+const ADVANCE_TILES: f64 = 0.2;
+const ADVANCE_SECONDS: f64 = 0.1;
+/// After these times without progress, a body looks for a detour, pushes, wriggles and gives up.
+const DETOUR_SECONDS: f64 = 0.5;
+const IMPATIENT_SECONDS: f64 = 0.7;
+const JAMMED_SECONDS: f64 = 1.2;
+const GIVE_UP_SECONDS: f64 = 7.0;
+/// It gives up after this long even if those that it waits for keep moving.
+const MAX_WAIT_SECONDS: f64 = 120.0;
+/// How long it goes on pushing once it has advanced again.
+const IMPATIENCE_SECONDS: f64 = 1.0;
+/// How long it keeps to one direction as it wriggles.
+const WRIGGLE_SECONDS: f64 = 0.35;
+/// The time between two searches of one body.
+const SEARCH_SECONDS: f64 = 0.6;
+/// It also gives up after this many detours that have brought it no nearer.
+const MAX_DETOURS: u32 = 16;
+/// The points that one search may visit: around the nearest bodies, and for another way altogether.
+const NEAR_BUDGET: usize = 1_000;
+const FAR_BUDGET: usize = 250_000;
+/// No further search starts in a step that has visited this many points, plus some for each body.
+const STEP_BUDGET: usize = 5_000;
+const STEP_BUDGET_PER_BODY: usize = 4;
+/// Two bodies whose goals are this near are kept out by the same obstacle, in tiles.
+const SAME_GOAL_TILES: f64 = 10.0;
+
+impl Step<'_> {
+    pub(super) fn handle_delays(&mut self) {
+        for position in self.turns() {
+            self.track_progress(position);
+        }
+        let pending = std::mem::take(&mut self.scratch.pending);
+        let limit =
+            self.scratch.detours.work + STEP_BUDGET + STEP_BUDGET_PER_BODY * self.agents.len();
+        for &position in &pending {
+            if self.scratch.detours.work < limit {
+                self.look_for_detour(position);
+            }
+        }
+        self.scratch.pending = pending;
+    }
+
+    fn track_progress(&mut self, position: usize) -> Option<()> {
+        let (own, seconds) = (&self.scratch.discs.all[position], self.seconds);
+        let trip = self.agents[own.agent as usize].active_trip()?;
+        if let Aim::Dash { speed: 1e-9.., .. } = trip.aim {
+            return None;
+        }
+        let ahead = trip.progress.waiting_for.and_then(|actor| self.agents.get(&actor));
+        let ahead = ahead.filter(|it| it.at.distance(own.at) < it.radius + own.radius + LOOK_AHEAD);
+        let queue = ahead
+            .and_then(|it| it.active_trip())
+            .map(|it| it.progress)
+            .filter(|it| it.blocked.is_none());
+
+        let agent = &mut self.agents[own.agent as usize];
+        let advance = ADVANCE_TILES.min(agent.wanted.length() * ADVANCE_SECONDS).max(1e-9);
+        let progress = &mut agent.trip.as_mut()?.progress;
+        progress.search_in -= seconds;
+        progress.impatience_left = (progress.impatience_left - seconds).max(0.0);
+        let round = (progress.waited / WRIGGLE_SECONDS) as u64;
+        let least_left = progress.least_left.get_or_insert(own.left + advance);
+        if progress.gain >= advance && own.left <= *least_left - advance / 2.0 {
+            *least_left = own.left;
+            (progress.gain, progress.waited, progress.stalled, progress.waiting_for) =
+                Default::default();
+        } else {
+            progress.waited += seconds;
+            progress.stalled =
+                progress.stalled.min(queue.map_or(f64::MAX, |it| it.stalled)) + seconds;
+        }
+        // Bodies can lock in many ways, and moving at random undoes them all.
+        if progress.stalled < JAMMED_SECONDS || progress.blocked.is_some() {
+            progress.wriggle = Vec2::ZERO;
+        } else if round != (progress.waited / WRIGGLE_SECONDS) as u64 {
+            let direction =
+                scatter(self.seed ^ own.at.0.to_bits() ^ own.at.1.to_bits().rotate_left(32));
+            progress.wriggle = if round % 2 == 0 { direction } else { Vec2::ZERO };
+        }
+        progress.blocked.take_if(|it| it.since_at.distance(own.at) > 3.0 + 2.0 * own.radius);
+        if let Some(blocked) = &mut progress.blocked {
+            blocked.seconds += seconds;
+        } else if progress.stalled > IMPATIENT_SECONDS {
+            progress.impatience_left = IMPATIENCE_SECONDS;
+        }
+
+        let is_hopeless = progress.stalled.max(progress.blocked.map_or(0.0, |it| it.seconds))
+            > GIVE_UP_SECONDS
+            || progress.waited > MAX_WAIT_SECONDS
+            || progress.detours.0 > MAX_DETOURS;
+        let patience = DETOUR_SECONDS * if queue.is_some() { 4.0 } else { 1.0 };
+        if is_hopeless {
+            let blocker = progress.blocked.and_then(|it| it.by).or(progress.waiting_for);
+            let failure = blocker.map_or(MoveFailure::NoPath, MoveFailure::BlockedBy);
+            agent.finish(Some(if own.speed > 0.0 { failure } else { MoveFailure::Immobile }));
+        } else if progress.stalled > patience || progress.blocked.is_some() {
+            self.scratch.pending.push(position);
+        }
+        Some(())
+    }
+
+    fn look_for_detour(&mut self, position: usize) -> Option<()> {
+        let discs = &self.scratch.discs;
+        let walker = &discs.all[position];
+        let agent = &self.agents[walker.agent as usize];
+        let &Trip { aim, target, plan, progress, .. } = agent.active_trip()?;
+        let (plan, end) = (plan?, agent.route.first()?.at);
+        (progress.search_in <= 0.0 && walker.stance != Stance::Firm).then_some(())?;
+
+        let walls = Walls::new(self.terrain, walker.radius)?;
+        let mut arrival = Arrival::new(walls, aim, target, self.agents);
+        if let Finish::Nearest(_) = plan.finish {
+            arrival = arrival.at_circle(end, 0.0);
+        }
+        if let Some(goal) = aim.gathers_at() {
+            arrival.range = arrival.range.max(self.gathering_range(walker, goal, end));
+        }
+        let is_known_closed = |trip: &Trip| {
+            trip.progress.blocked.is_some()
+                && Vec2::from(trip.target.at).distance(target.at.into()) < SAME_GOAL_TILES
+        };
+        let around = discs.near(walker.at, 3.0 * walker.radius + 1.0);
+        let is_closed = around
+            .filter_map(|it| self.agents[it.agent as usize].active_trip())
+            .any(is_known_closed);
+        let budget = if is_closed { NEAR_BUDGET } else { FAR_BUDGET };
+
+        let goal_node =
+            walls.node_near(end).filter(|_| plan.finish != Finish::Leg && walls.is_open(end));
+        let is_round_a_wall = agent.route.len() > 1;
+        let mut field = goal_node
+            .filter(|_| is_round_a_wall)
+            .map(|node| self.scratch.planner.fields.get(walls.passage, &[node]));
+        let estimate = |at: Vec2| {
+            let (grid, node) = (walls.passage.grid(), walls.passage.node_at(at));
+            let walked = field.as_mut().and_then(|it| it.reach(grid, node, f64::MAX));
+            arrival.gap(at).length().max(walked.unwrap_or_default().tiles() - arrival.range - 1.0)
+        };
+        let agent = &mut self.agents[walker.agent as usize];
+        let request = Obstruction { walls, discs, walker, arrival, budget };
+        let found = self.scratch.detours.find(request, estimate, &mut agent.route);
+
+        let Trip { plan, progress, .. } = agent.trip.as_mut()?;
+        progress.search_in = SEARCH_SECONDS;
+        if let Err(blocker) = found {
+            let since_at = walker.at;
+            let blocked =
+                progress.blocked.get_or_insert(Blocked { by: None, seconds: 0.0, since_at });
+            blocked.by = blocker.or(blocked.by);
+            progress.impatience_left = 0.0;
+            return None;
+        }
+        let plan = plan.as_mut()?;
+        let has_target_moved = Vec2::from(target.at) != plan.target_at;
+        if plan.finish != Finish::Leg {
+            agent.route.insert(0, Waypoint { at: end, beyond: 0.0 });
+        }
+        (plan.is_detour, plan.passed) = (true, None);
+        (progress.blocked, progress.gain, progress.least_left) = Default::default();
+        let (count, shortest) = progress.detours;
+        let is_nearer = count == 0 || walker.left < shortest - 1.0 || has_target_moved;
+        progress.detours = if is_nearer { (1, walker.left) } else { (count + 1, shortest) };
+        Some(())
+    }
+}

@@ -1,0 +1,270 @@
+//! The first part of a step: who has arrived, who needs a route, and where each is heading.
+
+use adjutant_core::MoveFailure;
+
+use super::agent::{Agent, Aim, Finish, Plan, Pressure, Trip, TripState};
+use super::arrival::Arrival;
+use super::discs::{Disc, Discs, Stance};
+use super::planner::{Journey, leads_away};
+use super::steering::UNSQUEEZE_SECONDS;
+use super::walls::Walls;
+use super::{Step, stance_of};
+use crate::vec2::Vec2;
+
+/// How often a walker that is far from its next corner checks what is in sight.
+const REVIEW_SECONDS: f64 = 0.3;
+/// How far ahead it checks that it has not been pushed behind a wall, in tiles.
+const REVIEW_TILES: f64 = 3.0;
+/// A route is made anew when its target has moved by this share of the distance to it.
+const MAX_TARGET_DRIFT: f64 = 0.2;
+/// A gap is narrower than this many radii.
+const GAP_RADII: f64 = 4.2;
+/// How long a body keeps its precedence after a gap, not counting the time that it is held up.
+const PRECEDENCE_SECONDS: f64 = 1.0;
+/// For this long, a body that walks on still counts among those that reached its last goal.
+const GATHERED_SECONDS: f64 = 3.0;
+
+impl Agent {
+    /// Ends the trip. A follower that has not failed only rests.
+    pub(super) fn finish(&mut self, failure: Option<MoveFailure>) {
+        let Some(trip) = &mut self.trip else { return };
+        let leader_at = Vec2::from(trip.target.at);
+        trip.state = match trip.aim {
+            Aim::Follow { .. } if failure.is_none() => {
+                TripState::Resting { leader_at, distance: self.at.distance(leader_at) }
+            }
+            _ => TripState::Ended(failure),
+        };
+        trip.plan = None;
+        self.route.clear();
+        (self.pressure, self.precedence_left) = Default::default();
+        if !matches!(failure, Some(MoveFailure::BlockedBy(_) | MoveFailure::Immobile)) {
+            self.gathered = trip.aim.gathers_at().map(|goal| (goal, GATHERED_SECONDS));
+        }
+    }
+}
+
+impl Step<'_> {
+    pub(super) fn check_routes(&mut self) {
+        let mut pending = std::mem::take(&mut self.scratch.pending);
+        pending.clear();
+        pending.reserve(self.agents.len());
+        pending.extend(self.turns().filter(|&position| self.check_route(position) == Some(false)));
+        // Those with nearby goals come together, so that they can share a field.
+        let discs = &self.scratch.discs.all;
+        pending.sort_unstable_by_key(|&position| {
+            let agent = &self.agents[discs[position].agent as usize];
+            let goal =
+                agent.trip.as_ref().map(|trip| (Vec2::from(trip.target.at) * (1.0 / 64.0)).tile());
+            (agent.radius.to_bits(), goal, position)
+        });
+        self.scratch.planner.begin_step();
+        for &position in &pending {
+            self.plan(position);
+        }
+        self.scratch.pending = pending;
+        for position in self.turns() {
+            self.set_heading(position);
+        }
+        self.scratch.gatherings.rebuild(self.agents);
+    }
+
+    /// Returns whether a walker's route is still good.
+    fn check_route(&mut self, position: usize) -> Option<bool> {
+        let disc = &self.scratch.discs.all[position];
+        let index = disc.agent as usize;
+        let &Trip { aim, mut target, state, .. } = self.agents[index].trip.as_ref()?;
+        if matches!(state, TripState::Ended(_)) || matches!(aim, Aim::Dash { .. }) {
+            return None;
+        }
+        if let Some(other) = aim.actor().and_then(|actor| self.agents.get(&actor)) {
+            target.at = other.at.into();
+        }
+        let walls = Walls::new(self.terrain, disc.radius)?;
+        let arrival = Arrival::new(walls, aim, target, self.agents);
+        let agent = &mut self.agents[index];
+        let trip = agent.trip.as_mut()?;
+        trip.retarget(target);
+        if arrival.holds_at(agent.at) {
+            agent.finish(None);
+            return None;
+        }
+        if let TripState::Resting { leader_at, distance } = state {
+            let now_at = Vec2::from(target.at);
+            let has_leader_left = now_at.distance(leader_at) > 0.5 * agent.radius
+                || (now_at != leader_at && distance <= arrival.range + 0.5 * agent.radius);
+            if !has_leader_left && agent.at.distance(now_at) <= distance + 3.0 * agent.radius {
+                return None;
+            }
+            (trip.state, trip.progress, agent.gathered) =
+                (TripState::Moving, Default::default(), None);
+        }
+        let gathered = agent.gathered.map(|(goal, left)| (goal, left - self.seconds));
+        agent.gathered = gathered.filter(|&(goal, left)| left > 0.0 && Some(goal) != aim.goal());
+        if !walls.is_open(agent.at) {
+            trip.plan = None;
+            agent.route.clear();
+            return None;
+        }
+        let follower = RouteFollower {
+            walls,
+            arrival,
+            discs: &self.scratch.discs,
+            disc,
+            seconds: self.seconds,
+        };
+        Some(follower.update(agent).is_some())
+    }
+
+    fn plan(&mut self, position: usize) -> Option<()> {
+        let index = self.scratch.discs.all[position].agent as usize;
+        let agent = &self.agents[index];
+        let &Trip { aim, target, .. } = agent.active_trip()?;
+        let walls = Walls::new(self.terrain, agent.radius)?;
+        let arrival = Arrival::new(walls, aim, target, self.agents);
+        let agent = &mut self.agents[index];
+        let journey = Journey { walls, from: agent.track(walls), aim, arrival };
+        match self.scratch.planner.plan(journey, &mut agent.route) {
+            Ok(finish) => {
+                agent.trip.as_mut()?.plan = Some(Plan {
+                    target_at: target.at.into(),
+                    finish,
+                    checked_at: self.terrain.change_count(),
+                    is_detour: false,
+                    passed: None,
+                    review_in: REVIEW_SECONDS,
+                });
+            }
+            Err(failure) => agent.finish(Some(failure)),
+        }
+        Some(())
+    }
+
+    fn set_heading(&mut self, position: usize) -> Option<()> {
+        let disc = &mut self.scratch.discs.all[position];
+        let agent = &mut self.agents[disc.agent as usize];
+        disc.stance = stance_of(agent, self.scratch.bodies[disc.agent as usize].as_ref()?);
+        let Some(trip) = agent.active_trip() else {
+            (agent.wanted, agent.course, disc.course) = Default::default();
+            return None;
+        };
+        let (level, speed) = if let Aim::Dash { direction, left, speed } = trip.aim {
+            (disc.heading, disc.left) = (Vec2::from(direction).unit(), left);
+            (Pressure::DASHING, speed)
+        } else {
+            let walls = Walls::new(self.terrain, disc.radius)?;
+            let track = agent.track(walls);
+            disc.heading = (agent.route.last()?.at - track).unit();
+            disc.left = agent.route_left();
+            disc.is_impatient = trip.progress.impatience_left > 0.0;
+            let is_held_up = trip.progress.waited > 0.15;
+            disc.is_in_gap = walls.is_narrower(track, disc.heading, GAP_RADII * disc.radius);
+            if disc.is_in_gap {
+                agent.precedence_left = PRECEDENCE_SECONDS;
+            } else if !is_held_up {
+                agent.precedence_left = (agent.precedence_left - self.seconds).max(0.0);
+            }
+            disc.has_precedence = disc.stance == Stance::Walking && agent.precedence_left > 0.0;
+            let base = if disc.has_precedence { Pressure::PRECEDENCE } else { Pressure::WALKING };
+            let level = match disc.stance {
+                Stance::Walking if disc.is_impatient => {
+                    base + Pressure::IMPATIENCE + 1.0 / (1.0 + disc.left)
+                }
+                Stance::Walking => base,
+                _ => 0.0,
+            };
+            (level, disc.speed / f64::from(self.terrain.grid().cost(agent.at.tile())))
+        };
+        if level > 0.0 {
+            disc.pressure = disc.pressure.max(Pressure::new(level));
+        }
+        agent.wanted = disc.heading * speed;
+        Some(())
+    }
+}
+
+struct RouteFollower<'a> {
+    walls: Walls<'a>,
+    arrival: Arrival<'a>,
+    discs: &'a Discs,
+    disc: &'a Disc,
+    seconds: f64,
+}
+
+impl RouteFollower<'_> {
+    /// Drops the corners that are behind or can be cut. Returns `None` if a new route is needed.
+    fn update(&self, agent: &mut Agent) -> Option<()> {
+        let (walls, at, real_at) = (self.walls, agent.track(self.walls), agent.at);
+        let lean = Some(agent.lean).filter(|_| agent.squeeze_left > UNSQUEEZE_SECONDS);
+        let (trip, route) = (agent.trip.as_mut()?, &mut agent.route);
+        let (plan, target) = (trip.plan.as_mut()?, Vec2::from(trip.target.at));
+        let drift = target.distance(plan.target_at);
+        let has_map_changed = plan.checked_at != walls.terrain.change_count();
+        let has_drifted = drift > (MAX_TARGET_DRIFT * at.distance(target)).max(0.5);
+        if has_map_changed || has_drifted || plan.finish == Finish::Leg {
+            trip.progress.least_left = None;
+        }
+        (!has_drifted).then_some(())?;
+        if plan.finish == Finish::Target {
+            let before = route.get(1).map_or(at, |corner| corner.at);
+            route.first_mut()?.at = self.arrival.target_from(before);
+        }
+        if has_map_changed {
+            let (is_partial, legs) = (plan.finish != Finish::Target, route.windows(2));
+            // The last leg may lead into a building, or across water.
+            let mut legs = legs.skip(usize::from(!is_partial && !walls.is_open(route.first()?.at)));
+            let is_intact =
+                legs.all(|leg| walls.is_open(leg[0].at) && walls.is_passable(leg[1].at, leg[0].at));
+            (is_intact
+                && !is_partial
+                && walls.is_open(route.last()?.at)
+                && walls.is_passable(at, route.last()?.at))
+            .then_some(())?;
+            plan.checked_at = walls.terrain.change_count();
+        }
+
+        plan.review_in -= self.seconds;
+        let is_due = plan.review_in <= 0.0;
+        while let [.., after, next] = route[..] {
+            let distance = at.distance(next.at);
+            let can_cut = || {
+                let by_corner = walls.line_cost(at, next.at) + walls.line_cost(next.at, after.at);
+                let is_beside = distance < 0.1 + walls.radius && !plan.is_detour;
+                // One that keeps to the outside of a bend leaves the inside to those who come.
+                let is_outside = lean.is_some_and(|it| it.dot((after.at - next.at).unit()) < -0.5);
+                // One on the inside has to be past the corner itself.
+                let is_round =
+                    || walls.is_sweep_clear(real_at, after.at, 0.9 * walls.squeezed_clearance());
+                !(is_outside && distance > 0.15)
+                    && (lean.is_none() || is_round())
+                    && (walls.is_clear(at, after.at)
+                        || (is_beside && walls.is_passable(at, after.at)))
+                    && walls.line_cost(at, after.at) <= by_corner + 1e-6
+                    && (plan.finish != Finish::Leg || leads_away(target, at, after.at))
+                    && (!plan.is_detour || self.discs.barring(self.disc, at, after.at).is_none())
+            };
+            if distance > 1e-6 && !((is_due || distance < 1.0 + walls.radius) && can_cut()) {
+                break;
+            }
+            plan.passed = route.pop();
+        }
+        let next = route.last()?.at;
+        if is_due {
+            plan.review_in = REVIEW_SECONDS;
+            let is_in_sight = |to: Vec2| {
+                let ahead = at + (to - at).at_most(REVIEW_TILES);
+                walls.is_passable(at, ahead) && (ahead == to || walls.is_open(ahead))
+            };
+            if !is_in_sight(next) {
+                route.push(plan.passed.take().filter(|corner| is_in_sight(corner.at))?);
+            }
+        }
+        if route.len() == 1 && at.distance(next) <= 1e-6 {
+            let Finish::Nearest(failure) = plan.finish else { return None };
+            // The target may have come within reach since.
+            (drift == 0.0 || failure.is_none()).then_some(())?;
+            agent.finish(failure);
+        }
+        Some(())
+    }
+}

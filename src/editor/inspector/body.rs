@@ -1,0 +1,90 @@
+//! The rows of an actor kind that say how much room it takes.
+
+use adjutant_core::model::{ActorKind, BodyShape, Choice, Footprint, Type, limits};
+use egui::Ui;
+
+use crate::editor::form::Form;
+use crate::editor::widgets::{self, FieldPath, row};
+
+/// The choices exclude each other, so the window cannot make a kind that has two of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Shape {
+    Point,
+    Body,
+    Footprint,
+    Bodiless,
+}
+
+impl Choice for Shape {
+    const ALL: &'static [Self] = &[Self::Body, Self::Footprint, Self::Point, Self::Bodiless];
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Point => "No body",
+            Self::Body => "Round body",
+            Self::Footprint => "Footprint",
+            Self::Bodiless => "Not on the map",
+        }
+    }
+
+    fn help(self) -> &'static str {
+        match self {
+            Self::Point => {
+                "It has a position, but no size. Others walk through it, unless it blocks."
+            }
+            Self::Body => {
+                "Bodies cannot overlap, so they queue at doors and surround their targets."
+            }
+            Self::Footprint => "It stands on a rectangle of tiles, as a building does.",
+            Self::Bodiless => "It has no position, like a squad or a director.",
+        }
+    }
+}
+
+pub fn body_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
+    let earlier = match kind {
+        ActorKind { body: Some(_), .. } => Shape::Body,
+        ActorKind { footprint: Some(_), .. } => Shape::Footprint,
+        ActorKind { bodiless: true, .. } => Shape::Bodiless,
+        _ => Shape::Point,
+    };
+    let mut shape = earlier;
+    let field = if shape == Shape::Bodiless { "bodiless" } else { "body" };
+    row(ui, FieldPath::Exact(field), "Shape", shape.help(), |ui| {
+        widgets::choice_ui(ui, &mut shape)
+    });
+    if shape != earlier {
+        kind.body = (shape == Shape::Body).then(|| form.project.usual_body(kind));
+        kind.footprint = (shape == Shape::Footprint).then_some(Footprint(2, 2));
+        kind.bodiless = shape == Shape::Bodiless;
+        kind.blocks = shape == Shape::Footprint
+            || (kind.blocks && shape == Shape::Point && earlier != Shape::Footprint);
+    }
+
+    if let Some(BodyShape { radius, when }) = &mut kind.body {
+        let help = "A radius above 0.5 does not fit through a gap of one tile.";
+        row(ui, "body.radius", "Radius", help, |ui| {
+            widgets::bounded_number_ui(ui, radius, *limits::BODY_RADIUS.start(), " tiles")
+        });
+        let help = "Otherwise others walk through it, as they should once it has fallen.";
+        row(ui, "body.when", "Solid while", help, |ui| form.expr_ui(ui, when, Type::Bool));
+    }
+    if let Some(Footprint(width, height)) = &mut kind.footprint {
+        let help =
+            "An actor's position is the top left tile. Distances are measured to the nearest.";
+        row(ui, "footprint", "Size", help, |ui| {
+            for (side, suffix) in [(width, " wide"), (height, " high")] {
+                let mut tiles = u32::from(*side);
+                if widgets::count_ui(ui, &mut tiles, 1, suffix).changed() {
+                    *side = tiles.min(limits::FOOTPRINT_SIDE.into()) as u16;
+                }
+            }
+        });
+    }
+    if shape != Shape::Bodiless || kind.blocks {
+        let help = "Nothing passes or sees through it. A unit that blocks is never pushed aside.";
+        row(ui, "blocks", "Blocks", help, |ui| {
+            widgets::switch_ui(ui, &mut kind.blocks, "Blocks its tiles")
+        });
+    }
+}

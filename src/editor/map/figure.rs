@@ -1,0 +1,52 @@
+//! The size at which an actor is drawn, in Play and in Edit alike.
+
+use adjutant_core::model::{ActorKind, Extent, Footprint, Location};
+use egui::{Rect, Vec2};
+
+use super::camera::Projection;
+
+/// The share of a tile that an object leaves free on each side.
+const OBJECT_MARGIN: f32 = 0.02;
+
+#[derive(Clone, Copy)]
+pub enum Figure {
+    /// A body is drawn at its true radius, in tiles.
+    Body(f64),
+    /// A unit with no body has no size, so it is drawn at one that is easy to see.
+    Token,
+    Tiles(Footprint),
+}
+
+impl Figure {
+    pub fn of(kind: &ActorKind) -> Self {
+        match kind.radius() {
+            Some(radius) => Self::Body(radius),
+            None if kind.default_command.is_some() && kind.footprint.is_none() => Self::Token,
+            None => Self::Tiles(kind.valid_footprint()),
+        }
+    }
+
+    pub fn is_round(self) -> bool {
+        !matches!(self, Self::Tiles(_))
+    }
+
+    pub fn rect(self, proj: Projection, at: Location) -> Rect {
+        let tile = proj.tile_size;
+        let (center, size) = match self {
+            Self::Body(radius) => (at, Vec2::splat((2.0 * radius as f32 * tile).max(3.0))),
+            Self::Token => (at, Vec2::splat((0.9 * tile).clamp(15.0, 40.0))),
+            Self::Tiles(footprint @ Footprint(width, height)) => {
+                let tiles =
+                    Vec2::new(width.into(), height.into()) - Vec2::splat(2.0 * OBJECT_MARGIN);
+                (Extent { at, footprint }.center(), tiles * tile)
+            }
+        };
+        Rect::from_center_size(proj.to_screen(center), size)
+    }
+}
+
+/// Returns the square in the middle of a rectangle that an icon fills, less a margin.
+pub fn icon_rect(rect: Rect, margin_share: f32) -> Rect {
+    let side = rect.size().min_elem() * (1.0 - 2.0 * margin_share);
+    Rect::from_center_size(rect.center(), Vec2::splat(side))
+}
