@@ -5,7 +5,7 @@
 mod duel;
 #[expect(dead_code, reason = "only its host is wanted")]
 #[path = "../../examples/game_loop.rs"]
-mod game_loop;
+pub mod game_loop;
 
 use std::path::Path;
 use std::sync::Arc;

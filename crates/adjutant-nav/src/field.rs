@@ -133,9 +133,9 @@ impl DistanceField {
         self.marked_count
     }
 
-    /// Returns the next tile of a shortest way from a reached tile to a source. Of equal ways, it
+    /// Returns the next tile of a shortest way from a reached tile to a source, and its distance. Of equal ways, it
     /// takes the one that stays nearest to the straight line to `toward`.
-    pub(super) fn downhill(&self, grid: &Grid, from: Tile, toward: Tile) -> Option<Tile> {
+    pub(super) fn downhill(&self, grid: &Grid, from: Tile, toward: Tile) -> Option<(Tile, Cost)> {
         let index = grid.index(from)?;
         let own = self.cost_at(index)?;
         let is_on_way =
@@ -144,10 +144,11 @@ impl DistanceField {
             u64::from(tile.x.abs_diff(toward.x)).pow(2)
                 + u64::from(tile.y.abs_diff(toward.y)).pow(2)
         };
-        grid.steps_at(index)
+        let ways = grid
+            .steps_at(index)
             .filter(is_on_way)
-            .map(|(next, _)| grid.tile(next))
-            .min_by_key(squared_distance)
+            .map(|(next, step)| (grid.tile(next), Cost(own.0 - step.0)));
+        ways.min_by_key(|(tile, _)| squared_distance(tile))
     }
 
     fn cost_at(&self, index: usize) -> Option<Cost> {

@@ -209,6 +209,11 @@ impl Grid {
         })
     }
 
+    /// Returns whether a tile and the eight around it are all open.
+    pub(super) fn is_open_around(&self, tile: Tile) -> bool {
+        self.index(tile).is_some_and(|index| self.open[index] && self.steps[index] == Steps::ALL)
+    }
+
     pub(super) fn step_masks(&self) -> &[Steps] {
         &self.steps
     }

@@ -56,6 +56,11 @@ impl Router {
         None
     }
 
+    /// Returns how many times the last search reached a tile.
+    pub(super) fn tiles_touched(&self) -> usize {
+        self.touched.len()
+    }
+
     fn relax(&mut self, index: usize, from: usize, cost: Cost, estimate: Cost) {
         self.reached[index] = (cost, from);
         self.touched.push(index);

@@ -10,6 +10,7 @@ use adjutant_core::model::{Extent, Location, Map, TerrainType, WALL, limits};
 
 use self::formation::{BreadthFirst, FormationSearch};
 pub use self::passage::Passage;
+use super::vec2::floor;
 use super::{Area, DistanceField, Grid, Regions, Router, Tile, pockets};
 
 /// How far from an unreachable target a unit looks for a spot within range of it, in tiles.
@@ -19,8 +20,9 @@ pub const MAX_APPROACH_RADIUS: f64 = 24.0;
 const MAX_CACHED_POCKETS: usize = 256;
 
 /// Returns the tile at a location. Whole coordinates are the centers of tiles.
+#[inline]
 pub fn tile_of(at: Location) -> Tile {
-    Tile::new((at.x + 0.5).floor() as i32, (at.y + 0.5).floor() as i32)
+    Tile::new(floor(at.x + 0.5), floor(at.y + 0.5))
 }
 
 /// Returns the location in the middle of a tile.
@@ -38,6 +40,8 @@ pub struct Terrain {
     /// How often a tile has been blocked, so that a walker knows when to check its route.
     times_blocked: u64,
     times_opened: u64,
+    /// How often a tile has changed for bodies.
+    body_changes: u64,
     /// The tiles that are open to sight and to units with no body.
     grid: Arc<Grid>,
     regions: OnceLock<Arc<Regions>>,
@@ -101,6 +105,7 @@ impl Terrain {
             blockers: BTreeMap::new(),
             times_blocked: 0,
             times_opened: 0,
+            body_changes: 0,
             grid: Arc::new(grid),
             regions: OnceLock::new(),
             passages: Vec::new(),
@@ -138,9 +143,17 @@ impl Terrain {
             || self.blockers.get(&tile).is_some_and(|it| it.buildings == 0 && !self.is_wall(tile))
     }
 
-    /// Continues the counts of a saved run, against which its routes were checked.
-    pub(super) fn restore_counts(&mut self, times_blocked: u64, times_opened: u64) {
-        (self.times_blocked, self.times_opened) = (times_blocked, times_opened);
+    pub(super) fn body_changes(&self) -> u64 {
+        self.body_changes
+    }
+
+    /// Returns the counts of changes, against which routes are checked.
+    pub(super) fn counts(&self) -> [u64; 3] {
+        [self.times_blocked, self.times_opened, self.body_changes]
+    }
+
+    pub(super) fn set_counts(&mut self, counts: [u64; 3]) {
+        [self.times_blocked, self.times_opened, self.body_changes] = counts;
     }
 
     pub fn regions(&self) -> &Regions {
@@ -217,28 +230,24 @@ impl Terrain {
         let was_open_to_bodies = self.is_open_to_bodies(tile);
         change(self);
         let is_open = !self.is_wall(tile) && !self.blockers.contains_key(&tile);
-        let has_changed = is_open != self.grid.is_open(tile);
-        if has_changed {
+        if is_open != self.grid.is_open(tile) {
             Arc::make_mut(&mut self.grid).set_open(tile, is_open);
             if let Some(regions) = self.regions.get_mut() {
                 Arc::make_mut(regions).update(&self.grid, tile);
             }
+            self.times_blocked += u64::from(!is_open);
+            self.times_opened += u64::from(is_open);
             lock(&self.scratch.pockets).clear();
             lock(&self.scratch.formation).take();
         }
-        let is_open_to_bodies = self.is_open_to_bodies(tile);
-        if is_open_to_bodies != was_open_to_bodies {
+        if self.is_open_to_bodies(tile) != was_open_to_bodies {
             let mut passages = std::mem::take(&mut self.passages);
             for passage in &mut passages {
                 Arc::make_mut(passage).update(tile, |tile| self.is_open_to_bodies(tile));
             }
             self.passages = passages;
-        } else if !has_changed {
-            return;
+            self.body_changes += 1;
         }
-        let has_opened = if has_changed { is_open } else { is_open_to_bodies };
-        self.times_blocked += u64::from(!has_opened);
-        self.times_opened += u64::from(has_opened);
     }
 
     pub fn connects(&self, from: Tile, to: Tile) -> bool {

@@ -65,6 +65,18 @@ impl Vec2 {
     }
 }
 
+/// Rounds down. On x86-64, `f64::floor` is a call into the C library, and far slower.
+#[inline]
+pub fn floor(value: f64) -> i32 {
+    let whole = value as i32;
+    whole.saturating_sub((value < f64::from(whole)).into())
+}
+
+#[inline]
+pub fn ceil(value: f64) -> i32 {
+    floor(-value).saturating_neg()
+}
+
 impl From<Location> for Vec2 {
     fn from(at: Location) -> Self {
         Self(at.x, at.y)

@@ -9,7 +9,6 @@ use super::steering::View;
 use crate::vec2::Vec2;
 
 /// Distances between two centers, as shares of the sum of the radii.
-pub const OVERLAPPING: f64 = 0.9;
 const PRESSING: f64 = 0.91;
 const SQUEEZING: f64 = 0.93;
 const RESTING: f64 = 0.985;
@@ -61,10 +60,11 @@ impl Contacts {
         self.limits.clear();
         for (position, other) in near.iter().enumerate() {
             let (offset, room) = (own.at - other.at, own.radius + other.radius);
-            let distance = offset.length();
-            if distance >= room + intent.max_length || distance < OVERLAPPING * room {
+            let (squared, reach) = (offset.length_squared(), room + intent.max_length);
+            if squared >= reach * reach || own.overlaps(other) {
                 continue;
             }
+            let distance = offset.length();
             let normal = offset * (1.0 / distance);
             let full = if own.is_squeezing && other.is_squeezing { SQUEEZING } else { 1.0 };
             let share = if other.has_right_of_way(own) {
@@ -148,8 +148,7 @@ impl Contacts {
 
 /// Returns the step that takes a body out of those that it overlaps, if it overlaps any.
 pub fn parting_step(own: &Disc, near: &[Disc], max_length: f64, seed: u64) -> Option<Vec2> {
-    let is_overlapped =
-        |other: &Disc| own.at.distance(other.at) < OVERLAPPING * (own.radius + other.radius);
+    let is_overlapped = |other: &Disc| own.overlaps(other);
     near.iter().any(is_overlapped).then(|| {
         let pushes = near.iter().filter(|it| is_overlapped(it)).map(|other| {
             let (offset, room) = (own.at - other.at, own.radius + other.radius);

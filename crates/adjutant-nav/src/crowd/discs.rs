@@ -4,13 +4,15 @@ use adjutant_core::{ActorId, Goal};
 use rustc_hash::FxHashMap;
 
 use super::agent::Pressure;
-use crate::vec2::Vec2;
+use crate::vec2::{Vec2, floor};
 use crate::{Area, Tile};
 
 /// The side of a cell of the index, in tiles.
 const CELL_SIDE: f64 = 2.0;
 /// No body moves further than this in one step, so the index is never more out of date.
 pub const MAX_STEP: f64 = 0.375;
+/// Two bodies overlap if their centers are nearer than this share of their radii.
+const OVERLAPPING: f64 = 0.9;
 /// Two headings whose dot product is below this meet head-on.
 pub const HEAD_ON: f64 = -0.3;
 
@@ -57,6 +59,11 @@ pub struct Disc {
 impl Disc {
     pub fn is_under_way(&self) -> bool {
         matches!(self.stance, Stance::Walking | Stance::Waiting | Stance::Dashing)
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let least = OVERLAPPING * (self.radius + other.radius);
+        (self.at - other.at).length_squared() < least * least
     }
 
     pub fn is_after(&self, other: &Self) -> bool {
@@ -207,5 +214,5 @@ pub fn is_in_the_way(walker: &Disc, other: &Disc, from: Vec2, to: Vec2) -> bool 
 }
 
 fn cell_of(at: Vec2) -> Tile {
-    Tile::new((at.0 / CELL_SIDE).floor() as i32, (at.1 / CELL_SIDE).floor() as i32)
+    Tile::new(floor(at.0 / CELL_SIDE), floor(at.1 / CELL_SIDE))
 }

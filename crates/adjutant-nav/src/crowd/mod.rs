@@ -11,6 +11,8 @@ mod contact;
 mod detour;
 mod discs;
 mod fields;
+mod following;
+mod hub;
 mod moving;
 mod planner;
 mod progress;
@@ -184,7 +186,7 @@ impl Crowd {
 
     /// Returns how many tiles and points have been searched for routes and detours, for benchmarks.
     pub fn search_work(&self) -> usize {
-        self.scratch.planner.fields.tiles_flooded() + self.scratch.detours.work
+        self.scratch.planner.tiles_searched() + self.scratch.detours.work
     }
 
     /// Moves all bodies for one tick.

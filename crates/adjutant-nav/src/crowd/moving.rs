@@ -5,7 +5,7 @@ use adjutant_core::runtime::movement::DISTANCE_EPSILON;
 
 use super::agent::{Aim, Finish, Pressure, Trip};
 use super::arrival::{Arrival, TOUCHING};
-use super::contact::{Intent, OVERLAPPING, Outcome, parting_step};
+use super::contact::{Intent, Outcome, parting_step};
 use super::discs::{Disc, MAX_STEP, Stance};
 use super::steering::{Course, LOOK_AHEAD, SQUEEZE_SECONDS, UNSQUEEZE_SECONDS, View};
 use super::walls::Walls;
@@ -47,8 +47,7 @@ impl Step<'_> {
                 .filter(|it| it.agent != own.agent);
             near.clear();
             near.extend(others.take_while(|it| {
-                let least = OVERLAPPING * (own.radius + it.radius);
-                overlaps += usize::from((own.at - it.at).length_squared() < least * least);
+                overlaps += usize::from(own.overlaps(it));
                 overlaps <= MAX_OVERLAPS
             }));
             if let Some(walls) = Walls::new(self.terrain, own.radius) {

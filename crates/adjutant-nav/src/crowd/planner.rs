@@ -9,17 +9,14 @@ use adjutant_core::MoveFailure;
 use super::agent::{Aim, Finish, Waypoint};
 use super::arrival::Arrival;
 use super::fields::FieldCache;
-use super::taut::{pull_taut, write_route};
+use super::hub::Hub;
+use super::taut::{descend, extend_route, pull_taut, trace_nodes, write_route};
 use super::walls::Walls;
 use crate::flee::EscapeSearch;
 use crate::terrain::MAX_APPROACH_RADIUS;
 use crate::vec2::Vec2;
-use crate::{Area, Tile};
+use crate::{Area, Router, Tile};
 
-/// A body shares another's destination if that is within this share of the distance to it.
-const SHARED_SPREAD: f64 = 0.25;
-/// A body takes another's route if that is at most this much longer than its own, in tiles.
-const SHARED_SLACK: f64 = 1.0;
 /// How many of a step's latest destinations can be shared.
 const MAX_HUBS: usize = 4;
 
@@ -39,18 +36,12 @@ pub struct Planner {
     /// How many hubs this step has made.
     hub_count: usize,
     escape: EscapeSearch,
+    router: Router,
+    /// How many tiles the router has searched so far.
+    routed_tiles: usize,
     nodes: Vec<Tile>,
     /// The places of a path, each with the cost from there on.
     path: Vec<Waypoint>,
-}
-
-/// An open place that a field spreads from, and the latest route that was found to it.
-#[derive(Debug, Default)]
-struct Hub {
-    radius: f64,
-    node: Option<Tile>,
-    at: Vec2,
-    route: Vec<Waypoint>,
 }
 
 impl Planner {
@@ -90,15 +81,38 @@ impl Planner {
 
         let start = start()?;
         let finish = self.list_nearest(journey, start);
-        let sources = std::mem::take(&mut self.nodes);
-        self.descend(journey, start, &sources);
-        self.nodes = sources;
+        let field = self.fields.get(passage, &self.nodes);
+        descend(walls, field, (from, start), target.tile(), |_| false, &mut self.path);
         pull_taut(walls, &mut self.path, |_, _| true);
         if let Some(last) = self.path.last().filter(|_| finish == Finish::Target) {
             self.path.push(Waypoint { at: arrival.target_from(last.at), beyond: 0.0 });
         }
         write_route(walls, &self.path, route);
         Ok(finish)
+    }
+
+    /// Leads a body that was pushed behind a wall back to its next waypoint.
+    pub fn rejoin(
+        &mut self,
+        walls: Walls<'_>,
+        from: Vec2,
+        route: &mut Vec<Waypoint>,
+    ) -> Option<()> {
+        let next = *route.last().filter(|next| walls.is_open(next.at))?;
+        let (start, goal) = (walls.node_near(from)?, walls.node_near(next.at)?);
+        walls.passage.connects(start, goal).then_some(())?;
+        self.router.find(walls.passage.grid(), start, &[goal], &mut self.nodes)?;
+        self.routed_tiles += self.router.tiles_touched();
+        trace_nodes(walls, (from, start), &self.nodes, &mut self.path);
+        self.path.push(Waypoint { at: next.at, beyond: self.path.last()?.beyond - 1.0 });
+        pull_taut(walls, &mut self.path, |_, _| true);
+        self.path.pop();
+        extend_route(walls, &self.path, route);
+        Some(())
+    }
+
+    pub fn tiles_searched(&self) -> usize {
+        self.fields.tiles_flooded() + self.routed_tiles
     }
 
     fn plan_by_hub(
@@ -109,37 +123,15 @@ impl Planner {
         route: &mut Vec<Waypoint>,
     ) {
         let Journey { walls, from, .. } = journey;
-        let is_shared = |hub: &Hub| {
-            hub.radius == walls.radius
-                && hub.node.is_some_and(|node| walls.passage.connects(start, node))
-                && hub.at.distance(end) <= SHARED_SPREAD * from.distance(end)
-                && (hub.at == end || is_direct(walls, hub.at, end))
-        };
+        let is_shared = |hub: &Hub| hub.serves(walls, (from, start), end);
         let shared = self.hubs[..self.hub_count.min(MAX_HUBS)].iter().position(is_shared);
-        let slot = shared.unwrap_or(self.hub_count % MAX_HUBS);
-        let mut hub = std::mem::take(&mut self.hubs[slot]);
+        let hub = &mut self.hubs[shared.unwrap_or(self.hub_count % MAX_HUBS)];
         if shared.is_none() {
             self.hub_count += 1;
-            (hub.radius, hub.node, hub.at) = (walls.radius, Some(node), end);
-            hub.route.clear();
+            hub.reset(walls, node, end);
         }
-
-        let sources = hub.node.as_slice();
-        let field = self.fields.get(walls.passage, sources);
-        let shortest =
-            field.reach(walls.passage.grid(), start, f64::MAX).unwrap_or_default().tiles();
-        let is_joinable = |corner: &Waypoint| {
-            walls.line_cost(from, corner.at) + corner.beyond <= shortest + SHARED_SLACK
-                && walls.is_clear(from, corner.at)
-        };
-        let joined = hub.route.iter().rev().take(2).position(is_joinable);
-        if joined.is_none() {
-            self.descend(journey, start, sources);
-            self.path.push(Waypoint { at: hub.at, beyond: 0.0 });
-            pull_taut(walls, &mut self.path, |_, _| true);
-            write_route(walls, &self.path, &mut hub.route);
-        }
-        route.extend(&hub.route[..hub.route.len() - joined.unwrap_or(0)]);
+        let field = self.fields.get(walls.passage, &[hub.node]);
+        hub.find_route(walls, field, (from, start), &mut self.path, route);
         if hub.at != end {
             let corner = route.get(1).map_or(from, |it| it.at);
             if is_direct(walls, corner, end) {
@@ -147,7 +139,6 @@ impl Planner {
             }
             route.insert(0, Waypoint { at: end, beyond: 0.0 });
         }
-        self.hubs[slot] = hub;
     }
 
     /// Lists the nodes from which an unreachable target is in range, or else the nearest to it.
@@ -191,22 +182,6 @@ impl Planner {
         )
     }
 
-    /// Fills `path` with the body's place, and the nodes from `start` to the nearest source.
-    fn descend(&mut self, journey: Journey<'_>, start: Tile, sources: &[Tile]) {
-        let (passage, grid) = (journey.walls.passage, journey.walls.passage.grid());
-        let field = self.fields.get(passage, sources);
-        let length = field.reach(grid, start, f64::MAX).unwrap_or_default().tiles();
-        let lead_in = journey.walls.line_cost(journey.from, passage.center(start));
-        self.path.clear();
-        self.path.push(Waypoint { at: journey.from, beyond: length + lead_in });
-        let toward = sources.first().copied().unwrap_or(start);
-        let nodes = std::iter::successors(Some(start), |&node| field.downhill(grid, node, toward));
-        self.path.extend(nodes.map(|node| Waypoint {
-            at: passage.center(node),
-            beyond: field.distance_to(grid, node).unwrap_or_default().tiles(),
-        }));
-    }
-
     fn plan_flight(
         &mut self,
         journey: Journey<'_>,
@@ -229,16 +204,7 @@ impl Planner {
         if self.nodes.is_empty() && !arrival.holds_at(passage.center(start)) {
             return Err(MoveFailure::NoPath);
         }
-        self.nodes.push(start);
-        let places =
-            [from].into_iter().chain(self.nodes.iter().rev().map(|&it| passage.center(it)));
-        self.path.clear();
-        let mut previous = from;
-        let mut beyond = 0.0;
-        self.path.extend(places.map(|at| {
-            beyond -= walls.line_cost(std::mem::replace(&mut previous, at), at);
-            Waypoint { at, beyond }
-        }));
+        trace_nodes(walls, (from, start), &self.nodes, &mut self.path);
         pull_taut(walls, &mut self.path, |from, to| leads_away(threat, from, to));
         write_route(walls, &self.path, route);
         Ok(Finish::Leg)
@@ -251,6 +217,6 @@ pub fn leads_away(threat: Vec2, from: Vec2, to: Vec2) -> bool {
 }
 
 /// Returns whether no way can be better than the straight one.
-fn is_direct(walls: Walls<'_>, from: Vec2, to: Vec2) -> bool {
+pub fn is_direct(walls: Walls<'_>, from: Vec2, to: Vec2) -> bool {
     walls.is_clear(from, to) && walls.line_cost(from, to) <= from.distance(to)
 }

@@ -122,6 +122,15 @@ impl Step<'_> {
         let (plan, end) = (plan?, agent.route.first()?.at);
         (progress.search_in <= 0.0 && walker.stance != Stance::Firm).then_some(())?;
 
+        // With nobody standing near, a detour would be the route that it has.
+        let mut near = discs.near(walker.at, walker.radius + 2.0 * LOOK_AHEAD);
+        if progress.blocked.is_none()
+            && !near.any(|it| it.agent != walker.agent && walker.is_barred_by(it))
+        {
+            self.agents[walker.agent as usize].trip.as_mut()?.progress.search_in = SEARCH_SECONDS;
+            return None;
+        }
+
         let walls = Walls::new(self.terrain, walker.radius)?;
         let mut arrival = Arrival::new(walls, aim, target, self.agents);
         if let Finish::Nearest(_) = plan.finish {

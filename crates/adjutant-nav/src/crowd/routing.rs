@@ -2,21 +2,15 @@
 
 use adjutant_core::MoveFailure;
 
-use super::agent::{Agent, Aim, Finish, Plan, Pressure, Trip, TripState};
+use super::agent::{Agent, Aim, Plan, Pressure, Trip, TripState};
 use super::arrival::Arrival;
-use super::discs::{Disc, Discs, Stance};
-use super::planner::{Journey, leads_away};
-use super::steering::UNSQUEEZE_SECONDS;
+use super::discs::Stance;
+use super::following::{REVIEW_SECONDS, RouteFollower};
+use super::planner::Journey;
 use super::walls::Walls;
 use super::{Step, stance_of};
 use crate::vec2::Vec2;
 
-/// How often a walker that is far from its next corner checks what is in sight.
-const REVIEW_SECONDS: f64 = 0.3;
-/// How far ahead it checks that it has not been pushed behind a wall, in tiles.
-const REVIEW_TILES: f64 = 3.0;
-/// A route is made anew when its target has moved by this share of the distance to it.
-const MAX_TARGET_DRIFT: f64 = 0.2;
 /// A gap is narrower than this many radii.
 const GAP_RADII: f64 = 4.2;
 /// How long a body keeps its precedence after a gap, not counting the time that it is held up.
@@ -113,7 +107,7 @@ impl Step<'_> {
             disc,
             seconds: self.seconds,
         };
-        Some(follower.update(agent).is_some())
+        Some(follower.update(agent, &mut self.scratch.planner).is_some())
     }
 
     fn plan(&mut self, position: usize) -> Option<()> {
@@ -129,7 +123,7 @@ impl Step<'_> {
                 agent.trip.as_mut()?.plan = Some(Plan {
                     target_at: target.at.into(),
                     finish,
-                    checked_at: self.terrain.change_count(),
+                    checked_at: self.terrain.body_changes(),
                     is_detour: false,
                     passed: None,
                     review_in: REVIEW_SECONDS,
@@ -179,92 +173,6 @@ impl Step<'_> {
             disc.pressure = disc.pressure.max(Pressure::new(level));
         }
         agent.wanted = disc.heading * speed;
-        Some(())
-    }
-}
-
-struct RouteFollower<'a> {
-    walls: Walls<'a>,
-    arrival: Arrival<'a>,
-    discs: &'a Discs,
-    disc: &'a Disc,
-    seconds: f64,
-}
-
-impl RouteFollower<'_> {
-    /// Drops the corners that are behind or can be cut. Returns `None` if a new route is needed.
-    fn update(&self, agent: &mut Agent) -> Option<()> {
-        let (walls, at, real_at) = (self.walls, agent.track(self.walls), agent.at);
-        let lean = Some(agent.lean).filter(|_| agent.squeeze_left > UNSQUEEZE_SECONDS);
-        let (trip, route) = (agent.trip.as_mut()?, &mut agent.route);
-        let (plan, target) = (trip.plan.as_mut()?, Vec2::from(trip.target.at));
-        let drift = target.distance(plan.target_at);
-        let has_map_changed = plan.checked_at != walls.terrain.change_count();
-        let has_drifted = drift > (MAX_TARGET_DRIFT * at.distance(target)).max(0.5);
-        if has_map_changed || has_drifted || plan.finish == Finish::Leg {
-            trip.progress.least_left = None;
-        }
-        (!has_drifted).then_some(())?;
-        if plan.finish == Finish::Target {
-            let before = route.get(1).map_or(at, |corner| corner.at);
-            route.first_mut()?.at = self.arrival.target_from(before);
-        }
-        if has_map_changed {
-            let (is_partial, legs) = (plan.finish != Finish::Target, route.windows(2));
-            // The last leg may lead into a building, or across water.
-            let mut legs = legs.skip(usize::from(!is_partial && !walls.is_open(route.first()?.at)));
-            let is_intact =
-                legs.all(|leg| walls.is_open(leg[0].at) && walls.is_passable(leg[1].at, leg[0].at));
-            (is_intact
-                && !is_partial
-                && walls.is_open(route.last()?.at)
-                && walls.is_passable(at, route.last()?.at))
-            .then_some(())?;
-            plan.checked_at = walls.terrain.change_count();
-        }
-
-        plan.review_in -= self.seconds;
-        let is_due = plan.review_in <= 0.0;
-        while let [.., after, next] = route[..] {
-            let distance = at.distance(next.at);
-            let can_cut = || {
-                let by_corner = walls.line_cost(at, next.at) + walls.line_cost(next.at, after.at);
-                let is_beside = distance < 0.1 + walls.radius && !plan.is_detour;
-                // One that keeps to the outside of a bend leaves the inside to those who come.
-                let is_outside = lean.is_some_and(|it| it.dot((after.at - next.at).unit()) < -0.5);
-                // One on the inside has to be past the corner itself.
-                let is_round =
-                    || walls.is_sweep_clear(real_at, after.at, 0.9 * walls.squeezed_clearance());
-                !(is_outside && distance > 0.15)
-                    && (lean.is_none() || is_round())
-                    && (walls.is_clear(at, after.at)
-                        || (is_beside && walls.is_passable(at, after.at)))
-                    && walls.line_cost(at, after.at) <= by_corner + 1e-6
-                    && (plan.finish != Finish::Leg || leads_away(target, at, after.at))
-                    && (!plan.is_detour || self.discs.barring(self.disc, at, after.at).is_none())
-            };
-            if distance > 1e-6 && !((is_due || distance < 1.0 + walls.radius) && can_cut()) {
-                break;
-            }
-            plan.passed = route.pop();
-        }
-        let next = route.last()?.at;
-        if is_due {
-            plan.review_in = REVIEW_SECONDS;
-            let is_in_sight = |to: Vec2| {
-                let ahead = at + (to - at).at_most(REVIEW_TILES);
-                walls.is_passable(at, ahead) && (ahead == to || walls.is_open(ahead))
-            };
-            if !is_in_sight(next) {
-                route.push(plan.passed.take().filter(|corner| is_in_sight(corner.at))?);
-            }
-        }
-        if route.len() == 1 && at.distance(next) <= 1e-6 {
-            let Finish::Nearest(failure) = plan.finish else { return None };
-            // The target may have come within reach since.
-            (drift == 0.0 || failure.is_none()).then_some(())?;
-            agent.finish(failure);
-        }
         Some(())
     }
 }

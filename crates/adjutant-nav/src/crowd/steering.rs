@@ -14,6 +14,8 @@ pub const SQUEEZE_SECONDS: f64 = 0.9;
 pub const UNSQUEEZE_SECONDS: f64 = 0.5;
 /// Bodies aim to pass each other at this share of their radii.
 const PASSING: f64 = 1.04;
+/// A path that keeps this share only grazes a body, and sliding along it is enough.
+const GRAZING: f64 = 0.94;
 /// How many bodies in a row a walker goes around by sight. For more, it searches for a detour.
 const MAX_DEFLECTIONS: usize = 6;
 /// The cosines of the sharpest turns around a firm body, and around a friend that would make way.
@@ -221,12 +223,12 @@ impl View<'_> {
         let hits = self.near.iter().filter_map(|other| {
             let (offset, room) = (other.at - self.own.at, other.radius + self.own.radius);
             let (ahead, across) = (offset.dot(direction), direction.cross(offset));
-            let room = (0.94 * room).min(offset.length() - 1e-6);
-            if ahead <= 0.0 || across.abs() >= room || !obstacles(other) {
+            if ahead <= 0.0 || across.abs() >= GRAZING * room || !obstacles(other) {
                 return None;
             }
-            let distance = ahead - (room * room - across * across).sqrt();
-            (distance < reach).then_some((distance, other))
+            let room = (GRAZING * room).min(offset.length() - 1e-6);
+            let distance = ahead - (room * room - across * across).max(0.0).sqrt();
+            (across.abs() < room && distance < reach).then_some((distance, other))
         });
         hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, other)| other)
     }
@@ -244,6 +246,9 @@ impl View<'_> {
     /// Returns whether the body is about to pass another where the two do not fit side by side.
     fn meets_in_narrows(&self, other: &Disc) -> bool {
         let own = self.own;
+        if !own.is_in_gap && other.radius <= own.radius {
+            return false;
+        }
         let (offset, room) = (other.at - own.at, other.radius + own.radius);
         let ahead = offset.dot(own.heading);
         let is_met = match other.stance {

@@ -3,9 +3,51 @@
 use super::agent::Waypoint;
 use super::walls::Walls;
 use crate::vec2::Vec2;
+use crate::{DistanceField, Tile};
 
 /// A straight line may cost this much more than the path that it replaces, in tiles.
 const COST_SLACK: f64 = 0.05;
+
+/// Fills `path` with a body's place, and the nodes from its own down a field. It ends at a source
+/// or where `stops_at` says so, and returns that node.
+pub fn descend(
+    walls: Walls<'_>,
+    field: &mut DistanceField,
+    (from, start): (Vec2, Tile),
+    toward: Tile,
+    stops_at: impl Fn(Tile) -> bool,
+    path: &mut Vec<Waypoint>,
+) -> Tile {
+    let (passage, grid) = (walls.passage, walls.passage.grid());
+    let length = field.reach(grid, start, f64::MAX).unwrap_or_default().tiles();
+    path.clear();
+    path.push(Waypoint { at: from, beyond: length + walls.line_cost(from, passage.center(start)) });
+    let (mut node, mut beyond) = (start, length);
+    loop {
+        path.push(Waypoint { at: passage.center(node), beyond });
+        match field.downhill(grid, node, toward).filter(|_| !stops_at(node)) {
+            Some((next, cost)) => (node, beyond) = (next, cost.tiles()),
+            None => return node,
+        }
+    }
+}
+
+/// Fills `path` with a body's place, its node, and then `nodes`, which has the next one last.
+pub fn trace_nodes(
+    walls: Walls<'_>,
+    (from, start): (Vec2, Tile),
+    nodes: &[Tile],
+    path: &mut Vec<Waypoint>,
+) {
+    let mut last = Waypoint { at: from, beyond: 0.0 };
+    path.clear();
+    path.push(last);
+    for &node in [&start].into_iter().chain(nodes.iter().rev()) {
+        let at = walls.passage.center(node);
+        last = Waypoint { at, beyond: last.beyond - walls.line_cost(last.at, at) };
+        path.push(last);
+    }
+}
 
 /// Keeps only the ends and the corners of a path. `allows` can forbid a straight line.
 pub fn pull_taut(walls: Walls<'_>, path: &mut Vec<Waypoint>, allows: impl Fn(Vec2, Vec2) -> bool) {
@@ -46,6 +88,11 @@ pub fn pull_taut(walls: Walls<'_>, path: &mut Vec<Waypoint>, allows: impl Fn(Vec
 /// Writes a path without its start as a route, which has the next waypoint last.
 pub fn write_route(walls: Walls<'_>, path: &[Waypoint], route: &mut Vec<Waypoint>) {
     route.clear();
+    extend_route(walls, path, route);
+}
+
+/// Puts a path without its start in front of a route.
+pub fn extend_route(walls: Walls<'_>, path: &[Waypoint], route: &mut Vec<Waypoint>) {
     for &Waypoint { at, .. } in path.iter().skip(1).rev() {
         let beyond = route.last().map_or(0.0, |next| next.beyond + walls.line_cost(at, next.at));
         route.push(Waypoint { at, beyond });

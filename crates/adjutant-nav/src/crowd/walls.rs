@@ -1,7 +1,7 @@
 //! The geometry of a round body among square tiles.
 
 use crate::terrain::Passage;
-use crate::vec2::Vec2;
+use crate::vec2::{Vec2, ceil, floor};
 use crate::{Area, Grid, Terrain, Tile};
 
 const HALF_TILE: Vec2 = Vec2(0.5, 0.5);
@@ -69,12 +69,12 @@ impl<'a> Walls<'a> {
         let (a, b, margin) = (turned(from), turned(to), clearance + 0.5);
         let slope = if a.0 == b.0 { 0.0 } else { (b.1 - a.1) / (b.0 - a.0) };
         let (low, high) = (a.0.min(b.0), a.0.max(b.0));
-        let (first, last) = ((low - margin).ceil() as i32, (high + margin).floor() as i32);
+        let (first, last) = (ceil(low - margin), floor(high + margin));
         let is_column_clear = |column: i32| {
             let height = |x: f64| a.1 + (x.max(low).min(high) - a.0) * slope;
             let ends = [-margin, margin].map(|side| height(f64::from(column) + side));
-            let top = (ends[0].min(ends[1]) - margin).ceil() as i32;
-            let bottom = (ends[0].max(ends[1]) + margin).floor() as i32;
+            let top = ceil(ends[0].min(ends[1]) - margin);
+            let bottom = floor(ends[0].max(ends[1]) + margin);
             (top..=bottom).all(|row| {
                 let tile = if is_steep { Tile::new(row, column) } else { Tile::new(column, row) };
                 self.grid().is_open(tile) || keeps_off(from, to, tile, clearance)
@@ -105,6 +105,9 @@ impl<'a> Walls<'a> {
     /// Calls `each` with the outward normal and the distance of every wall within `reach`.
     pub fn for_each_near(&self, at: Vec2, reach: f64, mut each: impl FnMut(Vec2, f64)) {
         let (grid, own, corner) = (self.grid(), at.tile(), Vec2(reach, reach));
+        if reach <= 1.0 && grid.is_open_around(own) {
+            return;
+        }
         for tile in Area::from_corners((at - corner).tile(), (at + corner).tile()).tiles() {
             if grid.is_open(tile) {
                 continue;
@@ -167,6 +170,9 @@ impl<'a> Walls<'a> {
 
     /// Returns whether a place is in a gap that is less than `width` wide.
     pub fn is_narrower(&self, at: Vec2, heading: Vec2, width: f64) -> bool {
+        if width <= 2.2 && self.grid().is_open_around(at.tile()) {
+            return false;
+        }
         // The long diagonals find the bend of a corridor, where both axes are open.
         let axes = [Vec2(1.0, 0.0), Vec2(0.0, 1.0), Vec2(1.0, 1.0), Vec2(1.0, -1.0), heading];
         axes.into_iter().any(|along| self.is_narrower_across(at, along, width))

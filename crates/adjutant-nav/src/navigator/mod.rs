@@ -109,7 +109,7 @@ impl Navigator {
         for (actor, site) in std::mem::take(&mut self.sites) {
             self.set_site(actor, Some(site));
         }
-        self.terrain.restore_counts(old.times_blocked() + 1, old.times_opened() + 1);
+        self.terrain.set_counts(old.counts().map(|count| count + 1));
         // A copy has none of the cached fields.
         self.crowd = self.crowd.clone();
     }

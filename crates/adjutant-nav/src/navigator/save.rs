@@ -27,8 +27,8 @@ const SAVE_KIND: &str = "navigator";
 #[serde(deny_unknown_fields)]
 struct SavedState {
     changed: BTreeMap<Tile, (char, u8)>,
-    times_blocked: u64,
-    times_opened: u64,
+    /// How often a tile has been blocked, opened, and changed for bodies.
+    counts: [u64; 3],
     sites: OrderedMap<ActorId, SavedSite>,
     motions: BTreeMap<ActionHandle, SavedMotion>,
     latest: OrderedMap<ActorId, ActionHandle>,
@@ -97,7 +97,7 @@ impl Navigator {
         for (actor, site) in saved.sites {
             navigator.set_site(actor, Some(site.restore(YAxis::Down)));
         }
-        navigator.terrain.restore_counts(saved.times_blocked, saved.times_opened);
+        navigator.terrain.set_counts(saved.counts);
         navigator.motions = saved.motions.restore(YAxis::Down);
         navigator.latest = saved.latest;
         navigator.crowd = saved.crowd.restore(YAxis::Down);
@@ -117,8 +117,7 @@ impl Navigator {
     fn saved_state(&self) -> SavedState {
         SavedState {
             changed: self.terrain.changed().clone(),
-            times_blocked: self.terrain.times_blocked(),
-            times_opened: self.terrain.times_opened(),
+            counts: self.terrain.counts(),
             sites: SavedForm::save(&self.sites),
             motions: SavedForm::save(&self.motions),
             latest: self.latest.clone(),
@@ -129,7 +128,7 @@ impl Navigator {
 
 impl SavedState {
     fn validate(&self) -> Result<(), InvalidState> {
-        ensure_no_overflow(&[self.times_blocked, self.times_opened])?;
+        ensure_no_overflow(&self.counts)?;
         let fits = |site: &SavedSite| {
             site.extent.footprint.0.max(site.extent.footprint.1) <= limits::FOOTPRINT_SIDE
         };

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use adjutant_core::colony::{ClaimChange, Distances, Record};
-use adjutant_core::model::{Location, Real};
+use adjutant_core::model::{BodyShape, Location, Real};
 use adjutant_core::runtime::{ActorId, Event, EventKind, Host, NodeRef, OrderId};
 use adjutant_project::{Project, check};
 use adjutant_sandbox::{Sandbox, Setup};
@@ -168,6 +168,27 @@ fn eight_hours_of_skirmish() {
 #[ignore = "it takes minutes without optimization"]
 fn eight_hours_of_colony() {
     let hours = eight_hours_of("colony", "one_hour");
+    assert!(hours.iter().all(|hour| hour.tasks_done > 1000));
+}
+
+fn colony_with_bodies() -> Project {
+    let mut project = samples::load("colony");
+    Arc::make_mut(project.kinds.get_mut("worker").unwrap()).body = Some(BodyShape::default());
+    project
+}
+
+#[test]
+fn eight_minutes_of_a_colony_with_bodies() {
+    let minutes = soak(SoakRun::new(colony_with_bodies(), "one_hour", LIMITS), 60, |_| ());
+    assert!(minutes.iter().all(|minute| minute.tasks_done > 10), "{minutes:?}");
+}
+
+#[test]
+#[ignore = "it takes minutes without optimization"]
+fn eight_hours_of_a_colony_with_bodies() {
+    let hours = soak(SoakRun::new(colony_with_bodies(), "one_hour", LIMITS), 3600, |_| ());
+    hours.iter().for_each(|hour| println!("colony with bodies: {hour:?}"));
+    assert_flat(&hours);
     assert!(hours.iter().all(|hour| hour.tasks_done > 1000));
 }
 
