@@ -139,7 +139,12 @@
 //! # Ok(()) }
 //! ```
 //!
-//! # 6. Save, restore and patch
+//! # 6. Move units as the sandbox does
+//!
+//! A [`Navigator`] finds routes on one of the pack's maps, or on one that the game builds, and keeps
+//! bodies apart. [`NavigatorHost`] shows how a host hands its movement to one.
+//!
+//! # 7. Save, restore and patch
 //!
 //! [`Runtime::save`] and [`colony::Board::save`] return text to put in the game's own save file.
 //! [`Runtime::restore`] takes the current pack. Orders that a patch has changed restart, as they do

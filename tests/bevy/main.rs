@@ -6,6 +6,7 @@ mod colony;
 #[path = "../hosts/duel.rs"]
 mod duel;
 mod loading;
+mod navigation;
 mod orders;
 mod saving;
 mod support;

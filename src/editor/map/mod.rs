@@ -43,6 +43,7 @@ use wheel::Wheel;
 
 /// The height that the map reserves for one row of chips.
 const HEADER_HEIGHT: f32 = 26.0;
+const ROUTES_CHIP_WIDTH: f32 = 64.0;
 const ORDER_MODE_WIDTH: f32 = 168.0;
 
 #[derive(Default)]
@@ -85,7 +86,8 @@ impl MapView {
         let switch =
             Rect::from_min_size(whole.min, egui::vec2(scene::MODE_SWITCH_WIDTH, toolbar::HEIGHT));
         let mut header = whole.with_min_x(switch.right()).translate(egui::Vec2::Y * 5.0);
-        if preview.workers().next().is_some() && !preview.task_types().is_empty() {
+        let has_toolbar = preview.workers().next().is_some() && !preview.task_types().is_empty();
+        if has_toolbar {
             let bar;
             (bar, area) = area.split_top_bottom_at_y(area.top() + toolbar::HEIGHT);
             header = area;
@@ -141,8 +143,16 @@ impl MapView {
         }
         let header = header.shrink2(egui::vec2(theme::GAP, 2.0));
         let header = &mut ui.new_child(egui::UiBuilder::new().max_rect(header));
-        let mode_ui = |ui: &mut Ui| card::order_mode_ui(ui, &mut self.orders);
-        widgets::with_end(header, ORDER_MODE_WIDTH, |ui| overlays::groups_ui(ui, preview), mode_ui);
+        let mode_ui = |ui: &mut Ui| {
+            card::order_mode_ui(ui, &mut self.orders);
+            // The other overlays are about colonies.
+            if !has_toolbar {
+                let (layer, label, help) = layers::LAYERS[layers::Layer::Routes as usize];
+                toolbar::layer_chip(ui, self.layers.enabled_mut(layer), label, help);
+            }
+        };
+        let width = ORDER_MODE_WIDTH + if has_toolbar { 0.0 } else { ROUTES_CHIP_WIDTH };
+        widgets::with_end(header, width, |ui| overlays::groups_ui(ui, preview), mode_ui);
         if self.tools.is_active() {
             toolbar::tray_ui(ui, area, preview, &mut self.tools);
         } else {

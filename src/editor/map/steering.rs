@@ -10,6 +10,8 @@ use crate::editor::theme::palette;
 /// A velocity is drawn as the way that it covers in this time.
 const ARROW_SECONDS: f64 = 0.4;
 const ARROW_HEAD: f32 = 5.0;
+/// Arrows would hide a crowd of smaller bodies, so only the selection has them then.
+const MIN_RADIUS: f32 = 8.0;
 
 pub fn paint(MapFrame { ui, proj, sprites, .. }: MapFrame<'_>, preview: &Preview) {
     let (world, colors) = (&*preview.world, palette(ui));
@@ -30,6 +32,7 @@ pub fn paint(MapFrame { ui, proj, sprites, .. }: MapFrame<'_>, preview: &Preview
             }
         }
         let holder = steering.waiting_for.and_then(|actor| world.host().position(actor));
+        let holder = holder.filter(|_| sprite.is_selected || sprite.radius >= MIN_RADIUS);
         if let Some((holder, delay)) = holder.zip(world.describe_delay(sprite.actor)) {
             let color = if steering.is_blocked { colors.bad.text } else { colors.warning.text };
             let (from, to) = (sprite.center, proj.to_screen(holder));

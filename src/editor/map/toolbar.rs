@@ -165,7 +165,7 @@ pub fn tool_button(ui: &mut Ui, icon: RowIcon<'_>, label: &str, is_chosen: bool)
     response
 }
 
-fn layer_chip(ui: &mut Ui, is_on: &mut bool, label: &str, help: &str) {
+pub fn layer_chip(ui: &mut Ui, is_on: &mut bool, label: &str, help: &str) {
     let colors = palette(ui);
     let tone = if *is_on {
         Tone { text: colors.on_selection, fill: colors.selection }

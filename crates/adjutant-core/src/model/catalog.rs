@@ -51,7 +51,7 @@ declare::builtins! {
         /// A direction, a location or an actor.
         toward: Direction = required,
     }
-    /// Rushes in a straight line. A wall ends the dash early.
+    /// Rushes in a straight line. A wall ends the dash early, and so does a body that does not make way.
     Dash("dash", "Dash", "Dash {distance} tiles toward {toward}", Lasting, Does) {
         /// A direction, a location or an actor.
         toward: Direction = required,

@@ -44,12 +44,20 @@ impl Runtime {
         let radius = |walker: &Walker| Some(self.kind_def(walker.unit)?.body.as_ref()?.0);
         // Places are whole tiles apart, and far enough for the widest body.
         let spacing = (2.0 * waiting.iter().filter_map(radius).fold(0.5, f64::max)).ceil();
+        // A block of bodies gathers around the location, as a crowd does.
+        let has_bodies = waiting.iter().any(|walker| radius(walker).is_some());
+        let is_centered = has_bodies && formation == Formation::Block;
+        let ahead = if is_centered {
+            (slot_offset(formation, count - 1, count).1 / 2.0).floor()
+        } else {
+            0.0
+        };
 
         let mut walkers = Vec::with_capacity(count);
         let mut places = Vec::with_capacity(count);
         for slot in 0..count {
             let (across, back) = slot_offset(formation, slot, count);
-            let offset = (right * across - forward * back) * spacing;
+            let offset = (right * across - forward * (back - ahead)) * spacing;
             // The unit at the most similar offset takes the slot, which leaves few crossings.
             let miss = |at: usize| (waiting[at].from - middle).distance(offset);
             let nearest = (0..waiting.len()).min_by(|&a, &b| miss(a).total_cmp(&miss(b)));

@@ -42,7 +42,7 @@ use crate::{Steering, Terrain};
 
 /// A body that is pushed may move this many times its speed.
 const MAX_HASTE: f64 = 1.45;
-/// This limits a body to 64 tiles in a tick, whatever its speed.
+/// This limits a body to 96 tiles in a tick, whatever its speed.
 const MAX_STEPS: f64 = 256.0;
 /// The fewest steps in a second while anything moves, so that a low tick rate changes little.
 const STEPS_PER_SECOND: f64 = 30.0;

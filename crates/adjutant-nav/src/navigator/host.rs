@@ -18,6 +18,7 @@ const WANDER_TRIES: usize = 8;
 /// A [`Host`] that has a [`Navigator`]. The host still stores the positions.
 ///
 /// Call each of the four provided methods from the method of [`Host`] that it names.
+/// `examples/game_loop.rs` does so.
 pub trait NavigatorHost: Host + Sized {
     /// Returns the host's navigator.
     fn navigator_mut(&mut self) -> &mut Navigator;
