@@ -1,11 +1,12 @@
 //! Units that move on a map.
 
-use adjutant::bevy::{Actor, Adjutant, AdjutantPlugin, GiveOrder, Roster};
+use adjutant::bevy::{Actor, Adjutant, AdjutantPlugin, GiveOrder, Ground, Roster};
 use adjutant::grid::{Grid, Tile};
 use adjutant::{ActorId, Navigator};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
+use bevy_transform::components::Transform;
 
 use crate::support::Game;
 
@@ -77,4 +78,22 @@ fn a_worker_builds_only_once_a_way_has_opened() {
     set_door(&mut game, false);
     game.tick(600);
     assert!(is_built(&game));
+}
+
+#[test]
+fn a_builder_steps_off_its_site_and_keeps_its_height() {
+    let plugin = AdjutantPlugin::new("assets/colony/pack.ron").with_ground(Ground::Xz);
+    let mut game = Game::new(plugin).started();
+    let navigator = Navigator::on_grid(&Grid::new(8, 8, |_| true));
+    game.world().resource_mut::<Adjutant>().set_navigator(Some(navigator));
+    let mut spawn = |actor: Actor, height: f32| {
+        game.world().spawn((actor, Transform::from_xyz(3.0, height, 3.0))).id()
+    };
+    let worker = spawn(Actor::new("worker"), 0.9);
+    spawn(Actor::new("stone").with_count(9), 0.0);
+    spawn(Actor::new("wall_plan"), 0.0);
+    game.tick(400);
+    let at = game.place_of(worker);
+    assert!(!game.adjutant().navigator().unwrap().grid().is_open(Tile::new(3, 3)));
+    assert!(at.y == 0.9 && Tile::at(Ground::Xz.location(at)) != Tile::new(3, 3), "{at}");
 }

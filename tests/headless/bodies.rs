@@ -218,3 +218,65 @@ fn workers_with_bodies_share_a_tunnel() {
         .expects(&["60 Completed mine 6"]);
     project.play(&["0 Designate mine 4,1 9,1"]);
 }
+
+#[test]
+fn a_building_in_a_corner_still_has_room_for_what_it_spawns() {
+    let spawn = r#"(action: "spawn", with: {"kind": Kind("trooper"), "at": Target})"#;
+    let project = with_hall(solid(), 0.0)
+        .with(
+            "commands/raise",
+            &format!("Command(target: Actor, policy: Instant, on_start: [{spawn}])"),
+        )
+        .ground(&DOOR)
+        .actors(&["a trooper 9,4", "h hall 0,0"]);
+    assert_eq!(path_of(&positions(&project, &["0 Issue a raise @h"]), "trooper #1"), [(0.0, 2.0)]);
+}
+
+#[test]
+fn a_body_that_appears_on_an_enemy_is_the_one_to_move() {
+    let cast = [
+        r#"a trooper 3,3 team: "Red""#,
+        r#"b trooper 3.1,3 team: "Blue", attributes: {"health": 0}"#,
+    ];
+    let trace = positions(&solid().actors(&cast), &["1 SetAttribute b health 3"]);
+    assert_eq!(path_of(&trace, "a").len(), 1);
+    assert!(path_of(&trace, "b").last().unwrap().0 >= 3.72);
+}
+
+#[test]
+fn a_unit_that_blocks_does_so_only_while_it_has_its_body() {
+    let fallen = r#"b trooper 4,2 attributes: {"speed": 0}"#;
+    let project = solid()
+        .adding("actors/trooper", "blocks: true")
+        .ground(&DOOR)
+        .actors(&["a trooper 0,2", fallen]);
+    let trace = project.play(&[
+        "0.5 Issue a walk 9,2",
+        "2 SetAttribute b health 0",
+        "2.5 Issue a walk 9,2",
+    ]);
+    assert_eq!(trace.column("ended", "result"), "failed succeeded");
+}
+
+#[test]
+fn a_wide_worker_is_given_no_task_behind_a_narrow_gap() {
+    let project = Project::colony()
+        .adding("actors/worker", "body: (radius: 0.8)")
+        .map(&["....#....", "........r", "....#...."])
+        .actors(&["w worker 1,1"]);
+    assert_eq!(project.play(&["1 Designate mine 8,1"]).work(), "");
+}
+
+#[test]
+fn a_body_that_has_walked_up_to_a_giant_or_a_building_touches_it() {
+    let touch = r#"Touches(Actor("h"), Actor("a"))"#;
+    for kind in ["hall", "giant"] {
+        with_hall(solid(), 0.0)
+            .with("actors/giant", "ActorKind(body: (radius: 1.5))")
+            .ground(&["............"; 7])
+            .actors(&["a trooper 0,0", &format!("h {kind} 7,3")])
+            .holds(0.3, &format!("Not({touch})"))
+            .holds(4.0, touch)
+            .play(&["0 Issue a t @h"]);
+    }
+}

@@ -67,6 +67,9 @@ fn a_restored_navigator_goes_on_exactly_as_the_saved_one() {
     for round in 0..8 {
         game.field.navigator.set_wall(Tile::new(20, 9), round % 3 != 1);
         game.field.navigator.set_cost(Tile::new(22, 3 + round), 4);
+        if round % 2 == 1 {
+            (3..12).for_each(|row| game.field.navigator.set_cost(Tile::new(22, row), 1));
+        }
         game.play(25);
         let mut field = Field::default();
         field.positions = game.field.positions.clone();

@@ -64,7 +64,7 @@ fn the_inspector_edits_a_body_and_turns_it_into_a_footprint() {
     desk.search("Giant");
     desk.fill_in("Radius", "0.7");
     assert!(desk.saved("actors/giant.ron").contains("radius: 0.7"));
-    desk.pick_in("Shape", "Footprint");
+    desk.pick_in(&desk.label_starting("Shape:"), "Footprint");
     let saved = desk.saved("actors/giant.ron");
     assert!(
         saved.contains("footprint: (2, 2)")

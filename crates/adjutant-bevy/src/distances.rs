@@ -1,8 +1,8 @@
 //! Bevy's world as the task board's host.
 
-use adjutant_core::colony::{ColonyHost, Search};
-use adjutant_core::{ActorId, Goal, Host};
-use adjutant_nav::Navigator;
+use adjutant_core::colony::{ColonyHost, Enclosure, Search};
+use adjutant_core::{ActorId, Goal, Host, Location};
+use adjutant_nav::{Area, Navigator, Tile};
 
 use super::host::WorldHost;
 use super::systems::Implementations;
@@ -10,9 +10,30 @@ use super::systems::Implementations;
 impl ColonyHost for WorldHost<'_> {
     fn search(&self, from: ActorId) -> Box<dyn Search + '_> {
         match self.measuring_navigator() {
-            Some(navigator) => navigator.search(self, from),
+            Some(navigator) => navigator.search_from(self, from, self.is_unit(from)),
             None => Box::new(PathSearch { host: self, from }),
         }
+    }
+
+    fn search_toward(&self, object: ActorId) -> Box<dyn Search + '_> {
+        match self.measuring_navigator() {
+            Some(navigator) => navigator.search_toward(self, object),
+            None => self.search(object),
+        }
+    }
+
+    fn enclosure(&self, site: ActorId) -> Enclosure {
+        self.enclosure_of(site).unwrap_or_default()
+    }
+
+    fn way_out(&self, site: ActorId) -> Option<Location> {
+        let is_free = |tile: Tile| {
+            self.actors_in(Area::from_corners(tile, tile))
+                .iter()
+                .all(|&it| self.stack(it).is_some())
+        };
+        let navigator = self.navigator()?;
+        navigator.way_out(navigator.area_of(site, self.position(site)?), is_free)
     }
 
     fn can_reach(&self, worker: ActorId, object: ActorId) -> bool {

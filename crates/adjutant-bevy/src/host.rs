@@ -37,11 +37,13 @@ pub(super) struct WorldHost<'w> {
     pub state: Cow<'w, HostState>,
     /// This is built by a tick's first search, since the game can move anything between ticks.
     actor_index: OnceCell<ActorIndex>,
+    /// The last object whose site was cleared, which takes up no room as it is replaced.
+    pub cleared: Option<ActorId>,
 }
 
 impl<'w> WorldHost<'w> {
     pub fn new(access: Access<'w>, pack: &Arc<Pack>, state: Cow<'w, HostState>) -> Self {
-        Self { access, pack: Arc::clone(pack), state, actor_index: OnceCell::new() }
+        Self { access, pack: Arc::clone(pack), state, actor_index: OnceCell::new(), cleared: None }
     }
 
     pub fn world(&self) -> &World {
@@ -150,6 +152,9 @@ impl<'w> WorldHost<'w> {
                 })
             }
             RunningAction::System(call) => call.run(self, cx, seconds),
+            &mut RunningAction::Clear { object, will_block, started } => {
+                self.clear_site(cx, object, will_block, started)
+            }
         };
         self.state.to_mut().running.insert(cx.handle(), running);
         status.unwrap_or(Status::Failed)
@@ -210,10 +215,11 @@ impl Host for WorldHost<'_> {
             (None, HostAction::Face { direction, .. }) => {
                 Status::from_success(self.face(cx.unit(), direction).is_some())
             }
-            (None, HostAction::Clear { object, .. }) => {
-                self.clear_site(object);
-                Status::Succeeded
-            }
+            (None, HostAction::Clear { object, will_block, .. }) => self.run_action(
+                RunningAction::Clear { object, will_block, started: cx.now() },
+                cx,
+                0.0,
+            ),
             (None, _) => Status::Failed,
         }
     }
@@ -285,6 +291,8 @@ impl Host for WorldHost<'_> {
     }
 
     fn spawn(&mut self, pack: &Pack, kind: KindIndex, at: Location) -> Option<ActorId> {
+        // With no room anywhere near, it is better out of place than lost.
+        let at = self.room_for(pack.kinds.get(kind)?, at).unwrap_or(at);
         let transform = Transform::from_translation(self.ground().translation(at));
         let transform = (!pack.kind_info(kind)?.is_bodiless).then_some(transform);
         let world = self.world_mut()?;

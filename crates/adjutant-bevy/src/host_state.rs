@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use adjutant_core::{ActionHandle, ActorId, ExitReason, Goal, Stack};
+use adjutant_core::{ActionHandle, ActorId, ExitReason, Goal, Stack, Tick};
 use adjutant_nav::Navigator;
 use bevy_ecs::prelude::*;
 
@@ -24,6 +24,7 @@ pub(super) struct HostState {
 pub(super) enum RunningAction {
     Motion(Motion),
     System(SystemCall),
+    Clear { object: ActorId, will_block: bool, started: Tick },
 }
 
 impl HostState {

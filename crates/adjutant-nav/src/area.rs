@@ -1,12 +1,11 @@
 //! Rectangles of tiles.
 
 use adjutant_core::model::Extent;
-use serde::{Deserialize, Serialize};
 
 use super::{Grid, Tile, tile_of};
 
 /// A rectangle of at least one tile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[doc(hidden)]
 pub struct Area {
     min: Tile,

@@ -2,9 +2,11 @@
 
 use std::ops::Add;
 
+use adjutant_core::Location;
 use serde::{Deserialize, Serialize};
 
 use super::steps::{STEPS, Steps};
+use super::{center_of, tile_of};
 
 /// A square of the map. `(0, 0)` is the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -19,6 +21,16 @@ impl Tile {
     /// The tile in column `x` and row `y`.
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
+    }
+
+    /// The tile that a location is on. Whole coordinates are the centers of tiles.
+    pub fn at(location: Location) -> Self {
+        tile_of(location)
+    }
+
+    /// The location in its middle.
+    pub fn center(self) -> Location {
+        center_of(self)
     }
 
     /// Returns the eight tiles around it, the orthogonal ones first.
@@ -86,6 +98,8 @@ pub struct Grid {
     costs: Vec<u8>,
     /// For each tile, how many of the 3 × 3 around it cost more than 1. It is empty if `costs` is.
     costly_nearby: Vec<u8>,
+    /// How many tiles cost more than 1.
+    costly_count: usize,
     /// The legal steps from each tile, so that a search needs no bounds checks of its own.
     steps: Vec<Steps>,
 }
@@ -145,6 +159,7 @@ impl Grid {
         self.costs.resize(self.len(), 1);
         self.costly_nearby.resize(self.len(), 0);
         let old = std::mem::replace(&mut self.costs[index], cost);
+        self.costly_count = self.costly_count + usize::from(cost > 1) - usize::from(old > 1);
         for near in tile.neighbors().chain([tile]) {
             if let Some(near) = self.index(near) {
                 self.costly_nearby[near] += u8::from(cost > 1);
@@ -223,9 +238,9 @@ impl Grid {
         STEPS.map(|(dx, dy)| dy as isize * self.width as isize + dx as isize)
     }
 
-    /// Returns whether any tile has ever cost more than 1.
+    /// Returns whether any tile costs more than 1.
     pub(super) fn has_costs(&self) -> bool {
-        !self.costs.is_empty()
+        self.costly_count > 0
     }
 
     pub(super) fn is_plain_around(&self, index: usize) -> bool {

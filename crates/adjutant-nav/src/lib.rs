@@ -33,6 +33,7 @@ pub use route::Router;
 #[doc(hidden)]
 pub use {
     area::Area,
+    navigator::{Builder, wait_for_room},
     pockets::pockets,
     spatial_hash::SpatialHash,
     terrain::{Terrain, center_of, tile_of},

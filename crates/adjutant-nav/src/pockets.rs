@@ -1,11 +1,12 @@
 //! Finding the areas that a wall cuts off from the rest of the map.
 
-use std::collections::VecDeque;
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::FxHashMap;
 
-use super::{Grid, Tile};
+use super::{Area, Grid, Tile};
 
 /// Returns the areas that a wall on `tile` cuts off, whether or not it is built yet. The largest
 /// area counts as the outside, and is not listed.
@@ -52,6 +53,22 @@ pub fn pockets(grid: &Grid, tile: Tile) -> Vec<Vec<Tile>> {
         }
     }
     pockets
+}
+
+/// Returns all the tiles that a wall on every tile of an area would cut off.
+pub fn pockets_of_area(grid: &Grid, area: Area) -> BTreeSet<Tile> {
+    // Each tile is judged with those before it walled, which a single tile needs no copy for.
+    let (mut grid, mut cut_off) = (Cow::Borrowed(grid), BTreeSet::new());
+    for (count, tile) in (1..).zip(area.tiles()) {
+        if grid.is_open(tile) {
+            cut_off.extend(pockets(&grid, tile).into_iter().flatten());
+        }
+        if count < area.tile_count() {
+            grid.to_mut().set_open(tile, false);
+        }
+    }
+    cut_off.retain(|&tile| !area.contains(tile));
+    cut_off
 }
 
 #[derive(Default)]

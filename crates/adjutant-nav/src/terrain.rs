@@ -10,8 +10,9 @@ use adjutant_core::model::{Extent, Location, Map, TerrainType, WALL, limits};
 
 use self::formation::{BreadthFirst, FormationSearch};
 pub use self::passage::Passage;
+use super::pockets::pockets_of_area;
 use super::vec2::floor;
-use super::{Area, DistanceField, Grid, Regions, Router, Tile, pockets};
+use super::{Area, DistanceField, Grid, Regions, Router, Tile};
 
 /// How far from an unreachable target a unit looks for a spot within range of it, in tiles.
 pub const MAX_APPROACH_RADIUS: f64 = 24.0;
@@ -70,8 +71,8 @@ struct Blockers {
 struct Scratch {
     router: Mutex<Router>,
     fields: Mutex<Vec<DistanceField>>,
-    /// The tiles that a wall on each tile would enclose, cached until the map changes.
-    pockets: Mutex<BTreeMap<Tile, Arc<BTreeSet<Tile>>>>,
+    /// The tiles that a wall on each site would enclose, cached until the map changes.
+    pockets: Mutex<BTreeMap<Area, Arc<BTreeSet<Tile>>>>,
     /// The search for the last formation, cached until the map changes.
     formation: Mutex<Option<FormationSearch>>,
 }
@@ -254,23 +255,34 @@ impl Terrain {
         self.regions().connects(&self.grid, from, to)
     }
 
-    /// Returns the tiles that a new wall on `tile` would cut off.
-    pub fn enclosed_by(&self, tile: Tile) -> Arc<BTreeSet<Tile>> {
-        let search = || {
-            let parts = self.grid.is_open(tile).then(|| pockets(&self.grid, tile));
-            Arc::new(parts.into_iter().flatten().flatten().collect())
-        };
+    /// Returns the tiles that a new wall on a site would cut off.
+    pub fn enclosed_by(&self, site: Area) -> Arc<BTreeSet<Tile>> {
         let mut cache = lock(&self.scratch.pockets);
         if cache.len() >= MAX_CACHED_POCKETS {
             cache.clear();
         }
-        Arc::clone(cache.entry(tile).or_insert_with(search))
+        Arc::clone(cache.entry(site).or_insert_with(|| Arc::new(pockets_of_area(&self.grid, site))))
     }
 
-    /// Returns the open neighbors of a tile that a wall on it would not cut off.
-    pub fn outer_sides(&self, tile: Tile) -> impl Iterator<Item = Tile> {
-        let pocket = self.enclosed_by(tile);
-        tile.sides().filter(move |side| self.grid.is_open(*side) && !pocket.contains(side))
+    /// Returns the open tiles beside a site that a wall on it would not cut off.
+    pub fn outer_sides(&self, site: Area) -> impl Iterator<Item = Tile> {
+        let pocket = self.enclosed_by(site);
+        let sides = site.tiles().flat_map(Tile::sides).filter(move |&side| !site.contains(side));
+        sides.filter(move |side| self.grid.is_open(*side) && !pocket.contains(side))
+    }
+
+    /// Returns a tile, or else the nearest open one if it is deep inside a building.
+    fn out_of_building(&self, tile: Tile) -> Tile {
+        if !self.blockers.contains_key(&tile) || self.grid.approaches(tile).next().is_some() {
+            return tile;
+        }
+        // The way out leads through the building, and never through a wall behind it.
+        let is_door = |it: &Tile| {
+            self.grid.is_open(*it) && it.sides().any(|side| self.blockers.contains_key(&side))
+        };
+        let mut rings =
+            (1..=i32::from(limits::FOOTPRINT_SIDE)).flat_map(|radius| tile.ring(radius));
+        rings.find(is_door).unwrap_or(tile)
     }
 
     pub fn acquire_field(&self) -> DistanceField {
@@ -330,7 +342,7 @@ impl Terrain {
         searched: usize,
         is_free: impl Fn(Tile) -> bool,
     ) -> Option<Tile> {
-        let mut search = BreadthFirst::new(&self.grid, center);
+        let mut search = BreadthFirst::new(&self.grid, self.out_of_building(center));
         let reached = std::iter::from_fn(|| search.next(&self.grid));
         let distance = |tile: &Tile| center_of(*tile).distance(wanted);
         let free = reached.take(searched).filter(|&tile| is_free(tile));
@@ -346,7 +358,7 @@ impl Terrain {
         searched: usize,
         taken: &[Location],
     ) -> Option<Tile> {
-        let mut cached = lock(&self.scratch.formation);
+        let (mut cached, center) = (lock(&self.scratch.formation), self.out_of_building(center));
         cached.take_if(|search| !search.is_prefix_of(center, taken));
         let search = cached.get_or_insert_with(|| FormationSearch::new(&self.grid, center));
         search.next_tile(&self.grid, wanted, searched, taken)

@@ -257,3 +257,11 @@ fn path_lengths_match_the_moving_ai_benchmarks() {
     }
     assert!(maps > 0);
 }
+
+#[test]
+fn a_wall_of_several_tiles_cuts_off_what_none_of_them_would_alone() {
+    let grid = grid(&["#..#", "#..#", "....", "....", "...."]);
+    let doorway = Area::from_corners(Tile::new(1, 1), Tile::new(2, 1));
+    let shut_in = BTreeSet::from([Tile::new(1, 0), Tile::new(2, 0)]);
+    assert_eq!(super::pockets::pockets_of_area(&grid, doorway), shut_in);
+}

@@ -1,22 +1,18 @@
 //! Clears the site of an object that is to be transformed: digs it out, or makes way for a wall.
 
-use adjutant_core::colony::ColonyHost;
-use adjutant_core::model::{GROUND, Location};
-use adjutant_core::runtime::{ActionContext, ActorId, Pack, Status, Tick};
-use adjutant_nav::{Tile, center_of};
+use adjutant_core::model::GROUND;
+use adjutant_core::runtime::{ActionContext, ActorId, Status, Tick};
+use adjutant_nav::{Builder, Tile, wait_for_room};
 use serde::Serialize;
 
 use super::bodies::Role;
 use super::world::World;
 
-/// How long a builder waits for others to get out of the way, before it turns to other work.
-const MAX_WAIT_SECONDS: f64 = 5.0;
-
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Clearing {
     object: ActorId,
     will_block: bool,
-    deadline: Tick,
+    started: Tick,
     /// The object's state before it was cleared.
     undo: Option<UndoState>,
 }
@@ -30,46 +26,22 @@ struct UndoState {
 
 impl Clearing {
     pub fn new(object: ActorId, will_block: bool, cx: &ActionContext<'_>) -> Self {
-        let deadline = cx.now() + cx.pack().ticks(MAX_WAIT_SECONDS);
-        Self { object, will_block, deadline, undo: None }
+        Self { object, will_block, started: cx.now(), undo: None }
     }
 }
 
 impl World {
-    /// Runs one tick of a clearing, while its unit stands still. Returns `None` if it fails.
+    /// Runs one tick of a clearing. Returns `None` if it fails.
     pub(super) fn update_clearing(
         &mut self,
         clearing: &mut Clearing,
-        cx: &ActionContext<'_>,
+        cx: &mut ActionContext<'_>,
     ) -> Option<Status> {
-        let (object, unit) = (clearing.object, cx.unit());
-        let (site, here) = (self.tile(object)?, self.tile(unit)?);
-        if clearing.will_block {
-            let enclosure = self.enclosure(object);
-            let is_inside = enclosure.covered.contains(&unit) || enclosure.shut_in.contains(&unit);
-            let must_stay_out = |&actor: &ActorId| {
-                self.kind_def(actor).is_some_and(|it| it.is_worker || it.is_blueprint)
-            };
-            let is_held_up = enclosure.covered.iter().any(|&actor| self.is_unit(actor))
-                || enclosure.shut_in.iter().any(must_stay_out);
-            if is_inside || is_held_up {
-                (cx.now() < clearing.deadline).then_some(())?;
-                // Two builders that stand on each other's sites would otherwise deadlock.
-                let spot = if is_inside {
-                    Some(self.spot_outside(object, cx.pack())?)
-                } else {
-                    self.way_out(object).filter(|_| self.is_wall_site(here, cx.pack()))
-                };
-                if let Some(spot) = spot {
-                    self.navigator.begin_walk(cx, spot);
-                }
-                return Some(Status::Running);
-            }
-            // Items on the site would be walled in.
-            for item in enclosure.covered {
-                self.bodies.set_position(item, Some(center_of(here)));
-                self.navigator.relocate(item, center_of(here));
-            }
+        let (object, site) = (clearing.object, self.tile(clearing.object)?);
+        if clearing.will_block
+            && wait_for_room(self, cx, object, clearing.started)? == Status::Running
+        {
+            return Some(Status::Running);
         }
         let body = self.bodies.get_mut(object)?;
         let role = std::mem::replace(&mut body.role, Role::Cleared);
@@ -91,14 +63,10 @@ impl World {
         self.apply_kind(object);
         symbol.map(|symbol| self.navigator.terrain_mut().set_symbol(site, symbol))
     }
+}
 
-    /// Returns a tile next to a site that its wall will not enclose, preferably not another site.
-    fn spot_outside(&self, site: ActorId, pack: &Pack) -> Option<Location> {
-        let sides = self.outer_sides(self.area(site)?);
-        sides.min_by_key(|&side| self.is_wall_site(side, pack)).map(center_of)
-    }
-
-    fn is_wall_site(&self, tile: Tile, pack: &Pack) -> bool {
-        self.on_tile(tile).filter_map(|(_, body)| body.kind).any(|it| pack.will_block(it))
+impl Builder for World {
+    fn is_wall_site(&self, tile: Tile, cx: &ActionContext<'_>) -> bool {
+        self.on_tile(tile).filter_map(|(_, body)| body.kind).any(|it| cx.pack().will_block(it))
     }
 }

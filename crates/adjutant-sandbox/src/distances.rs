@@ -5,12 +5,9 @@ use std::collections::BTreeSet;
 use adjutant_core::colony::{ColonyHost, Enclosure, Search};
 use adjutant_core::model::Location;
 use adjutant_core::runtime::{ActorId, Host};
-use adjutant_nav::{Area, Navigator, Tile, center_of};
+use adjutant_nav::{Navigator, Tile};
 
 use super::world::World;
-
-/// How many tiles around a site are searched for a free one.
-const EXIT_SEARCH_TILES: usize = 256;
 
 impl ColonyHost for World {
     fn search(&self, from: ActorId) -> Box<dyn Search + '_> {
@@ -38,11 +35,9 @@ impl ColonyHost for World {
     }
 
     fn enclosure(&self, site: ActorId) -> Enclosure {
-        let Some((tile, area)) = self.tile(site).zip(self.area(site)) else {
-            return Enclosure::default();
-        };
+        let Some(area) = self.area(site) else { return Enclosure::default() };
         let covered = self.bodies.in_area(area).filter(|&id| id != site).collect();
-        let pocket = self.terrain().enclosed_by(tile);
+        let pocket = self.terrain().enclosed_by(area);
         let shut_in = if pocket.len() < self.bodies.len() {
             pocket.iter().flat_map(|&tile| self.on_tile(tile)).map(|(id, _)| id).collect()
         } else {
@@ -53,21 +48,7 @@ impl ColonyHost for World {
     }
 
     fn way_out(&self, site: ActorId) -> Option<Location> {
-        let (tile, area) = (self.tile(site)?, self.area(site)?);
-        let (door, pocket) = (self.outer_sides(area).next()?, self.terrain().enclosed_by(tile));
-        let is_free = |spot: Tile| {
-            !pocket.contains(&spot) && self.on_tile(spot).all(|(_, body)| body.stack.is_some())
-        };
-        let spot =
-            self.terrain().nearest_free_tile(door, center_of(door), EXIT_SEARCH_TILES, is_free);
-        Some(center_of(spot.unwrap_or(door)))
-    }
-}
-
-impl World {
-    /// Returns the open tiles beside a site that a wall on it would not cut off.
-    pub(super) fn outer_sides(&self, site: Area) -> impl Iterator<Item = Tile> {
-        let sides = site.tiles().flat_map(|tile| self.terrain().outer_sides(tile));
-        sides.filter(move |&side| !site.contains(side))
+        let is_free = |spot: Tile| self.on_tile(spot).all(|(_, body)| body.stack.is_some());
+        self.navigator.way_out(self.area(site)?, is_free)
     }
 }

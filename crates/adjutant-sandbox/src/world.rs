@@ -15,9 +15,6 @@ use serde::Serialize;
 use super::bodies::{Bodies, Body, Role};
 use super::clearing::Clearing;
 
-/// How many tiles are searched for room, for each tile that a new actor needs.
-const ROOM_SEARCH_TILES: usize = 128;
-
 /// How many spawned actors keep their names after removal, so that records can still name them.
 const MAX_REMOVED_NAMES: usize = 1024;
 
@@ -129,13 +126,15 @@ impl World {
         self.kind_def(actor).is_some_and(|def| def.default_command.is_some())
     }
 
-    /// Items fit anywhere. Of the rest, only a non-blocking object may join a unit on its tile.
     pub(super) fn has_room(&self, def: &KindDef, tile: Tile) -> bool {
-        let is_solid = def.blocks || def.default_command.is_some();
         let area = Area::under(Extent { at: center_of(tile), footprint: def.footprint });
-        let is_free =
-            |it: Tile| self.navigator.grid().is_open(it) && self.has_no_objects(it, !is_solid);
-        def.stack_limit.is_some() || area.tiles().all(is_free)
+        area.tiles().all(|it| self.navigator.grid().is_open(it) && self.is_free_for(def, it))
+    }
+
+    /// Items fit anywhere. Of the rest, only a non-blocking object may join a unit on its tile.
+    fn is_free_for(&self, def: &KindDef, tile: Tile) -> bool {
+        let is_solid = def.blocks || def.default_command.is_some();
+        def.stack_limit.is_some() || self.has_no_objects(tile, !is_solid)
     }
 
     /// Returns the actors that stand on a tile, including those whose footprint covers it.
@@ -165,13 +164,9 @@ impl World {
         }
     }
 
-    /// Runs one tick of a clearing, after any walk that is part of it.
+    /// Runs one tick of a clearing, if the action is one.
     fn poll_clearing(&mut self, cx: &mut ActionContext<'_>) -> Option<Status> {
         let mut clearing = *self.clearings.get(&cx.handle())?;
-        if self.poll_move(cx) == Some(Status::Running) {
-            return Some(Status::Running);
-        }
-        self.stop_move(cx);
         let status = self.update_clearing(&mut clearing, cx);
         self.clearings.insert(cx.handle(), clearing);
         Some(status.unwrap_or(Status::Failed))
@@ -262,22 +257,14 @@ impl Host for World {
 
     fn spawn(&mut self, pack: &Pack, kind: KindIndex, at: Location) -> Option<ActorId> {
         let def = &pack.kinds[kind];
-        let room = || {
-            let is_free = |tile: Tile| self.has_room(def, tile);
-            let tiles = Area::under(Extent { at, footprint: def.footprint }).tile_count();
-            self.terrain().nearest_free_tile(
-                tile_of(at),
-                at,
-                ROOM_SEARCH_TILES * tiles.min(16),
-                is_free,
-            )
-        };
+        let room =
+            || self.navigator.room_near(at, def.footprint, |tile| self.is_free_for(def, tile));
         // Items can lie where nobody can stand, and must not be lost for lack of room.
         let at = match def.stack_limit {
             _ if def.is_bodiless => None,
             Some(_) if self.navigator.grid().is_open(tile_of(at)) => Some(center_of(tile_of(at))),
-            Some(_) => Some(room().map(center_of).or(self.contains(at).then_some(at))?),
-            None => Some(center_of(room()?)),
+            Some(_) => Some(room().or(self.contains(at).then_some(at))?),
+            None => Some(room()?),
         };
         let id = self.allocate_id();
         let count = self.spawned.entry(def.name.to_string()).or_default();

@@ -60,6 +60,7 @@ saved_enums! {
     SavedAction for RunningAction {
         Motion(motion: SavedMotion) = Motion,
         System(call: SavedCall) = System,
+        Clear { object: ActorId = object, will_block: bool = will_block, started: Tick = started } = Clear,
     }
     SavedMotion for Motion {
         Walk { goal: Goal = goal, within: f64 = within } = Walk,

@@ -210,6 +210,9 @@ expressions! {
         /// blocks its tile, is in the way. The tiles at the two ends do not count.
         ClearLine(from: Location, to: Location) -> Bool,
             "No wall is between two places", "no wall is between {0} and {1}";
+        /// True if the body of `actor` touches the body of `other`, or the tiles that `other` blocks.
+        /// A unit can get no nearer than that, however short its reach is.
+        Touches(actor: Actor, other: Actor) -> Bool, "Two actors touch", "{0} touches {1}";
         /// The value with its sign reversed.
         Negate(value: Number) -> Number, "Negative", "−{0}";
         /// The sum of `a` and `b`.

@@ -1,7 +1,7 @@
 //! The part of the runtime that a host's action can use.
 
 use super::decision::Failure;
-use super::program::Outputs;
+use super::program::{KindDef, Outputs};
 use super::value::lookup;
 use super::world::World;
 use super::{
@@ -87,6 +87,11 @@ impl ActionContext<'_> {
         let at = self.locate(host, goal)?;
         let Goal::Actor(actor) = goal else { return Some(Extent::point(at)) };
         Some(Extent { at, footprint: self.pack.footprint(self.world.facts.kind_of(actor)) })
+    }
+
+    #[doc(hidden)]
+    pub fn kind_def(&self, actor: ActorId) -> Option<&KindDef> {
+        self.pack.kinds.get(self.world.facts.kind_of(actor)?)
     }
 
     /// Returns the radius of an actor's body, if it has one now.

@@ -9,6 +9,7 @@ use super::world::OrderRequest;
 use super::{
     ActorId, Host, Obedience, Order, OrderId, OrderedMap, ReasonDetail, Runtime, Target, Way, Whom,
 };
+use crate::model::Extent;
 
 /// One unit's share of an [`OrderRequest`]. `None` cancels its order.
 type UnitRequest = (ActorId, Option<(HeldOrder, Way)>);
@@ -183,10 +184,16 @@ impl Runtime {
         units: impl Iterator<Item = ActorId>,
         order: &Order,
     ) -> Option<ActorId> {
-        let aim = order.target.position(host);
+        let kind = if let Target::Actor(actor) = order.target { self.kind_of(actor) } else { None };
+        let aim = order
+            .target
+            .position(host)
+            .map(|at| Extent { at, footprint: self.pack.footprint(kind) });
         let ranked = units.map(|unit| {
             let is_unable = self.rejection(host, unit, order, ReasonDetail::Full).is_some();
-            let distance = aim.zip(host.position(unit)).map_or(0.0, |(aim, at)| aim.distance(at));
+            let distance = aim
+                .zip(host.position(unit))
+                .map_or(0.0, |(aim, at)| aim.distance(Extent::point(at)));
             (unit, (is_unable, !self.world.facts.is_idle(unit)), distance)
         });
         ranked.min_by(|a, b| a.1.cmp(&b.1).then(a.2.total_cmp(&b.2))).map(|(unit, ..)| unit)

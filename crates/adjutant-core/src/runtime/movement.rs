@@ -6,6 +6,10 @@ use crate::model::Location;
 pub const DEFAULT_SPEED: f64 = 4.0;
 /// Summed steps can fall just short of a distance through rounding, which must not cost a tick.
 pub const DISTANCE_EPSILON: f64 = 1e-9;
+/// Two bodies touch when their centers are within this share of their radii.
+pub const TOUCHING: f64 = 1.03;
+/// A body touches a building when it is within this many tiles of it.
+pub const TOUCHING_WALL: f64 = 0.06;
 
 /// Rounds a step to multiples of `grain`, a power of two. Such steps add up exactly, so rounding
 /// cannot bring one of two mirrored units into range a tick before the other.

@@ -262,11 +262,6 @@ impl KindDef {
         self.default_command.is_some() || self.brain.is_some()
     }
 
-    /// Returns whether it blocks its tiles and can never move, whatever its speed.
-    pub fn is_building(&self) -> bool {
-        self.blocks && self.body.is_none()
-    }
-
     pub fn capacity(&self) -> u32 {
         self.capacity.unwrap_or(u32::MAX)
     }

@@ -38,10 +38,10 @@ impl Aim {
         if let Goal::Actor(actor) = self.goal()? { Some(actor) } else { None }
     }
 
-    /// Returns the goal, if reaching the crowd around it counts as arriving. That is not so for a
-    /// walk up to an actor, which is meant to bring the actor into range.
-    pub fn gathers_at(self) -> Option<Goal> {
-        self.goal().filter(|_| matches!(self, Self::Follow { .. }) || self.actor().is_none())
+    /// Returns whether it is a walk up to an actor. That is meant to bring the actor into range, so
+    /// reaching the crowd around it does not count as arriving.
+    pub fn closes_in(self) -> bool {
+        matches!(self, Self::Reach { goal: Goal::Actor(_), .. })
     }
 }
 
@@ -68,6 +68,8 @@ pub struct Agent {
     pub precedence_left: f64,
     /// For this many more seconds, anybody can push it, since it has just overlapped another.
     pub parting_left: f64,
+    /// The seconds since it appeared at its place, up to [`super::SETTLING_SECONDS`].
+    pub age: f64,
 }
 
 impl Agent {
@@ -83,6 +85,15 @@ impl Agent {
             matches!(self.route[..], [end] if end.at.distance(self.at) < 2.0 * self.radius);
         let is_off_track = self.squeeze_left > 0.0 && !is_at_end;
         is_off_track.then(|| walls.fit(self.at)).flatten().unwrap_or(self.at)
+    }
+
+    /// Returns the crowd that it is going to join. One that cannot get to its goal only joins those
+    /// who stop at the same place.
+    pub fn gathering(&self) -> Option<Goal> {
+        let trip = self.trip.as_ref()?;
+        let stops_short = trip.plan.is_some_and(|plan| matches!(plan.finish, Finish::Nearest(_)));
+        let end = self.route.first().filter(|_| stops_short);
+        end.map(|end| Goal::Location(end.at.into())).or(trip.aim.goal())
     }
 
     pub fn route_left(&self) -> f64 {
@@ -122,6 +133,7 @@ impl Trip {
     /// Updates the target. Keeping up with one that moves away is progress too.
     pub fn retarget(&mut self, target: Extent) {
         let moved = std::mem::replace(&mut self.target, target).at.distance(target.at);
+        self.progress.detours.1 += moved;
         if let Some(least) = &mut self.progress.least_left {
             *least += moved;
         }
@@ -184,6 +196,10 @@ pub struct Progress {
     pub pause_left: f64,
     /// The direction in which it tries to work itself free of a jam, or zero.
     pub wriggle: Vec2,
+    /// It has found no room around its target, and so pushes in among the idle friends there.
+    pub pushes_in: bool,
+    /// Where it has stayed near, and for how many seconds of not being in a queue that moves.
+    pub lingering: (Vec2, f64),
     /// It passes obstacles on the right if this is 1, and on the left if it is -1.
     pub side: f64,
     /// The seconds until it may search for a detour again.

@@ -2,6 +2,8 @@
 
 use adjutant_core::model::Extent;
 use adjutant_core::runtime::OrderedMap;
+pub use adjutant_core::runtime::movement::TOUCHING;
+use adjutant_core::runtime::movement::TOUCHING_WALL;
 use adjutant_core::{ActorId, Goal};
 use rustc_hash::FxHashMap;
 
@@ -10,10 +12,6 @@ use super::walls::Walls;
 use crate::Area;
 use crate::vec2::Vec2;
 
-/// Two bodies touch when they are within this share of their radii.
-pub const TOUCHING: f64 = 1.03;
-/// A body touches a building when it is within this many tiles of it.
-const TOUCHING_WALL: f64 = 0.06;
 /// A crowd of `n` bodies of radius `r` may spread this many times `r√n` from its goal. Packed
 /// loosely, it needs about 1.25.
 const CROWD_SPREAD: f64 = 1.5;

@@ -4,7 +4,7 @@
 //! One with the right of way may press a little into another, which steps back in its own turn.
 
 use super::agent::Pressure;
-use super::discs::Disc;
+use super::discs::HEAD_ON;
 use super::steering::View;
 use crate::vec2::Vec2;
 
@@ -12,8 +12,13 @@ use crate::vec2::Vec2;
 const PRESSING: f64 = 0.91;
 const SQUEEZING: f64 = 0.93;
 const RESTING: f64 = 0.985;
-/// The fractional part of the golden ratio, times 2⁶⁴.
-const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+/// The gap that a body leaves to one that goes first, so that not every nudge reaches it.
+const QUEUEING: f64 = 1.15;
+/// How deep another presses in, as such a share, before a body steps back, and before it does only that.
+const FELT: f64 = 0.02;
+const PRESSED_HARD: f64 = 0.04;
+/// One that stands steps back this many times that depth, so that it can be pushed at a walk.
+const IDLE_RECOIL: f64 = 1.8;
 
 /// A half-plane that a step must end in: `step · normal >= least`. No step at all is always in it.
 #[derive(Clone, Copy, Debug)]
@@ -48,8 +53,8 @@ pub struct Outcome {
     pub step: Vec2,
     /// The strongest claim among those that pushed it.
     pub pushed_by: Option<Pressure>,
-    /// What held it up most: a neighbor's position in the view, or `None` for a wall.
-    pub held_by: Option<Option<usize>>,
+    /// The position in the view of the neighbor that held it up, unless a wall did so more.
+    pub held_by: Option<usize>,
 }
 
 impl Contacts {
@@ -60,7 +65,7 @@ impl Contacts {
         self.limits.clear();
         for (position, other) in near.iter().enumerate() {
             let (offset, room) = (own.at - other.at, own.radius + other.radius);
-            let (squared, reach) = (offset.length_squared(), room + intent.max_length);
+            let (squared, reach) = (offset.length_squared(), QUEUEING * room + intent.max_length);
             if squared >= reach * reach || own.overlaps(other) {
                 continue;
             }
@@ -69,13 +74,13 @@ impl Contacts {
             let full = if own.is_squeezing && other.is_squeezing { SQUEEZING } else { 1.0 };
             let share = if other.has_right_of_way(own) {
                 let depth = full * room - distance;
-                if depth > 0.02 * room {
-                    // One that stands goes further than it must, so that it can be pushed at a walk.
-                    retreat += normal * if own.is_under_way() { depth } else { 1.8 * depth };
-                    is_opposed |= depth > 0.04 * room && step.unit().dot(normal) < -0.3;
+                if depth > FELT * room {
+                    retreat +=
+                        normal * if own.is_under_way() { depth } else { IDLE_RECOIL * depth };
+                    is_opposed |= depth > PRESSED_HARD * room && step.unit().dot(normal) < HEAD_ON;
                     pushed_by = Some(pushed_by.unwrap_or_default().max(other.pressure));
                 }
-                full
+                if own.is_under_way() && full == 1.0 { QUEUEING } else { full }
             } else if own.has_right_of_way(other) {
                 PRESSING
             } else {
@@ -103,7 +108,8 @@ impl Contacts {
 
         let excess = |limit: &&Limit| limit.least - intent.step.dot(limit.normal);
         let violated = self.limits.iter().filter(|it| excess(it) > 1e-9);
-        let held_by = violated.max_by(|a, b| excess(a).total_cmp(&excess(b))).map(|it| it.neighbor);
+        let held_by =
+            violated.max_by(|a, b| excess(a).total_cmp(&excess(b))).and_then(|it| it.neighbor);
         // A body that is pressed hard drops its own wish, unless it has no room to step back.
         let backed =
             is_opposed.then(|| self.nearest_allowed((retreat * 1.5).at_most(intent.max_length)));
@@ -144,34 +150,4 @@ impl Contacts {
         let is_allowed = self.limits.iter().all(|it| step.dot(it.normal) >= it.least - 1e-12);
         if is_allowed { step } else { self.cut_short(step) }.at_most(wanted.length())
     }
-}
-
-/// Returns the step that takes a body out of those that it overlaps, if it overlaps any.
-pub fn parting_step(own: &Disc, near: &[Disc], max_length: f64, seed: u64) -> Option<Vec2> {
-    let is_overlapped = |other: &Disc| own.overlaps(other);
-    near.iter().any(is_overlapped).then(|| {
-        let pushes = near.iter().filter(|it| is_overlapped(it)).map(|other| {
-            let (offset, room) = (own.at - other.at, own.radius + other.radius);
-            let away =
-                if offset.length() > 1e-9 { offset.unit() } else { scatter(own.actor.0 ^ seed) };
-            away * (room - offset.length())
-        });
-        let (count, push) =
-            pushes.fold((0, Vec2::ZERO), |(count, sum), push| (count + 1, sum + push));
-        // A heap spreads as a disc if its bodies differ in speed. Otherwise it would be a wide ring.
-        let haste = if count > 2 { (0.1 + 0.9 * fraction(own.actor.0)).sqrt() } else { 1.0 };
-        push.at_most(max_length * haste)
-    })
-}
-
-/// Returns a number from 0 to 1. Those of consecutive seeds are spread evenly.
-fn fraction(seed: u64) -> f64 {
-    f64::from((seed.wrapping_mul(GOLDEN_RATIO) >> 32) as u32) / f64::from(u32::MAX)
-}
-
-/// Returns a direction that looks random.
-pub fn scatter(seed: u64) -> Vec2 {
-    let bits = (seed ^ (seed >> 31)).wrapping_mul(GOLDEN_RATIO);
-    let bits = (bits ^ (bits >> 29)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    Vec2(f64::from((bits >> 32) as i16) + 0.5, f64::from((bits >> 48) as i16) + 0.5).unit()
 }

@@ -35,6 +35,8 @@ pub struct Disc {
     pub radius: f64,
     pub stance: Stance,
     pub is_parting: bool,
+    /// Whether it has only just appeared.
+    pub is_new: bool,
     pub is_squeezing: bool,
     /// Whether it walks in a gap in which two such bodies do not fit side by side.
     pub is_in_gap: bool,
@@ -54,6 +56,10 @@ pub struct Disc {
     pub actor: ActorId,
     pub team: Option<ActorId>,
     pub goal: Option<Goal>,
+    /// The goal at which it last arrived.
+    pub gathered: Option<Goal>,
+    /// Whether it goes around idle friends who have reached its target before it.
+    pub keeps_ring: bool,
 }
 
 impl Disc {
@@ -82,6 +88,7 @@ impl Disc {
         let is_passing = |it: &Self| matches!(it.goal, Some(Goal::Location(_)));
         let yields = match other.stance {
             Stance::Firm | Stance::Dashing => false,
+            Stance::Idle if self.keeps_ring && other.gathered == self.goal => false,
             Stance::Idle | Stance::Waiting => is_friend,
             // Enemies that only want to get past each other must not deadlock either.
             Stance::Walking => {

@@ -12,6 +12,8 @@ use crate::vec2::Vec2;
 pub const REVIEW_SECONDS: f64 = 0.3;
 /// How far ahead it checks that it has not been pushed behind a wall, in tiles.
 const REVIEW_TILES: f64 = 3.0;
+/// One that has been pushed back returns to the corner that it cut only if that is this near.
+const MAX_RETURN_TILES: f64 = 2.0;
 /// A route is made anew when its target has moved by this share of the distance to it.
 const MAX_TARGET_DRIFT: f64 = 0.2;
 /// A body is at a waypoint when it is this near, in tiles.
@@ -60,7 +62,8 @@ impl RouteFollower<'_> {
         if is_due {
             plan.review_in = REVIEW_SECONDS;
             if !self.is_in_sight(at, next) {
-                match plan.passed.take().filter(|corner| self.is_in_sight(at, corner.at)) {
+                let passed = plan.passed.take().filter(|it| at.distance(it.at) < MAX_RETURN_TILES);
+                match passed.filter(|corner| self.is_in_sight(at, corner.at)) {
                     Some(corner) => route.push(corner),
                     None => planner.rejoin(walls, at, route)?,
                 }

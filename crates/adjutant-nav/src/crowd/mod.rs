@@ -1,6 +1,6 @@
 //! Round bodies that move together.
 //!
-//! A tick is cut into steps of a quarter tile at most. In each, every walker checks its route,
+//! A tick is cut into steps in which a body walks about a quarter tile at most. In each, every walker checks its route,
 //! then each body steers and moves in turn, and then those that are held up look for a detour.
 
 #![allow(missing_docs, reason = "only Adjutant itself uses this module")]
@@ -14,12 +14,14 @@ mod fields;
 mod following;
 mod hub;
 mod moving;
+mod parting;
 mod planner;
 mod progress;
 mod routing;
 pub(crate) mod save_format;
 mod steering;
 mod taut;
+mod walking;
 mod walls;
 
 use adjutant_core::model::Extent;
@@ -38,7 +40,7 @@ use self::steering::UNSQUEEZE_SECONDS;
 use self::walls::Walls;
 use crate::terrain::Passage;
 use crate::vec2::Vec2;
-use crate::{Steering, Terrain};
+use crate::{Area, Steering, Terrain};
 
 /// A body that is pushed may move this many times its speed.
 const MAX_HASTE: f64 = 1.45;
@@ -48,7 +50,9 @@ const MAX_STEPS: f64 = 256.0;
 const STEPS_PER_SECOND: f64 = 30.0;
 /// Bodies that overlap get more, so that a heap spreads in time.
 const PARTING_STEPS_PER_SECOND: f64 = 240.0;
-/// A host may store positions as `f32`. One that differs by more than this was moved by the game.
+/// That holds only this long after they appeared, since some may have no room to part.
+const SETTLING_SECONDS: f64 = 2.0;
+/// A host may store positions as `f32`. One that differs by no more than this keeps its precision.
 const HOST_PRECISION: f64 = 1e-3;
 
 #[derive(Clone, Debug, Default)]
@@ -145,6 +149,22 @@ impl Crowd {
         });
     }
 
+    /// Returns how far a unit's dash has yet to go.
+    pub fn dash_left(&self, actor: ActorId) -> Option<f64> {
+        let aim = self.agents.get(&actor)?.trip.as_ref()?.aim;
+        if let Aim::Dash { left, .. } = aim { Some(left) } else { None }
+    }
+
+    /// Returns whether walls and buildings let a body get next to an area, if the actor has one.
+    pub(crate) fn can_reach(&self, terrain: &Terrain, actor: ActorId, area: Area) -> Option<bool> {
+        let agent = self.agents.get(&actor)?;
+        let walls = Walls::new(terrain, agent.radius)?;
+        let Some(start) = walls.node_near(agent.at) else { return Some(false) };
+        let beside = area.tiles().flat_map(|tile| walls.grid().approaches(tile));
+        let mut nodes = beside.flat_map(|tile| walls.passage.nodes_over(tile).tiles());
+        Some(nodes.any(|node| walls.passage.connects(start, node)))
+    }
+
     pub fn position(&self, actor: ActorId) -> Option<Location> {
         Some(self.agents.get(&actor)?.at.into())
     }
@@ -225,7 +245,8 @@ impl Crowd {
                     None if agent.pressure.level > 0.0 => body.speed,
                     None => 0.0,
                 };
-                let least = if agent.pressure == Pressure::new(Pressure::PARTING) {
+                let is_parting = agent.pressure == Pressure::new(Pressure::PARTING);
+                let least = if is_parting && agent.age < SETTLING_SECONDS {
                     PARTING_STEPS_PER_SECOND
                 } else if speed > 0.0 {
                     STEPS_PER_SECOND
@@ -263,8 +284,13 @@ impl Crowd {
         terrain.prepare_passage(Passage::size_for(radius));
         let entry = self.agents.entry(actor);
         let (index, agent) = (entry.index(), entry.or_default());
-        if agent.radius != radius || agent.at.distance(at.into()) > HOST_PRECISION {
-            (agent.at, agent.radius) = (at.into(), radius);
+        let shift = agent.at.distance(at.into());
+        let has_jumped = agent.radius != radius || shift > radius;
+        if has_jumped || shift > HOST_PRECISION {
+            agent.at = at.into();
+        }
+        if has_jumped {
+            (agent.radius, agent.age) = (radius, 0.0);
             agent.trip.iter_mut().for_each(|trip| (trip.plan, trip.progress) = Default::default());
         }
         index
@@ -279,6 +305,7 @@ impl Step<'_> {
             radius: agent.radius,
             stance: stance_of(agent, body),
             is_parting: agent.parting_left > 0.0,
+            is_new: agent.age < parting::NEWCOMER_SECONDS,
             is_squeezing: agent.squeeze_left > UNSQUEEZE_SECONDS,
             is_in_gap: false,
             has_precedence: false,
@@ -291,6 +318,10 @@ impl Step<'_> {
             pressure: agent.pressure.after(self.seconds),
             actor: body.actor,
             team: body.team,
+            gathered: agent.gathered.map(|(goal, _)| goal),
+            keeps_ring: agent
+                .active_trip()
+                .is_some_and(|it| it.aim.closes_in() && !it.progress.pushes_in),
             goal: agent.trip.as_ref().and_then(|trip| trip.aim.goal()),
         });
         self.scratch.discs.rebuild(discs);

@@ -1,36 +1,26 @@
 //! The second part of a step, in which each body steers and moves in its turn.
 
-use adjutant_core::Goal;
 use adjutant_core::runtime::movement::DISTANCE_EPSILON;
 
-use super::agent::{Aim, Finish, Pressure, Trip};
-use super::arrival::{Arrival, TOUCHING};
-use super::contact::{Intent, Outcome, parting_step};
+use super::agent::{Aim, Pressure, Trip};
+use super::contact::{Intent, Outcome};
 use super::discs::{Disc, MAX_STEP, Stance};
+use super::parting::PARTING_SECONDS;
 use super::steering::{Course, LOOK_AHEAD, SQUEEZE_SECONDS, UNSQUEEZE_SECONDS, View};
 use super::walls::Walls;
-use super::{MAX_HASTE, Step};
+use super::{MAX_HASTE, SETTLING_SECONDS, Step};
 use crate::vec2::Vec2;
 
 /// How far past its own edge a body that stands looks, in tiles.
 const STANDING_LOOK: f64 = 0.65;
 /// In a heap, a body heeds only this many others, which keeps a huge heap from hanging a tick.
 const MAX_OVERLAPS: usize = 64;
-/// How long a body that has overlapped another can still be pushed by the rest of its heap.
-const PARTING_SECONDS: f64 = 0.5;
 /// A step that is shorter than this share of the body's pace is left out, so that nothing trembles.
-const MIN_STEP_SHARE: f64 = 0.02;
-/// How long a body that was pushed back waits, so that it does not bounce.
-const PAUSE_SECONDS: f64 = 0.2;
+pub const MIN_STEP_SHARE: f64 = 0.02;
 /// A dash glances off what turns it by less than this share of its step, and ends at the rest.
 const GLANCING: f64 = 0.35;
 /// How long a dash waits for a friend to get out of its way.
 const DASH_PATIENCE_SECONDS: f64 = 0.25;
-/// After this long without progress, a body that touches the crowd at its goal has arrived.
-const SETTLE_SECONDS: f64 = 1.0;
-/// A crowd that cannot be pushed has to be walked around, and packs less tightly.
-const FIRM_SETTLE_SECONDS: f64 = 2.5;
-const FIRM_SPREAD: f64 = 1.22;
 
 impl Step<'_> {
     pub(super) fn move_bodies(&mut self) {
@@ -58,40 +48,24 @@ impl Step<'_> {
     }
 
     fn take_turn(&mut self, position: usize, view: View<'_>) {
-        let (View { walls, own, near }, seconds) = (view, self.seconds);
+        let (View { walls, own, .. }, seconds) = (view, self.seconds);
         let agent = &mut self.agents[own.agent as usize];
         agent.squeeze_left = (agent.squeeze_left - seconds).max(0.0);
         agent.parting_left = (agent.parting_left - seconds).max(0.0);
+        agent.age = (agent.age + seconds).min(SETTLING_SECONDS);
         agent.pressure = own.pressure;
 
         let pace = own.speed * seconds / f64::from(walls.grid().cost(own.at.tile()));
         let max_length = (MAX_HASTE * pace).min(MAX_STEP);
-        let hasty = (MAX_HASTE * own.speed * seconds).min(MAX_STEP);
         let is_in_wall = !walls.is_open(own.at);
-        let escape = match own.speed > 0.0 {
-            true if is_in_wall => walls.way_out(own.at).map(|exit| exit - own.at),
-            true if own.stance != Stance::Dashing => parting_step(own, near, hasty, self.seed),
-            _ => None,
-        };
-        let step = if let Some(step) = escape {
-            (agent.pressure, agent.parting_left) =
-                (Pressure::new(Pressure::PARTING), PARTING_SECONDS);
-            agent.squeeze_left =
-                agent.squeeze_left.max(if is_in_wall { UNSQUEEZE_SECONDS } else { 0.0 });
-            let own = &Disc { pressure: agent.pressure, is_parting: true, ..*own };
-            let clearance = (!is_in_wall).then_some(walls.clearance);
-            let intent = Intent { step, max_length: hasty, clearance, ..Intent::default() };
-            self.scratch.contacts.resolve(View { own, ..view }, intent).step
-        } else {
-            match own.stance {
-                _ if is_in_wall => Vec2::ZERO,
-                Stance::Dashing => self.dash(view),
-                Stance::Walking | Stance::Waiting => {
-                    self.walk(position, view, pace.min(MAX_STEP), max_length)
-                }
-                Stance::Idle | Stance::Firm => self.stand(view, pace, max_length),
+        let step = self.escape(view).unwrap_or_else(|| match own.stance {
+            _ if is_in_wall => Vec2::ZERO,
+            Stance::Dashing => self.dash(view),
+            Stance::Walking | Stance::Waiting => {
+                self.walk(position, view, pace.min(MAX_STEP), max_length)
             }
-        };
+            Stance::Idle | Stance::Firm => self.stand(view, pace.min(MAX_STEP), max_length),
+        });
 
         let (agent, to) = (&mut self.agents[own.agent as usize], own.at + step);
         let tick_start = self.scratch.bodies[own.agent as usize].map_or(own.at, |it| it.at.into());
@@ -137,9 +111,10 @@ impl Step<'_> {
             return Vec2::ZERO;
         }
         let (mut course, walker) = view.step_aside();
-        // A crowd does not scatter before those who come to join it.
-        let gathered = agent.gathered.map(|(goal, _)| goal);
-        match walker.filter(|it| gathered.is_none() || it.goal != gathered) {
+        // A crowd does not scatter before those who come to join it, unless they have to clear a gap.
+        let joins =
+            |it: &Disc| own.gathered.is_some() && it.goal == own.gathered && !it.has_precedence;
+        match walker.filter(|it| !joins(it)) {
             Some(walker) => {
                 agent.pressure = agent.pressure.max(walker.pressure.after(self.seconds))
             }
@@ -149,63 +124,13 @@ impl Step<'_> {
         if step.length() < MIN_STEP_SHARE * pace.min(0.1) { Vec2::ZERO } else { step }
     }
 
-    fn walk(&mut self, position: usize, view: View<'_>, pace: f64, max_length: f64) -> Vec2 {
-        let (own, index) = (view.own, view.own.agent as usize);
-        let agent = &self.agents[index];
-        let (Some(trip), Some(next)) = (&agent.trip, agent.route.last()) else { return Vec2::ZERO };
-        if let Some(result) = self.settles(view, trip) {
-            self.agents[index].finish(result);
-            return Vec2::ZERO;
-        }
-        let to_next = own.at.distance(next.at);
-        let mut reach = to_next;
-        if agent.route.len() == 1 {
-            // Whoever stands where the walk may end is not to be walked around.
-            let gap =
-                Arrival::new(view.walls, trip.aim, trip.target, self.agents).gap(own.at).length();
-            let crowd =
-                trip.aim.gathers_at().map_or(0.0, |goal| self.gathering_range(own, goal, next.at));
-            reach = (to_next - crowd).min(if gap > 0.0 { gap } else { to_next });
-        }
-        let mut course = view.steer(reach, pace, &trip.progress);
-        if agent.route.len() == 1 && to_next <= pace.max(0.5 * own.radius) {
-            course.direction = own.heading;
-        }
-        if trip.progress.wriggle != Vec2::ZERO {
-            (course.direction, course.lean) = (trip.progress.wriggle, Some(trip.progress.wriggle));
-        }
-        if trip.progress.pause_left > 0.0 && course.lean.is_none() {
-            course.direction = Vec2::ZERO;
-        }
-        let wanted = course.direction * pace.min(to_next);
-        let mut outcome = self.resolve(view, course, wanted, max_length);
-        // One that has found no way walks up to what is in front of it, and then stands still.
-        let is_held = outcome.step.dot(own.heading) < 0.7 * wanted.length();
-        let stands = own.stance == Stance::Waiting && is_held;
-        if outcome.pushed_by.is_none()
-            && (stands || outcome.step.length() < MIN_STEP_SHARE * wanted.length())
-        {
-            outcome.step = Vec2::ZERO;
-        }
-
-        let agent = &mut self.agents[index];
-        agent.course = course.direction;
-        if let Some(Trip { progress, .. }) = &mut agent.trip {
-            let is_pushed_back =
-                outcome.pushed_by.is_some() && outcome.step.dot(own.heading) < -0.01 * pace;
-            let pause_left = (progress.pause_left - self.seconds).max(0.0);
-            progress.pause_left = if is_pushed_back { PAUSE_SECONDS } else { pause_left };
-            progress.side = course.side;
-            let holder = outcome.held_by.flatten().map(|it| view.near[it].actor);
-            progress.waiting_for = course.waits_for.or(holder).or(progress.waiting_for);
-            if course.is_obstructed {
-                self.scratch.pending.push(position);
-            }
-        }
-        outcome.step
-    }
-
-    fn resolve(&mut self, view: View<'_>, course: Course, step: Vec2, max_length: f64) -> Outcome {
+    pub(super) fn resolve(
+        &mut self,
+        view: View<'_>,
+        course: Course,
+        step: Vec2,
+        max_length: f64,
+    ) -> Outcome {
         let agent = &mut self.agents[view.own.agent as usize];
         if let Some(lean) = course.lean {
             (agent.squeeze_left, agent.lean) = (SQUEEZE_SECONDS, lean);
@@ -227,41 +152,6 @@ impl Step<'_> {
             }
         }
         outcome
-    }
-
-    /// Returns how near to its goal a body has to come, given those who are there already.
-    pub(super) fn gathering_range(&self, own: &Disc, goal: Goal, end: Vec2) -> f64 {
-        let spread = FIRM_SPREAD * self.scratch.gatherings.reach(goal, own.radius).unwrap_or(0.0);
-        let at_goal = self.scratch.discs.near(end, own.radius).filter(|it| it.agent != own.agent);
-        let covering = at_goal.filter(|it| own.is_barred_by(it));
-        covering.map(|it| it.radius + own.radius).fold(spread, f64::max)
-    }
-
-    /// Returns the result of a move that ends short of its goal, because others are there already.
-    fn settles(&self, view: View<'_>, trip: &Trip) -> Option<Option<adjutant_core::MoveFailure>> {
-        let (own, goal, plan) = (view.own, trip.aim.gathers_at()?, trip.plan?);
-        let end = self.agents[own.agent as usize].route.first()?.at;
-        let spread = self.scratch.gatherings.reach(goal, own.radius).unwrap_or(0.0);
-        let left = own.at.distance(end);
-        let is_met = |other: &&Disc| {
-            let (room, is_firm) = (own.radius + other.radius, own.is_barred_by(other));
-            let patience = if is_firm { FIRM_SETTLE_SECONDS } else { SETTLE_SECONDS };
-            let is_stuck = !other.is_under_way()
-                && (trip.progress.stalled > patience || trip.progress.blocked.is_some());
-            let covers_goal = matches!(goal, Goal::Location(_))
-                && (is_stuck || (is_firm && left <= TOUCHING * room))
-                && other.at.distance(end) < room;
-            let is_inside = || {
-                left <= 1.03 * spread * if is_firm { FIRM_SPREAD } else { 1.0 }
-                    && view.walls.terrain.is_line_clear(own.at.into(), end.into())
-            };
-            let is_member =
-                || self.agents[other.agent as usize].gathered.is_some_and(|(it, _)| it == goal);
-            own.at.distance(other.at) <= TOUCHING * room
-                && (covers_goal || (is_member() && (is_stuck || is_inside())))
-        };
-        view.near.iter().find(is_met)?;
-        Some(if let Finish::Nearest(failure) = plan.finish { failure } else { None })
     }
 
     fn dash(&mut self, view: View<'_>) -> Vec2 {
@@ -287,7 +177,7 @@ impl Step<'_> {
         let may_clear = |other: &Disc| {
             own.can_push(other) || (other.stance == Stance::Dashing && other.team == own.team)
         };
-        let waits = outcome.held_by.flatten().is_some_and(|it| may_clear(&view.near[it]));
+        let waits = outcome.held_by.is_some_and(|it| may_clear(&view.near[it]));
         if !waits || progress.waited > DASH_PATIENCE_SECONDS {
             agent.finish(None);
         }

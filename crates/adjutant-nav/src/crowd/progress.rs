@@ -3,11 +3,11 @@
 use adjutant_core::MoveFailure;
 
 use super::Step;
-use super::agent::{Aim, Blocked, Finish, Trip, Waypoint};
+use super::agent::{Aim, Blocked, Finish, Progress, Trip, Waypoint};
 use super::arrival::Arrival;
-use super::contact::scatter;
 use super::detour::Obstruction;
 use super::discs::Stance;
+use super::parting::scatter;
 use super::steering::LOOK_AHEAD;
 use super::walls::Walls;
 use crate::vec2::Vec2;
@@ -15,11 +15,15 @@ use crate::vec2::Vec2;
 /// A body has advanced when it has come this far, or as far as it walks in this time.
 const ADVANCE_TILES: f64 = 0.2;
 const ADVANCE_SECONDS: f64 = 0.1;
+const SETBACK_TILES: f64 = 3.0;
 /// After these times without progress, a body looks for a detour, pushes, wriggles and gives up.
 const DETOUR_SECONDS: f64 = 0.5;
 const IMPATIENT_SECONDS: f64 = 0.7;
 const JAMMED_SECONDS: f64 = 1.2;
 const GIVE_UP_SECONDS: f64 = 7.0;
+/// Nor may it go to and fro for long within this many advances of one place.
+const LINGER_ADVANCES: f64 = 6.0;
+const MAX_LINGER_SECONDS: f64 = 9.0;
 /// It gives up after this long even if those that it waits for keep moving.
 const MAX_WAIT_SECONDS: f64 = 120.0;
 /// How long it goes on pushing once it has advanced again.
@@ -38,6 +42,15 @@ const STEP_BUDGET: usize = 5_000;
 const STEP_BUDGET_PER_BODY: usize = 4;
 /// Two bodies whose goals are this near are kept out by the same obstacle, in tiles.
 const SAME_GOAL_TILES: f64 = 10.0;
+
+impl Progress {
+    /// Counts a detour that begins with this much of the route left.
+    fn count_detour(&mut self, left: f64) {
+        let (count, shortest) = self.detours;
+        let is_nearer = count == 0 || left < shortest - 1.0;
+        self.detours = if is_nearer { (1, left) } else { (count.saturating_add(1), shortest) };
+    }
+}
 
 impl Step<'_> {
     pub(super) fn handle_delays(&mut self) {
@@ -74,15 +87,26 @@ impl Step<'_> {
         progress.search_in -= seconds;
         progress.impatience_left = (progress.impatience_left - seconds).max(0.0);
         let round = (progress.waited / WRIGGLE_SECONDS) as u64;
-        let least_left = progress.least_left.get_or_insert(own.left + advance);
-        if progress.gain >= advance && own.left <= *least_left - advance / 2.0 {
-            *least_left = own.left;
+        let mut least_left = progress.least_left.unwrap_or(own.left + advance);
+        // A push can make the way much longer, and then setting out on it counts as a detour.
+        if own.left > least_left + SETBACK_TILES && progress.gain > 2.0 * advance {
+            progress.count_detour(std::mem::replace(&mut least_left, own.left + advance));
+        }
+        if progress.gain >= advance && own.left <= least_left - advance / 2.0 {
+            least_left = own.left;
             (progress.gain, progress.waited, progress.stalled, progress.waiting_for) =
                 Default::default();
         } else {
             progress.waited += seconds;
             progress.stalled =
                 progress.stalled.min(queue.map_or(f64::MAX, |it| it.stalled)) + seconds;
+        }
+        progress.least_left = Some(least_left);
+        let (anchor, lingered) = &mut progress.lingering;
+        if anchor.distance(own.at) > LINGER_ADVANCES * advance {
+            (*anchor, *lingered) = (own.at, 0.0);
+        } else if queue.is_none_or(|it| it.stalled > IMPATIENT_SECONDS) {
+            *lingered += seconds;
         }
         // Bodies can lock in many ways, and moving at random undoes them all.
         if progress.stalled < JAMMED_SECONDS || progress.blocked.is_some() {
@@ -101,6 +125,7 @@ impl Step<'_> {
 
         let is_hopeless = progress.stalled.max(progress.blocked.map_or(0.0, |it| it.seconds))
             > GIVE_UP_SECONDS
+            || progress.lingering.1 > MAX_LINGER_SECONDS
             || progress.waited > MAX_WAIT_SECONDS
             || progress.detours.0 > MAX_DETOURS;
         let patience = DETOUR_SECONDS * if queue.is_some() { 4.0 } else { 1.0 };
@@ -136,9 +161,11 @@ impl Step<'_> {
         if let Finish::Nearest(_) = plan.finish {
             arrival = arrival.at_circle(end, 0.0);
         }
-        if let Some(goal) = aim.gathers_at() {
+        if let Some(goal) = agent.gathering().filter(|_| !aim.closes_in()) {
             arrival.range = arrival.range.max(self.gathering_range(walker, goal, end));
         }
+        let mut ring = discs.near(end, arrival.range.min(2.0 * LOOK_AHEAD) + walker.radius);
+        let is_ring_idle = ring.any(|it| it.stance == Stance::Idle && it.gathered == walker.goal);
         let is_known_closed = |trip: &Trip| {
             trip.progress.blocked.is_some()
                 && Vec2::from(trip.target.at).distance(target.at.into()) < SAME_GOAL_TILES
@@ -166,6 +193,10 @@ impl Step<'_> {
 
         let Trip { plan, progress, .. } = agent.trip.as_mut()?;
         progress.search_in = SEARCH_SECONDS;
+        if found.is_err() && walker.keeps_ring && is_ring_idle {
+            (progress.pushes_in, progress.search_in) = (true, 0.0);
+            return None;
+        }
         if let Err(blocker) = found {
             let since_at = walker.at;
             let blocked =
@@ -175,15 +206,12 @@ impl Step<'_> {
             return None;
         }
         let plan = plan.as_mut()?;
-        let has_target_moved = Vec2::from(target.at) != plan.target_at;
         if plan.finish != Finish::Leg {
             agent.route.insert(0, Waypoint { at: end, beyond: 0.0 });
         }
         (plan.is_detour, plan.passed) = (true, None);
         (progress.blocked, progress.gain, progress.least_left) = Default::default();
-        let (count, shortest) = progress.detours;
-        let is_nearer = count == 0 || walker.left < shortest - 1.0 || has_target_moved;
-        progress.detours = if is_nearer { (1, walker.left) } else { (count + 1, shortest) };
+        progress.count_detour(walker.left);
         Some(())
     }
 }

@@ -15,12 +15,16 @@ use crate::vec2::Vec2;
 const GAP_RADII: f64 = 4.2;
 /// How long a body keeps its precedence after a gap, not counting the time that it is held up.
 const PRECEDENCE_SECONDS: f64 = 1.0;
+const HELD_UP_SECONDS: f64 = 0.15;
+/// Goals in one square of this side are planned for one after the other.
+const DISTRICT_TILES: f64 = 64.0;
 /// For this long, a body that walks on still counts among those that reached its last goal.
 const GATHERED_SECONDS: f64 = 3.0;
 
 impl Agent {
     /// Ends the trip. A follower that has not failed only rests.
     pub(super) fn finish(&mut self, failure: Option<MoveFailure>) {
+        let gathering = self.gathering();
         let Some(trip) = &mut self.trip else { return };
         let leader_at = Vec2::from(trip.target.at);
         trip.state = match trip.aim {
@@ -33,7 +37,7 @@ impl Agent {
         self.route.clear();
         (self.pressure, self.precedence_left) = Default::default();
         if !matches!(failure, Some(MoveFailure::BlockedBy(_) | MoveFailure::Immobile)) {
-            self.gathered = trip.aim.gathers_at().map(|goal| (goal, GATHERED_SECONDS));
+            self.gathered = gathering.map(|goal| (goal, GATHERED_SECONDS));
         }
     }
 }
@@ -43,13 +47,15 @@ impl Step<'_> {
         let mut pending = std::mem::take(&mut self.scratch.pending);
         pending.clear();
         pending.reserve(self.agents.len());
-        pending.extend(self.turns().filter(|&position| self.check_route(position) == Some(false)));
+        pending.extend(self.turns().filter_map(|position| self.check_route(position)));
         // Those with nearby goals come together, so that they can share a field.
         let discs = &self.scratch.discs.all;
         pending.sort_unstable_by_key(|&position| {
             let agent = &self.agents[discs[position].agent as usize];
-            let goal =
-                agent.trip.as_ref().map(|trip| (Vec2::from(trip.target.at) * (1.0 / 64.0)).tile());
+            let goal = agent
+                .trip
+                .as_ref()
+                .map(|trip| (Vec2::from(trip.target.at) * (1.0 / DISTRICT_TILES)).tile());
             (agent.radius.to_bits(), goal, position)
         });
         self.scratch.planner.begin_step();
@@ -63,8 +69,8 @@ impl Step<'_> {
         self.scratch.gatherings.rebuild(self.agents);
     }
 
-    /// Returns whether a walker's route is still good.
-    fn check_route(&mut self, position: usize) -> Option<bool> {
+    /// Updates a walker's trip and route. Returns its position again if it needs a new route.
+    fn check_route(&mut self, position: usize) -> Option<usize> {
         let disc = &self.scratch.discs.all[position];
         let index = disc.agent as usize;
         let &Trip { aim, mut target, state, .. } = self.agents[index].trip.as_ref()?;
@@ -107,7 +113,7 @@ impl Step<'_> {
             disc,
             seconds: self.seconds,
         };
-        Some(follower.update(agent, &mut self.scratch.planner).is_some())
+        follower.update(agent, &mut self.scratch.planner).is_none().then_some(position)
     }
 
     fn plan(&mut self, position: usize) -> Option<()> {
@@ -151,7 +157,7 @@ impl Step<'_> {
             disc.heading = (agent.route.last()?.at - track).unit();
             disc.left = agent.route_left();
             disc.is_impatient = trip.progress.impatience_left > 0.0;
-            let is_held_up = trip.progress.waited > 0.15;
+            let is_held_up = trip.progress.waited > HELD_UP_SECONDS;
             disc.is_in_gap = walls.is_narrower(track, disc.heading, GAP_RADII * disc.radius);
             if disc.is_in_gap {
                 agent.precedence_left = PRECEDENCE_SECONDS;

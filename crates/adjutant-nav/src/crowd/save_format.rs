@@ -1,6 +1,6 @@
 //! The saved form of a crowd. These types are the file format, so their names stay.
 
-use adjutant_core::model::{Extent, limits};
+use adjutant_core::model::{Extent, Footprint, limits};
 use adjutant_core::runtime::OrderedMap;
 use adjutant_core::runtime::save::{SavedForm, YAxis};
 use adjutant_core::runtime::validate::{InvalidState, ensure};
@@ -29,6 +29,7 @@ saved_structs! {
         squeeze_left: f64 = squeeze_left,
         lean: Vec2 = lean,
         precedence_left: f64 = precedence_left,
+        age: f64 = age,
         parting_left: f64 = parting_left,
     }
     SavedWaypoint for Waypoint {
@@ -64,6 +65,8 @@ saved_structs! {
         impatience_left: f64 = impatience_left,
         pause_left: f64 = pause_left,
         wriggle: Vec2 = wriggle,
+        pushes_in: bool = pushes_in,
+        lingering: (Vec2, f64) = lingering,
         side: f64 = side,
         search_in: f64 = search_in,
         detours: (u32, f64) = detours,
@@ -112,6 +115,9 @@ impl SavedCrowd {
         self.agents.values().try_for_each(|agent| {
             ensure(limits::BODY_RADIUS.contains(&agent.radius), "a body has no valid radius")?;
             ensure(agent.at.length().is_finite(), "a body has no valid place")?;
+            let Footprint(width, height) =
+                agent.trip.as_ref().map(|it| it.target.footprint).unwrap_or_default();
+            ensure(width.max(height) <= limits::FOOTPRINT_SIDE, "a footprint is too large")?;
             let passed = agent.trip.iter().flat_map(|it| &it.plan).flat_map(|it| &it.passed);
             let mut corners = agent.route.iter().chain(passed);
             ensure(corners.all(|it| is_on_a_map(it.at)), "a route leaves the map")

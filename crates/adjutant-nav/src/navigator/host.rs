@@ -72,10 +72,12 @@ pub trait NavigatorHost: Host + Sized {
             if let Some(&site) = navigator.sites.get(&body.actor) {
                 let blocker = if body.speed > 0.0 { Blocker::Unit } else { Blocker::Building };
                 let extent = Extent { at: body.at, ..site.extent };
-                navigator.set_site(body.actor, Some(Site { extent, blocker: Some(blocker) }));
+                navigator
+                    .set_site(body.actor, Some(Site { extent, blocker: Some(blocker), ..site }));
             }
         }
         navigator.crowd.advance(&mut navigator.terrain, phase);
+        navigator.free_lost_bodies();
         for body in phase.bodies {
             let navigator = self.navigator_mut();
             if let Some((to, facing)) = navigator.crowd.last_move(body.actor) {
@@ -94,9 +96,10 @@ fn advance(
     seconds: f64,
 ) -> Option<Status> {
     let (unit, handle) = (cx.unit(), cx.handle());
-    let (at, radius) = (host.position(unit)?, cx.body_radius(host, unit));
+    let (at, radius) =
+        (host.position(unit).filter(|at| at.is_finite())?, cx.body_radius(host, unit));
     let goal = host.navigator_mut().motions.get(&handle)?.goal();
-    let target = goal.and_then(|goal| cx.extent(host, goal));
+    let target = goal.and_then(|goal| cx.extent(host, goal)).filter(|it| it.at.is_finite());
     if let Some(radius) = radius {
         return host.navigator_mut().request(cx, at, radius, target);
     }
@@ -105,8 +108,12 @@ fn advance(
     let Navigator { terrain, sites, motions, .. } = host.navigator_mut();
     let is_building = sites.get(&unit).is_some_and(|it| it.blocker == Some(Blocker::Building));
     let seconds = if is_building { 0.0 } else { seconds };
-    let mut step = MoveStep { terrain, at, goal: target, budget: speed * seconds, seconds };
-    let (status, to) = (motions.get_mut(&handle)?.advance(&mut step), step.at);
+    // The map is flat, and a unit keeps its height.
+    let flat = |it: Location| Location::new(it.x, it.y);
+    let goal = target.map(|it| Extent { at: flat(it.at), ..it });
+    let mut step = MoveStep { terrain, at: flat(at), goal, budget: speed * seconds, seconds };
+    let status = motions.get_mut(&handle)?.advance(&mut step);
+    let to = Location { z: at.z, ..step.at };
     if is_building && status == Status::Running {
         cx.explain_failure(MoveFailure::Immobile);
         return None;
@@ -123,15 +130,22 @@ fn advance(
 }
 
 impl Navigator {
-    /// Starts a walk as part of an action that is not a move itself. The host then polls it.
-    #[doc(hidden)]
-    pub fn begin_walk(&mut self, cx: &ActionContext<'_>, to: Location) {
-        self.begin(cx, Motion::Walk(Walk::new(Goal::Location(to), 0.0)));
-    }
-
-    fn begin(&mut self, cx: &ActionContext<'_>, motion: Motion) {
+    pub(super) fn begin(&mut self, cx: &ActionContext<'_>, motion: Motion) {
         self.motions.insert(cx.handle(), motion);
         self.latest.insert(cx.unit(), cx.handle());
+        self.crowd.release(cx.unit());
+    }
+
+    /// A unit blocks only while it has its body.
+    fn free_lost_bodies(&mut self) {
+        for index in 0..self.sites.len() {
+            if let Some((&actor, &site @ Site { has_body: true, blocker: Some(_), .. })) =
+                self.sites.get_index(index)
+                && self.crowd.position(actor).is_none()
+            {
+                self.set_site(actor, Some(Site { blocker: None, ..site }));
+            }
+        }
     }
 
     /// Passes a move on to the crowd, which carries it out when all bodies move.
@@ -147,6 +161,11 @@ impl Navigator {
             return Some(Status::Running);
         }
         let motion = self.motions.get_mut(&handle)?;
+        // Should it lose its body midway, it must not dash the whole distance again.
+        if let (Motion::Dash { left, .. }, Some(rest)) = (&mut *motion, self.crowd.dash_left(actor))
+        {
+            *left = left.min(rest);
+        }
         let is_building =
             self.sites.get(&actor).is_some_and(|it| it.blocker == Some(Blocker::Building));
         let target = match (motion.aim(), target) {

@@ -1,6 +1,7 @@
 //! The navigator: a map, what stands on it, and the moves in progress.
 
 mod host;
+mod room;
 mod save;
 mod search;
 
@@ -12,6 +13,7 @@ use adjutant_core::runtime::OrderedMap;
 use adjutant_core::{ActionHandle, ActorId, KindIndex, Location, Pack};
 
 pub use self::host::NavigatorHost;
+pub use self::room::{Builder, wait_for_room};
 use crate::crowd::Crowd;
 use crate::motion::Motion;
 use crate::terrain::Blocker;
@@ -39,6 +41,8 @@ pub struct Navigator {
 struct Site {
     extent: Extent,
     blocker: Option<Blocker>,
+    /// Whether its kind has a body, so that each tick decides how it blocks.
+    has_body: bool,
 }
 
 /// How a body moved in the last tick, for animation and debugging.
@@ -135,12 +139,18 @@ impl Navigator {
     /// game moves a building, or after the pack has changed.
     pub fn place(&mut self, pack: &Pack, actor: ActorId, kind: KindIndex, at: Location) {
         let site = pack.kinds.get(kind).filter(|_| at.is_finite()).and_then(|def| {
-            let blocker = if def.is_building() { Blocker::Building } else { Blocker::Unit };
-            let known =
-                self.sites.get(&actor).and_then(|it| it.blocker).filter(|_| !def.is_building());
-            let blocker = def.blocks.then(|| known.unwrap_or(blocker));
-            let extent = Extent { at, footprint: def.footprint };
-            (def.blocks || extent != Extent::point(at)).then_some(Site { extent, blocker })
+            let (extent, has_body) = (Extent { at, footprint: def.footprint }, def.body.is_some());
+            let blocker = match self.sites.get(&actor) {
+                _ if !def.blocks => None,
+                _ if !has_body => Some(Blocker::Building),
+                Some(known) if known.has_body => known.blocker,
+                _ => Some(Blocker::Unit),
+            };
+            (def.blocks || extent != Extent::point(at)).then_some(Site {
+                extent,
+                blocker,
+                has_body,
+            })
         });
         self.set_site(actor, site);
     }
@@ -180,7 +190,7 @@ impl Navigator {
 
     /// Returns the places that a unit is about to walk to, in order.
     pub fn route(&self, actor: ActorId) -> impl Iterator<Item = Location> {
-        let tiles = self.bodiless_motion(actor).into_iter().flat_map(Motion::route);
+        let tiles = self.tile_motion(actor).into_iter().flat_map(Motion::route);
         self.crowd.route(actor).chain(tiles.map(center_of))
     }
 
@@ -216,7 +226,7 @@ impl Navigator {
         }
     }
 
-    fn bodiless_motion(&self, actor: ActorId) -> Option<&Motion> {
+    fn tile_motion(&self, actor: ActorId) -> Option<&Motion> {
         self.motions.get(self.latest.get(&actor)?).filter(|_| self.crowd.position(actor).is_none())
     }
 

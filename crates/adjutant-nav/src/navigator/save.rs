@@ -39,6 +39,7 @@ saved_structs! {
     SavedSite for Site {
         extent: Extent = extent,
         blocker: Option<SavedBlocker> = blocker,
+        has_body: bool = has_body,
     }
     SavedWalk for Walk {
         goal: Goal = goal,

@@ -43,15 +43,17 @@ impl Navigator {
 
     /// Returns whether a unit could walk up to another actor, if no bodies were in the way.
     pub fn has_path(&self, host: &dyn Host, unit: ActorId, to: ActorId) -> bool {
-        host.position(unit).is_some_and(|at| {
-            self.approaches(self.tiles_of(host, to))
-                .any(|near| self.terrain.connects(tile_of(at), near))
+        let Some((at, area)) = host.position(unit).zip(self.tiles_of(host, to)) else {
+            return false;
+        };
+        self.crowd.can_reach(&self.terrain, unit, area).unwrap_or_else(|| {
+            self.approaches(Some(area)).any(|near| self.terrain.connects(tile_of(at), near))
         })
     }
 
     /// Returns how far a unit still has to walk, if it is on its way to a goal.
     pub fn route_left(&self, host: &dyn Host, unit: ActorId) -> Option<f64> {
-        match self.bodiless_motion(unit) {
+        match self.tile_motion(unit) {
             Some(motion) => motion.route_left(&self.terrain, host.position(unit)?),
             None => self.latest.get(&unit).and_then(|_| self.crowd.route_left(unit)),
         }

@@ -99,7 +99,8 @@ impl Passage {
         self.revision += 1;
     }
 
-    fn nodes_over(&self, tile: Tile) -> Area {
+    /// Returns the nodes whose squares have a tile in them.
+    pub fn nodes_over(&self, tile: Tile) -> Area {
         let back = 1 - i32::from(self.size);
         Area::from_corners(tile.offset(back, back), tile)
     }

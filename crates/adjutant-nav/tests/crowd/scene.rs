@@ -112,15 +112,11 @@ impl Scene {
             let (Some(aim), Body { actor, at, radius, .. }) = (unit.aim, unit.body) else {
                 continue;
             };
-            let target = match aim {
-                Aim::Reach { goal, .. }
-                | Aim::Follow { goal, .. }
-                | Aim::Flee { from: goal, .. } => match goal {
-                    Goal::Actor(other) => before[other.0 as usize].at,
-                    Goal::Location(place) => place,
-                    _ => unreachable!(),
-                },
-                Aim::Dash { .. } => at,
+            let goal = if let Aim::Flee { from, .. } = aim { Some(from) } else { aim.goal() };
+            let target = match goal {
+                Some(Goal::Actor(other)) => before[other.0 as usize].at,
+                Some(Goal::Location(place)) => place,
+                _ => at,
             };
             let request = Request { actor, at, radius, aim, target: Extent::point(target) };
             if let Some(result) = self.crowd.pursue(&mut self.terrain, request) {

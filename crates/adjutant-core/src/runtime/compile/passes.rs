@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use super::{CompileOutput, Compiler, Dependency, ListedText, links};
 use crate::model::{
-    AssetKind, Content, FlatCommand, Location, Place, Problem, RELATION_TAGS, Tag, limits,
+    AssetKind, Content, FlatCommand, Footprint, Location, Place, Problem, RELATION_TAGS, Tag,
+    limits,
 };
 use crate::runtime::index::{Idx, Registry};
 use crate::runtime::program::{Nodes, TagDef, TreeDef, Variable};
@@ -119,9 +120,9 @@ pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Prob
     }
     pack.cache.others = Arc::new(others);
     pack.has_bodies = pack.kinds.iter().any(|(.., kind)| kind.body.is_some());
-    let diagonals = pack.kinds.iter().map(|(.., kind)| kind.footprint.diagonal());
-    pack.longest_footprint =
-        diagonals.map(|it| it.distance(Location::default())).fold(0.0, f64::max);
+    let footprints = pack.kinds.iter().map(|(.., kind)| kind.footprint);
+    let cover = footprints.fold(Footprint::ONE_TILE, |a, b| Footprint(a.0.max(b.0), a.1.max(b.1)));
+    pack.longest_footprint = cover.diagonal().distance(Location::default());
     pack.step_aside = super::colony::step_aside(&pack);
     let largest = pack.trees.iter().map(|(.., tree)| tree.keys.len()).max().unwrap_or(0);
     pack.fuel_per_tick =

@@ -6,6 +6,7 @@ use super::Eval;
 use crate::model::{Extent, Location, TagList};
 use crate::runtime::decision::Failure;
 use crate::runtime::facts::Actor;
+use crate::runtime::movement::{TOUCHING, TOUCHING_WALL};
 use crate::runtime::program::{AbilityDef, Code};
 use crate::runtime::{ActorId, AttributeIndex, Relation, TagIndex, Value};
 
@@ -31,6 +32,25 @@ impl<'a> Eval<'a> {
         let body = self.body_of(actor)?;
         let at = self.seen_position(body).filter(|at| at.is_finite())?;
         Some(Extent { at, footprint: self.pack.footprint(self.facts.kind_of(body)) })
+    }
+
+    /// Returns whether an actor's body touches another's, or the tiles that the other blocks.
+    pub(super) fn touches(&self, actor: ActorId, other: ActorId) -> Option<bool> {
+        let kind = |id: ActorId| self.pack.kinds.get(self.facts.kind_of(id)?);
+        let (at, Extent { at: corner, footprint }) =
+            (self.position(actor)?, self.extent_of(other)?);
+        let (Some((radius, _)), theirs) = (&kind(actor)?.body, kind(other)?) else {
+            return Some(false);
+        };
+        let last = corner + footprint.diagonal();
+        let edge = Location::new(
+            at.x.clamp(corner.x - 0.5, last.x + 0.5),
+            at.y.clamp(corner.y - 0.5, last.y + 0.5),
+        );
+        let distance = |to: Location| Location::new(at.x, at.y).distance(Location::new(to.x, to.y));
+        let touches_body =
+            theirs.body.as_ref().is_some_and(|it| distance(corner) <= TOUCHING * (radius + it.0));
+        Some(touches_body || (theirs.blocks && distance(edge) <= radius + TOUCHING_WALL))
     }
 
     /// Evaluates `code` as a place, which keeps its footprint if it is an actor.

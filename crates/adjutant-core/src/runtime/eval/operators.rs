@@ -40,7 +40,7 @@ impl Eval<'_> {
                 return self.convert(Value::Location(at + by), Type::Location);
             }
             OrderSucceeded | OrderFailed | OrderCancelled | OrderDisplaced | Not | Chance
-            | Exists | IsIdle | IsDoing | IsKind | Same | CanUse | ClearLine => {
+            | Exists | IsIdle | IsDoing | IsKind | Same | CanUse | ClearLine | Touches => {
                 return Some(Value::Bool(self.bool_operator(operator, a, b).unwrap_or(false)));
             }
             EventMagnitude | Negate | Add | Subtract | Multiply | Divide | Min | Max | Clamp
@@ -63,6 +63,10 @@ impl Eval<'_> {
             Operator::Chance => self.number(a?)? > self.random(),
             Operator::Exists => self.actor_state(a?).is_some(),
             Operator::IsIdle => self.facts.is_idle(self.actor(a?)?),
+            Operator::Touches => {
+                let (actor, other) = (self.actor(a?)?, self.actor(b?)?);
+                self.touches(actor, other)? || self.touches(other, actor)?
+            }
             Operator::ClearLine => {
                 let (from, to) = self.extent(a?)?.nearest_pair(self.extent(b?)?);
                 self.host.is_line_clear(from, to)
