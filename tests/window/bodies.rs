@@ -54,7 +54,7 @@ fn a_blocked_move_shows_who_is_in_the_way_and_why_it_failed() {
     assert!(!desk.shows("Ann is blocked by Rex"));
     desk.step(210);
     desk.click(&desk.label_starting("Why? Ann"));
-    desk.comes_to_see("Rex stayed in its way");
+    desk.comes_to_see("It was blocked by Rex");
 }
 
 #[test]
@@ -72,4 +72,6 @@ fn the_inspector_edits_a_body_and_turns_it_into_a_footprint() {
             && !saved.contains("body")
     );
     desk.sees("No problems");
+    desk.pick_in(&desk.label_starting("Shape:"), "Round body");
+    assert!(desk.saved("actors/giant.ron").contains("radius: 0.7"));
 }

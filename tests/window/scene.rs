@@ -132,6 +132,26 @@ fn actors_are_placed_with_a_team_and_only_where_there_is_room() {
 }
 
 #[test]
+fn a_building_or_a_giant_is_placed_only_where_all_of_it_fits() {
+    let mut scene = Scene::on(Desk::prepared("starter", |project| {
+        let write = |file: &str, text: &str| std::fs::write(project.join(file), text).unwrap();
+        write("actors/giant.ron", r#"ActorKind(name: "Giant", body: (radius: 1.2))"#);
+        write("actors/hall.ron", r#"ActorKind(name: "Hall", blocks: true, footprint: (3, 2))"#);
+    }));
+    scene.desk.click("Place Giant");
+    scene.click([11, 3]);
+    scene.desk.sees("Its body does not fit");
+    scene.desk.click("Place Hall");
+    scene.click([8, 2]);
+    scene.desk.sees("A wall is in the way");
+    scene.click([7, 2]);
+    scene.has_saved(r#"kind: "hall", at: (7, 2)"#);
+    scene.desk.click("Paint Wall");
+    scene.click([9, 3]);
+    scene.desk.sees("No wall was put on Hall");
+}
+
+#[test]
 fn an_actor_is_dragged_but_not_into_a_wall() {
     let mut scene = Scene::new();
     scene.drag([16, 4], [10, 3]);

@@ -179,12 +179,9 @@ impl Describer<'_> {
                 _ => "The world could not carry it out.",
             },
             &Move(MoveFailure::BlockedBy(actor)) => {
-                return format!(
-                    "{} stayed in its way, and it found no way around.",
-                    world.name(actor)
-                );
+                return format!("It was blocked by {}, and found no way around.", world.name(actor));
             }
-            Move(MoveFailure::TooWide) => "Its body is too wide for every way there.",
+            Move(MoveFailure::TooWide) => "Every way there has a gap that is narrower than its body. Widen one, or lower the radius.",
             Move(MoveFailure::Immobile) => "It cannot move: its speed is 0, or it is a building.",
             Move(MoveFailure::NoPath) if builtin == Some(Flee) => "It is cornered.",
             Move(MoveFailure::NoPath) => "Walls or buildings leave no way there.",

@@ -54,8 +54,15 @@ pub fn body_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
         widgets::choice_ui(ui, &mut shape)
     });
     if shape != earlier {
-        kind.body = (shape == Shape::Body).then(|| form.project.usual_body(kind));
-        kind.footprint = (shape == Shape::Footprint).then_some(Footprint(2, 2));
+        // Trying another shape and coming back loses nothing.
+        let id = ui.id().with(("earlier shapes", &kind.name));
+        let (body, footprint): (Option<BodyShape>, Option<Footprint>) =
+            ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        let (body, footprint) = (kind.body.take().or(body), kind.footprint.take().or(footprint));
+        ui.data_mut(|data| data.insert_temp(id, (body.clone(), footprint)));
+        kind.body =
+            (shape == Shape::Body).then(|| body.unwrap_or_else(|| form.project.usual_body(kind)));
+        kind.footprint = (shape == Shape::Footprint).then(|| footprint.unwrap_or(Footprint(2, 2)));
         kind.bodiless = shape == Shape::Bodiless;
         kind.blocks = shape == Shape::Footprint
             || (kind.blocks && shape == Shape::Point && earlier != Shape::Footprint);
@@ -64,7 +71,8 @@ pub fn body_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
     if let Some(BodyShape { radius, when }) = &mut kind.body {
         let help = "A radius above 0.5 does not fit through a gap of one tile.";
         row(ui, "body.radius", "Radius", help, |ui| {
-            widgets::bounded_number_ui(ui, radius, *limits::BODY_RADIUS.start(), " tiles")
+            let unit = if radius.get() == 1.0 { " tile" } else { " tiles" };
+            widgets::bounded_number_ui(ui, radius, *limits::BODY_RADIUS.start(), unit)
         });
         let help = "Otherwise others walk through it, as they should once it has fallen.";
         row(ui, "body.when", "Solid while", help, |ui| form.expr_ui(ui, when, Type::Bool));
@@ -82,9 +90,13 @@ pub fn body_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
         });
     }
     if shape != Shape::Bodiless || kind.blocks {
-        let help = "Nothing passes or sees through it. A unit that blocks is never pushed aside.";
-        row(ui, "blocks", "Blocks", help, |ui| {
-            widgets::switch_ui(ui, &mut kind.blocks, "Blocks its tiles")
-        });
+        let (help, label) = if kind.radius().is_some()
+            || (kind.default_command.is_some() && kind.footprint.is_none())
+        {
+            ("Even its friends must go around it while it stands idle.", "Never steps aside")
+        } else {
+            ("Routes lead around its tiles, as they do around a wall.", "Nothing passes through")
+        };
+        row(ui, "blocks", "Blocks", help, |ui| widgets::switch_ui(ui, &mut kind.blocks, label));
     }
 }

@@ -38,11 +38,6 @@ impl ActorSprite {
     pub fn rect(&self) -> Rect {
         Rect::from_center_size(self.center, self.size)
     }
-
-    /// A worker is square, unless it has a body.
-    fn is_square(&self) -> bool {
-        self.is_worker && matches!(self.figure, Figure::Token)
-    }
 }
 
 /// Whether an actor could be the target of the order that is being aimed.
@@ -103,7 +98,7 @@ pub fn visible_sprites(
     let detail = LevelOfDetail::update(ui, units, sprites.len());
     for sprite in sprites.iter_mut().filter(|sprite| detail.is_plain(sprite.is_unit)) {
         sprite.is_detailed = sprite.is_selected && selected.len() <= crowd::MAX_DETAILED_SELECTION;
-        if matches!(sprite.figure, Figure::Token) && !sprite.is_detailed {
+        if matches!(sprite.figure, Figure::Token { .. }) && !sprite.is_detailed {
             sprite.radius = CrowdBatch::unit_radius(proj.tile_size);
             sprite.size = Vec2::splat(2.0 * sprite.radius);
         }
@@ -125,7 +120,8 @@ pub fn build_crowd(ui: &Ui, world: &dyn WorldView, sprites: &[ActorSprite]) -> C
             Some(0.0) => (sprite.rect(), sprite.team.color.gamma_multiply(0.4)),
             _ => (sprite.rect(), sprite.team.color),
         };
-        let is_round = sprite.is_unit && !sprite.is_square();
+        let is_round =
+            sprite.is_unit && !matches!(sprite.figure, Figure::Token { is_worker: true });
         crowd.add(rect, is_round, color, sprite.is_selected.then_some(rim));
     }
     crowd
@@ -133,7 +129,8 @@ pub fn build_crowd(ui: &Ui, world: &dyn WorldView, sprites: &[ActorSprite]) -> C
 
 /// Units with no body can share a spot. The one on top then shows how many they are.
 pub fn paint_stack_counts(ui: &Ui, sprites: &[ActorSprite]) {
-    let is_token = |it: &&ActorSprite| matches!(it.figure, Figure::Token) && it.health != Some(0.0);
+    let is_token =
+        |it: &&ActorSprite| matches!(it.figure, Figure::Token { .. }) && it.health != Some(0.0);
     let tokens: Vec<&ActorSprite> = sprites.iter().filter(is_token).collect();
     let tone = Tone { text: palette(ui).strong, fill: palette(ui).canvas };
     for (index, top) in tokens.iter().enumerate() {
@@ -198,33 +195,29 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
     }
 
     if sprite.is_unit {
-        let color = sprite.team.color;
-        if let Some(facing) = world.facing(actor).map(|it| vec2(it.x as f32, it.y as f32)) {
-            let base = center + facing * radius * 0.8;
-            let across = facing.rot90() * radius * 0.4;
-            let tip = center + facing * (radius + (radius * 0.35).min(5.0));
-            let arrow = vec![tip, base + across, base - across];
-            painter.add(egui::Shape::convex_polygon(arrow, color, Stroke::NONE));
-        }
         let rim = Stroke::new(1.0, colors.on_team);
-        painter.add(sprite.team.body_shape(rect.shrink(0.5), sprite.is_square(), rim));
+        painter.add(sprite.team.shape(rect.shrink(0.5), sprite.figure, rim));
+        paint_health(ui, &painter, sprite);
+        if let Some(facing) = world.facing(actor).map(|it| vec2(it.x as f32, it.y as f32)) {
+            let length = (radius * 0.5).min(7.0);
+            let tip = center + facing * (radius + 0.25 * length);
+            let (base, across) = (tip - facing * length, facing.rot90() * length * 0.7);
+            let nose = vec![tip, base + across, base - across];
+            painter.add(egui::Shape::convex_polygon(
+                nose,
+                colors.strong,
+                Stroke::new(0.8, colors.canvas),
+            ));
+        }
         paint_icons(ui, &painter, preview, sprite);
         objects::paint_badges(ui, preview, actor, rect);
         paint_needs(ui, world, sprite);
     } else {
         let team = world.runtime().group_of(actor, GroupKind::Team).map(|_| sprite.team.color);
         objects::paint(ui, &painter, preview, actor, rect, team);
+        paint_health(ui, &painter, sprite);
     }
 
-    if let Some(health) = sprite.health.filter(|&it| it > 0.0 && (it < 1.0 || sprite.is_selected)) {
-        let bar = Rect::from_center_size(
-            rect.center_top() - vec2(0.0, 3.5),
-            vec2(0.9 * rect.width(), 3.0),
-        );
-        painter.rect_filled(bar, 1.0, colors.canvas);
-        let color = if health < 0.3 { colors.bad.text } else { colors.good.text };
-        painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * health), 1.0, color);
-    }
     if sprite.is_selected || validity == TargetValidity::Valid {
         let color =
             if validity == TargetValidity::Valid { colors.good.text } else { colors.strong };
@@ -247,6 +240,31 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
     }
     let response = ui.interact(rect, ui.id().with(actor), Sense::hover());
     widgets::as_button(response, &format!("Actor {name}"), sprite.is_selected);
+}
+
+/// A body wears its health on its rim, since a bar above it would lie on its neighbor in a crowd.
+fn paint_health(ui: &Ui, painter: &Painter, sprite: &ActorSprite) {
+    const RING_SEGMENTS: u8 = 24;
+    let is_shown = |&health: &f32| health > 0.0 && (health < 1.0 || sprite.is_selected);
+    let Some(health) = sprite.health.filter(is_shown) else { return };
+    let (colors, rect) = (palette(ui), sprite.rect());
+    let color = if health < 0.3 { colors.bad.text } else { colors.good.text };
+    if matches!(sprite.figure, Figure::Body(_)) {
+        let width = (sprite.radius * 0.2).clamp(1.5, 3.0);
+        let radius = sprite.radius - width / 2.0;
+        let point = |step: u8| {
+            let turns = health * f32::from(step) / f32::from(RING_SEGMENTS) - 0.25;
+            sprite.center + radius * Vec2::angled(turns * std::f32::consts::TAU)
+        };
+        let track = radius - (width + 1.0) / 2.0;
+        painter.circle_stroke(sprite.center, track, Stroke::new(width + 1.0, colors.canvas));
+        painter.line((0..=RING_SEGMENTS).map(point).collect(), Stroke::new(width, color));
+    } else {
+        let middle = rect.center_top() - vec2(0.0, 3.5);
+        let bar = Rect::from_center_size(middle, vec2(0.9 * rect.width(), 3.0));
+        painter.rect_filled(bar, 1.0, colors.canvas);
+        painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * health), 1.0, color);
+    }
 }
 
 /// Draws a gauge for each of a worker's needs, which is full once the need reaches its threshold.

@@ -13,7 +13,9 @@ pub enum Figure {
     /// A body is drawn at its true radius, in tiles.
     Body(f64),
     /// A unit with no body has no size, so it is drawn at one that is easy to see.
-    Token,
+    Token {
+        is_worker: bool,
+    },
     Tiles(Footprint),
 }
 
@@ -21,7 +23,9 @@ impl Figure {
     pub fn of(kind: &ActorKind) -> Self {
         match kind.radius() {
             Some(radius) => Self::Body(radius),
-            None if kind.default_command.is_some() && kind.footprint.is_none() => Self::Token,
+            None if kind.default_command.is_some() && kind.footprint.is_none() => {
+                Self::Token { is_worker: kind.worker }
+            }
             None => Self::Tiles(kind.valid_footprint()),
         }
     }
@@ -34,7 +38,7 @@ impl Figure {
         let tile = proj.tile_size;
         let (center, size) = match self {
             Self::Body(radius) => (at, Vec2::splat((2.0 * radius as f32 * tile).max(3.0))),
-            Self::Token => (at, Vec2::splat((0.9 * tile).clamp(15.0, 40.0))),
+            Self::Token { .. } => (at, Vec2::splat((0.9 * tile).clamp(15.0, 40.0))),
             Self::Tiles(footprint @ Footprint(width, height)) => {
                 let tiles =
                     Vec2::new(width.into(), height.into()) - Vec2::splat(2.0 * OBJECT_MARGIN);

@@ -32,7 +32,9 @@ pub const LAYERS: [(Layer, &str, &str); 5] = [
     (
         Layer::Routes,
         "Routes",
-        "The route of each worker, the wanted and actual velocity of the selection, and who waits for whom.",
+        "The routes of units. On the selection, a plain arrow shows where it wants to go, and a green \
+         one where it goes. An amber arrow points at whom a unit waits for, and a red one at who \
+         blocks it.",
     ),
     (Layer::Claims, "Claims", "A line from each worker to the object of its task."),
     (Layer::Regions, "Regions", "Connected areas. No path leads from one region to another."),

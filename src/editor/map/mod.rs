@@ -147,6 +147,7 @@ impl MapView {
             card::order_mode_ui(ui, &mut self.orders);
             // The other overlays are about colonies.
             if !has_toolbar {
+                ui.add_space(theme::GAP);
                 let (layer, label, help) = layers::LAYERS[layers::Layer::Routes as usize];
                 toolbar::layer_chip(ui, self.layers.enabled_mut(layer), label, help);
             }

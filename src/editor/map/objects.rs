@@ -1,7 +1,7 @@
 //! Objects on the map: designations, blueprints, items and stores, and the marks on them.
 
 use adjutant_core::colony::{Board, Task};
-use adjutant_core::model::{IconState, Icons, Real, id_to_title};
+use adjutant_core::model::{Footprint, IconState, Icons, Real, id_to_title};
 use adjutant_core::runtime::ActorId;
 use adjutant_sandbox::WorldView;
 use egui::{
@@ -67,7 +67,9 @@ pub fn paint(
         painter.extend(Shape::dashed_line(&corners, outline, 3.0, 2.0));
     } else if def.is_some_and(|def| def.blocks) && work.is_none() {
         painter.rect_filled(rect.expand(1.0), 0.0, colors.wall);
-        if let Some(color) = team {
+        // An object of one tile and no team is most often a built wall, and joins the others.
+        let is_building = def.is_some_and(|def| def.footprint != Footprint::ONE_TILE);
+        if let Some(color) = team.or(is_building.then_some(colors.dim)) {
             painter.rect_stroke(rect, theme::CORNER, Stroke::new(2.0, color), StrokeKind::Inside);
         }
     } else if stack.is_none() || work.is_some() {

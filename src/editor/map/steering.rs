@@ -23,7 +23,7 @@ pub fn paint(MapFrame { ui, proj, sprites, .. }: MapFrame<'_>, preview: &Preview
         };
         if sprite.is_selected {
             for (velocity, color) in
-                [(steering.wanted, colors.dim), (steering.velocity, colors.good.text)]
+                [(steering.wanted, colors.strong), (steering.velocity, colors.good.text)]
             {
                 let Some(direction) = velocity.normalized() else { continue };
                 let edge: Location = at + direction * steering.radius;

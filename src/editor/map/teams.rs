@@ -4,10 +4,11 @@ use std::f32::consts::TAU;
 
 use adjutant_core::runtime::{ActorId, GroupKind};
 use adjutant_sandbox::WorldView;
-use egui::epaint::RectShape;
+use egui::epaint::{CircleShape, RectShape};
 use egui::{Color32, Rect, Shape, Stroke, StrokeKind, Ui, Vec2};
 use rustc_hash::FxHashMap;
 
+use super::figure::Figure;
 use crate::editor::theme::palette;
 
 /// The corner counts of units' shapes from the second team on. The first team's units are round.
@@ -30,18 +31,27 @@ impl TeamStyle {
         Self { color: palette(ui).no_team, corners: None }
     }
 
-    /// The first team's workers are square, so that more than an icon sets them apart.
-    pub fn body_shape(self, rect: Rect, is_worker: bool, rim: Stroke) -> Shape {
-        let radius = rect.width() / 2.0;
+    /// The first team's workers are square, so that more than an icon sets them apart. A body is
+    /// round in any team, since that is the room that it takes, and has its team's shape inside.
+    pub fn shape(self, rect: Rect, figure: Figure, rim: Stroke) -> Shape {
+        let (center, radius) = (rect.center(), rect.width() / 2.0);
         let Some(corners) = self.corners else {
-            let rounding = if is_worker { radius * 0.5 } else { radius };
+            let is_square = matches!(figure, Figure::Token { is_worker: true });
+            let rounding = if is_square { radius * 0.5 } else { radius };
             return RectShape::new(rect, rounding, self.color, rim, StrokeKind::Outside).into();
         };
         let step = TAU / f32::from(corners);
+        let polygon = |reach: f32, rim: Stroke| {
+            let corner = |at: u8| center + reach * Vec2::angled(step * f32::from(at)).rot90();
+            Shape::convex_polygon((0..corners).map(corner).collect(), self.color, rim)
+        };
+        if matches!(figure, Figure::Body(_)) {
+            let fill = self.color.lerp_to_gamma(rim.color, 0.45);
+            let disc = CircleShape { center, radius, fill, stroke: rim };
+            return Shape::Vec(vec![disc.into(), polygon(radius, Stroke::NONE)]);
+        }
         // Halfway between inscribed and circumscribed, so that it looks as large as the circle.
-        let reach = radius * (1.0 + 1.0 / (step / 2.0).cos()) / 2.0;
-        let corner = |at: u8| rect.center() + reach * Vec2::angled(step * f32::from(at)).rot90();
-        Shape::convex_polygon((0..corners).map(corner).collect(), self.color, rim)
+        polygon(radius * (1.0 + 1.0 / (step / 2.0).cos()) / 2.0, rim)
     }
 }
 

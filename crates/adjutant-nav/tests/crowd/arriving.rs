@@ -109,3 +109,21 @@ fn a_walker_with_no_speed_fails_and_a_slow_one_does_not() {
     );
     assert_eq!(scene.units[1].result(), Some(Ok(())));
 }
+
+#[test]
+fn a_crowd_that_is_sent_just_past_a_door_ends_beyond_it() {
+    let mut scene = Scene::new(rows(30, 15, |x, y| x == 14 && y != 7));
+    block(16, 4, 5).for_each(|place| _ = scene.add(place, 0.4).to(at(16, 7)));
+    scene.play(60.0);
+    assert_eq!(scene.successes(), 16);
+    assert!(scene.units.iter().all(|unit| unit.body.at.x > 14.0));
+}
+
+#[test]
+fn an_attacker_pushes_in_among_friends_who_stand_idle_around_the_target() {
+    let mut scene = field();
+    scene.add(at(18, 10), 0.4).enemy();
+    block(12, 8, 8).for_each(|place| _ = scene.add(place, 0.4).after(0, 1.0));
+    scene.play(60.0);
+    assert_eq!(scene.successes(), 12);
+}

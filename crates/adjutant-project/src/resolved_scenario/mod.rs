@@ -11,8 +11,8 @@ pub use expectations::ResolvedExpectation;
 pub use script::{ById, Input, placeholder_name};
 
 use adjutant_core::model::{
-    ActorName, AssetKind, Hauling, Location, Map, NameKind, Place, PlacedActor, PlacedGroup,
-    Problem, Real, Scenario, SupplyScheme, limits,
+    ActorName, AssetKind, Footprint, Hauling, Location, Map, NameKind, Place, PlacedActor,
+    PlacedGroup, Problem, Real, Scenario, SupplyScheme, limits,
 };
 use adjutant_core::runtime::compile::{CompileOutput, Compiler, Scope};
 use adjutant_core::runtime::program::KindDef;
@@ -268,7 +268,19 @@ impl Resolver<'_> {
                 Some(_) if map.tile_at(at + def.footprint.diagonal()).is_none() => {
                     format!("reaches off the map with its footprint, from {at}")
                 }
-                Some(symbol) if !map.is_wall(symbol) => return true,
+                Some(symbol) if !map.is_wall(symbol) || def.footprint != Footprint::ONE_TILE => {
+                    let Footprint(width, height) = def.footprint;
+                    let offsets = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+                    let mut tiles = offsets.map(|(x, y)| at + Location::new(x.into(), y.into()));
+                    if let Some(wall) =
+                        tiles.find(|&it| map.tile_at(it).is_some_and(|it| map.is_wall(it)))
+                    {
+                        let message = format!("\"{name}\" overlaps a wall, at {wall}");
+                        let fix = "put its whole footprint on open tiles";
+                        self.compiler.report(Problem::warning(place.clone(), message, fix));
+                    }
+                    return true;
+                }
                 Some(_) if def.default_command.is_some() => format!("is inside a wall, at {at}"),
                 // An object there can still be worked on from beside it, and ore belongs there.
                 Some(symbol) => {

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    ActorKind, ActorName, AssetKind, Extent, GROUND, KindId, Location, Map, PlacedActor, Scenario,
-    WALL, pluralize,
+    ActorKind, ActorName, AssetKind, Extent, Footprint, GROUND, KindId, Location, Map, PlacedActor,
+    Scenario, WALL, pluralize,
 };
 use adjutant_nav::{Area, Tile};
 use adjutant_project::Project;
@@ -17,10 +17,13 @@ use crate::editor::workspace::Workspace;
 /// An accidental drag on a large map must not place a million actors.
 const MAX_TILES_PLACED: usize = 2500;
 
-/// A wall tile only accepts objects that block movement or that the terrain is made of.
+/// A wall tile only accepts objects of one tile that block, or that the terrain is made of.
 fn can_stand_on(map: &Map, symbol: char, id: &KindId, kind: &ActorKind) -> bool {
     let is_its_own = map.terrain_of(symbol).is_some_and(|it| it.kind.as_ref() == Some(id));
-    !map.is_wall(symbol) || (kind.default_command.is_none() && (kind.blocks || is_its_own))
+    let is_small_object = kind.default_command.is_none()
+        && kind.radius().is_none()
+        && kind.valid_footprint() == Footprint::ONE_TILE;
+    !map.is_wall(symbol) || (is_small_object && (kind.blocks || is_its_own))
 }
 
 /// Returns where an actor is drawn, unless it is bodiless or inside another.
@@ -33,6 +36,15 @@ pub fn map_position(project: &Project, actor: &PlacedActor) -> Option<Location> 
 fn tiles_under(project: &Project, id: &KindId, tile: Tile) -> Area {
     let footprint = project.kinds.get(id).map(|kind| kind.valid_footprint()).unwrap_or_default();
     Area::under(Extent { at: center_of(tile), footprint })
+}
+
+/// Returns the tiles that a body reaches into, if it stands in the middle of `tile`.
+fn tiles_within(radius: f64, tile: Tile) -> impl Iterator<Item = Tile> {
+    let reach = (radius + 0.5) as i32;
+    let corner = |by: i32| Tile::new(tile.x + by, tile.y + by);
+    let gap = |tiles: i32| (f64::from(tiles.abs()) - 0.5).max(0.0);
+    let is_reached = move |it: &Tile| gap(it.x - tile.x).hypot(gap(it.y - tile.y)) < radius;
+    Area::from_corners(corner(-reach), corner(reach)).tiles().filter(is_reached)
 }
 
 /// The kinds of the actors on each tile.
@@ -63,7 +75,12 @@ impl<'a> Occupancy<'a> {
 
     /// Returns the reason, if any, why an actor of this kind cannot be placed on a tile.
     pub fn placement_error(&self, id: &KindId, tile: Tile) -> Option<&'static str> {
-        tiles_under(self.project, id, tile).tiles().find_map(|it| self.tile_error(id, it))
+        let radius = self.project.kinds.get(id).and_then(|kind| kind.radius()).unwrap_or(0.0);
+        let is_wall =
+            |it: Tile| self.scene.symbol_at(it).is_none_or(|it| self.scene.map.is_wall(it));
+        let error =
+            tiles_under(self.project, id, tile).tiles().find_map(|it| self.tile_error(id, it));
+        error.or_else(|| tiles_within(radius, tile).any(is_wall).then_some("Its body does not fit"))
     }
 
     fn tile_error(&self, id: &KindId, tile: Tile) -> Option<&'static str> {
@@ -136,14 +153,17 @@ impl EditedScene {
                 let Some(at) = map_position(project, actor) else { continue };
                 let Some(kind) = project.kinds.get(&actor.kind) else { continue };
                 let stands = |symbol: char| can_stand_on(&self.map, symbol, &actor.kind, kind);
-                let tile = tile_of(at);
-                let old = self.map.tile_at(at);
-                if let Some(old) = old.filter(|&old| stands(old) && !stands(symbol))
-                    && areas.iter().any(|area| area.contains(tile))
-                {
-                    fill(&mut map, Area::from_corners(tile, tile), old);
-                    skipped.push((id, &actor.name));
+                let mut is_skipped = false;
+                for tile in tiles_under(project, &actor.kind, tile_of(at)).tiles() {
+                    if let Some(old) =
+                        self.symbol_at(tile).filter(|&old| stands(old) && !stands(symbol))
+                        && areas.iter().any(|area| area.contains(tile))
+                    {
+                        fill(&mut map, Area::from_corners(tile, tile), old);
+                        is_skipped = true;
+                    }
                 }
+                skipped.extend(is_skipped.then_some((id, &actor.name)));
             }
         }
         let is_shown = |id: &str| self.scenario.as_ref().is_some_and(|(shown, _)| shown.0 == id);

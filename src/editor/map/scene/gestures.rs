@@ -1,6 +1,8 @@
 //! Pointer and keyboard input in Edit mode. A drag only previews its effect until it is released.
 
+use adjutant_core::model::{ActorName, KindId, PlacedActor};
 use adjutant_nav::{Area, Tile};
+use adjutant_project::Project;
 use adjutant_sandbox::center_of;
 use egui::{CursorIcon, Key, Modifiers, PointerButton, Pos2, Response, Ui};
 
@@ -9,6 +11,7 @@ use super::edited_scene::EditedScene;
 use super::{BrushShape, SceneEditor, Tool, marks};
 use crate::editor::dock_layout::Pane;
 use crate::editor::map::camera::{Camera, Projection};
+use crate::editor::map::crowd::MAX_DETAILED;
 use crate::editor::theme::palette;
 use crate::editor::workspace::{PickedPlace, Request, Workspace};
 
@@ -135,9 +138,14 @@ impl SceneEditor {
         marks::paint_areas(pointer.ui, pointer.proj, &areas, fill, colors.accent.text);
         match tool {
             &Tool::Paint(symbol) if pointer.is_done => scene.paint(workspace, &areas, symbol),
-            Tool::Place(kind) if pointer.is_done => {
-                let team = &self.teams[super::bar::team_slot(workspace.document.project(), kind)];
-                scene.place(workspace, &areas, kind, team.as_ref());
+            Tool::Place(kind) => {
+                let project = workspace.document.project();
+                let team = &self.teams[super::bar::team_slot(project, kind)];
+                if pointer.is_done {
+                    scene.place(workspace, &areas, kind, team.as_ref());
+                } else if !pointer.is_dragging && pointer.hovered.is_none() {
+                    pointer.preview_placement(project, kind, team.clone());
+                }
             }
             _ => {}
         }
@@ -193,6 +201,30 @@ impl PointerFrame<'_> {
         }
     }
 
+    fn preview_placement(&self, project: &Project, kind: &KindId, team: Option<ActorName>) {
+        let tile = self.drag.ends().1;
+        let actor = PlacedActor {
+            kind: kind.clone(),
+            at: Some(center_of(tile)),
+            team,
+            ..PlacedActor::default()
+        };
+        let Some(at) =
+            map_position(project, &actor).filter(|_| self.scene.symbol_at(tile).is_some())
+        else {
+            return;
+        };
+        let error = Occupancy::new(project, self.scene, &[]).placement_error(kind, tile);
+        marks::paint_ghosts(
+            self.ui,
+            self.proj,
+            project,
+            self.scene,
+            [(&actor, at)].into_iter(),
+            error,
+        );
+    }
+
     fn move_actors(&self, workspace: &mut Workspace) {
         let (from, to) = self.drag.ends();
         let by = center_of(to) - center_of(from);
@@ -201,7 +233,11 @@ impl PointerFrame<'_> {
         let error = Occupancy::new(project, self.scene, selected).move_error(selected, by);
         let cursor = if error.is_some() { CursorIcon::NoDrop } else { CursorIcon::Grabbing };
         self.ui.ctx().set_cursor_icon(cursor);
-        marks::paint_dragged(self.ui, self.proj, project, self.scene, selected, by, error);
+        // A sample is enough to show where a crowd goes.
+        let sample = selected.iter().step_by(selected.len().div_ceil(MAX_DETAILED).max(1));
+        let actors = sample.filter_map(|&index| self.scene.actors().get(index));
+        let ghosts = actors.filter_map(|it| Some((it, map_position(project, it)? + by)));
+        marks::paint_ghosts(self.ui, self.proj, project, self.scene, ghosts, error);
         if self.is_done && from != to {
             self.scene.move_selected(workspace, by);
         }

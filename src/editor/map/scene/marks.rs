@@ -106,7 +106,8 @@ pub fn actors_ui(
                 let has_body = matches!(figure_of(project, actor), Figure::Body(_));
                 let token = Vec2::splat(2.0 * CrowdBatch::unit_radius(proj.tile_size));
                 let size = if has_body { rect.size() } else { token };
-                let is_round = has_body || kind.is_some_and(|kind| !kind.worker);
+                let is_round =
+                    !matches!(figure_of(project, actor), Figure::Token { is_worker: true });
                 crowd.add(Rect::from_center_size(rect.center(), size), is_round, tone.fill, rim);
             } else {
                 crowd.add(rect, false, tone.text.gamma_multiply(0.6), rim);
@@ -173,9 +174,8 @@ fn paint_actor(
     let edge = Stroke::new(1.0, tone.text.gamma_multiply(0.6));
     painter.add(match kind {
         Some(kind) if Figure::of(kind).is_round() => {
-            let is_square = kind.worker && kind.radius().is_none();
             let team = actor.team.as_ref().and_then(|it| teams.get(&it.0)).copied();
-            team.unwrap_or(TeamStyle::no_team(ui)).body_shape(rect.shrink(0.5), is_square, edge)
+            team.unwrap_or(TeamStyle::no_team(ui)).shape(rect.shrink(0.5), Figure::of(kind), edge)
         }
         _ => {
             let is_square = kind.is_some_and(|kind| kind.blueprint || kind.blocks);
@@ -190,23 +190,19 @@ fn paint_actor(
     }
 }
 
-/// Paints where the dragged actors would land, and the reason if they cannot.
-pub fn paint_dragged(
+/// Paints actors where they would land, and the reason if they cannot.
+pub fn paint_ghosts<'a>(
     ui: &Ui,
     proj: Projection,
     project: &Project,
     scene: &EditedScene,
-    dragged: &[usize],
-    by: Location,
+    ghosts: impl Iterator<Item = (&'a PlacedActor, Location)>,
     error: Option<&str>,
 ) {
     let (teams, mut painter, mut last) = (team_styles(ui, scene), ui.painter().clone(), None);
     painter.multiply_opacity(if error.is_some() { 0.35 } else { 0.8 });
-    // A sample is enough to show where a crowd goes.
-    let step = dragged.len().div_ceil(crowd::MAX_DETAILED).max(1);
-    for actor in dragged.iter().step_by(step).filter_map(|&index| scene.actors().get(index)) {
-        let Some(at) = map_position(project, actor) else { continue };
-        let rect = *last.insert(figure_of(project, actor).rect(proj, at + by));
+    for (actor, at) in ghosts {
+        let rect = *last.insert(figure_of(project, actor).rect(proj, at));
         paint_actor(ui, &painter, project, actor, rect, &teams);
     }
     if let Some((rect, why)) = last.zip(error) {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    ActorKind, AssetKind, Choice, Command, CommandId, KindId, Tag, TagDeclaration, TargetType,
-    capitalized,
+    ActorKind, AssetKind, Choice, Command, CommandId, Footprint, KindId, Tag, TagDeclaration,
+    TargetType, capitalized,
 };
 use adjutant_project::{NewAssetOptions, Project, ancestry, flatten};
 
@@ -18,18 +18,21 @@ pub enum KindPreset {
     #[default]
     Unit,
     Worker,
+    Building,
     Object,
     Item,
     Group,
 }
 
 impl Choice for KindPreset {
-    const ALL: &'static [Self] = &[Self::Unit, Self::Worker, Self::Object, Self::Item, Self::Group];
+    const ALL: &'static [Self] =
+        &[Self::Unit, Self::Worker, Self::Building, Self::Object, Self::Item, Self::Group];
 
     fn label(self) -> &'static str {
         match self {
             Self::Unit => "Unit",
             Self::Worker => "Worker",
+            Self::Building => "Building",
             Self::Object => "Object",
             Self::Item => "Item",
             Self::Group => "Group",
@@ -40,6 +43,7 @@ impl Choice for KindPreset {
         match self {
             Self::Unit => "A unit takes orders, as a soldier does.",
             Self::Worker => "A worker is a unit that picks its own tasks when it is idle.",
+            Self::Building => "A building stands on several tiles, and units walk around it.",
             Self::Object => "An object is what tasks are done on, such as a bed or a machine.",
             Self::Item => "An item lies in stacks, and can be carried, stored and used up.",
             Self::Group => {
@@ -60,6 +64,11 @@ impl KindPreset {
         let (kind, icons): (_, &[&str]) = match self {
             Self::Unit => (unit, &["person"]),
             Self::Worker => (make_worker(project, ActorKind { body: None, ..unit }), &["person"]),
+            Self::Building => {
+                let tags = vec![declare_tag(project, "Object", &own)];
+                let footprint = Some(Footprint(2, 2));
+                (ActorKind { tags, footprint, blocks: true, ..bare }, &["house"])
+            }
             Self::Object => (
                 ActorKind { tags: vec![declare_tag(project, "Object", &own)], ..bare },
                 &["crate", "machine", "house", "shelf", "rock", "plant"],
