@@ -192,7 +192,7 @@ fn a_body_or_a_footprint_that_cannot_be_is_an_error_with_a_fix() {
     let project = with_hall(Project::new(), 0.0).ground(&DOOR).actors(&["h hall 10,1"]);
     project.staged(&[]).call("check p").exits(1).says("reaches off the map");
     let project = with_hall(Project::new(), 0.0).ground(&DOOR).actors(&["h hall 2,2"]);
-    project.staged(&[]).call("check p").exits(0).says("overlaps a wall, at (4, 3)");
+    project.staged(&[]).call("check p").exits(0).says("overlaps a wall, at 4, 3");
 }
 
 #[test]

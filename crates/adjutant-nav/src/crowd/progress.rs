@@ -83,7 +83,7 @@ impl Step<'_> {
 
         let agent = &mut self.agents[own.agent as usize];
         let advance = ADVANCE_TILES.min(agent.wanted.length() * ADVANCE_SECONDS).max(1e-9);
-        let progress = &mut agent.trip.as_mut()?.progress;
+        let Trip { aim, progress, .. } = agent.trip.as_mut()?;
         progress.search_in -= seconds;
         progress.impatience_left = (progress.impatience_left - seconds).max(0.0);
         let round = (progress.waited / WRIGGLE_SECONDS) as u64;
@@ -129,11 +129,14 @@ impl Step<'_> {
             || progress.waited > MAX_WAIT_SECONDS
             || progress.detours.0 > MAX_DETOURS;
         let patience = DETOUR_SECONDS * if queue.is_some() { 4.0 } else { 1.0 };
+        // Those who circle a target are in no queue, however the one in front of them fares.
+        let is_circling = aim.closes_in() && agent.route.len() == 1;
+        let delay = if is_circling { progress.waited } else { progress.stalled };
         if is_hopeless {
             let blocker = progress.blocked.and_then(|it| it.by).or(progress.waiting_for);
             let failure = blocker.map_or(MoveFailure::NoPath, MoveFailure::BlockedBy);
             agent.finish(Some(if own.speed > 0.0 { failure } else { MoveFailure::Immobile }));
-        } else if progress.stalled > patience || progress.blocked.is_some() {
+        } else if delay > patience || progress.blocked.is_some() {
             self.scratch.pending.push(position);
         }
         Some(())
