@@ -19,7 +19,7 @@ use adjutant::grid::Grid;
 use adjutant::{
     ActionContext, ActionHandle, ActorId, AttributeIndex, Availability, EventKind, ExitReason,
     GroupKind, Host, HostAction, KindIndex, Location, MovePhase, Navigator, NavigatorHost, Order,
-    OrderChange, Pack, Runtime, Stack, Status, Target, TargetType, Tick, Way,
+    OrderChange, Pack, Runtime, Stack, Status, Target, TargetType, Tick, Way, WorldMap,
 };
 
 const DUEL: [&str; 4] = ["assets/skirmish", "soldier", "attack", "foe:raider"];
@@ -33,6 +33,8 @@ const LONGEST_SECONDS: f64 = 120.0;
 pub struct Field {
     /// Where each actor stands.
     pub positions: BTreeMap<ActorId, Location>,
+    /// Where each actor looks, if it has turned.
+    facings: BTreeMap<ActorId, Location>,
     attributes: BTreeMap<(ActorId, AttributeIndex), f64>,
     /// It has the map, and carries out every move.
     pub navigator: Navigator,
@@ -63,7 +65,8 @@ impl NavigatorHost for Field {
         &mut self.navigator
     }
 
-    fn move_actor(&mut self, actor: ActorId, to: Location, _facing: Option<Location>) {
+    fn move_actor(&mut self, actor: ActorId, to: Location, facing: Option<Location>) {
+        self.facings.extend(facing.map(|direction| (actor, direction)));
         self.positions.insert(actor, to);
     }
 }
@@ -96,7 +99,11 @@ impl Host for Field {
                 self.animations.insert(cx.handle(), cx.now() + length);
                 self.poll_action(cx)
             }
-            HostAction::Face { .. } | HostAction::Clear { .. } => Status::Succeeded,
+            HostAction::Face { direction, .. } => {
+                self.facings.insert(cx.unit(), direction);
+                Status::Succeeded
+            }
+            HostAction::Clear { .. } => Status::Succeeded,
             _ => self.start_move(action, cx).unwrap_or(Status::Failed),
         }
     }
@@ -124,6 +131,14 @@ impl Host for Field {
 
     fn is_line_clear(&self, from: Location, to: Location) -> bool {
         self.navigator.is_line_clear(from, to)
+    }
+
+    fn facing(&self, actor: ActorId) -> Option<Location> {
+        Some(self.facings.get(&actor).copied().unwrap_or(Location::new(1.0, 0.0)))
+    }
+
+    fn map(&self) -> Option<&dyn WorldMap> {
+        Some(&self.navigator)
     }
 
     fn formation_place(&self, wanted: Location, center: Location, taken: &[Location]) -> Location {
@@ -157,6 +172,7 @@ impl Host for Field {
     fn removed(&mut self, actor: ActorId) {
         self.take_from_holder(actor);
         self.positions.remove(&actor);
+        self.facings.remove(&actor);
         self.navigator.remove(actor);
         self.attributes.retain(|&(owner, _), _| owner != actor);
     }

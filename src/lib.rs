@@ -142,7 +142,8 @@
 //! # 6. Move units as the sandbox does
 //!
 //! A [`Navigator`] finds routes on one of the pack's maps, or on one that the game builds, and keeps
-//! bodies apart. [`NavigatorHost`] shows how a host hands its movement to one.
+//! bodies apart. [`NavigatorHost`] shows how a host hands its movement to one. For senses, routes
+//! and choosing places, also return it from [`Host::map`], and answer [`Host::facing`].
 //!
 //! # 7. Save, restore and patch
 //!
@@ -176,6 +177,9 @@ pub mod cli;
 #[cfg(feature = "editor")]
 #[doc(hidden)]
 pub mod editor;
+#[cfg(all(test, feature = "editor"))]
+#[path = "../tests/shared/property.rs"]
+mod property;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod samples;
@@ -184,11 +188,11 @@ pub mod samples;
 pub use adjutant_core::{
     ActionContext, ActionHandle, ActorId, Arguments, AttributeIndex, Availability, Body,
     CommandIndex, CommandInfo, Event, EventKind, ExitReason, Goal, GroupKind, Host, HostAction,
-    IconState, KindIndex, KindInfo, LoadError, Location, MoveFailure, MovePhase, NodeRef,
+    IconState, KindIndex, KindInfo, LoadError, Location, Memory, MoveFailure, MovePhase, NodeRef,
     Obedience, OffendingTag, Order, OrderChange, OrderId, OrderView, Outcome, Pack, Policy,
-    Question, Reason, Relation, RestoreError, Runtime, Stack, Status, TagIndex, TagList, Target,
-    TargetType, TaskTypeIndex, Text, Tick, Ticks, TreeEvent, TreeIndex, Unmet, Value, Way, Whom,
-    colony,
+    Question, Reason, Relation, RestoreError, Runner, Runtime, SenseChange, Stack, Status,
+    TagIndex, TagList, Target, TargetType, TaskTypeIndex, Text, Tick, Ticks, TreeEvent, TreeIndex,
+    Unmet, Value, Way, Whom, WorldMap, ZoneArea, colony,
 };
 #[doc(inline)]
 pub use adjutant_nav::{Navigator, NavigatorHost, Steering};

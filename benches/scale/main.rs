@@ -1,6 +1,6 @@
 //! What ten times the size costs. A ratio is the large case's CPU time over the small one's.
 //!
-//! `cargo bench --no-default-features --features cli --bench scale [colony] [fight] [commands]`
+//! `cargo bench --no-default-features --features cli --bench scale [colony] [fight] [senses] [commands]`
 
 mod colony;
 mod commands;
@@ -14,6 +14,7 @@ mod play;
 mod project;
 #[path = "../shared/race.rs"]
 mod race;
+mod senses;
 
 use std::error::Error;
 
@@ -25,6 +26,7 @@ fn main() -> Outcome<()> {
     let parts = [
         ("colony", colony::measure as fn() -> Outcome<()>),
         ("fight", fight::measure),
+        ("senses", senses::measure),
         ("commands", commands::measure),
     ];
     let is_asked = |name: &str| asked.is_empty() || asked.iter().any(|it| it == name);

@@ -28,12 +28,23 @@ pub struct Case {
 
 impl Case {
     pub fn new(sample: &str, map: &str, scenario: &str, units: usize) -> Outcome<Self> {
+        let files = [("maps/large.ron", map), ("scenarios/large.ron", scenario)];
+        Self::with_files(sample, sample, &files, units)
+    }
+
+    pub fn with_files(
+        name: &str,
+        sample: &str,
+        files: &[(&str, &str)],
+        units: usize,
+    ) -> Outcome<Self> {
         // It stays, to be run under a profiler.
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{sample}_{units}"));
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}_{units}"));
         _ = fs::remove_dir_all(&folder);
         OpenedProject::create(&folder, sample)?;
-        fs::write(folder.join("maps/large.ron"), map)?;
-        fs::write(folder.join("scenarios/large.ron"), scenario)?;
+        for (path, text) in files {
+            fs::write(folder.join(path), text)?;
+        }
         Ok(Self { project: OpenedProject::open(&folder)?.check()?, units })
     }
 }

@@ -19,6 +19,8 @@ use super::{Failure, ignore_broken_pipe, open_checked, print_line, problems_fail
 pub enum TraceDetail {
     /// Where each actor is when it appears, and after each tick in which it moved
     Positions,
+    /// The states of default commands and brains, and the events that trees send
+    States,
 }
 
 pub fn run(
@@ -46,10 +48,11 @@ pub fn run(
     let mut moves = |sandbox: &Sandbox, tick: Tick| {
         positions.as_mut().map(|it| it.lines(sandbox, tick)).unwrap_or_default()
     };
+    let has_states = details.contains(&TraceDetail::States);
     let mut write = |line| ignore_broken_pipe(writeln!(out, "{line}"));
     moves(&sandbox, sandbox.now()).into_iter().try_for_each(&mut write)?;
     play(&mut sandbox, |sandbox, tick, records| {
-        for record in records {
+        for record in records.iter().filter(|it| has_states || !is_state_detail(it)) {
             *counts.entry(summary_category(record)).or_default() += 1;
             trace.map_or(Ok(()), |_| write(sandbox.trace_line(record)))?;
         }
@@ -79,6 +82,11 @@ pub fn run(
         print_line(format_args!("  hash: {:016x}", sandbox.hash()))?;
     }
     if failures.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+}
+
+fn is_state_detail(record: &Record) -> bool {
+    use EventKind::{Sent, StateChanged};
+    matches!(record, Record::Runtime(Event { kind: StateChanged { .. } | Sent { .. }, .. }))
 }
 
 fn summary_category(record: &Record) -> &'static str {

@@ -29,8 +29,8 @@ fn fill_template(template: &str, slot: impl Fn(&str) -> String) -> String {
 }
 
 pub fn is_arithmetic(expr: &Expr) -> bool {
-    use Operator::{Add, Divide, Multiply, Subtract};
-    matches!(expr.operator(), Some(Add | Subtract | Multiply | Divide))
+    use Operator::{Add, Divide, Multiply, Power, Subtract};
+    matches!(expr.operator(), Some(Add | Subtract | Multiply | Divide | Power))
 }
 
 pub fn describe_expr(expr: &Expr, project: &Project) -> String {
@@ -95,6 +95,19 @@ pub fn describe_expr(expr: &Expr, project: &Project) -> String {
         Expr::First(found) if matches!(**found, Expr::Find { .. }) => {
             format!("nearest {}", search(found))
         }
+        Expr::First(seen) if let Expr::Seen(actor) = &**seen => {
+            format!("nearest seen by {}", inner(actor))
+        }
+        Expr::First(known) if let Expr::Known(actor) = &**known => {
+            format!("nearest known to {}", inner(actor))
+        }
+        Expr::Zone(name) => format!("tiles of {name}"),
+        Expr::InZone(at, name) => format!("{} is in {name}", inner(at)),
+        Expr::Curve(input, _) => format!("curve of {}", inner(input)),
+        Expr::BestPlace { among, when, score, .. } => {
+            let when = (**when != Expr::Always).then(|| format!(" where {}", inner(when)));
+            format!("best of {}{} by {}", inner(among), when.unwrap_or_default(), inner(score))
+        }
         Expr::Declared(id, with) => call_summary(id, with, project),
         _ => expr.operator().map_or("?".to_owned(), |operator| {
             let operands = expr.children();
@@ -128,6 +141,7 @@ fn call_summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
         Some(Builtin::SetAttribute) if is_long => "Set {attribute} to {to} for {actor}",
         Some(Builtin::Wait) if is_formula("seconds") => "Wait (seconds: {seconds})",
         Some(Builtin::Dash) if is_formula("distance") => "Dash toward {toward} (tiles: {distance})",
+        Some(Builtin::WalkRoute) if !with.contains_key("route") => "Walk its route",
         _ => &action.summary,
     };
     fill_template(template, |name| {

@@ -1,5 +1,6 @@
 //! Moving AI maps and Tiled maps, and ids that are taken.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use base64::Engine;
@@ -224,6 +225,31 @@ fn objects_become_actors_at_their_middles() {
     let text = project.text("p/scenarios/m.ron");
     assert!(text.contains(r#"team: "Red""#) && text.contains(r#""health": 7"#), "{text}");
     project.call("run p m").exits(0);
+}
+
+#[test]
+fn lines_become_routes_and_rectangles_become_zones() {
+    #[derive(Deserialize)]
+    struct Map {
+        routes: BTreeMap<String, Vec<(f64, f64)>>,
+    }
+    let project = Project::new();
+    let objects = r#"
+<object id="1" name="round" x="48" y="8"><polyline points="0,0 32,0 0,16"/></object>
+<object id="2" name="vault" x="32" y="0" width="64" height="16"/>
+<object id="3" name="astray" x="48" y="8"><polyline points="0,0 999,0"/></object>
+<object id="4" name="g" type="trooper" x="48" y="8"><point/>
+  <properties><property name="route" type="object" value="1"/></properties>
+</object>"#;
+    (project.import("m.tmx", with_objects(objects)).exits(0))
+        .says("1 route, 1 zone")
+        .says(r#"The route "astray": its point at"#);
+    let text = project.text("p/maps/m.ron");
+    let routes = ron::from_str::<Map>(&text).unwrap().routes;
+    assert_eq!(routes, [("round".into(), vec![(1.0, 0.0), (2.0, 0.0), (1.0, 1.0)])].into());
+    assert!(text.contains(r#""vault": [(from: (1, 0), to: (2, 0))]"#), "{text}");
+    assert!(project.text("p/scenarios/m.ron").contains(r#"route: "round""#));
+    project.call("check p").exits(0);
 }
 
 #[test]

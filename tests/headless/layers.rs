@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::support::files_in;
 
-const EDITOR_LAYERS: &str = "thread fonts theme ime widgets sentence outline document watcher recovery \
-    try_scene preview explanation tester dock_layout user_state workspace form debugger canvas map \
+const EDITOR_LAYERS: &str = "thread fonts theme ime widgets sentence formula outline document watcher recovery \
+    try_scene preview judging explanation tester dock_layout user_state workspace form debugger canvas map \
     inspector panels shell app";
 
 /// The modules that stand first in the paths which begin with `prefix`, in braces too.

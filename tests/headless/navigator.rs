@@ -39,7 +39,7 @@ impl Game {
     fn send(&mut self, turn: u64) {
         let walk = self.runtime.pack().command("move").unwrap();
         for member in 0..SOLDIERS {
-            let to = Location::new(if (member + turn) % 2 == 0 { 34.0 } else { 5.0 }, 8.0);
+            let to = Location::new(if (member + turn).is_multiple_of(2) { 34.0 } else { 5.0 }, 8.0);
             self.runtime.give(
                 &mut self.field,
                 ActorId(member),

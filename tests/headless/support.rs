@@ -86,10 +86,20 @@ impl Project {
         self.with("maps/field", &format!("Map(rows: {rows:?}, terrain: {terrain})"))
     }
 
-    /// Replaces the troopers' field, and with it the scenario that is laid out for it.
+    /// Replaces the troopers' field, and with it the scenario that is laid out for it. `~` is mud,
+    /// `w` is water and `s` is smoke.
     pub fn ground(self, rows: &[&str]) -> Self {
         fs::remove_file(self.path("p/scenarios/demo.ron")).unwrap();
-        self.with("maps/field", &format!(r#"Map(rows: {rows:?}, terrain: {{"~": (cost: 5)}})"#))
+        let terrain = r#"{"~": (cost: 5), "w": (wall: true, opaque: false), "s": (opaque: true)}"#;
+        self.with("maps/field", &format!("Map(rows: {rows:?}, terrain: {terrain})"))
+    }
+
+    /// Adds the command `t`, which makes these calls in turn and then succeeds.
+    pub fn with_calls(self, calls: &[&str]) -> Self {
+        let nodes = (2..).zip(calls).map(|(id, call)| format!("(id: {id}, node: Action({call})),"));
+        let nodes: String = nodes.collect();
+        let tree = format!("BehaviorTree(root: (id: 1, node: Sequence, children: [{nodes}]))");
+        self.with("trees/t", &tree).with("commands/t", r#"Command(runs: BehaviorTree("t"))"#)
     }
 
     pub fn lasting(self, seconds: f64) -> Self {
@@ -129,7 +139,12 @@ impl Project {
         self
     }
 
+    /// In the condition, `@a` stands for `Actor("a")`.
     pub fn holds(mut self, seconds: f64, condition: &str) -> Self {
+        let mut parts = condition.split('@');
+        let first = parts.next().unwrap().to_owned();
+        let condition = parts
+            .fold(first, |text, part| format!("{text}Actor(\"{}\"){}", &part[..1], &part[1..]));
         self.expectations.push(format!("({seconds}, Holds({condition})),"));
         self
     }
@@ -137,6 +152,17 @@ impl Project {
     pub fn stands_at(self, seconds: f64, actor: &str, at: &str) -> Self {
         let distance = format!(r#"Distance(Actor("{actor}"), Location({at}))"#);
         self.holds(seconds, &format!("Compare({distance}, Below, Number(0.01))"))
+    }
+
+    /// Expects a number, or with `None` that it has no value.
+    pub fn gives(self, seconds: f64, number: &str, value: Option<f64>) -> Self {
+        let condition = match value {
+            Some(value) => {
+                format!("Compare(Abs(Subtract({number}, Number({value}))), Below, Number(0.001))")
+            }
+            None => format!("Not(Compare({number}, Above, Number(-1e300)))"),
+        };
+        self.holds(seconds, &condition)
     }
 
     pub fn has(self, seconds: f64, actor: &str, attribute: &str, value: f64) -> Self {
@@ -377,7 +403,7 @@ impl Trace {
         values.collect::<Vec<_>>().join(" ")
     }
 
-    fn view<'a>(
+    pub fn view<'a>(
         &'a self,
         show: impl Fn(&'a Json, &dyn Fn(&str) -> &'a str) -> Option<String>,
     ) -> String {

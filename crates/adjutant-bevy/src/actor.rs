@@ -22,17 +22,24 @@ pub struct Actor {
     pub(super) group: Option<GroupKind>,
     pub(super) groups_to_join: Vec<Entity>,
     pub(super) count: u32,
+    pub(super) route: Option<String>,
 }
 
 impl Actor {
     /// An actor of the kind with this id.
     pub fn new(kind: impl Into<String>) -> Self {
-        Self { kind: Some(kind.into()), group: None, groups_to_join: Vec::new(), count: 1 }
+        Self {
+            kind: Some(kind.into()),
+            group: None,
+            groups_to_join: Vec::new(),
+            count: 1,
+            route: None,
+        }
     }
 
     /// A squad or a team with no kind. The first actor to join it leads.
     pub fn group(group: GroupKind) -> Self {
-        Self { kind: None, group: Some(group), groups_to_join: Vec::new(), count: 1 }
+        Self { kind: None, group: Some(group), groups_to_join: Vec::new(), count: 1, route: None }
     }
 
     /// Gives a squad or a team a kind, for its brain, tags and attributes.
@@ -52,6 +59,12 @@ impl Actor {
     #[must_use]
     pub fn with_count(self, count: u32) -> Self {
         Self { count: count.max(1), ..self }
+    }
+
+    /// Sets the route of the map that `walk_route` walks for it, unless that names another.
+    #[must_use]
+    pub fn with_route(self, route: impl Into<String>) -> Self {
+        Self { route: Some(route.into()), ..self }
     }
 
     /// The id of its kind.

@@ -61,7 +61,7 @@ impl ColonyHost for WorldHost<'_> {
             return navigator.route_left(self, worker);
         }
         match goal {
-            Goal::Actor(actor) => self.path_length(worker, actor),
+            Goal::Actor(actor) => self.distance_between(worker, actor),
             Goal::Location(at) => Some(self.position(worker)?.distance(at)),
             _ => None,
         }
@@ -74,7 +74,7 @@ impl WorldHost<'_> {
         self.navigator().filter(|_| self.world().resource::<Implementations>().distances.is_none())
     }
 
-    pub(super) fn path_length(&self, from: ActorId, to: ActorId) -> Option<f64> {
+    pub(super) fn distance_between(&self, from: ActorId, to: ActorId) -> Option<f64> {
         match &self.world().resource::<Implementations>().distances {
             _ if self.is_disabled(from) || self.is_disabled(to) => None,
             Some(system) => {
@@ -93,6 +93,6 @@ struct PathSearch<'a, 'w> {
 
 impl Search for PathSearch<'_, '_> {
     fn distance_to(&mut self, actor: ActorId, _: f64) -> Option<f64> {
-        self.host.path_length(self.from, actor)
+        self.host.distance_between(self.from, actor)
     }
 }

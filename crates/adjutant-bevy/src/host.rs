@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use adjutant_core::runtime::movement::quantize_step;
 use adjutant_core::{
     ActionContext, ActorId, Arguments, AttributeIndex, ExitReason, Host, HostAction, KindIndex,
-    Location, MovePhase, Pack, Stack, Status, TagIndex, Value,
+    Location, MovePhase, Pack, Stack, Status, TagIndex, Value, WorldMap,
 };
 use adjutant_nav::NavigatorHost;
 use bevy_ecs::entity_disabling::Disabled;
@@ -24,6 +25,8 @@ use super::{Actor, Attributes, Ground, Inputs, Roster};
 
 /// The condition by which a game that implements `use_ability` says whether one is ready.
 const CAN_USE: &str = "can_use";
+/// 2⁻²⁰, which is above the error of a rotation.
+const FACING_GRAIN: f64 = 1.0 / (1 << 20) as f64;
 
 /// Queries get `ReadOnly`, and call nothing that would change the world.
 pub(super) enum Access<'w> {
@@ -146,7 +149,12 @@ impl<'w> WorldHost<'w> {
         let status = match &mut running {
             RunningAction::Motion(motion) => {
                 motion.advance(self, cx, seconds).map(|(to, status)| {
-                    self.position(cx.unit()).into_iter().for_each(|from| cx.report_move(from, to));
+                    let from = self.position(cx.unit()).unwrap_or(to);
+                    cx.report_move(from, to);
+                    // Without a map, turning is left to the game, unless it decides what is seen.
+                    if cx.kind_def(cx.unit()).is_some_and(|kind| kind.senses.is_some()) {
+                        self.face(cx.unit(), to - from);
+                    }
                     self.set_position(cx.unit(), to);
                     status
                 })
@@ -275,6 +283,27 @@ impl Host for WorldHost<'_> {
         }
     }
 
+    fn facing(&self, actor: ActorId) -> Option<Location> {
+        let (ground, rotation) = (self.ground(), self.world_transform(actor)?.rotation);
+        let ahead = if ground == Ground::Xy { Vec3::X } else { Vec3::NEG_Z };
+        // A rotation is `f32`, and a quarter turn must still give a whole direction.
+        let direction = quantize_step(ground.location(rotation * ahead).flat(), FACING_GRAIN);
+        direction.normalized()
+    }
+
+    fn map(&self) -> Option<&dyn WorldMap> {
+        Some(self.navigator()?)
+    }
+
+    fn path_length(&self, from: Location, to: Location) -> Option<f64> {
+        let ends = (self.ground().translation(from), self.ground().translation(to));
+        match (&self.world().resource::<Implementations>().path_lengths, self.map()) {
+            (Some(system), _) => system.run("path lengths", ends, self.world())?.map(f64::from),
+            (None, Some(map)) => map.path_length(from, to),
+            (None, None) => Some(from.distance(to)),
+        }
+    }
+
     fn contains(&self, location: Location) -> bool {
         self.navigator().is_none_or(|it| it.contains(location))
     }
@@ -282,7 +311,7 @@ impl Host for WorldHost<'_> {
     fn has_path(&self, worker: ActorId, item: ActorId) -> bool {
         match self.measuring_navigator() {
             Some(navigator) => navigator.has_path(self, worker, item),
-            None => self.path_length(worker, item).is_some(),
+            None => self.distance_between(worker, item).is_some(),
         }
     }
 

@@ -110,8 +110,13 @@ fn replace_actors(world: &mut World, actors: Vec<SavedActor>, actors_made: u64) 
     let runtime = &world.resource::<Adjutant>().runtime;
     let bundles = actors.into_iter().map(|saved| {
         let SavedActor { id, kind, attributes, transform, is_disabled } = saved;
-        let actor =
-            Actor { kind, group: runtime.group_kind(id), groups_to_join: Vec::new(), count: 1 };
+        let actor = Actor {
+            kind,
+            group: runtime.group_kind(id),
+            groups_to_join: Vec::new(),
+            count: 1,
+            route: None,
+        };
         let defaults = Some((Arc::clone(runtime.pack()), runtime.kind_of(id)));
         let transform = transform.map(|(translation, rotation, scale)| Transform {
             translation: Vec3::from_array(translation),

@@ -45,11 +45,18 @@ pub trait AdjutantApp: sealed::Sealed {
         system: impl IntoSystem<In<(Entity, Entity)>, Option<f32>, M, System: ReadOnlySystem>,
     ) -> &mut Self;
 
-    /// Tells whether no wall is between two places in the world, for `ClearLine` and for reaching
-    /// items. Without it there are no walls.
+    /// Tells whether no wall is between two places in the world, for `ClearLine`, for sight and
+    /// for reaching items. Without it the map decides, if there is one.
     fn set_clear_lines<M>(
         &mut self,
         system: impl IntoSystem<In<(Vec3, Vec3)>, bool, M, System: ReadOnlySystem>,
+    ) -> &mut Self;
+
+    /// Answers `PathLength` for two places in the world, with `None` if there is no way. Without
+    /// it the map decides, or else the straight line.
+    fn set_path_lengths<M>(
+        &mut self,
+        system: impl IntoSystem<In<(Vec3, Vec3)>, Option<f32>, M, System: ReadOnlySystem>,
     ) -> &mut Self;
 }
 
@@ -98,6 +105,15 @@ impl AdjutantApp for App {
         implementations(self).clear_lines = Some(query);
         self
     }
+
+    fn set_path_lengths<M>(
+        &mut self,
+        system: impl IntoSystem<In<(Vec3, Vec3)>, Option<f32>, M, System: ReadOnlySystem>,
+    ) -> &mut Self {
+        let query = QuerySystem::new(IntoSystem::into_system(system), self.world_mut());
+        implementations(self).path_lengths = Some(query);
+        self
+    }
 }
 
 fn implementations(app: &mut App) -> Mut<'_, Implementations> {
@@ -106,6 +122,7 @@ fn implementations(app: &mut App) -> Mut<'_, Implementations> {
 
 type ActionSystem = SystemId<Action<'static>, Status>;
 type ClearLineSystem = QuerySystem<In<(Vec3, Vec3)>, bool>;
+type PathLengthSystem = QuerySystem<In<(Vec3, Vec3)>, Option<f32>>;
 type DistanceSystem = QuerySystem<In<(Entity, Entity)>, Option<f32>>;
 
 #[derive(Resource, Default)]
@@ -114,6 +131,7 @@ pub(super) struct Implementations {
     pub conditions: HashMap<String, QuerySystem<Inputs<'static>, bool>>,
     pub distances: Option<DistanceSystem>,
     pub clear_lines: Option<ClearLineSystem>,
+    pub path_lengths: Option<PathLengthSystem>,
 }
 
 /// A read-only system that can run with a shared reference to the world.

@@ -154,7 +154,8 @@ pub(super) fn sync_actors(runtime: &mut Runtime, host: &mut WorldHost<'_>) {
     let departures = std::mem::take(&mut roster.departures);
     let mut joins = Vec::new();
     for actor in arrivals {
-        let Some(Actor { kind: id, group, groups_to_join: groups, .. }) = host.get(actor).cloned()
+        let Some(Actor { kind: id, group, groups_to_join: groups, route, .. }) =
+            host.get(actor).cloned()
         else {
             continue;
         };
@@ -163,6 +164,9 @@ pub(super) fn sync_actors(runtime: &mut Runtime, host: &mut WorldHost<'_>) {
             log::error!("{}", unknown_id_message("actor kind", &id, runtime.pack().kinds.names()));
         }
         runtime.add_actor(host, actor, kind);
+        if route.is_some() {
+            runtime.set_route(actor, route.as_deref());
+        }
         init_stack(runtime, host, actor);
         host.sync_position(actor);
         if let Some(group) = group {

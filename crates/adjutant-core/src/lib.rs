@@ -17,12 +17,12 @@ mod model;
 #[cfg(doc)]
 mod runtime;
 
-pub use model::{IconState, Location, Policy, TagList, TargetType, Way};
+pub use model::{IconState, Location, Policy, SenseChange, TagList, TargetType, Way, ZoneArea};
 pub use runtime::{
     ActionContext, ActionHandle, ActorId, Arguments, AttributeIndex, Availability, Body,
     CommandIndex, CommandInfo, Event, EventKind, ExitReason, Goal, GroupKind, Host, HostAction,
-    KindIndex, KindInfo, LoadError, MoveFailure, MovePhase, NodeRef, Obedience, OffendingTag,
-    Order, OrderChange, OrderId, OrderView, Outcome, Pack, Question, Reason, Relation,
-    RestoreError, Runtime, Stack, Status, TagIndex, Target, TaskTypeIndex, Text, Tick, Ticks,
-    TreeEvent, TreeIndex, Unmet, Value, Whom,
+    KindIndex, KindInfo, LoadError, Memory, MoveFailure, MovePhase, NodeRef, Obedience,
+    OffendingTag, Order, OrderChange, OrderId, OrderView, Outcome, Pack, Question, Reason,
+    Relation, RestoreError, Runner, Runtime, Stack, Status, TagIndex, Target, TaskTypeIndex, Text,
+    Tick, Ticks, TreeEvent, TreeIndex, Unmet, Value, Whom, WorldMap,
 };

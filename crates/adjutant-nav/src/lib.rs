@@ -16,6 +16,9 @@ mod grid;
 mod motion;
 mod navigator;
 mod pockets;
+#[cfg(test)]
+#[path = "../../../tests/shared/property.rs"]
+mod property;
 mod regions;
 mod route;
 mod spatial_hash;

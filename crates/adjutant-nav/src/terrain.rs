@@ -2,6 +2,8 @@
 
 mod formation;
 mod passage;
+mod sight;
+mod walks;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -10,6 +12,7 @@ use adjutant_core::model::{Extent, Location, Map, TerrainType, WALL, limits};
 
 use self::formation::{BreadthFirst, FormationSearch};
 pub use self::passage::Passage;
+use self::walks::RecentFloods;
 use super::pockets::pockets_of_area;
 use super::vec2::floor;
 use super::{Area, DistanceField, Grid, Regions, Router, Tile};
@@ -43,8 +46,12 @@ pub struct Terrain {
     times_opened: u64,
     /// How often a tile has changed for bodies.
     body_changes: u64,
-    /// The tiles that are open to sight and to units with no body.
+    /// The tiles that are open to units with no body.
     grid: Arc<Grid>,
+    /// The tiles that are open to sight, if a terrain makes them differ from those.
+    sight: Option<Arc<Grid>>,
+    /// The tiles that are open to sound, with no costs. It is built for the first noise.
+    sound: OnceLock<Arc<Grid>>,
     regions: OnceLock<Arc<Regions>>,
     /// Where bodies fit, for each size that has been needed so far.
     passages: Vec<Arc<Passage>>,
@@ -75,6 +82,8 @@ struct Scratch {
     pockets: Mutex<BTreeMap<Area, Arc<BTreeSet<Tile>>>>,
     /// The search for the last formation, cached until the map changes.
     formation: Mutex<Option<FormationSearch>>,
+    walks: Mutex<RecentFloods>,
+    noises: Mutex<RecentFloods>,
 }
 
 impl Clone for Scratch {
@@ -100,8 +109,13 @@ impl Terrain {
                 grid.set_cost(tile, cost_of(map.terrain_of(symbol(tile))));
             }
         }
+        let sight = map.terrain.values().any(|it| it.is_opaque() != it.wall).then(|| {
+            Arc::new(Grid::new(grid.width(), grid.height(), |tile| !map.is_opaque(symbol(tile))))
+        });
         Self {
             map,
+            sight,
+            sound: OnceLock::new(),
             changed: BTreeMap::new(),
             blockers: BTreeMap::new(),
             times_blocked: 0,
@@ -198,6 +212,7 @@ impl Terrain {
         }
         if cost != self.grid.cost(tile) {
             Arc::make_mut(&mut self.grid).set_cost(tile, cost);
+            lock(&self.scratch.walks).forget();
             for passage in &mut self.passages {
                 Arc::make_mut(passage).set_cost(tile, cost);
             }
@@ -240,13 +255,16 @@ impl Terrain {
             self.times_opened += u64::from(is_open);
             lock(&self.scratch.pockets).clear();
             lock(&self.scratch.formation).take();
+            lock(&self.scratch.walks).forget();
         }
+        self.update_sight_and_sound(tile);
         if self.is_open_to_bodies(tile) != was_open_to_bodies {
             let mut passages = std::mem::take(&mut self.passages);
             for passage in &mut passages {
                 Arc::make_mut(passage).update(tile, |tile| self.is_open_to_bodies(tile));
             }
             self.passages = passages;
+            lock(&self.scratch.walks).forget();
             self.body_changes += 1;
         }
     }
@@ -362,35 +380,6 @@ impl Terrain {
         cached.take_if(|search| !search.is_prefix_of(center, taken));
         let search = cached.get_or_insert_with(|| FormationSearch::new(&self.grid, center));
         search.next_tile(&self.grid, wanted, searched, taken)
-    }
-
-    /// Returns whether no wall or blocking actor is on the tiles that the line crosses, except at
-    /// its two ends. A line through a corner is cut only if both sides are blocked.
-    pub fn is_line_clear(&self, a: Location, b: Location) -> bool {
-        // Rounding must not give two answers for one line.
-        let (from, to) = if (a.x, a.y) <= (b.x, b.y) { (a, b) } else { (b, a) };
-        let (mut tile, end) = (tile_of(from), tile_of(to));
-        let is_blocked = |tile: Tile| !self.grid.is_open(tile);
-        let (step_x, step_y) = (end.x.cmp(&tile.x) as i32, end.y.cmp(&tile.y) as i32);
-        let (width, height) = ((to.x - from.x).abs(), (to.y - from.y).abs());
-        while tile != end {
-            // How far along the line the next column and the next row begin, over a common scale.
-            let to_column = (f64::from(tile.x) + 0.5 * f64::from(step_x) - from.x).abs() * height;
-            let to_row = (f64::from(tile.y) + 0.5 * f64::from(step_y) - from.y).abs() * width;
-            let crosses_column = tile.y == end.y || (tile.x != end.x && to_column <= to_row);
-            let crosses_row = tile.x == end.x || (tile.y != end.y && to_row <= to_column);
-            let is_corner = crosses_column == crosses_row;
-            if is_corner && is_blocked(tile.offset(step_x, 0)) && is_blocked(tile.offset(0, step_y))
-            {
-                return false;
-            }
-            let moves = |crosses: bool, step: i32| if crosses || is_corner { step } else { 0 };
-            tile = tile.offset(moves(crosses_column, step_x), moves(crosses_row, step_y));
-            if tile != end && is_blocked(tile) {
-                return false;
-            }
-        }
-        true
     }
 }
 

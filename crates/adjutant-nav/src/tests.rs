@@ -1,6 +1,3 @@
-#[path = "../../../tests/shared/property.rs"]
-mod property;
-
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::path::PathBuf;

@@ -1,9 +1,9 @@
-//! Finding where a tag, an attribute or a blackboard entry is used.
+//! Listing names, and finding where a tag, an attribute or a blackboard entry is used.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use adjutant_core::model::{Place, Source, Tag};
+use adjutant_core::model::{Landmark, Place, RELATION_TAGS, SENSE_TAGS, Source, Tag};
 
 use super::{Project, check};
 
@@ -16,6 +16,23 @@ pub enum DeclarationKind {
 }
 
 impl Project {
+    /// Returns every tag that can be used, with the built-in ones and the ancestors of each.
+    pub fn tag_names(&self) -> Vec<&str> {
+        let declared = self.tags.iter().flat_map(|tag| tag.name.ancestors_and_self());
+        let mut names: Vec<&str> =
+            declared.chain(RELATION_TAGS).chain(["Sense"]).chain(SENSE_TAGS).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    /// Returns the names of the routes, or of the zones, of all maps.
+    pub fn landmark_names(&self, landmark: Landmark) -> Vec<&str> {
+        let names: BTreeSet<&str> =
+            self.maps.values().flat_map(|map| map.names_of(landmark)).collect();
+        names.into_iter().collect()
+    }
+
     /// Returns every use of a name. It checks the whole project, so call it only on request.
     ///
     /// Every use is renamed in a copy, and the checker then says where the unknown name is. A use

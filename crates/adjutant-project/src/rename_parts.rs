@@ -1,13 +1,13 @@
-//! Renaming what lies within assets, with every use: states, variables, tags and attributes.
+//! Renaming what lies within assets, with every use: states, variables, tags and the like.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use adjutant_core::model::catalog::Builtin;
 use adjutant_core::model::{
-    ActorName, AssetKind, AssetRef, Behavior, Choice, CommandId, Destination, Expr, InputPart,
-    Link, NodeKey, NodePath, Posted, ScriptStep, Tag, TagList, Tree, TreeId, Trigger, Type, Walk,
-    WalkItem, either_tree, find_action,
+    Action, ActionId, ActorName, AssetKind, AssetRef, Assets, Behavior, Choice, CommandId,
+    Destination, Expr, InputPart, Landmark, Link, NodeKey, NodePath, Posted, ScriptStep, Tag,
+    TagList, Tree, TreeId, Trigger, Type, Walk, WalkItem, either_tree, find_action,
 };
 
 use super::{Project, ancestry, flatten};
@@ -189,32 +189,31 @@ impl Project {
         self.rename_in_expressions(Type::Entry, old, new);
     }
 
-    /// Renames an attribute or a blackboard entry in expressions, and in arguments that name one.
+    /// Renames a map's route or zone, and its uses. Those outside the map's scenarios keep the old
+    /// name if another map has it too.
+    pub fn rename_landmark(&mut self, map: &str, landmark: Landmark, old: &str, new: &str) {
+        let of = if landmark == Landmark::Route { Type::Route } else { Type::Places };
+        if let Some(map) = self.maps.get_mut(map).map(Arc::make_mut) {
+            match landmark {
+                Landmark::Route => map.routes.rename(old, new),
+                Landmark::Zone => map.zones.rename(old, new),
+            }
+        }
+        let actions = self.actions.clone();
+        for scenario in self.scenarios.values_mut().filter(|it| *it.map == *map).map(Arc::make_mut)
+        {
+            rename_in(scenario, &actions, of, old, new);
+            let routes = scenario.actors.iter_mut().flat_map(|actor| &mut actor.route);
+            routes.filter(|_| of == Type::Route).for_each(|route| replace(route, old, new));
+        }
+        if self.maps.values().all(|map| map.names_of(landmark).all(|name| name != old)) {
+            self.rename_in_expressions(of, old, new);
+        }
+    }
+
     fn rename_in_expressions(&mut self, of: Type, old: &str, new: &str) {
         let actions = self.actions.clone();
-        self.walk(&mut |item| match item {
-            WalkItem::Call(call) => {
-                let declared = find_action(&actions, &call.action);
-                for (argument, value) in call.with.iter_mut() {
-                    let argument = declared.and_then(|action| action.arguments.get(argument));
-                    if let Expr::Text(name) = value
-                        && argument.is_some_and(|it| it.takes == of)
-                    {
-                        replace(name, old, new);
-                    }
-                }
-            }
-            WalkItem::Expr(expr) => expr.visit_mut(&mut |expr| match (of, expr) {
-                (Type::Attribute, Expr::Attribute(_, name))
-                | (Type::Entry, Expr::Blackboard(_, name)) => replace(name, old, new),
-                (Type::Attribute, Expr::Cost(_, attribute)) => {
-                    if let Expr::Text(name) = &mut **attribute {
-                        replace(name, old, new);
-                    }
-                }
-                _ => {}
-            }),
-        });
+        rename_in(self, &actions, of, old, new);
     }
 
     /// Renames a tag and those under it, where they are declared and where they are used.
@@ -301,6 +300,40 @@ fn replace(name: &mut String, old: &str, new: &str) {
     if name == old {
         new.clone_into(name);
     }
+}
+
+/// Renames something in expressions, and in the arguments that name one. A zone is of `Places`.
+fn rename_in(
+    holder: &mut impl Walk,
+    actions: &Assets<ActionId, Action>,
+    of: Type,
+    old: &str,
+    new: &str,
+) {
+    holder.walk(&mut |item| match item {
+        WalkItem::Call(call) => {
+            let declared = find_action(actions, &call.action);
+            for (argument, value) in call.with.iter_mut() {
+                let argument = declared.and_then(|action| action.arguments.get(argument));
+                if let Expr::Text(name) = value
+                    && argument.is_some_and(|it| it.takes == of)
+                {
+                    replace(name, old, new);
+                }
+            }
+        }
+        WalkItem::Expr(expr) => expr.visit_mut(&mut |expr| match (of, expr) {
+            (Type::Attribute, Expr::Attribute(_, name))
+            | (Type::Entry, Expr::Blackboard(_, name))
+            | (Type::Places, Expr::Zone(name) | Expr::InZone(_, name)) => replace(name, old, new),
+            (Type::Attribute, Expr::Cost(_, attribute)) => {
+                if let Expr::Text(name) = &mut **attribute {
+                    replace(name, old, new);
+                }
+            }
+            _ => {}
+        }),
+    });
 }
 
 /// Renames a variable wherever one asset reads or writes it.

@@ -259,3 +259,20 @@ fn the_speed_and_the_health_follow_their_attributes_names() {
     let named = [checked.pack.speed_attribute(), checked.pack.health_attribute()];
     assert_eq!(named.map(|it| checked.pack.attribute_name(it.unwrap())), ["Pace", "hp"]);
 }
+
+#[test]
+fn routes_and_zones_follow_their_names() {
+    use adjutant_core::model::Landmark::{Route, Zone};
+
+    let mut project = samples::load("heist");
+    project.rename_landmark("manor", Route, "garden", "lawn");
+    project.rename_landmark("manor", Zone, "vault", "safe");
+    assert_eq!(project.scenarios["the_job"].actors[1].route.as_deref(), Some("lawn"));
+    // The thief's rule follows only once no map has the old name.
+    let rules = |project: &Project| format!("{:?}", project.kinds["thief"].tag_rules);
+    project.rename_landmark("manor", Zone, "gate", "exit");
+    assert!(rules(&project).contains("gate"));
+    project.rename_landmark("yard", Zone, "gate", "exit");
+    assert!(rules(&project).contains("exit"));
+    assert_eq!(super::check(&project, None).problems, []);
+}

@@ -57,10 +57,10 @@ impl Sandbox {
                 world.set_attribute(actor, attribute, to.get());
                 runtime.actor_changed(world, actor);
             }
-            SendEvent { actor, event, magnitude } => {
+            SendEvent { actor, event, magnitude, at } => {
                 runtime.send_event(
                     actor,
-                    TreeEvent { magnitude: magnitude.get(), ..TreeEvent::new(event) },
+                    TreeEvent { magnitude: magnitude.get(), place: at, ..TreeEvent::new(event) },
                 );
             }
             Remove { actor } => runtime.remove_actor(world, actor),

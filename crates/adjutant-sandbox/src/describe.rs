@@ -3,8 +3,8 @@
 use adjutant_core::colony::{Obstacle, Release, Task, Urgency};
 use adjutant_core::model::{Location, Node, Real, Tree, limits};
 use adjutant_core::runtime::{
-    ActorId, CommandIndex, NodeRef, OffendingTag, Order, OrderView, Reason, Target, Tick, Ticks,
-    Value,
+    ActorId, CommandIndex, NodeRef, OffendingTag, Order, OrderView, Reason, Runner, Target, Tick,
+    Ticks, Value,
 };
 
 use super::WorldView;
@@ -24,6 +24,13 @@ impl dyn WorldView + '_ {
     pub fn command_name(&self, command: CommandIndex) -> &str {
         let pack = self.pack();
         pack.command_info(command).map_or(pack.command_id(command), |info| info.name.as_str())
+    }
+
+    pub fn runner_name(&self, runner: Runner) -> &str {
+        match runner {
+            Runner::DefaultCommand(command) => self.command_name(command),
+            Runner::Brain => "Brain",
+        }
     }
 
     pub fn describe_order(&self, order: &Order) -> String {

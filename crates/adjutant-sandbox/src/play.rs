@@ -53,7 +53,11 @@ impl Sandbox {
             for &(attribute, value) in &actor.attributes {
                 world.set_attribute(actor.id, attribute, value);
             }
+            world.set_facing(actor.id, actor.facing);
             runtime.add_actor(&mut world, actor.id, actor.kind);
+            if let Some(route) = &actor.route {
+                runtime.set_route(actor.id, Some(route));
+            }
             for &tag in &actor.tags {
                 runtime.add_tag(&mut world, actor.id, tag, None);
             }

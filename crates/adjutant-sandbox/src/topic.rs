@@ -1,6 +1,7 @@
 //! The categories of event, for filters and breakpoints, and a description of each event.
 
 use adjutant_core::colony::{BoardEvent, ClaimChange, Record};
+use adjutant_core::model::{Real, SenseChange};
 use adjutant_core::runtime::{ActorId, EventKind, OrderChange, Outcome, Reason};
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +14,8 @@ pub enum Topic {
     Refusal,
     Failure,
     State,
+    Sense,
+    Sent,
     Claim,
     Speech,
     Item,
@@ -20,9 +23,9 @@ pub enum Topic {
 }
 
 impl Topic {
-    pub const ALL: [Self; 9] = {
+    pub const ALL: [Self; 11] = {
         use Topic::*;
-        [Order, Rejection, Refusal, Failure, State, Claim, Speech, Item, Actor]
+        [Order, Rejection, Refusal, Failure, State, Sense, Sent, Claim, Speech, Item, Actor]
     };
 
     pub fn of(record: &Record) -> Self {
@@ -42,7 +45,9 @@ impl Topic {
                 _ => Self::Rejection,
             },
             Order { change: Ended(Outcome::Failed), .. } | Stalled(_) => Self::Failure,
-            Order { change: Entered(_) | Exited(_), .. } => Self::State,
+            Order { change: Entered(_) | Exited(_), .. } | StateChanged { .. } => Self::State,
+            Sensed { .. } | Noise { .. } => Self::Sense,
+            Sent { .. } => Self::Sent,
             Order { .. } => Self::Order,
             Said(_) => Self::Speech,
             Spawned | Removed => Self::Actor,
@@ -60,6 +65,8 @@ impl Topic {
             Self::Refusal => "Refusals",
             Self::Failure => "Failures",
             Self::State => "States",
+            Self::Sense => "Senses and noises",
+            Self::Sent => "Sent events",
             Self::Claim => "Claims",
             Self::Speech => "Speech",
             Self::Item => "Work and items",
@@ -112,6 +119,18 @@ impl dyn WorldView + '_ {
             }
             UsedUp { stack, count } => format!("Used up {count} of {}", name(stack)),
             WorkBegun(object) => format!("Began work on {}", name(object)),
+            Sensed { other, change } => match change {
+                SenseChange::Saw => format!("Saw {}", name(other)),
+                SenseChange::Lost => format!("Lost sight of {}", name(other)),
+                SenseChange::Heard => format!("Heard {}", name(other)),
+                SenseChange::Forgot => format!("Forgot {}", name(other)),
+            },
+            Noise { at, loudness } => format!("Made a noise of {} at {at}", Real::new(loudness)),
+            Sent { to, tag } => format!("Sent {} to {}", self.pack().tag_name(tag), name(to)),
+            StateChanged { runner, ref state, is_entered } => {
+                let verb = if is_entered { "entered" } else { "left" };
+                format!("{}: {verb} {}", self.runner_name(runner), state.name())
+            }
             MaterialWanted => "Asked for its material".to_owned(),
             TaskWanted { task_type, .. } => {
                 format!("Asked for the task {}", self.pack().task_types[task_type].name)

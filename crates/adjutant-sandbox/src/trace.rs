@@ -3,9 +3,10 @@
 mod positions;
 
 use adjutant_core::colony::{BoardEvent, ClaimChange, Record, Release, Urgency};
-use adjutant_core::model::limits;
+use adjutant_core::model::{SenseChange, limits};
 use adjutant_core::runtime::{
-    ActorId, CheckStage, Event, EventKind, NodeRef, OrderChange, Outcome, Reason, Tick, Ticks,
+    ActorId, CheckStage, Event, EventKind, NodeRef, OrderChange, Outcome, Reason, Runner, Tick,
+    Ticks,
 };
 use serde_json::{Value as Json, json};
 
@@ -48,12 +49,36 @@ impl Sandbox {
             }
             UsedUp { stack, count } => ("used_up", json!({"item": name(stack), "count": count})),
             WorkBegun(on) => ("work_begun", json!({"on": name(on)})),
+            Sensed { other, change } => {
+                let kind = match change {
+                    SenseChange::Saw => "saw",
+                    SenseChange::Lost => "lost",
+                    SenseChange::Heard => "heard",
+                    SenseChange::Forgot => "forgot",
+                };
+                (kind, json!({"other": name(other)}))
+            }
+            Noise { at, loudness } => {
+                ("noise", json!({"x": at.x, "y": at.y, "loudness": loudness}))
+            }
+            Sent { to, tag } => ("sent", json!({"to": name(to), "tag": self.pack().tag_name(tag)})),
+            StateChanged { runner, ref state, is_entered } => {
+                let runner = match runner {
+                    Runner::DefaultCommand(it) => json!({"command": self.pack().command_id(it)}),
+                    Runner::Brain => json!({"brain": true}),
+                };
+                (
+                    if is_entered { "entered" } else { "exited" },
+                    merged(runner, self.node("state", state)),
+                )
+            }
             MaterialWanted => ("material_wanted", Json::Null),
             TaskWanted { task_type, .. } => {
                 ("task_wanted", json!({"type": self.pack().task_type_id(task_type)}))
             }
         };
-        let subject = if matches!(event.kind, Order { .. }) { "unit" } else { "actor" };
+        let subject =
+            if matches!(event.kind, Order { .. } | StateChanged { .. }) { "unit" } else { "actor" };
         merged(json!({"tick": event.tick, "event": kind, subject: name(event.actor)}), details)
     }
 

@@ -7,7 +7,7 @@ use adjutant_core::model::{ActorName, Extent, Location, Map};
 use adjutant_core::runtime::program::KindDef;
 use adjutant_core::runtime::{
     ActionContext, ActionHandle, ActorId, AttributeIndex, ExitReason, Host, HostAction, KindIndex,
-    MovePhase, OrderedMap, Pack, Stack, Status,
+    MovePhase, OrderedMap, Pack, Stack, Status, WorldMap,
 };
 use adjutant_nav::{Area, Navigator, NavigatorHost, Terrain, Tile, center_of, tile_of};
 use serde::Serialize;
@@ -70,6 +70,13 @@ impl World {
         self.bodies.insert(id, kind, at);
         self.names.insert(id, name);
         self.apply_kind(id);
+    }
+
+    /// Turns an actor, if a direction is given.
+    pub(super) fn set_facing(&mut self, actor: ActorId, facing: Option<Location>) {
+        if let Some(body) = self.bodies.get_mut(actor) {
+            body.facing = facing.or(body.facing);
+        }
     }
 
     pub fn allocate_id(&mut self) -> ActorId {
@@ -180,9 +187,7 @@ impl NavigatorHost for World {
 
     fn move_actor(&mut self, actor: ActorId, to: Location, facing: Option<Location>) {
         self.bodies.set_position(actor, Some(to));
-        if let Some(body) = self.bodies.get_mut(actor) {
-            body.facing = facing.or(body.facing);
-        }
+        self.set_facing(actor, facing);
     }
 }
 
@@ -245,6 +250,14 @@ impl Host for World {
 
     fn is_line_clear(&self, from: Location, to: Location) -> bool {
         self.navigator.is_line_clear(from, to)
+    }
+
+    fn facing(&self, actor: ActorId) -> Option<Location> {
+        Some(self.bodies.get(actor)?.facing.unwrap_or(Location::new(1.0, 0.0)))
+    }
+
+    fn map(&self) -> Option<&dyn WorldMap> {
+        Some(&self.navigator)
     }
 
     fn has_path(&self, worker: ActorId, item: ActorId) -> bool {

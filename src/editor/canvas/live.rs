@@ -1,6 +1,6 @@
 //! The sandbox's overlay on the canvas: the watched actor, and the results of its nodes.
 
-use adjutant_core::model::{NodeKey, TreeId};
+use adjutant_core::model::{NodeKey, Tree, TreeId};
 use adjutant_core::runtime::{ActorId, TreeIndex};
 use adjutant_sandbox::simulation::{Breakpoint, NodeResult, TreeStatus};
 use egui::{CursorIcon, Rect, Sense, Stroke, Ui, vec2};
@@ -8,6 +8,7 @@ use egui::{CursorIcon, Rect, Sense, Stroke, Ui, vec2};
 use super::diagram::Card;
 use crate::editor::debugger::{causes_ui, why};
 use crate::editor::explanation::Explanation;
+use crate::editor::judging;
 use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
 use crate::editor::widgets;
@@ -121,6 +122,7 @@ impl<'a> LiveOverlay<'a> {
             is_clicked =
                 response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text("Why?").clicked();
         }
+        self.paint_utility(ui, rect, card);
         let breakpoint = Breakpoint::Node(self.tree.clone(), card.key.clone());
         if self.preview.breakpoints.contains(&breakpoint) {
             let edge = Stroke::new(2.0, colors.canvas);
@@ -131,6 +133,34 @@ impl<'a> LiveOverlay<'a> {
                 .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &name));
         }
         is_clicked
+    }
+
+    /// Draws a bar along the top of a state whose parent selects by utility.
+    fn paint_utility(&self, ui: &Ui, rect: Rect, card: &Card) -> Option<()> {
+        let (world, colors) = (&*self.preview.world, palette(ui));
+        let Tree::State(tree) = &**self.preview.project().trees.get(self.tree)? else {
+            return None;
+        };
+        let parent =
+            tree.node(&card.path.parent()?.0).filter(|it| judging::selects_by_utility(it))?;
+        let view =
+            judging::viewpoint_of(world.runtime(), world.host(), self.actor?, Some(self.tree));
+        let scores = view.is_live.then(|| judging::utilities(&view, parent))?;
+        let top = scores.iter().filter_map(|(_, score)| *score).fold(f64::MIN, f64::max);
+        let score = scores.iter().find(|(key, _)| *key == card.key)?.1?;
+        let color = if score == top { colors.good.text } else { colors.dim };
+        let track =
+            Rect::from_min_size(rect.left_top() - vec2(0.0, 8.0), vec2(0.3 * rect.width(), 4.0));
+        let share = (score / top.max(1.0)).clamp(0.0, 1.0) as f32;
+        ui.painter().rect_filled(track, 2.0, colors.line);
+        ui.painter().rect_filled(
+            track.with_max_x(track.left() + track.width() * share),
+            2.0,
+            color,
+        );
+        let (at, font) = (track.left_top() - vec2(0.0, 1.0), egui::FontId::proportional(10.5));
+        ui.painter().text(at, egui::Align2::LEFT_BOTTOM, format!("{score:.2}"), font, color);
+        Some(())
     }
 
     /// Shows the values that last decided a node, or one of its transitions.

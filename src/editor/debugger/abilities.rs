@@ -14,7 +14,7 @@ pub fn ability_blockers(world: &dyn WorldView, unit: ActorId, order: &Order) -> 
     let mut lines = Vec::new();
     while let Some(trace) = pending.pop() {
         pending.extend(&trace.operands);
-        let failure = trace.ability_failure.as_ref();
+        let failure = trace.failure.as_ref();
         lines.extend(failure.map(|failure| describe_blocker(world, unit, failure)));
     }
     lines.dedup();

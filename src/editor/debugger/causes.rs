@@ -2,10 +2,10 @@
 
 use adjutant_core::model::catalog::Builtin;
 use adjutant_core::model::{
-    ActionCall, AssetKind, Choice, Expr, Place, Real, Transition, find_action,
+    ActionCall, AssetKind, Choice, Expr, Place, Real, Transition, find_action, limits,
 };
 use adjutant_core::runtime::decision::{
-    CommandField, DecisionResult, ExprTrace, Failure, Site, TracedValue, TransitionResult,
+    CommandField, DecisionResult, ExprTrace, Failure, Limit, Site, TracedValue, TransitionResult,
 };
 use adjutant_core::runtime::{ActorId, CommandIndex, MoveFailure, OffendingTag, Reason, Value};
 use adjutant_sandbox::TracedDecision;
@@ -26,6 +26,11 @@ impl Describer<'_> {
         let field = sites::field_of(&decision.site, pack, self.project)?;
         let (owner, first) = (&field.owner, decision.traces.first());
         let (polarity, text) = match (&decision.result, field.content) {
+            (&DecisionResult::Condition(holds), Content::Call(call)) => {
+                let action = sentence::describe_call(call, self.project);
+                let state = if holds { "is over" } else { "goes on" };
+                (if holds { For } else { Neutral }, format!("In {owner}, “{action}” {state}."))
+            }
             (&DecisionResult::Condition(holds), content) => {
                 let (is_wanted, text) = describe_condition(&decision.site, owner, holds);
                 if is_wanted && matches!(content, Content::Expr(Expr::Always | Expr::Never)) {
@@ -189,6 +194,17 @@ impl Describer<'_> {
                 let tree = tree.label().to_lowercase();
                 return format!("It runs a {tree}, and the unit's kind has no receiver for one.");
             }
+            &OverLimit(limit) => {
+                let (what, most) = match limit {
+                    Limit::Radius => ("Its radius is", format!("{} tiles", limits::SENSE_RANGE)),
+                    Limit::Places => ("Its places are", limits::PLACES.to_string()),
+                    Limit::Points => ("Its points are", limits::POINTS.to_string()),
+                    Limit::Noises => ("Its noises are", format!("{} in a tick", limits::NOISES_PER_TICK)),
+                };
+                return format!("{what} past the limit of {most}.");
+            }
+            NoSuchRoute => "The map has no such route. Choose one here, or on the actor in the scenario.",
+            NoSuchZone => "The map has no such zone.",
             Template => "It is a template, which cannot be given.",
             TakesNoOrders => "The actor's kind has no default command, so it takes no orders.",
             CompileError => "It has an error; see Problems.",
@@ -285,7 +301,7 @@ impl Describer<'_> {
 }
 
 fn find_failure(trace: &ExprTrace) -> Option<&Failure> {
-    trace.ability_failure.as_ref().or_else(|| trace.operands.iter().find_map(find_failure))
+    trace.failure.as_ref().or_else(|| trace.operands.iter().find_map(find_failure))
 }
 
 /// Returns whether a condition's result lets the order go on, and a sentence about it.

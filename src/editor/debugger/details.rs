@@ -1,6 +1,6 @@
 //! Lists each subexpression of a condition or a value, with its result.
 
-use adjutant_core::model::{AssetKind, Expr, Place, Tree, Type, either_tree};
+use adjutant_core::model::{AssetKind, Expr, Place, Tree, Type, either_tree, pluralize};
 use adjutant_core::runtime::Value;
 use adjutant_core::runtime::decision::{ExprTrace, TracedValue};
 
@@ -75,6 +75,9 @@ impl Describer<'_> {
             TracedValue::NoValue => "no value".to_owned(),
             TracedValue::Value(Value::Number(chance)) if expr.result_type() == Type::Bool => {
                 format!("{:.0}% likely", chance * 100.0)
+            }
+            TracedValue::Value(Value::Number(count)) if expr.result_type() == Type::Places => {
+                pluralize(*count as usize, "place")
             }
             TracedValue::Value(Value::Actors(actors)) if actors.is_empty() => "nobody".to_owned(),
             TracedValue::Value(Value::Actors(actors)) if actors.len() > 4 => {

@@ -169,6 +169,8 @@ fn row_ui(ui: &mut Ui, preview: &Preview, entry: &LogEntry) -> (bool, bool) {
         Topic::Rejection | Topic::Refusal => RowIcon::Tinted(glyphs::PROHIBIT, colors.bad.text),
         Topic::Failure => RowIcon::Tinted(glyphs::X_CIRCLE, colors.bad.text),
         Topic::State => RowIcon::Glyph(glyphs::TREE_STRUCTURE),
+        Topic::Sense => RowIcon::Glyph(glyphs::EYE),
+        Topic::Sent => RowIcon::Glyph(glyphs::BROADCAST),
         Topic::Claim => RowIcon::Tinted(glyphs::HAND, colors.warning.text),
         Topic::Speech => RowIcon::Glyph(glyphs::CHAT),
         Topic::Item => RowIcon::Glyph(glyphs::CUBE),

@@ -1,6 +1,7 @@
 //! The run over time, with a lane for each unit. Dragging along it moves every panel in time.
 
 mod axis;
+mod idle_states;
 mod lane;
 
 use adjutant_core::runtime::{ActorId, Tick, Ticks};
@@ -83,7 +84,7 @@ impl Timeline {
         self.lanes.catch_up(preview.history.log());
     }
 
-    /// Returns the units that exist now, and those that have had orders at any time.
+    /// Returns the units that exist now, and the actors that have done anything at any time.
     fn units(&self, preview: &Preview) -> Vec<ActorId> {
         let mut units: Vec<ActorId> =
             preview.world.runtime().units().chain(self.lanes.units()).collect();

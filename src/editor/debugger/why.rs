@@ -4,8 +4,10 @@
 mod claim;
 mod node;
 mod order;
+mod senses;
 
 pub use node::node_causes;
+pub use senses::{hiding_tile, place_cause, sight_cause};
 
 use std::sync::Arc;
 use std::task::Poll;
@@ -26,7 +28,7 @@ use crate::editor::preview::{Preview, Scene};
 use crate::editor::thread::BackgroundTask;
 use crate::editor::workspace::Workspace;
 use claim::claim_causes;
-use order::order_causes;
+use order::{idle_state_causes, order_causes};
 
 /// How long a frame waits for an explanation, before it shows that one is being worked out.
 const PATIENCE: Duration = Duration::from_millis(10);
@@ -103,7 +105,10 @@ pub fn can_explain(record: &Record) -> bool {
             matches!(change, Rejected(_) | Dropped(_) | Blocked(_) | Displaced | Ended(_))
                 || matches!(change, Entered(_) | Exited(_))
         }
-        Record::Runtime(event) => matches!(event.kind, EventKind::Stalled(_)),
+        Record::Runtime(event) => matches!(
+            event.kind,
+            EventKind::Stalled(_) | EventKind::StateChanged { .. } | EventKind::Sensed { .. }
+        ),
     }
 }
 
@@ -126,6 +131,12 @@ pub(super) fn entry_causes(run: &RunSnapshot, entry: &LogEntry) -> Vec<Cause> {
     match &event.kind {
         EventKind::Order { order, command, change } => {
             order_causes(run, entry, (*order, *command), change)
+        }
+        EventKind::StateChanged { state, is_entered, .. } => {
+            idle_state_causes(run, entry, state, *is_entered)
+        }
+        &EventKind::Sensed { other, change } => {
+            senses::sense_causes(run, event.tick, (event.actor, other), change)
         }
         EventKind::Stalled(node) => {
             let site = node.clone().map(|node| Site::Node(node, NodeField::WholeNode));

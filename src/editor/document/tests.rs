@@ -1,7 +1,6 @@
 //! Applies random edits of every kind through `Document::edit`.
 
-#[path = "../../../tests/shared/property.rs"]
-mod property;
+use crate::property;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;

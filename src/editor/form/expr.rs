@@ -1,12 +1,14 @@
 //! The editor for expressions, which shows them as sentences whose words open menus.
 
 use adjutant_core::model::{
-    AssetKind, Choice, Comparison, Expr, Location, Operator, Real, Tag, Type, find_action,
-    id_to_title, limits,
+    AssetKind, Choice, Comparison, Expr, Landmark, Location, Operator, Real, Tag, Type,
+    find_action, id_to_title, limits,
 };
 use egui::Ui;
 
+use super::curve::curve_ui;
 use super::{Form, name_choice_ui, tag_prompt};
+use crate::editor::judging;
 use crate::editor::sentence::{self, TemplatePart};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
@@ -19,12 +21,36 @@ struct ExprEditor<'f, 'a> {
     menu_buttons: Vec<egui::Response>,
 }
 
+enum MenuChoice {
+    Formula,
+    Copy,
+    Replace(Expr),
+}
+
 impl Form<'_> {
     pub fn expr_ui(&mut self, ui: &mut Ui, expr: &mut Expr, expected: Type) {
         if needs_more_room(ui, expr) {
+            self.formula_button_ui(ui, expr, expected);
             widgets::under_label_ui(ui, |ui| self.nested_ui(ui, expr, expected, 0));
         } else {
             self.nested_ui(ui, expr, expected, 0);
+        }
+    }
+
+    /// Edits an expression that reads `Candidate`.
+    pub fn candidate_expr_ui(&mut self, ui: &mut Ui, expr: &mut Expr, expected: Type) {
+        self.with_candidate(true, |form| form.expr_ui(ui, expr, expected));
+    }
+
+    fn formula_button_ui(&self, ui: &mut Ui, expr: &mut Expr, expected: Type) {
+        let button = widgets::flat_button(ui, glyphs::FUNCTION, "Formula");
+        let button =
+            widgets::named(button, &format!("Type {} as a formula", widgets::row_name(ui)));
+        if button.clicked() {
+            self.open_formula(&button, Some(expr));
+        }
+        if let Some(typed) = self.formula_box(&button, expected) {
+            *expr = typed;
         }
     }
 
@@ -79,23 +105,32 @@ impl Form<'_> {
             let copied = ctx.data(|data| data.get_temp::<(Expr, Type)>(key));
             let paste = copied.filter(|(_, ty)| expected.accepts(*ty)).map(|(expr, _)| {
                 let text = sentence::describe_expr(&expr, self.project);
-                Item::new(format!("Paste “{text}”"), Some(expr)).group("edit")
+                Item::new(format!("Paste “{text}”"), MenuChoice::Replace(expr)).group("edit")
             });
             let copy = (current.filter(|it| !it.children().is_empty()))
-                .map(|_| Item::new("Copy this", None).group("edit"));
+                .map(|_| Item::new("Copy this", MenuChoice::Copy).group("edit"));
             let types = Type::DECLARABLE.into_iter().filter(|&ty| sets_type && ty != expected);
             let types = types.map(|ty| {
                 Item::new(id_to_title(ty.label()), self.default_constant(ty)).group("new type")
             });
             let values = self.replacement_items(current, expected).into_iter().chain(types);
-            copy.into_iter().chain(paste).chain(values.map(|item| item.map(Some))).collect()
+            let formula = Item::new("Type a formula…", MenuChoice::Formula).group("edit");
+            let values = values.map(|item| item.map(MenuChoice::Replace));
+            [formula].into_iter().chain(copy).chain(paste).chain(values).collect()
         };
-        let picked = widgets::pick(button, items)?;
-        tag_prompt::request_if_tag_empty(ctx, &picked);
-        if let Some(current) = current.filter(|_| picked.is_none()) {
-            ctx.data_mut(|data| data.insert_temp(key, (current.clone(), self.type_of(current))));
+        match widgets::pick(button, items) {
+            Some(MenuChoice::Replace(picked)) => {
+                tag_prompt::request_if_tag_empty(ctx, [&picked]);
+                return Some(picked);
+            }
+            Some(MenuChoice::Copy) => {
+                let copied = (current?.clone(), self.type_of(current?));
+                ctx.data_mut(|data| data.insert_temp(key, copied));
+            }
+            Some(MenuChoice::Formula) => self.open_formula(button, current),
+            None => {}
         }
-        picked
+        self.formula_box(button, if sets_type { Type::Any } else { expected })
     }
 
     /// Edits a condition. While it equals `blank`, only an add button is shown.
@@ -171,6 +206,7 @@ fn needs_more_room(ui: &Ui, expr: &Expr) -> bool {
     while let Some(part) = pending.pop().filter(|_| width <= room) {
         width += match part {
             Expr::HasTag(..) => 2.0 * PART_WIDTH,
+            Expr::BestPlace { .. } | Expr::Curve(..) => f32::INFINITY,
             Expr::Not(_) => 0.0,
             _ => PART_WIDTH,
         };
@@ -188,6 +224,28 @@ impl ExprEditor<'_, '_> {
             Expr::Text(name) if self.expected == Type::Attribute => {
                 self.field(ui, |ui, form| form.attribute_ui(ui, name));
             }
+            Expr::Text(name) if self.expected == Type::Route => {
+                self.landmark(ui, Landmark::Route, name)
+            }
+            Expr::Zone(name) => {
+                self.text(ui, "tiles of");
+                self.landmark(ui, Landmark::Zone, name);
+            }
+            Expr::InZone(at, name) => {
+                self.operand(ui, at, Type::Location);
+                self.text(ui, "is in");
+                self.landmark(ui, Landmark::Zone, name);
+            }
+            Expr::Curve(input, curve) => {
+                self.text(ui, "curve of");
+                self.operand(ui, input, Type::Number);
+                ui.end_row();
+                let view =
+                    self.form.live.and_then(|(preview, tree)| judging::viewpoint(preview, tree));
+                curve_ui(ui, curve, view.and_then(|(_, view)| judging::number(&view, input)));
+                ui.end_row();
+            }
+            Expr::BestPlace { .. } => self.best_place_ui(ui, expr),
             Expr::Text(text) => self.field(ui, |ui, _| {
                 let width = (ui.max_rect().width() - 20.0).clamp(60.0, 170.0);
                 widgets::sized_text_ui(ui, text, "Words", width);
@@ -299,6 +357,32 @@ impl ExprEditor<'_, '_> {
         }
         self.new_line(ui, "where");
         self.form.with_candidate(true, |form| form.nested_ui(ui, when, Type::Bool, self.depth + 1));
+    }
+
+    fn best_place_ui(&mut self, ui: &mut Ui, query: &mut Expr) {
+        let Expr::BestPlace { among, when, score, apart } = query else { return };
+        self.text(ui, "best place among");
+        self.operand(ui, among, Type::Places);
+        let outer = std::mem::replace(&mut self.form.has_place, true);
+        self.new_line(ui, "where");
+        self.operand(ui, when, Type::Bool);
+        self.new_line(ui, "by highest");
+        self.operand(ui, score, Type::Number);
+        self.form.has_place = outer;
+        self.new_line(ui, "from others' places");
+        widgets::optional_ui(
+            ui,
+            apart,
+            "Any distance",
+            Box::new(Expr::number(1.5)),
+            |ui, apart| {
+                self.operand(ui, apart, Type::Number);
+            },
+        );
+    }
+
+    fn landmark(&mut self, ui: &mut Ui, landmark: Landmark, name: &mut String) {
+        self.field(ui, |ui, form| name_choice_ui(ui, name, &form.landmark_names(landmark)));
     }
 
     fn has_tag_ui(&mut self, ui: &mut Ui, actor: &mut Expr, verb: &str, tag: &mut Tag) {

@@ -1,8 +1,8 @@
 //! The menu of expressions that can replace a value or a condition.
 
 use adjutant_core::model::{
-    Action, ActionCall, Choice, Comparison, Expr, Form as ActionForm, Operator, Tag,
-    TagDeclaration, Type,
+    Action, ActionCall, Choice, Comparison, Curve, Expr, Form as ActionForm, Landmark, Operator,
+    Tag, TagDeclaration, Type,
 };
 
 use super::{Form, type_in};
@@ -81,6 +81,9 @@ impl Form<'_> {
         let nearest = Expr::First(Box::new(find(NEAREST_RADIUS, Vec::from_iter(not_self))));
         offer("The nearest actor that…", "", Type::Actor, nearest);
         offer("A list of actors", "", Type::Actors, Expr::Actors(Vec::new()));
+        for (label, expr) in self.place_items(current) {
+            offer(label, "", expr.result_type(), expr);
+        }
         for operator in operators {
             let signature = operator.signature();
             let mut expr = operator.starter();
@@ -102,6 +105,42 @@ impl Form<'_> {
             self.add_condition_items(&mut items);
         }
         items
+    }
+
+    /// Returns the expressions about places, senses and curves that are not plain operators.
+    fn place_items(&self, current: Option<&Expr>) -> Vec<(&'static str, Expr)> {
+        let actor = || Box::new(self.default_expr(Type::Actor));
+        let zone = || self.landmark_names(Landmark::Zone).into_iter().next().unwrap_or_default();
+        let best_place = |when: Expr| Expr::BestPlace {
+            among: Box::new(self.default_expr(Type::Places)),
+            when: Box::new(when),
+            score: Box::new(Expr::Negate(Box::new(Expr::PathLength(
+                actor(),
+                Box::new(Expr::Place),
+            )))),
+            apart: None,
+        };
+        let nearest = |list: fn(Box<Expr>) -> Expr| Expr::First(Box::new(list(actor())));
+        let last_known = Expr::LastKnown(actor(), Box::new(nearest(Expr::Known)));
+        let exposed = Expr::ClearLine(Box::new(Expr::Place), Box::new(last_known.clone()));
+        let input = current.filter(|it| self.type_of(it) == Type::Number).cloned();
+        let curve = match input {
+            Some(curve @ Expr::Curve(..)) => curve,
+            input => Expr::Curve(Box::new(input.unwrap_or(Expr::number(0.5))), Curve::default()),
+        };
+        vec![
+            ("Best place", best_place(Expr::Always)),
+            ("Best place: cover from the nearest foe", best_place(Expr::Not(Box::new(exposed)))),
+            ("Tiles of a zone", Expr::Zone(zone())),
+            (
+                "Is in a zone",
+                Expr::InZone(if self.has_place { Box::new(Expr::Place) } else { actor() }, zone()),
+            ),
+            ("Response curve", curve),
+            ("The nearest actor in sight", nearest(Expr::Seen)),
+            ("Sees anybody", Expr::Exists(Box::new(nearest(Expr::Seen)))),
+            ("Last known place of the nearest foe", last_known),
+        ]
     }
 
     /// Adds a condition for each variable, attribute and tag, so that typing its name finds one.
@@ -173,6 +212,8 @@ impl Form<'_> {
     fn can_read(&self, reading: Operator) -> bool {
         match reading {
             Operator::Candidate => self.has_candidate,
+            Operator::Place => self.has_place,
+            Operator::Time => true,
             _ if self.actor_names.is_some() => false,
             _ => reading.signature().result != Type::Bool || self.in_end_actions,
         }
@@ -200,12 +241,17 @@ impl Form<'_> {
             Type::Attribute => first_name(self.attribute_names()),
             Type::Variable => first_name(self.variable_names()),
             Type::Entry => first_name(self.entry_names()),
+            Type::Route => first_name(self.landmark_names(Landmark::Route)),
+            Type::Places => {
+                Expr::Area(Box::new(self.default_expr(Type::Actor)), Box::new(Expr::number(6.0)))
+            }
             _ => ty.default_constant(),
         }
     }
 
     pub fn default_expr(&self, ty: Type) -> Expr {
         match (ty.starter(), &self.actor_names) {
+            _ if ty == Type::Location && self.has_place => Expr::Place,
             (Expr::Unit | Expr::Target, Some(names)) => {
                 names.first().map_or(Expr::Nobody, |name| Expr::Actor(name.as_str().into()))
             }

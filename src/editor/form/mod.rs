@@ -5,8 +5,10 @@
 mod abilities;
 mod calls;
 mod create;
+mod curve;
 mod expr;
 mod expr_menu;
+mod formula_box;
 mod places;
 mod presets;
 mod tables;
@@ -21,13 +23,15 @@ pub use uses::USES_WIDTH;
 use std::rc::Rc;
 
 use adjutant_core::model::{
-    AssetKind, AssetRef, CommandId, Material, Place, Tag, TagDeclaration, TaskTypeId, Type,
+    AssetKind, AssetRef, CommandId, Landmark, Material, Place, Tag, TagDeclaration, TaskTypeId,
+    TreeId, Type,
 };
 use adjutant_core::runtime::Pack;
 use adjutant_core::runtime::program::Variable;
 use adjutant_project::{DeclarationKind, Project, ancestry};
 use egui::{Response, Sense, Ui};
 
+use super::preview::Preview;
 use super::theme::{Tone, palette};
 use super::widgets::{self, Item, glyphs, row};
 use super::workspace::MapPick;
@@ -48,7 +52,10 @@ pub struct Form<'a> {
     pub declaration_kind: Option<DeclarationKind>,
     /// If set, a kind created here takes no orders, and a command created here targets an actor.
     pub is_for_objects: bool,
+    /// The sandbox and the edited tree, for values that are shown live.
+    pub live: Option<(&'a Preview, Option<&'a TreeId>)>,
     has_candidate: bool,
+    has_place: bool,
     defaults_to_candidate: bool,
     /// The edited value determines its variable's type, so it may be replaced by any type.
     can_change_type: bool,
@@ -74,7 +81,9 @@ impl<'a> Form<'a> {
             owner: None,
             declaration_kind: None,
             is_for_objects: false,
+            live: None,
             has_candidate: false,
+            has_place: false,
             defaults_to_candidate: false,
             can_change_type: false,
             new_tags: Vec::new(),
@@ -273,6 +282,10 @@ impl<'a> Form<'a> {
 
     pub fn first_task_type(&self) -> TaskTypeId {
         self.project.task_types.keys().next().cloned().unwrap_or_default()
+    }
+
+    fn landmark_names(&self, landmark: Landmark) -> Vec<String> {
+        self.project.landmark_names(landmark).into_iter().map(str::to_owned).collect()
     }
 
     fn entry_names(&self) -> Vec<String> {

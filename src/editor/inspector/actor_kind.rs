@@ -5,7 +5,7 @@ use adjutant_core::model::{
 };
 use egui::{Sense, Ui};
 
-use super::{Page, body, colony, icons, notes_ui};
+use super::{Page, body, colony, icons, notes_ui, senses};
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, NO_FIELD, glyphs, row, section};
@@ -30,6 +30,9 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
         row(ui, "tags", "Tags", help, |ui| form.tags_ui(ui, &mut kind.tags, palette(ui).plain()));
     });
     section(ui, NO_FIELD, "On the map", |ui| body::body_ui(ui, form, kind));
+    if !kind.bodiless || kind.senses.is_some() {
+        section(ui, NO_FIELD, "Sight and hearing", |ui| senses::senses_ui(ui, form, kind));
+    }
     section(ui, NO_FIELD, "Orders", |ui| {
         let took_orders = kind.default_command.is_some();
         let help = "Its default command. Without one it takes no orders.";

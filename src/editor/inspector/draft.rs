@@ -43,6 +43,7 @@ pub fn edit_draft<T: Clone + PartialEq>(
     let mut draft = T::clone(&original);
     let mut effects = PageEffects::default();
     let mut form = Form::new(document.project(), &document.checked().pack);
+    form.live = Some((&workspace.preview, workspace.focus.tree.as_ref()));
     form.map_pick.clone_from(&workspace.focus.pick);
     page(&mut draft, &mut form, &mut effects, workspace);
 

@@ -4,6 +4,7 @@ use adjutant_core::model::{AssetKind, GROUND, Map, TerrainType, limits};
 use adjutant_nav::Grid;
 use egui::{DragValue, Ui};
 
+use super::landmarks::landmarks_ui;
 use super::{Page, notes_ui};
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
@@ -12,7 +13,7 @@ use crate::editor::widgets::{self, FieldPath, NO_FIELD, glyphs, row, section};
 /// Each terrain type needs its own letter, lowercase or uppercase.
 const MAX_TERRAIN_TYPES: usize = 52;
 
-pub fn map_ui(ui: &mut Ui, page: Page<'_, '_>, map: &mut Map) {
+pub fn map_ui(ui: &mut Ui, mut page: Page<'_, '_>, map: &mut Map) {
     page.header_ui(ui, |_| ());
     page.form.is_for_objects = true;
     section(ui, NO_FIELD, "Tiles", |ui| {
@@ -46,6 +47,7 @@ pub fn map_ui(ui: &mut Ui, page: Page<'_, '_>, map: &mut Map) {
         });
         page.effects.edits_scene = paint.clicked();
     });
+    section(ui, "routes|zones", "Routes and zones", |ui| landmarks_ui(ui, &mut page, map));
     section(ui, "terrain", "Terrain", |ui| terrain_ui(ui, page.form, map));
     notes_ui(ui, &mut map.notes);
 }
@@ -66,6 +68,13 @@ fn terrain_ui(ui: &mut Ui, form: &mut Form<'_>, map: &mut Map) {
                 let field = DragValue::new(&mut terrain.cost).range(1..=Grid::MAX_COST).speed(0.05);
                 let field = field.clamp_existing_to_range(false).prefix("cost ");
                 widgets::named(ui.add(field), "Cost");
+            }
+        });
+        let help = "Water is a wall that is not opaque, and smoke is opaque but no wall.";
+        row(ui, "opaque", "Sight", help, |ui| {
+            let mut is_opaque = terrain.is_opaque();
+            if widgets::switch_ui(ui, &mut is_opaque, "Opaque").changed() {
+                terrain.opaque = (is_opaque != terrain.wall).then_some(is_opaque);
             }
         });
         let help = "The actor kind that tasks treat this tile as, such as rock.";

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use adjutant_core::colony::Board;
 use adjutant_core::model::{
-    ActorName, AssetKind, GROUND, KindId, Location, Place, PlacedActor, PlacedGroup, Real,
+    ActorName, AssetKind, GROUND, KindId, Location, MapId, Place, PlacedActor, PlacedGroup, Real,
     Scenario, pluralize, unique_name,
 };
 use adjutant_core::runtime::GroupKind;
@@ -14,10 +14,10 @@ use adjutant_sandbox::{center_of, tile_of};
 use egui::{Sense, Ui, vec2};
 
 use super::{Page, header_ui, script};
-use crate::editor::form::{Form, group_name_ui};
+use crate::editor::form::{Form, group_name_ui, optional_name_items};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{
-    self, FieldPath, ListRow, NO_FIELD, RowIcon, RowSuffix, glyphs, row, section,
+    self, FieldPath, Item, ListRow, NO_FIELD, RowIcon, RowSuffix, glyphs, row, section,
 };
 
 /// Shows a row for each actor. Only the rows in view are drawn.
@@ -105,6 +105,7 @@ pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selecte
                 renamed = widgets::unique_name_ui(ui, &name, &names);
             });
             actor_ui(ui, form, &mut scenario.actors[first]);
+            bearing_ui(ui, form.project, &scenario.map, &mut scenario.actors[first]);
         });
         if let Some(new) = renamed {
             scenario.rename_actor(&name, &ActorName(new));
@@ -249,5 +250,51 @@ fn actor_ui(ui: &mut Ui, form: &mut Form<'_>, actor: &mut PlacedActor) {
                 actor.weight = Some(weight);
             }
         });
+    }
+}
+
+/// Edits where an actor looks, and which route it walks.
+fn bearing_ui(ui: &mut Ui, project: &Project, map: &MapId, actor: &mut PlacedActor) {
+    const DIRECTIONS: [(&str, f64, f64); 8] = [
+        ("Right", 1.0, 0.0),
+        ("Down right", 1.0, 1.0),
+        ("Down", 0.0, 1.0),
+        ("Down left", -1.0, 1.0),
+        ("Left", -1.0, 0.0),
+        ("Up left", -1.0, -1.0),
+        ("Up", 0.0, -1.0),
+        ("Up right", 1.0, -1.0),
+    ];
+    let kind = project.kinds.get(&actor.kind).filter(|kind| !kind.bodiless);
+    let is_unit = kind.is_some_and(|kind| kind.default_command.is_some());
+    if is_unit || kind.is_some_and(|kind| kind.senses.is_some()) || actor.facing.is_some() {
+        row(ui, "facing", "Facing", "Where it looks at the start.", |ui| {
+            let directions = DIRECTIONS.map(|(name, x, y)| (name, Location::new(x, y)));
+            let facing = actor.facing.unwrap_or(directions[0].1);
+            let name =
+                directions.iter().find(|(_, it)| *it == facing).map(|(name, _)| name.to_string());
+            let button = widgets::dropdown(ui, &name.unwrap_or_else(|| facing.to_string()));
+            let picked =
+                widgets::pick(&button, || directions.map(|(name, it)| Item::new(name, it)).into());
+            actor.facing = picked.or(actor.facing);
+        });
+    }
+    if is_unit || actor.route.is_some() {
+        row(
+            ui,
+            "route",
+            "Route",
+            "The route that “Walk a route” walks, unless it names another.",
+            |ui| {
+                let routes =
+                    project.maps.get(map).into_iter().flat_map(|map| map.routes.keys().cloned());
+                let button = widgets::dropdown(ui, actor.route.as_deref().unwrap_or("None"));
+                if let Some(picked) =
+                    widgets::pick(&button, || optional_name_items(&Vec::from_iter(routes), "None"))
+                {
+                    actor.route = picked;
+                }
+            },
+        );
     }
 }

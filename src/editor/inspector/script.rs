@@ -107,9 +107,14 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
             form.attribute_ui(ui, attribute);
             widgets::number_ui(ui, to, "");
         }),
-        SendEvent { event, magnitude, .. } => {
+        SendEvent { event, magnitude, at, .. } => {
             row(ui, "event", "Event", "", |ui| form.tag_ui(ui, event));
             row(ui, "magnitude", "Magnitude", "", |ui| widgets::number_ui(ui, magnitude, ""));
+            row(ui, "at", "Place", "Trees read it as Event place.", |ui| {
+                widgets::optional_ui(ui, at, "None", Default::default(), |ui, at| {
+                    form.location_ui(ui, at)
+                });
+            });
         }
         Designate { at, to, .. } => form.area_ui(ui, at, to),
         Place { kind, at, to } => {

@@ -4,24 +4,24 @@ use std::mem::discriminant;
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    AssetKind, Destination, Expr, Link, Node, NodeKey, NodePath, Select, State, Tag, Transition,
-    TreeOf, Trigger, Type,
+    AssetKind, Destination, Expr, Link, Node, NodeKey, NodePath, State, Tag, Transition, TreeOf,
+    Trigger, Type,
 };
 use egui::Ui;
 
+use super::ranking::ranking_ui;
 use super::tree::placement_ui;
 use super::{Page, notes_ui};
-use crate::editor::canvas;
 use crate::editor::form::Form;
 use crate::editor::sentence::{destination_label, trigger_label};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, FieldPath, Item, NO_FIELD, glyphs, row, section};
+use crate::editor::{canvas, judging};
 
 pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, path: &NodePath) {
     let Some(mut state) = tree.node(path).cloned() else { return };
     let parent = path.parent().and_then(|(parent, _)| tree.node(&parent));
-    let is_scored = parent
-        .is_some_and(|it| matches!(it.select, Select::HighestUtility | Select::WeightedByUtility));
+    let is_scored = parent.is_some_and(judging::selects_by_utility);
     let mut renamed = None;
 
     section(ui, NO_FIELD, "State", |ui| {
@@ -53,6 +53,10 @@ pub fn state_ui(ui: &mut Ui, mut page: Page<'_, '_>, tree: &mut TreeOf<State>, p
             widgets::switch_ui(ui, &mut state.uncancellable, "Uncancellable");
         });
     });
+    if judging::selects_by_utility(&state) {
+        let (preview, id) = (&page.workspace.preview, page.asset.id.as_str().into());
+        section(ui, NO_FIELD, "Ranking", |ui| ranking_ui(ui, preview, &id, &state));
+    }
     section(ui, "actions|link", "Actions", |ui| actions_ui(ui, page.form, &mut state));
     section(ui, "transitions", "Transitions", |ui| {
         let selected = page.workspace.focus.transition;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::camera::{MapExtent, Projection};
 use super::crowd::{self, CrowdBatch, LevelOfDetail};
-use super::figure::{Figure, icon_rect};
+use super::figure::{Figure, icon_rect, paint_facing};
 use super::objects;
 use super::teams::{TeamStyle, TeamStyles};
 use crate::editor::preview::Preview;
@@ -187,7 +187,7 @@ fn paint_icons(ui: &Ui, painter: &Painter, preview: &Preview, sprite: &ActorSpri
 
 pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: TargetValidity) {
     let (world, colors) = (&*preview.world, palette(ui));
-    let ActorSprite { actor, center, radius, .. } = *sprite;
+    let ActorSprite { actor, radius, .. } = *sprite;
     let mut painter = ui.painter().clone();
     let rect = sprite.rect();
     if validity == TargetValidity::Invalid || sprite.health == Some(0.0) {
@@ -198,16 +198,8 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
         let rim = Stroke::new(1.0, colors.on_team);
         painter.add(sprite.team.shape(rect.shrink(0.5), sprite.figure, rim));
         paint_health(ui, &painter, sprite);
-        if let Some(facing) = world.facing(actor).map(|it| vec2(it.x as f32, it.y as f32)) {
-            let length = (radius * 0.5).min(7.0);
-            let tip = center + facing * (radius + 0.25 * length);
-            let (base, across) = (tip - facing * length, facing.rot90() * length * 0.7);
-            let nose = vec![tip, base + across, base - across];
-            painter.add(egui::Shape::convex_polygon(
-                nose,
-                colors.strong,
-                Stroke::new(0.8, colors.canvas),
-            ));
+        if let Some(facing) = world.facing(actor) {
+            paint_facing(ui, &painter, rect, facing);
         }
         paint_icons(ui, &painter, preview, sprite);
         objects::paint_badges(ui, preview, actor, rect);

@@ -1,9 +1,10 @@
 //! The size at which an actor is drawn, in Play and in Edit alike.
 
 use adjutant_core::model::{ActorKind, Extent, Footprint, Location};
-use egui::{Rect, Vec2};
+use egui::{Painter, Rect, Shape, Stroke, Ui, Vec2};
 
 use super::camera::Projection;
+use crate::editor::theme::palette;
 
 /// The share of a tile that an object leaves free on each side.
 const OBJECT_MARGIN: f32 = 0.02;
@@ -53,4 +54,19 @@ impl Figure {
 pub fn icon_rect(rect: Rect, margin_share: f32) -> Rect {
     let side = rect.size().min_elem() * (1.0 - 2.0 * margin_share);
     Rect::from_center_size(rect.center(), Vec2::splat(side))
+}
+
+/// Draws a pointer on the rim of a figure.
+pub fn paint_facing(ui: &Ui, painter: &Painter, rect: Rect, facing: Location) {
+    let (facing, radius) =
+        (Vec2::new(facing.x as f32, facing.y as f32), rect.size().min_elem() / 2.0);
+    let length = (radius * 0.5).min(7.0);
+    let tip = rect.center() + facing * (radius + 0.25 * length);
+    let (base, across) = (tip - facing * length, facing.rot90() * length * 0.7);
+    let edge = Stroke::new(0.8, palette(ui).canvas);
+    painter.add(Shape::convex_polygon(
+        vec![tip, base + across, base - across],
+        palette(ui).strong,
+        edge,
+    ));
 }

@@ -6,6 +6,8 @@ mod card;
 mod crowd;
 mod figure;
 mod ground;
+mod heat_map;
+mod landmarks;
 mod layers;
 mod objects;
 mod orders;
@@ -14,6 +16,7 @@ mod page;
 mod range;
 mod routes;
 mod scene;
+mod senses;
 mod steering;
 mod teams;
 mod toolbar;
@@ -34,6 +37,7 @@ use super::widgets;
 use super::workspace::Workspace;
 use actors::ActorSprite;
 use camera::{Camera, MapExtent, Projection};
+use heat_map::{HeatMap, Moment, Scene};
 use layers::Layers;
 use orders::OrderControls;
 use scene::SceneEditor;
@@ -43,7 +47,7 @@ use wheel::Wheel;
 
 /// The height that the map reserves for one row of chips.
 const HEADER_HEIGHT: f32 = 26.0;
-const ROUTES_CHIP_WIDTH: f32 = 64.0;
+const CHIP_WIDTH: f32 = 68.0;
 const ORDER_MODE_WIDTH: f32 = 168.0;
 
 #[derive(Default)]
@@ -53,6 +57,8 @@ pub struct MapView {
     orders: OrderControls,
     tools: Tools,
     layers: Layers,
+    hides_senses: bool,
+    heat_map: HeatMap,
     wheel: Option<Wheel>,
     /// Where a box selection began.
     box_start: Option<Pos2>,
@@ -70,8 +76,9 @@ struct MapFrame<'a> {
 impl MapView {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         self.scene.sync(workspace);
+        self.heat_map.follow_focus(workspace);
         if workspace.focus.is_editing_scene {
-            self.scene.ui(ui, workspace, &mut self.camera);
+            self.scene.ui(ui, workspace, &mut self.camera, &mut self.heat_map);
         } else {
             self.play_ui(ui, workspace);
         }
@@ -122,6 +129,14 @@ impl MapView {
         ground::paint_terrain(ui, proj, extent, preview.project(), |tile| {
             (terrain.is_wall(tile), terrain.type_at(tile))
         });
+        if self.layers.shows(layers::Layer::Routes) {
+            landmarks::paint(ui, proj, terrain.map(), landmarks::Emphasis::Faint);
+        }
+        self.heat_map.paint(ui, proj, judged(preview));
+        let has_senses = preview.world.pack().kinds.iter().any(|(.., kind)| kind.senses.is_some());
+        if has_senses && !self.hides_senses {
+            senses::paint(frame, preview);
+        }
         self.sprites_ui(frame, preview, room);
         self.layers.labels_ui(frame, preview);
         overlays::paint_bubbles(ui, room, &sprites, preview);
@@ -141,18 +156,27 @@ impl MapView {
         if is_hovered && !ui.ctx().text_edit_focused() && !ui.ctx().any_popup_open() {
             self.handle_keys(ui, preview);
         }
+        self.heat_map.legend_ui(ui, room.min + egui::Vec2::splat(4.0), &*preview.world);
         let header = header.shrink2(egui::vec2(theme::GAP, 2.0));
         let header = &mut ui.new_child(egui::UiBuilder::new().max_rect(header));
         let mode_ui = |ui: &mut Ui| {
             card::order_mode_ui(ui, &mut self.orders);
+            ui.add_space(theme::GAP);
+            ui.spacing_mut().item_spacing.x = 4.0;
+            if has_senses {
+                let mut is_on = !self.hides_senses;
+                let help = "Cones of sight, last known places and noises. Select a unit and point at another to see why it is seen or not.";
+                toolbar::layer_chip(ui, &mut is_on, "Senses", help);
+                self.hides_senses = !is_on;
+            }
             // The other overlays are about colonies.
             if !has_toolbar {
-                ui.add_space(theme::GAP);
                 let (layer, label, help) = layers::LAYERS[layers::Layer::Routes as usize];
                 toolbar::layer_chip(ui, self.layers.enabled_mut(layer), label, help);
             }
         };
-        let width = ORDER_MODE_WIDTH + if has_toolbar { 0.0 } else { ROUTES_CHIP_WIDTH };
+        let width =
+            ORDER_MODE_WIDTH + CHIP_WIDTH * (f32::from(!has_toolbar) + f32::from(has_senses));
         widgets::with_end(header, width, |ui| overlays::groups_ui(ui, preview), mode_ui);
         if self.tools.is_active() {
             toolbar::tray_ui(ui, area, preview, &mut self.tools);
@@ -192,8 +216,13 @@ impl MapView {
     fn tooltip(&self, frame: MapFrame<'_>, preview: &mut Preview, pointer: Pos2) {
         let (response, tile) = (frame.response, frame.proj.tile_at(pointer));
         if let Some(actor) = actors::actor_at(frame.sprites, pointer) {
-            response.clone().on_hover_ui_at_pointer(|ui| actors::tooltip_ui(ui, preview, actor));
-        } else if let Some(text) = self.layers.describe_tile(preview, tile) {
+            response.clone().on_hover_ui_at_pointer(|ui| {
+                actors::tooltip_ui(ui, preview, actor);
+                senses::sight_tooltip_ui(ui, (frame.ui, frame.proj), preview, actor);
+            });
+        } else if self.heat_map.tooltip(response, frame.proj, judged(preview)).is_none()
+            && let Some(text) = self.layers.describe_tile(preview, tile)
+        {
             response.clone().on_hover_text_at_pointer(text);
         }
     }
@@ -293,6 +322,19 @@ impl MapView {
                 _ => {}
             }
         }
+    }
+}
+
+fn judged(preview: &Preview) -> Scene<'_> {
+    let (world, version) =
+        (&*preview.world, egui::Id::new((preview.run.id.0, preview.run.version)));
+    let moment = Moment(version, Default::default());
+    Scene {
+        world,
+        host: world.host(),
+        project: preview.project(),
+        selection: &preview.selection,
+        moment,
     }
 }
 

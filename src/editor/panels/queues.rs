@@ -1,8 +1,9 @@
 //! The Queues panel: each unit's current order and queued orders.
 
 use adjutant_core::colony::{ClaimCause, Urgency};
-use adjutant_core::runtime::{ActorId, GroupKind, OrderId};
+use adjutant_core::runtime::{ActorId, GroupKind, NodeRef, OrderId};
 use adjutant_project::Input;
+use adjutant_sandbox::WorldView;
 use adjutant_sandbox::history::Serial;
 use egui::{Key, Modifiers, Rect, Response, Sense, Stroke, Ui, UiBuilder, Vec2};
 use rustc_hash::FxHashSet;
@@ -63,6 +64,7 @@ pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
             }
         }
         ui.add_space(top - ui.cursor().top());
+        thinkers_ui(ui, &*preview.world);
     });
     if let Some(unit) = clicked {
         map::select(preview, vec![unit], ui.input(|input| input.modifiers.shift));
@@ -71,6 +73,34 @@ pub fn queues_ui(ui: &mut Ui, workspace: &mut Workspace) {
         Some(QueueAction::Input(input)) => preview.input([input]),
         Some(QueueAction::Explain(serial)) => workspace.explain(serial),
         None => {}
+    }
+}
+
+/// Names the two innermost states, without a root that has any under it.
+fn describe_states(world: &dyn WorldView, nodes: &[NodeRef]) -> Option<String> {
+    let first = nodes.len().saturating_sub(2).max(usize::from(nodes.len() > 1));
+    nodes
+        .iter()
+        .skip(first)
+        .map(|it| world.node_title(it))
+        .reduce(|all, next| format!("{all} › {next}"))
+}
+
+fn brain_states(world: &dyn WorldView, actor: ActorId) -> Option<String> {
+    describe_states(world, &world.runtime().brain_nodes(actor))
+        .map(|states| format!("thinks: {states}"))
+}
+
+/// Lists the actors that take no orders but have a brain, such as directors.
+fn thinkers_ui(ui: &mut Ui, world: &dyn WorldView) {
+    const MAX_LISTED: usize = 24;
+    let thinkers = world.runtime().actors().filter(|&actor| !world.runtime().is_unit(actor));
+    for (actor, states) in
+        thinkers.filter_map(|it| Some((it, brain_states(world, it)?))).take(MAX_LISTED)
+    {
+        let row = ListRow::new(RowIcon::Glyph(glyphs::BRAIN), world.name(actor));
+        ListRow { suffix: RowSuffix::Text(&states), sense: Sense::hover(), ..row }
+            .show(ui, &format!("{} {states}", world.name(actor)));
     }
 }
 
@@ -164,10 +194,13 @@ impl UnitRows<'_> {
             Some(held) => world.describe_order_view(held),
             None => default.map_or("", |command| world.command_name(command)).to_owned(),
         };
-        let nodes = world.runtime().active_nodes(unit);
-        let first = nodes.len().saturating_sub(2).max(usize::from(nodes.len() > 1));
-        let titles: Vec<String> = nodes.iter().skip(first).map(|it| world.node_title(it)).collect();
-        let state = if current.is_some() { titles.join(" › ") } else { "idle".to_owned() };
+        let own = describe_states(world, &world.runtime().active_nodes(unit));
+        let state = match own {
+            None if current.is_none() => {
+                brain_states(world, unit).unwrap_or_else(|| "idle".to_owned())
+            }
+            own => own.unwrap_or_default(),
+        };
         let is_locked = world.runtime().is_uncancellable(unit);
         let is_blocked = world.runtime().is_blocked(unit);
         let note = match self.claim_note(ui) {
@@ -187,6 +220,7 @@ impl UnitRows<'_> {
         };
         let verb = if is_blocked { "waits to do" } else { "is doing" };
         let response = row.show(ui, &format!("{name} {verb} {text}"));
+        ui.ctx().accesskit_node_builder(response.id, |node| node.set_description(state.as_str()));
         response.context_menu(|ui| {
             let why_not = if is_locked { "The order is uncancellable" } else { "The unit is idle" };
             let cancel = egui::Button::new("Cancel the order");

@@ -2,7 +2,7 @@
 //!
 //! Tags and attributes can be set by hand. That is an input to the run, and not a project edit.
 
-use adjutant_core::model::{InputPart, RELATION_TAGS, Real, id_to_title};
+use adjutant_core::model::{InputPart, RELATION_TAGS, Real, SENSE_TAGS, id_to_title};
 use adjutant_core::runtime::{ActorId, AttributeIndex, GroupKind};
 use adjutant_project::Input;
 use adjutant_sandbox::WorldView;
@@ -136,7 +136,9 @@ fn tags_ui(ui: &mut Ui, world: &dyn WorldView, actor: ActorId) -> Option<Input> 
         let add = widgets::add_button(ui, "Give a tag").on_hover_text("For this run only.");
         let items = || {
             let tags = world.pack().tags.iter().map(|(tag, _, it)| (it.spelling.as_str(), tag));
-            let mut tags: Vec<_> = tags.filter(|(name, _)| !RELATION_TAGS.contains(name)).collect();
+            let mut tags: Vec<_> = tags
+                .filter(|(name, _)| !RELATION_TAGS.contains(name) && !SENSE_TAGS.contains(name))
+                .collect();
             tags.sort_by_key(|(name, _)| name.to_lowercase());
             let item = |(name, tag)| Item::new(name, Input::AddTag { actor, tag, seconds: None });
             tags.into_iter().map(item).collect()

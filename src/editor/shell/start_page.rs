@@ -62,6 +62,7 @@ fn start_options_ui(ui: &mut Ui) -> Option<LeaveAction> {
 fn describe(sample: &str) -> (&'static str, &'static str) {
     match sample {
         "colony" => (glyphs::SHOVEL, "Workers, needs and task weights"),
+        "heist" => (glyphs::EYE, "Guards that see, hear and search"),
         "outpost" => (glyphs::FLAG, "Soldiers and workers under a raid"),
         "skirmish" => (glyphs::SWORD, "Squads, spells and morale"),
         _ => (glyphs::CUBE, "What a new project starts with"),

@@ -115,9 +115,11 @@ pub fn asset_glyph(kind: AssetKind) -> &'static str {
 pub fn action_glyph(project: &Project, id: &str) -> &'static str {
     use adjutant_core::model::catalog::Builtin::{self, *};
     Builtin::find(&project.actions, id).map_or(glyphs::PUZZLE_PIECE, |builtin| match builtin {
-        Wait => glyphs::TIMER,
+        Wait | WaitUntil => glyphs::TIMER,
         MoveTo | Follow | Flee | Wander | Dash => glyphs::FOOTPRINTS,
-        Face => glyphs::EYE,
+        Face | Turn => glyphs::EYE,
+        MakeNoise => glyphs::SPEAKER_HIGH,
+        WalkRoute => glyphs::PATH,
         AddTag | RemoveTag | HoldTag => glyphs::TAG,
         ChangeAttribute | SetAttribute => glyphs::HEARTBEAT,
         SetVariable | Remember => glyphs::NOTE_PENCIL,

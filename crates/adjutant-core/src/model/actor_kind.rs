@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::task_type::{is_one, one};
 use super::{
-    ActionCall, CommandId, Expr, Footprint, KindId, Material, Real, Table, Tag, TreeId, TreeKind,
-    is_default, limits, optional_whole, whole,
+    ActionCall, CommandId, Expr, Footprint, KindId, Material, Real, Senses, Table, Tag, TreeId,
+    TreeKind, is_default, limits, optional_whole, whole,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,6 +40,8 @@ pub struct ActorKind {
     /// Without a body, it passes through others.
     #[serde(skip_serializing_if = "is_default")]
     pub body: Option<BodyShape>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub senses: Option<Senses>,
     /// Whether it blocks movement through its tiles.
     #[serde(skip_serializing_if = "is_default")]
     pub blocks: bool,

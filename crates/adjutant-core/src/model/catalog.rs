@@ -139,6 +139,8 @@ declare::builtins! {
         /// A number to send along, such as the damage dealt. The receiver reads it as Event
         /// magnitude.
         magnitude: Number = default(Expr::number(0.0)),
+        /// A place to send along. The receiver reads it as Event place.
+        at: Location = optional,
     }
     /// Makes an actor say a line of text.
     Say("say", "Say", "Say {text}", Instant, Neither) {
@@ -282,6 +284,40 @@ declare::builtins! {
     CancelOrder("cancel_order", "Cancel order", "Cancel the order of {unit}", Instant, Decides) {
         /// A unit, a squad, a team, or a list of them.
         unit: Actors = default(Expr::Unit),
+    }
+    /// Makes a noise, which actors with senses hear in the next tick. It goes around opaque walls,
+    /// and not through them.
+    MakeNoise("make_noise", "Make a noise", "Make a noise of {loudness}", Instant, Does) {
+        /// How many tiles it carries, for a listener whose hearing is 1.
+        loudness: Number = default(Expr::number(8.0)),
+        /// Where it is made, such as where a thrown stone lands. If this is left out, it is made
+        /// where the unit is.
+        at: Location = optional,
+    }
+    /// Turns the unit the shorter way round, and succeeds when it faces the goal.
+    Turn("turn", "Turn", "Turn toward {toward}", Lasting, Does) {
+        /// A direction, a location, or an actor to track as it moves.
+        toward: Direction = required,
+        /// How fast it turns.
+        degrees_per_second: Number = default(Expr::number(180.0)),
+    }
+    /// Waits until a condition holds, and then succeeds.
+    WaitUntil("wait_until", "Wait until", "Wait until {that}", Lasting, Neither) {
+        /// The condition, which is evaluated in each tick.
+        that: Bool = required,
+    }
+    /// Walks a route of the map from its first point, and succeeds at its last. A unit that was
+    /// interrupted goes on at the point that it was heading for. Fails if there is no such route,
+    /// or no path to a point.
+    WalkRoute("walk_route", "Walk a route", "Walk the route {route}", Lasting, Does) {
+        /// The route's name. If this is left out, the unit walks its own route.
+        route: Route = optional,
+        /// Whether it goes on from the last point to the first, and so never succeeds.
+        r#loop: Bool = default(Expr::Never),
+        /// Whether it turns round at each end, and so never succeeds.
+        back_and_forth: Bool = default(Expr::Never),
+        /// How long it waits at each point, in seconds.
+        pause: Number = default(Expr::number(0.0)),
     }
 }
 

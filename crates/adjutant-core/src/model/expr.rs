@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::choice::choice;
 use super::{
-    ActionId, ActorName, CommandId, KindId, Real, Table, Tag, TaskTypeId, Type, is_default,
+    ActionId, ActorName, CommandId, Curve, KindId, Real, Table, Tag, TaskTypeId, Type, is_default,
 };
 
 /// What the checker, the menus and the sentences need to know of an [`Operator`].
@@ -147,6 +147,20 @@ expressions! {
             #[serde(default, skip_serializing_if = "is_default")]
             when: Box<Expr>,
         },
+        /// The place with the highest `score`. `when` and `score` read each as `Place`.
+        BestPlace {
+            among: Box<Expr>,
+            #[serde(default, skip_serializing_if = "is_default")]
+            when: Box<Expr>,
+            score: Box<Expr>,
+            /// Reserves the place, and leaves out those nearer than this to another unit's.
+            #[serde(default, skip_serializing_if = "is_default")]
+            apart: Option<Box<Expr>>,
+        },
+        /// The tiles of a map's zone that can be stood on.
+        Zone(String),
+        InZone(Box<Expr>, String),
+        Curve(Box<Expr>, Curve),
         /// A condition that the project declares, with its arguments.
         Declared(ActionId, #[serde(default, skip_serializing_if = "is_default")] Table<Expr>),
         /// An index into a pack's table of deeply nested expressions. Projects cannot use it.
@@ -159,10 +173,12 @@ expressions! {
         Target -> Target, "Target";
         /// The actor that gave the order, or nobody if no actor did.
         Issuer -> Actor, "Issuer";
-        /// The actor that is being considered. It can be used in the condition of `Find`, in the
-        /// second operand of `Sum` and `Best`, and in the arguments of `change_attribute` and
+        /// The actor that is being considered. It can be used in the condition of `Find`, in
+        /// `notices`, in the second operand of `Sum` and `Best`, and in the arguments of `change_attribute` and
         /// `set_attribute`.
         Candidate -> Actor, "Candidate";
+        /// The place that is being judged, in the condition and the score of `BestPlace`.
+        Place -> Location, "Place";
         /// The stack of items that is reserved for the unit's task, or nobody if there is none.
         Material -> Actor, "Material";
         /// The site or store that the unit's reserved items go to, or nobody if there is none.
@@ -173,6 +189,11 @@ expressions! {
         EventTarget -> Actor, "Event target";
         /// The number that came with the last received event. It is 0 before any event.
         EventMagnitude -> Number, "Event magnitude";
+        /// The place that came with the last received event, such as where a noise was made. It has
+        /// no value if none did.
+        EventPlace -> Location, "Event place";
+        /// The seconds since the run began.
+        Time -> Number, "Time";
         /// True in a command's `on_end` actions if the order succeeded.
         OrderSucceeded -> Bool, "the order succeeded";
         /// True in a command's `on_end` actions if the order failed.
@@ -189,6 +210,11 @@ expressions! {
         /// True at random, with a `probability` from 0 (never) to 1 (always). Each evaluation draws
         /// a new random number, so a tick transition draws on every tick.
         Chance(probability: Number) -> Bool, "A chance comes up", "a chance of {0} comes up";
+        /// True at random, so that it comes up within any one second with this `probability`. Use
+        /// it in a condition that is evaluated on every tick, where `Chance` would depend on the
+        /// tick rate.
+        ChancePerSecond(probability: Number) -> Bool,
+            "A chance per second comes up", "a chance of {0} per second comes up";
         /// True if `actor` is in the world. It is false for nobody and for a removed actor.
         Exists(actor: Actor) -> Bool, "An actor exists", "{0} exists";
         /// True if `unit` has no current order, and no order is about to reach it. It is false for
@@ -206,10 +232,12 @@ expressions! {
         /// True if the unit has the ability with this tag and can pay its cost, and the ability is
         /// not on cooldown. A game that implements `use_ability` gives the answer itself.
         CanUse(ability: Tag) -> Bool, "An ability is ready", "{0} is ready";
-        /// True if there is a line of sight between `from` and `to`: no wall, and no actor that
-        /// blocks its tile, is in the way. The tiles at the two ends do not count.
+        /// True if there is a [line of sight](../guide/senses.md#lines-of-sight) between `from` and
+        /// `to`: no opaque tile, and no actor that blocks, is in the way.
         ClearLine(from: Location, to: Location) -> Bool,
-            "No wall is between two places", "no wall is between {0} and {1}";
+            "The line of sight is clear", "the line from {0} to {1} is clear";
+        /// True if `actor` sees `other` now. A squad or a team sees what any member does.
+        Sees(actor: Actor, other: Actor) -> Bool, "An actor sees another", "{0} sees {1}";
         /// True if the body of `actor` touches the body of `other`, or the tiles that `other` blocks.
         /// A unit can get no nearer than that, however short its reach is.
         Touches(actor: Actor, other: Actor) -> Bool, "Two actors touch", "{0} touches {1}";
@@ -231,12 +259,34 @@ expressions! {
         /// the result is `high`.
         Clamp(value: Number, low: Number, high: Number) -> Number,
             "Clamp", "{0} kept from {1} to {2}";
+        /// The value without its sign.
+        Abs(value: Number) -> Number, "Absolute value", "absolute value of {0}";
+        /// The result of raising `base` to the power `exponent`. An exponent of 0.5 gives the square
+        /// root. It has no value if the result is not a real number.
+        Power(base: Number, exponent: Number) -> Number, "Power", "{0} ^ {1}";
+        /// The nearest whole number. A half is rounded away from zero.
+        Round(value: Number) -> Number, "Round", "{0} rounded";
+        /// The largest whole number that is not above the value.
+        Floor(value: Number) -> Number, "Round down", "{0} rounded down";
+        /// The smallest whole number that is not below the value.
+        Ceil(value: Number) -> Number, "Round up", "{0} rounded up";
+        /// The angle between two directions on the ground, in degrees from 0 to 180.
+        Angle(a: Direction, b: Direction) -> Number,
+            "Angle between directions", "angle between {0} and {1}";
         /// A random number between `low` and `high`, which need not be whole. Each evaluation draws
         /// a new one from the seeded random number generator.
         Random(low: Number, high: Number) -> Number, "Random number", "random from {0} to {1}";
         /// The straight-line distance between `from` and `to`, in tiles. Walls are ignored. It has
         /// no value if either is nobody, or an actor with no position.
         Distance(from: Location, to: Location) -> Number, "Distance", "distance from {0} to {1}";
+        /// The length of the shortest walk from tile to tile, with the terrain's costs, as the task
+        /// board measures it. It has no value if there is no way.
+        PathLength(from: Location, to: Location) -> Number,
+            "Length of the walk", "walk from {0} to {1}";
+        /// The seconds since `actor` last saw or heard `other`. It is 0 while it sees the other, and
+        /// has no value once it has forgotten.
+        SinceSensed(actor: Actor, other: Actor) -> Number,
+            "Seconds since last sensed", "seconds since {0} sensed {1}";
         /// The number of actors in the list, not counting removed ones. It is 0 for an empty list.
         Count(actors: Actors) -> Number, "Count actors", "number of {0}";
         /// The total of `value`, which is evaluated for each of `actors` as `Candidate`. It is 0
@@ -268,6 +318,27 @@ expressions! {
         /// The location, moved `x` tiles to the right and `y` tiles down the map.
         Offset(location: Location, x: Number, y: Number) -> Location,
             "Offset", "{0} moved by {1} , {2}";
+        /// Where `actor` last saw or heard `other`. It does not follow an actor that is out of
+        /// sight, and has no value once `actor` has forgotten.
+        LastKnown(actor: Actor, other: Actor) -> Location,
+            "Last known place", "where {0} last sensed {1}";
+        /// The direction that `actor` looks in.
+        Facing(actor: Actor) -> Direction, "Facing of an actor", "facing of {0}";
+        /// The direction from one place to another. It has no value if they are the same.
+        Toward(from: Location, to: Location) -> Direction,
+            "Direction between places", "direction from {0} to {1}";
+        /// The actors that `actor` sees now, nearest first. For a squad or a team, it has those that
+        /// any member sees.
+        Seen(actor: Actor) -> Actors, "Actors in sight", "actors seen by {0}";
+        /// The actors that `actor` notices, and sees or remembers, with the nearest last known place
+        /// first. For a squad or a team, it has those that any member knows.
+        Known(actor: Actor) -> Actors, "Actors seen or remembered", "actors known to {0}";
+        /// The centers of the tiles within `radius` of `center` that can be stood on.
+        Area(center: Location, radius: Number) -> Places,
+            "Tiles around a place", "tiles within {1} of {0}";
+        /// `count` points on a circle, starting on the right, without those in walls.
+        Ring(center: Location, radius: Number, count: Number) -> Places,
+            "Points on a ring", "{2} points at {1} around {0}";
         /// The squad that `actor` belongs to, or nobody if it has none.
         SquadOf(actor: Actor) -> Actor, "Squad of an actor", "squad of {0}";
         /// The team that `actor` belongs to, or nobody if it has none.
@@ -299,6 +370,10 @@ impl Expr {
             Self::Compare(left, _, right) => vec![left, right],
             Self::All(items) | Self::Any(items) | Self::Actors(items) => items.iter().collect(),
             Self::Find { around, radius, when, .. } => vec![around, radius, when],
+            Self::BestPlace { among, when, score, apart } => {
+                [among, when, score].into_iter().chain(apart).map(|it| &**it).collect()
+            }
+            Self::InZone(operand, _) | Self::Curve(operand, _) => vec![operand],
             Self::Declared(_, with) => with.values().collect(),
             _ => self.operands(),
         }
@@ -312,6 +387,10 @@ impl Expr {
             Self::Compare(left, _, right) => vec![left, right],
             Self::All(items) | Self::Any(items) | Self::Actors(items) => items.iter_mut().collect(),
             Self::Find { around, radius, when, .. } => vec![around, radius, when],
+            Self::BestPlace { among, when, score, apart } => {
+                [among, when, score].into_iter().chain(apart).map(|it| &mut **it).collect()
+            }
+            Self::InZone(operand, _) | Self::Curve(operand, _) => vec![operand],
             Self::Declared(_, with) => with.values_mut().collect(),
             _ => self.operands_mut(),
         }
@@ -334,11 +413,12 @@ impl Expr {
     pub fn result_type(&self) -> Type {
         match self {
             Self::Always | Self::Never | Self::HasTag(..) | Self::Compare(..) => Type::Bool,
-            Self::All(_) | Self::Any(_) | Self::Declared(..) => Type::Bool,
-            Self::Number(_) | Self::Attribute(..) => Type::Number,
+            Self::All(_) | Self::Any(_) | Self::Declared(..) | Self::InZone(..) => Type::Bool,
+            Self::Number(_) | Self::Attribute(..) | Self::Curve(..) => Type::Number,
             Self::Text(_) => Type::Text,
             Self::Tag(_) => Type::Tag,
-            Self::Location(..) => Type::Location,
+            Self::Location(..) | Self::BestPlace { .. } => Type::Location,
+            Self::Zone(_) => Type::Places,
             Self::Direction(..) => Type::Direction,
             Self::Nobody | Self::Actor(_) => Type::Actor,
             Self::Actors(_) | Self::Find { .. } => Type::Actors,

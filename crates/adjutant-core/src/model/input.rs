@@ -72,7 +72,8 @@ with_orders! {
     }
     SendEvent "Send an event" {
         actor: One<Actor>, event: One<Tag>;
-        #[serde(default, skip_serializing_if = "is_default")] magnitude: Real = Real::ZERO
+        #[serde(default, skip_serializing_if = "is_default")] magnitude: Real = Real::ZERO,
+        #[serde(default, skip_serializing_if = "is_default")] at: Option<Location> = None
     }
     Remove "Remove an actor" { actor: One<Actor>; }
     Post "Post a task" { task: One<TaskType>, object: One<Actor>; }

@@ -15,6 +15,16 @@ pub const MAP_SIDE: usize = 4096;
 pub const BODY_RADIUS: std::ops::RangeInclusive<f64> = 0.05..=16.0;
 /// The width and height of a footprint, in tiles.
 pub const FOOTPRINT_SIDE: u16 = 64;
+/// How far an actor sees, how far a noise carries, and the radius of an `Area`, in tiles.
+pub const SENSE_RANGE: f64 = 256.0;
+/// The actors that one actor sees at once, which are the nearest. It remembers twice as many.
+pub const SEEN_ACTORS: usize = 256;
+/// The noises that one actor makes in a tick.
+pub const NOISES_PER_TICK: usize = 8;
+/// The places that one `BestPlace` chooses among.
+pub const PLACES: usize = 16_384;
+/// The points of a `Ring`, a curve or a route.
+pub const POINTS: usize = 1024;
 /// The width and height of an icon, in pixels.
 pub const ICON_SIDE: u32 = 4096;
 /// The orders queued for one unit, and the orders pending for it in the outbox.

@@ -48,6 +48,33 @@ impl Location {
         self.x.is_finite() && self.y.is_finite() && self.z.is_finite()
     }
 
+    /// Returns the same point or direction with no height.
+    #[doc(hidden)]
+    pub fn flat(self) -> Self {
+        Self::new(self.x, self.y)
+    }
+
+    #[doc(hidden)]
+    pub fn tile_center(self) -> Self {
+        Self::new((self.x + 0.5).floor(), (self.y + 0.5).floor())
+    }
+
+    /// Returns the angle from this direction to another on the ground, in degrees from -180 to 180.
+    /// It is positive for a turn to the right.
+    #[doc(hidden)]
+    pub fn degrees_to(self, other: Self) -> f64 {
+        let (across, along) =
+            (self.x * other.y - self.y * other.x, self.x * other.x + self.y * other.y);
+        libm::atan2(across, along).to_degrees()
+    }
+
+    /// Returns the direction on the ground after a turn to the right.
+    #[doc(hidden)]
+    pub fn turned(self, degrees: f64) -> Self {
+        let (sin, cos) = libm::sincos(degrees.to_radians());
+        Self::new(self.x * cos - self.y * sin, self.x * sin + self.y * cos)
+    }
+
     fn length(self) -> f64 {
         // `hypot` differs between platforms; `sqrt` does not.
         (self.x * self.x + self.y * self.y + self.z * self.z).sqrt()

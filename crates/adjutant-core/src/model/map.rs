@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::choice::choice;
 use super::task_type::{is_one, one};
 use super::{KindId, Location, Table, is_default, whole};
 
@@ -16,8 +17,48 @@ pub struct Map {
     /// What each character other than `.` and `#` stands for.
     #[serde(default, skip_serializing_if = "is_default")]
     pub terrain: Table<TerrainType>,
+    /// The points of each route, in the order in which they are walked.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub routes: Table<Vec<Location>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub zones: Table<Vec<ZoneArea>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub notes: String,
+}
+
+/// A rectangle of tiles in a zone, with its corners included.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ZoneArea {
+    /// One corner.
+    pub from: Location,
+    /// The opposite corner.
+    pub to: Location,
+}
+
+impl ZoneArea {
+    /// Returns whether a place is on one of its tiles.
+    pub fn contains(self, at: Location) -> bool {
+        let ([first, last], at) = (self.corners(), at.tile_center());
+        (first.x..=last.x).contains(&at.x) && (first.y..=last.y).contains(&at.y)
+    }
+
+    /// Returns the centers of its top left and bottom right tiles.
+    #[doc(hidden)]
+    pub fn corners(self) -> [Location; 2] {
+        let (a, b) = (self.from.tile_center(), self.to.tile_center());
+        [Location::new(a.x.min(b.x), a.y.min(b.y)), Location::new(a.x.max(b.x), a.y.max(b.y))]
+    }
+}
+
+choice! {
+    /// The named parts of a map, which trees and scenarios refer to.
+    pub enum Landmark {
+        /// Points that a unit walks in order.
+        Route = "route",
+        /// A set of tiles.
+        Zone = "zone",
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +67,9 @@ pub struct TerrainType {
     pub name: String,
     #[serde(skip_serializing_if = "is_default")]
     pub wall: bool,
+    /// Whether it blocks sight. With `None`, it does if it is a wall.
+    #[serde(skip_serializing_if = "is_default")]
+    pub opaque: Option<bool>,
     /// The movement cost, as a multiple of plain ground's.
     #[serde(skip_serializing_if = "is_one", deserialize_with = "whole")]
     pub cost: u32,
@@ -38,7 +82,20 @@ pub struct TerrainType {
 
 impl Default for TerrainType {
     fn default() -> Self {
-        Self { name: String::new(), wall: false, cost: one(), kind: None, color: None }
+        Self {
+            name: String::new(),
+            wall: false,
+            opaque: None,
+            cost: one(),
+            kind: None,
+            color: None,
+        }
+    }
+}
+
+impl TerrainType {
+    pub fn is_opaque(&self) -> bool {
+        self.opaque.unwrap_or(self.wall)
     }
 }
 
@@ -74,6 +131,15 @@ impl Map {
     /// An undefined character counts as a wall.
     pub fn is_wall(&self, symbol: char) -> bool {
         self.terrain_of(symbol).map_or(symbol != GROUND, |terrain| terrain.wall)
+    }
+
+    pub fn is_opaque(&self, symbol: char) -> bool {
+        self.terrain_of(symbol).map_or(symbol != GROUND, TerrainType::is_opaque)
+    }
+
+    pub fn names_of(&self, landmark: Landmark) -> impl Iterator<Item = &str> + Clone {
+        let routes = self.routes.names().filter(move |_| landmark == Landmark::Route);
+        routes.chain(self.zones.names().filter(move |_| landmark == Landmark::Zone))
     }
 
     /// Returns the length of the first row, which the others must match.

@@ -53,6 +53,12 @@ pub struct PlacedActor {
     /// The position. Only a bodiless actor, or a stack inside another actor, has none.
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: Option<Location>,
+    /// The direction that it looks in. `None` is to the right.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub facing: Option<Location>,
+    /// The route of the map that `walk_route` walks, unless it names another.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub route: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub team: Option<ActorName>,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -35,6 +35,10 @@ choice! {
         Variable = "variable name",
         /// The name of a blackboard entry, as text.
         Entry = "blackboard entry",
+        /// The name of a map's route, as text.
+        Route = "route name",
+        /// The places that `BestPlace` chooses among. Actors can be used for their positions.
+        Places = "set of places",
         /// Any value.
         Any = "value",
     }
@@ -68,16 +72,23 @@ impl Type {
                     | (Actors | Location | Direction | Target, Actor)
                     | (Direction | Target, Location)
                     | (Target, Direction)
-                    | (Attribute | Variable | Entry, Text)
+                    | (Places, Location | Actor | Actors | Target)
+                    | (Attribute | Variable | Entry | Route, Text)
             )
+    }
+
+    pub fn with_article(self) -> String {
+        let label = super::Choice::label(self);
+        format!("{} {label}", if label.starts_with('a') { "an" } else { "a" })
     }
 
     pub fn starter(self) -> Expr {
         match self {
             Self::Number | Self::Any => Expr::Number(Real::ONE),
-            Self::Text | Self::Attribute | Self::Variable | Self::Entry => {
+            Self::Text | Self::Attribute | Self::Variable | Self::Entry | Self::Route => {
                 Expr::Text(String::new())
             }
+            Self::Places => Expr::Area(Box::new(Expr::Unit), Box::new(Expr::number(6.0))),
             Self::Bool => Expr::Always,
             Self::Tag => Expr::Tag(super::Tag::default()),
             Self::Location | Self::Direction | Self::Target => Expr::Target,

@@ -48,9 +48,10 @@ walk_fields! {
         completes, children, notes }
     Transition { when; on, priority, delay, to }
     Link { with; tree }
-    ActorKind { drifts, tag_rules, abilities, body; name, icon, tags, attributes, default_command,
+    ActorKind { drifts, tag_rules, abilities, body, senses; name, icon, tags, attributes, default_command,
         commands, receivers, brain, worker, blocks, bodiless, stack, capacity, stores, blueprint,
         materials, becomes, footprint, notes }
+    Senses { sight, angle, near, hearing, memory, notices, when; }
     BodyShape { when; radius }
     Drift { when; attribute, per_second, until }
     TagRule { when; tag }

@@ -130,6 +130,11 @@ impl ActionContext<'_> {
         self.world.send_event(to, event);
     }
 
+    /// Makes a noise for the unit, as the action `make_noise` does.
+    pub fn make_noise(&mut self, at: Location, loudness: f64) {
+        self.world.make_noise(self.unit, at, loudness);
+    }
+
     /// Puts an order in the outbox, which is drained once a tick.
     pub fn give(&mut self, unit: ActorId, order: Order, way: Way) {
         let order = Order { target: order.target.finite_or_none(), ..order };

@@ -121,6 +121,19 @@ pub enum Failure {
     Template,
     TakesNoOrders,
     NoReceiver(TreeKind),
+    /// The unit has no route of its own, or the map has none of that name.
+    NoSuchRoute,
+    NoSuchZone,
+    OverLimit(Limit),
+}
+
+/// A limit that a computed value can exceed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Radius,
+    Places,
+    Points,
+    Noises,
 }
 
 /// The values that an expression and its operands evaluated to.
@@ -129,8 +142,8 @@ pub struct ExprTrace {
     pub value: TracedValue,
     /// The leading operands. Those that are evaluated once per actor are left out.
     pub operands: Vec<ExprTrace>,
-    /// The reason why the ability that this expression names was not ready.
-    pub ability_failure: Option<Failure>,
+    /// Why the ability that this expression names was not ready, or why it gave no places.
+    pub failure: Option<Failure>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

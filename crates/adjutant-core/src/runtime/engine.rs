@@ -8,7 +8,7 @@ use super::unit::{HeldOrder, Unit};
 use super::world::World;
 use super::{
     ActorId, Event, EventKind, ExitReason, Host, KindIndex, Order, OrderId, OrderedMap, Pack,
-    Reason, ReservedItems, TagIndex, Ticks, TreeEvent, Way,
+    Reason, ReservedItems, TagIndex, Text, Ticks, TreeEvent, Way,
 };
 
 /// Runs a [`Pack`] against a [`Host`].
@@ -78,6 +78,13 @@ impl Runtime {
         self.world.send_event(to, event);
     }
 
+    /// Sets the route of the map that `walk_route` walks for this unit, unless it names another.
+    pub fn set_route(&mut self, unit: ActorId, route: Option<&str>) {
+        if let Some(actor) = self.world.facts.actor_mut(unit) {
+            actor.itinerary.get_or_insert_default().own_route = route.map(|it| Text::new("", it));
+        }
+    }
+
     /// Gives an order to one unit immediately. The result is reported through events.
     pub fn give(&mut self, host: &mut dyn Host, unit: ActorId, order: Order, way: Way) -> OrderId {
         let id = self.world.next_order_id();
@@ -116,8 +123,10 @@ impl Runtime {
         self.next_tick(host);
     }
 
-    /// Runs the first part of a tick: brains run, then the orders in the outbox are delivered.
+    /// Runs the first part of a tick: actors look and listen, brains run, and then the orders in
+    /// the outbox are delivered.
     pub fn decide(&mut self, host: &mut dyn Host) {
+        self.sense(host);
         self.think_round(host);
         // Orders that are posted during delivery wait for the next tick.
         let requests = self.world.take_requests();
@@ -172,10 +181,14 @@ impl Runtime {
         work: impl FnOnce(&mut Unit, &mut RunContext<'_>),
     ) {
         self.world.acting_unit = Some(id);
+        self.world.scratch.chosen_place = None;
         let cx = &mut RunContext::new(&self.pack, &mut self.world, host, id);
         match self.units.get_mut(&id) {
             Some(unit) => work(unit, cx),
             None => work(&mut Unit::default(), cx),
+        }
+        if let Some((unit, at)) = self.world.scratch.chosen_place.take().filter(|it| it.0 == id) {
+            self.world.facts.reserved_places.insert(unit, (at, self.world.facts.now));
         }
     }
 

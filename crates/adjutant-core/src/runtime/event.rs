@@ -6,7 +6,7 @@ use super::index::NodeIndex;
 use super::{
     ActorId, CommandIndex, OrderId, Outcome, TagIndex, TaskTypeIndex, Text, Tick, Ticks, TreeIndex,
 };
-use crate::model::TagList;
+use crate::model::{Location, SenseChange, TagList};
 
 /// Something that happened to an actor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,6 +82,50 @@ pub enum EventKind {
         /// Whether to raise an alert on it too.
         is_alert: bool,
     },
+    /// The actor's senses told it something new.
+    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+    Sensed {
+        /// The actor that it is about.
+        other: ActorId,
+        /// What changed.
+        change: SenseChange,
+    },
+    /// The actor made a noise.
+    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+    Noise {
+        /// Where it was made.
+        at: Location,
+        /// How many tiles it carries, for a listener whose hearing is 1.
+        loudness: f64,
+    },
+    /// One of the actor's trees sent an event.
+    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+    Sent {
+        /// The receiver.
+        to: ActorId,
+        /// The event's tag.
+        tag: TagIndex,
+    },
+    /// The actor's default command or brain entered or left a state. An order reports its own.
+    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+    StateChanged {
+        /// What runs the state's tree.
+        runner: Runner,
+        /// The state.
+        state: NodeRef,
+        /// Whether it was entered, and not left.
+        is_entered: bool,
+    },
+}
+
+/// What runs a tree that belongs to no order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+pub enum Runner {
+    /// The command that the unit runs when idle.
+    DefaultCommand(CommandIndex),
+    /// The actor's brain.
+    Brain,
 }
 
 /// A step in an order's life. For each order, [`Self::is_last`] is true of exactly one step.

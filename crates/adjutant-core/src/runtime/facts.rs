@@ -9,9 +9,10 @@ use super::run::Cooldown;
 use super::snapshot::TickSnapshot;
 use super::tags::Tags;
 use super::{
-    ActorId, CommandIndex, Host, KindIndex, OrderedMap, ReservedItems, Stack, TagIndex, Target,
-    Tick, Value,
+    ActorId, CommandIndex, Host, KindIndex, Memory, OrderedMap, ReservedItems, Stack, TagIndex,
+    Target, Text, Tick, Value,
 };
+use crate::model::Location;
 
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
@@ -21,6 +22,8 @@ pub struct Facts {
     pub tombstones: usize,
     pub tie_breaker: TieBreaker,
     pub snapshot: TickSnapshot,
+    /// The place that each unit last chose with `apart`, and when.
+    pub reserved_places: OrderedMap<ActorId, (Location, Tick)>,
 }
 
 impl Facts {
@@ -96,6 +99,9 @@ pub struct Actor {
     pub inbox: Vec<InboxEvent>,
     /// Cooldowns outlive the order that started them.
     pub cooldowns: Vec<Cooldown>,
+    /// Whom it sees or remembers, sorted by their ids.
+    pub memories: Vec<Memory>,
+    pub itinerary: Option<Box<Itinerary>>,
     pub pending_requests: usize,
     pub work_progress: SmallVec<[WorkProgress; 1]>,
     pub is_changed_for_board: bool,
@@ -111,6 +117,21 @@ impl Actor {
             changed.push(id);
         }
     }
+}
+
+/// A unit's own route, and how far it has come on each that it has begun.
+#[derive(Clone, Debug, Default)]
+pub struct Itinerary {
+    pub own_route: Option<Text>,
+    pub progress: Vec<RouteProgress>,
+}
+
+#[derive(Clone, Debug)]
+pub struct RouteProgress {
+    pub route: Text,
+    /// The position of the point that the unit is heading for.
+    pub next: usize,
+    pub is_returning: bool,
 }
 
 /// The fraction of the work on an object that orders of one command have done.
@@ -142,12 +163,15 @@ pub struct TreeEvent {
     pub target: Option<ActorId>,
     /// An amount, such as the damage dealt.
     pub magnitude: f64,
+    /// A place, such as where a noise was made.
+    #[serde(default)]
+    pub place: Option<Location>,
 }
 
 impl TreeEvent {
-    /// Creates an event with no source, no target and a magnitude of zero.
+    /// Creates an event with no source, no target, no place and a magnitude of zero.
     pub fn new(tag: TagIndex) -> Self {
-        Self { tag, source: None, target: None, magnitude: 0.0 }
+        Self { tag, source: None, target: None, magnitude: 0.0, place: None }
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::facts::Facts;
 use super::{
     ActionContext, ActorId, AttributeIndex, CommandIndex, KindIndex, MovePhase, Order, Pack,
-    TagIndex, Target, Text, Value,
+    TagIndex, Target, Text, Value, WorldMap,
 };
 use crate::model::{Action, Location};
 
@@ -54,9 +54,25 @@ pub trait Host {
     }
 
     /// Returns whether there is a line of sight between two places. This answers `ClearLine`, and
-    /// decides whether an item is within reach.
+    /// decides what actors see and whether an item is within reach.
     fn is_line_clear(&self, _from: Location, _to: Location) -> bool {
         true
+    }
+
+    /// Returns the direction that an actor looks in. With `None`, it sees all around.
+    fn facing(&self, _actor: ActorId) -> Option<Location> {
+        None
+    }
+
+    /// Returns the map, such as the host's navigator. With `None`, the ground is open everywhere,
+    /// and there are no routes or zones.
+    fn map(&self) -> Option<&dyn WorldMap> {
+        None
+    }
+
+    /// Answers `PathLength`. The default asks the map, or else measures the straight line.
+    fn path_length(&self, from: Location, to: Location) -> Option<f64> {
+        self.map().map_or(Some(from.distance(to)), |map| map.path_length(from, to))
     }
 
     /// Returns whether a worker could walk to an item. `Stock` ignores unreachable items.

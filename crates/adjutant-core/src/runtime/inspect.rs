@@ -209,6 +209,19 @@ impl Runtime {
         trees
     }
 
+    /// Returns the active states and nodes of an actor's brain, outermost first.
+    pub fn brain_nodes(&self, actor: ActorId) -> Vec<NodeRef> {
+        let mut nodes = Vec::new();
+        if let Some(brain) = self.units.get(&actor).and_then(|unit| unit.brain.as_ref()) {
+            brain.for_each_part(&self.pack, &mut |part| {
+                if let RunPart::Node(node) = part {
+                    nodes.push(node);
+                }
+            });
+        }
+        nodes
+    }
+
     pub fn blackboard(&self, actor: ActorId) -> impl Iterator<Item = (&str, &Value)> {
         let written = self.world.facts.actor(actor).into_iter().flat_map(|actor| &actor.blackboard);
         written.map(|(entry, value)| (self.pack.entries.name(*entry), value))

@@ -18,6 +18,7 @@ pub mod hash;
 mod host;
 mod index;
 mod inspect;
+pub mod judging;
 pub mod large_stack;
 mod move_phase;
 pub mod movement;
@@ -32,6 +33,7 @@ mod rng;
 mod round;
 mod run;
 pub mod save;
+pub mod senses;
 mod snapshot;
 mod tags;
 mod time;
@@ -39,12 +41,15 @@ mod unit;
 pub mod validate;
 mod value;
 mod world;
+mod world_map;
 
 pub use crate::model::Way;
 pub use admission::{Availability, ReasonDetail};
 pub use context::ActionContext;
 pub use engine::Runtime;
-pub use event::{CheckStage, Event, EventKind, NodeRef, OffendingTag, OrderChange, Reason, Unmet};
+pub use event::{
+    CheckStage, Event, EventKind, NodeRef, OffendingTag, OrderChange, Reason, Runner, Unmet,
+};
 pub use facts::{GroupKind, TreeEvent};
 pub use host::{
     ActionHandle, Arguments, ExitReason, Goal, Host, HostAction, MoveFailure, Obedience, Question,
@@ -57,9 +62,11 @@ pub use order::{Order, OrderId, Outcome, ReservedItems, Target, Whom};
 pub use pack::{CommandInfo, KindInfo, Pack};
 pub use pack_file::LoadError;
 pub use save::RestoreError;
+pub use senses::Memory;
 pub use time::{Tick, Ticks};
 pub use value::{ActorId, Named, Text, Value};
 pub use world::OrderRequest;
+pub use world_map::WorldMap;
 
 /// A map that iterates in the order of insertion, which keeps runs deterministic.
 pub type OrderedMap<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;

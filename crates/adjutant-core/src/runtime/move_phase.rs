@@ -70,7 +70,8 @@ impl Runtime {
         let at = host.position(actor).filter(|at| at.is_finite() && !host.is_disabled(actor))?;
         let speed = self.pack.speed.map_or(DEFAULT_SPEED, |speed| {
             let default = || self.pack.default_attribute(Some(kind), speed);
-            host.attribute(actor, speed).unwrap_or_else(default).max(0.0).min(f64::MAX)
+            let speed = host.attribute(actor, speed).unwrap_or_else(default);
+            if speed.is_nan() { 0.0 } else { speed.clamp(0.0, f64::MAX) }
         });
         let def = &self.pack.kinds[kind];
         let holds_ground = def.blocks || def.default_command.is_none() || self.is_busy(actor);

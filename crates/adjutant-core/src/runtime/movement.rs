@@ -11,6 +11,9 @@ pub const TOUCHING: f64 = 1.03;
 /// A body touches a building when it is within this many tiles of it.
 pub const TOUCHING_WALL: f64 = 0.06;
 
+/// Directions are rounded to this, so that a quarter turn gives whole numbers: 2⁻³².
+pub const DIRECTION_GRAIN: f64 = 1.0 / (1_u64 << 32) as f64;
+
 /// Rounds a step to multiples of `grain`, a power of two. Such steps add up exactly, so rounding
 /// cannot bring one of two mirrored units into range a tick before the other.
 pub fn quantize_step(step: Location, grain: f64) -> Location {

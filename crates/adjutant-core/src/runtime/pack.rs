@@ -44,6 +44,9 @@ pub struct Pack {
     pub step_aside: Option<CommandIndex>,
     pub(super) speed: Option<AttributeIndex>,
     pub(super) has_bodies: bool,
+    pub(super) has_senses: bool,
+    /// The tag of the event for each change of the senses.
+    pub(super) sense_tags: [Option<TagIndex>; 4],
     /// How far the furthest tile of any footprint is from its actor's position.
     pub(crate) longest_footprint: f64,
 }
@@ -232,6 +235,8 @@ impl Pack {
             step_aside: None,
             speed: None,
             has_bodies: false,
+            has_senses: false,
+            sense_tags: [None; 4],
             longest_footprint: 0.0,
         }
     }

@@ -24,8 +24,8 @@ struct ProbeState {
     order: Option<OrderId>,
     /// The last value of each expression, by its address.
     values: FxHashMap<usize, Option<Value>>,
-    /// Why an ability was not ready, by the address of the code that named it.
-    ability_failures: FxHashMap<usize, Failure>,
+    /// Why an ability was not ready or places were refused, by the address of their code.
+    value_failures: FxHashMap<usize, Failure>,
     /// Why the current action is failing. It is held until the code that knows the site takes it.
     failure: Option<Failure>,
     decisions: Vec<Decision>,
@@ -76,11 +76,11 @@ impl Probe {
         }
     }
 
-    pub fn record_ability_failure(&mut self, ability: &Code, why: Option<Failure>) {
+    pub fn record_value_failure(&mut self, code: &Code, why: Option<Failure>) {
         if let Some(state) = self.recording_state() {
             match why {
-                Some(why) => state.ability_failures.insert(address(ability), why),
-                None => state.ability_failures.remove(&address(ability)),
+                Some(why) => state.value_failures.insert(address(code), why),
+                None => state.value_failures.remove(&address(code)),
             };
         }
     }
@@ -149,7 +149,7 @@ impl ProbeState {
             Some(value) => value.map_or(TracedValue::NoValue, TracedValue::Value),
         };
         let operands = operands_of(code).into_iter().map(|it| self.take_trace(it)).collect();
-        ExprTrace { value, operands, ability_failure: self.ability_failures.remove(&address(code)) }
+        ExprTrace { value, operands, failure: self.value_failures.remove(&address(code)) }
     }
 }
 
@@ -162,6 +162,8 @@ fn operands_of(code: &Code) -> Vec<&Code> {
     match code {
         Code::Attribute(of, _) | Code::Blackboard(of, _) | Code::HasTag(of, _) => vec![of],
         Code::Compare(left, _, right) => vec![left, right],
+        Code::BestPlace(query) => vec![&query.among],
+        Code::InZone(of, _) | Code::Curve(of, _) => vec![of],
         Code::Find(query) => vec![&query.around, &query.radius],
         Code::Operator(Operator::Sum | Operator::Best, items) => items.iter().take(1).collect(),
         Code::All(items) | Code::Any(items) | Code::Actors(items) | Code::Operator(_, items) => {

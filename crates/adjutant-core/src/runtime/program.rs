@@ -13,9 +13,9 @@ use super::{
 };
 use crate::model::catalog::Builtin;
 use crate::model::{
-    Action, AfterFailure, Behavior, Comparison, Completes, Destination, Footprint, Formation,
-    Operator, Policy, Priority, Select, TagList, TargetType, TreeKind, Trigger, Type, WhenBlocked,
-    WhenDisplaced,
+    Action, AfterFailure, Behavior, Comparison, Completes, Curve, Destination, Footprint,
+    Formation, Operator, Policy, Priority, Select, TagList, TargetType, TreeKind, Trigger, Type,
+    WhenBlocked, WhenDisplaced,
 };
 
 /// A compiled expression.
@@ -37,6 +37,10 @@ pub enum Code {
     Any(Vec<Code>),
     Actors(Vec<Code>),
     Find(Box<Query>),
+    BestPlace(Box<PlaceQuery>),
+    Zone(Arc<str>),
+    InZone(Box<Code>, Arc<str>),
+    Curve(Box<Code>, Curve),
     Declared(ActionIndex, Vec<Option<Code>>),
     Operator(Operator, Vec<Code>),
 }
@@ -67,6 +71,11 @@ impl Code {
             Self::Compare(left, _, right) => reads(left) || reads(right),
             Self::All(items) | Self::Any(items) | Self::Actors(items) => items.iter().any(reads),
             Self::Find(query) => [&query.around, &query.radius, &query.when].into_iter().any(reads),
+            Self::BestPlace(query) => {
+                [&query.among, &query.when, &query.score].into_iter().chain(&query.apart).any(reads)
+            }
+            Self::Zone(_) => false,
+            Self::InZone(of, _) | Self::Curve(of, _) => reads(of),
             Self::Declared(_, arguments) => arguments.iter().flatten().any(reads),
             Self::Operator(operator, operands) => {
                 *operator == Operator::Target || operands.iter().any(reads)
@@ -84,6 +93,25 @@ pub struct Query {
     pub when: Code,
     /// `when` may draw random numbers for each candidate, so none can be skipped.
     pub uses_rng: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlaceQuery {
+    pub among: Code,
+    pub when: Code,
+    pub score: Code,
+    pub apart: Option<Code>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SensesDef {
+    pub sight: Code,
+    pub angle: Code,
+    pub near: Code,
+    pub hearing: Code,
+    pub memory: Code,
+    pub notices: Code,
+    pub when: Code,
 }
 
 /// A variable, a parameter, an argument of a stand-in, or a blackboard entry.
@@ -109,6 +137,20 @@ pub struct Call {
     pub when: Code,
     pub is_background: bool,
     pub is_lasting: bool,
+}
+
+impl Call {
+    /// A call that had an error. It also stands for work that no call started.
+    pub const BROKEN: Self = Self {
+        callee: Callee::Broken,
+        arguments: Vec::new(),
+        passed_values: Vec::new(),
+        outputs: Vec::new(),
+        stored_type: Type::Any,
+        when: Code::ALWAYS,
+        is_background: false,
+        is_lasting: false,
+    };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -245,6 +287,7 @@ pub struct KindDef {
     pub is_worker: bool,
     /// The radius, and the condition under which it has a body.
     pub body: Option<(f64, Code)>,
+    pub senses: Option<Box<SensesDef>>,
     pub blocks: bool,
     pub footprint: Footprint,
     pub is_bodiless: bool,

@@ -96,6 +96,10 @@ impl Runtime {
         let convert = |end: Tick| now + self.pack.ticks(old.seconds(end - now));
         for actor in self.world.facts.actors.values_mut() {
             actor.tags.rescale_timers(convert);
+            for memory in &mut actor.memories {
+                let age = self.pack.ticks(old.seconds(now - memory.sensed));
+                memory.sensed = Tick(now.0.saturating_sub(age.0));
+            }
             for cooldown in &mut actor.cooldowns {
                 cooldown.deadline.tick = convert(cooldown.deadline.tick);
             }
@@ -120,6 +124,9 @@ impl Runtime {
             actor.tags.rebuild(new);
             let Some(kind) = actor.kind else { continue };
             let (was, is) = (&old.kinds[kind], &new.kinds[kind]);
+            if is.senses.is_none() {
+                actor.memories.clear();
+            }
             if was.tags != is.tags {
                 actor.tags.revoke(new, |grant| grant.source == GrantSource::Kind);
                 for &tag in &is.tags {

@@ -1,5 +1,7 @@
 //! The seeded random number generator, and tie-breaking from the same seed.
 
+use std::cmp::Ordering;
+
 use rand_pcg::rand_core::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
 
@@ -41,6 +43,14 @@ impl TieBreaker {
 
     pub fn tick_rank(self, tick: Tick) -> u64 {
         self.mix(tick.0)
+    }
+
+    /// Orders actors by their distances. The seed breaks a tie, since otherwise the actor listed
+    /// first would be the target of every attack.
+    #[inline]
+    pub fn nearer(self, a: (f64, ActorId), b: (f64, ActorId)) -> Ordering {
+        let rank = |actor: ActorId| (self.actor_rank(actor), actor);
+        a.0.total_cmp(&b.0).then_with(|| rank(a.1).cmp(&rank(b.1)))
     }
 
     /// Returns an actor's rank in a tie. It is constant, so a choice never flips between two.

@@ -146,5 +146,9 @@ impl Runtime {
 }
 
 fn concerns_one_unit(event: &Event) -> bool {
-    matches!(event.kind, EventKind::Order { .. } | EventKind::Said(_) | EventKind::Stalled(_))
+    use EventKind::*;
+    matches!(
+        event.kind,
+        Order { .. } | Said(_) | Stalled(_) | StateChanged { .. } | Sent { .. } | Noise { .. }
+    )
 }

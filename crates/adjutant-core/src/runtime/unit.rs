@@ -447,6 +447,7 @@ impl Unit {
     pub fn think(&mut self, cx: &mut RunContext<'_>) {
         let kind = cx.world.facts.actor(cx.unit).and_then(|actor| actor.kind);
         let Some(tree) = kind.and_then(|kind| cx.pack.kinds[kind].brain) else { return };
+        cx.is_thinking = true;
         cx.event_cursor.skip_to(self.brain_event_serial);
         let frame = Frame { call_path: CallPath::BRAIN, ..Frame::default() };
         let brain = self.brain.get_or_insert_with(|| TreeRun::start(cx, tree, frame, |_| None));
@@ -460,6 +461,7 @@ impl Unit {
     pub fn stop_brain(&mut self, cx: &mut RunContext<'_>, reason: ExitReason) {
         if let Some(mut brain) = self.brain.take() {
             cx.switch_run(None, 0, false);
+            cx.is_thinking = true;
             brain.stop(cx, reason);
         }
     }

@@ -4,6 +4,7 @@ use super::eval::{Eval, Frame, Scratch};
 use super::facts::{Actor, Facts, InboxEvent};
 use super::rng::{SeededRng, TieBreaker};
 use super::round::Round;
+use super::senses::Noise;
 use super::tags::{Grant, GrantSource};
 use super::validate::{InvalidState, ensure, ensure_no_overflow};
 use super::{
@@ -29,6 +30,8 @@ pub struct World {
     pub(super) changed_for_board: Vec<ActorId>,
     /// Actors that time alone can change. Most of a colony's objects are not among them.
     pub(super) ticking_actors: Vec<ActorId>,
+    /// The noises that are still to be heard.
+    pub noises: Vec<Noise>,
     pub events: Vec<Event>,
     pub scratch: Scratch,
     /// The unit whose turn it is. With `None`, changes come from the game.
@@ -58,6 +61,7 @@ impl World {
             pending_tag_rules: Vec::new(),
             changed_for_board: Vec::new(),
             ticking_actors: Vec::new(),
+            noises: Vec::new(),
             events: Vec::new(),
             scratch: Scratch::default(),
             acting_unit: None,
@@ -99,6 +103,8 @@ impl World {
             ensure(actor.kind.is_none_or(|kind| pack.kinds.contains(kind)), "a kind is unknown")?;
             let mut tags = actor.tags.grants.iter().map(|grant| grant.tag);
             ensure(tags.all(|tag| pack.tags.contains(tag)), "a tag is unknown")?;
+            let is_sorted = actor.memories.is_sorted_by(|a, b| a.other < b.other);
+            ensure(is_sorted, "memories are out of order")?;
             let fits = is_a(actor.squad, GroupKind::Squad) && is_a(actor.team, GroupKind::Team);
             ensure(fits, "a squad and a team are mixed up")
         })
@@ -141,6 +147,7 @@ impl World {
         if let Some(actor) = self.facts.actors.get_mut(&id) {
             *actor = Actor { is_gone: true, is_tombstone: true, ..Actor::default() };
             self.facts.tombstones += 1;
+            self.facts.reserved_places.swap_remove(&id);
         }
         if self.facts.tombstones > self.facts.actor_count() / 4 {
             self.drop_tombstones();

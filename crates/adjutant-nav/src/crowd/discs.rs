@@ -155,13 +155,16 @@ impl Pressure {
     }
 }
 
+/// A disc's cell, the bits of its position, and its actor.
+type SortKey = (i32, i32, u64, u64, ActorId);
+
 /// All discs, sorted by place. So nothing depends on the order in which actors are listed.
 #[derive(Debug, Default)]
 pub struct Discs {
     pub all: Vec<Disc>,
     /// The range of `all` that is in each cell.
     cells: FxHashMap<Tile, (u32, u32)>,
-    order: Vec<((i32, i32, u64, u64, ActorId), u32)>,
+    order: Vec<(SortKey, u32)>,
     unsorted: Vec<Disc>,
     widest: f64,
 }

@@ -114,7 +114,7 @@ impl Step<'_> {
         } else if round != (progress.waited / WRIGGLE_SECONDS) as u64 {
             let direction =
                 scatter(self.seed ^ own.at.0.to_bits() ^ own.at.1.to_bits().rotate_left(32));
-            progress.wriggle = if round % 2 == 0 { direction } else { Vec2::ZERO };
+            progress.wriggle = if round.is_multiple_of(2) { direction } else { Vec2::ZERO };
         }
         progress.blocked.take_if(|it| it.since_at.distance(own.at) > 3.0 + 2.0 * own.radius);
         if let Some(blocked) = &mut progress.blocked {

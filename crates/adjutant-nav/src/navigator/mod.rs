@@ -160,7 +160,7 @@ impl Navigator {
         self.set_site(actor, None);
     }
 
-    /// Returns whether no wall or blocking actor is between two places.
+    /// Returns whether no opaque tile or blocking actor is between two places.
     pub fn is_line_clear(&self, from: Location, to: Location) -> bool {
         self.terrain.is_line_clear(from, to)
     }

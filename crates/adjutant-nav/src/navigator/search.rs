@@ -1,9 +1,9 @@
-//! The navigator's answers to the task board.
+//! The navigator's answers to the task board and to trees.
 
 use std::f64::consts::SQRT_2;
 
 use adjutant_core::colony::Search;
-use adjutant_core::{ActorId, Host};
+use adjutant_core::{ActorId, Host, Location, WorldMap, ZoneArea};
 
 use super::Navigator;
 use crate::{Area, DistanceField, Tile, tile_of};
@@ -71,6 +71,29 @@ impl Navigator {
 
     fn approaches(&self, area: Option<Area>) -> impl Iterator<Item = Tile> {
         area.into_iter().flat_map(Area::tiles).flat_map(|tile| self.grid().approaches(tile))
+    }
+}
+
+impl WorldMap for Navigator {
+    fn can_stand(&self, at: Location) -> bool {
+        self.grid().is_open(tile_of(at))
+    }
+
+    fn path_length(&self, from: Location, to: Location) -> Option<f64> {
+        let is_on_map = self.contains(from) && self.contains(to);
+        is_on_map.then(|| self.terrain.walk_length(tile_of(from), tile_of(to)))?
+    }
+
+    fn carries_sound(&self, noise: Location, listener: Location, range: f64) -> bool {
+        self.terrain.carries_sound(noise, listener, range)
+    }
+
+    fn route_points(&self, name: &str) -> Option<&[Location]> {
+        self.terrain.map().routes.get(name).map(Vec::as_slice)
+    }
+
+    fn zone_areas(&self, name: &str) -> Option<&[ZoneArea]> {
+        self.terrain.map().zones.get(name).map(Vec::as_slice)
     }
 }
 

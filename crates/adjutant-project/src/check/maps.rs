@@ -1,8 +1,10 @@
-//! Rules for maps and the opening scenario, which only the sandbox uses.
+//! Rules for maps, their routes and zones, and the opening scenario.
 
 use adjutant_core::model::{
-    AssetKind, GROUND, Map, Place, Problem, Severity, Source, WALL, limits,
+    AssetKind, Choice, GROUND, Location, Map, NameKind, Place, Problem, Severity, Source, WALL,
+    limits,
 };
+use adjutant_core::runtime::compile::LandmarkUse;
 use adjutant_nav::Grid;
 
 use super::{Checker, place_of};
@@ -62,6 +64,79 @@ pub fn terrain_is_valid(cx: &mut Checker<'_>) {
             }
         }
     }
+}
+
+pub fn landmarks_are_on_the_map(cx: &mut Checker<'_>, id: &str) {
+    let (map, file) = (&*cx.project.maps[id], place_of(AssetKind::Map, id));
+    let is_on_map = |cx: &mut Checker<'_>, at: Location, place: Place| {
+        let tile = map.tile_at(at);
+        if tile.is_none() {
+            cx.error(place, format!("{at} is off the map"), "use a tile that is on it");
+        }
+        tile
+    };
+    for (name, points) in map.routes.iter() {
+        let place = file.field("routes").key(name);
+        if points.is_empty() {
+            cx.warn(
+                place.clone(),
+                format!("the route \"{name}\" has no points"),
+                "add some, or remove it",
+            );
+        } else if points.len() > limits::POINTS {
+            let message = format!("the route has more points than the limit of {}", limits::POINTS);
+            cx.error(place.clone(), message, "remove some");
+        }
+        for (index, &at) in points.iter().enumerate().take(limits::POINTS) {
+            if is_on_map(cx, at, place.index(index)).is_some_and(|tile| map.is_wall(tile)) {
+                cx.warn(
+                    place.index(index),
+                    format!("{at} is inside a wall"),
+                    "move it to an open tile",
+                );
+            }
+        }
+    }
+    for (name, areas) in map.zones.iter() {
+        let place = file.field("zones").key(name);
+        if areas.is_empty() {
+            cx.warn(
+                place.clone(),
+                format!("the zone \"{name}\" has no tiles"),
+                "add a rectangle, or remove it",
+            );
+        }
+        for (index, area) in areas.iter().enumerate() {
+            is_on_map(cx, area.from, place.index(index).field("from"));
+            is_on_map(cx, area.to, place.index(index).field("to"));
+        }
+    }
+}
+
+/// A tree may run on any map, so it is enough that one has each name.
+pub fn landmarks_exist(cx: &mut Checker<'_>) {
+    let is_map = |source: &Source| matches!(source, Source::Asset(it) if it.kind == AssetKind::Map);
+    if cx.project.broken_files.keys().any(is_map) {
+        return;
+    }
+    let maps = cx.project.maps.values().map(|map| &**map);
+    let problems =
+        cx.pack.cache.landmarks().filter_map(|used| unknown_landmark(used, maps.clone()));
+    cx.problems.extend(problems);
+}
+
+/// Returns an error if none of the maps has the route or the zone.
+pub fn unknown_landmark<'a>(
+    LandmarkUse { landmark, name, place }: &LandmarkUse,
+    maps: impl Iterator<Item = &'a Map> + Clone,
+) -> Option<Problem> {
+    let known = maps.flat_map(|map| map.names_of(*landmark));
+    known.clone().all(|it| it != name).then(|| {
+        let mut problem =
+            Problem::unknown(place.clone(), NameKind::Other(landmark.label()), name, known);
+        problem.fix.push_str(" (or draw it on a map)");
+        problem
+    })
 }
 
 pub fn first_scenario_exists(cx: &mut Checker<'_>) {

@@ -7,6 +7,7 @@ mod facts;
 mod formatting;
 mod maps;
 mod roles;
+mod senses;
 mod settings;
 mod tags;
 mod trees;
@@ -23,6 +24,7 @@ use adjutant_core::runtime::compile::compile;
 use super::paths::{fold_case, source_of};
 use super::{Project, ResolvedScenario, inherit};
 use facts::{Facts, TreeFacts};
+pub(crate) use maps::unknown_landmark;
 
 /// What a rule reads, and the problems that rules have found.
 struct Checker<'a> {
@@ -57,6 +59,7 @@ const ASSET_RULES: &[(AssetKind, AssetRule)] = &[
     (AssetKind::Tree, trees::transitions_can_be_taken),
     (AssetKind::Tree, trees::states_can_be_reached),
     (AssetKind::Map, maps::is_a_rectangle),
+    (AssetKind::Map, maps::landmarks_are_on_the_map),
     (AssetKind::Scenario, |cx, id| {
         cx.problems.extend(ResolvedScenario::new(cx.project, id, cx.pack).1)
     }),
@@ -76,6 +79,8 @@ const PROJECT_RULES: &[fn(&mut Checker<'_>)] = &[
     appearance::hotkeys_are_distinct,
     maps::terrain_is_valid,
     maps::first_scenario_exists,
+    maps::landmarks_exist,
+    senses::somebody_has_senses,
     roles::brains_only_decide,
     roles::commands_do_not_order_themselves,
     settings::speed_is_declared,

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    AssetKind, AssetRef, Choice, PlacedActor, Real, Scenario, Source, WALL, id_error, limits,
+    AssetKind, AssetRef, Choice, Map, PlacedActor, Real, Scenario, Source, WALL, id_error, limits,
     pluralize,
 };
 
@@ -29,7 +29,7 @@ pub fn checked_size(width: u128, height: u128) -> Result<(usize, usize), FileErr
 pub fn add(
     project: &mut Project,
     file: &Path,
-    rows: Vec<String>,
+    Map { rows, routes, zones, .. }: Map,
     actors: Vec<PlacedActor>,
     options: &Options,
     report: &mut Report,
@@ -57,9 +57,17 @@ pub fn add(
 
     let walls = rows.iter().map(|row| row.matches(WALL).count()).sum();
     let width = rows.first().map_or(0, String::len);
-    let content = format!("{width} × {} tiles, with {}", rows.len(), pluralize(walls, "wall"));
-    describe(&map, project.maps.get(map.id.as_str()).map(|old| old.rows == rows), content);
-    Arc::make_mut(project.maps.entry(map.id.as_str().into()).or_default()).rows = rows;
+    let mut content = format!("{width} × {} tiles, with {}", rows.len(), pluralize(walls, "wall"));
+    for (count, noun) in [(routes.len(), "route"), (zones.len(), "zone")] {
+        content.extend((count > 0).then(|| format!(", {}", pluralize(count, noun))));
+    }
+    let old = project.maps.get(map.id.as_str()).cloned();
+    let new = Arc::make_mut(project.maps.entry(map.id.as_str().into()).or_default());
+    new.rows = rows;
+    // Those that were drawn in the editor stay, unless the file has one of the same name.
+    new.routes.extend(routes.iter().map(|(name, points)| (name.clone(), points.clone())));
+    new.zones.extend(zones.iter().map(|(name, areas)| (name.clone(), areas.clone())));
+    describe(&map, old.map(|old| *old == *new), content);
 
     if let Some(asset) = &scenario {
         let old = project.scenarios.get(asset.id.as_str());

@@ -21,7 +21,7 @@ pub use format::{EXTENSIONS, is_meant_for_import};
 pub use report::Report;
 pub use tag_export::export_tags;
 
-use adjutant_core::model::{AssetRef, Problem, Source, capitalized, limits};
+use adjutant_core::model::{AssetRef, Map, Problem, Source, capitalized, limits};
 
 use super::ron_text::{self, mistakes};
 use super::{Project, check, disk};
@@ -136,11 +136,12 @@ pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Impor
         }
         Format::MovingAi => {
             let rows = moving_ai::read(&text, &mut report).map_err(in_file)?;
-            maps::add(&mut new, file, rows, Vec::new(), options, &mut report)?
+            let map = Map { rows, ..Map::default() };
+            maps::add(&mut new, file, map, Vec::new(), options, &mut report)?
         }
         Format::Tiled => {
-            let (rows, actors) = tiled::read(file, &text, &options.walls, project, &mut report)?;
-            maps::add(&mut new, file, rows, actors, options, &mut report)?
+            let (map, actors) = tiled::read(file, &text, &options.walls, project, &mut report)?;
+            maps::add(&mut new, file, map, actors, options, &mut report)?
         }
     };
     new.share_unchanged(project);

@@ -11,8 +11,8 @@ pub use expectations::ResolvedExpectation;
 pub use script::{ById, Input, placeholder_name};
 
 use adjutant_core::model::{
-    ActorName, AssetKind, Footprint, Hauling, Location, Map, NameKind, Place, PlacedActor,
-    PlacedGroup, Problem, Real, Scenario, SupplyScheme, limits,
+    ActorName, AssetKind, Footprint, Hauling, Landmark, Location, Map, NameKind, Place,
+    PlacedActor, PlacedGroup, Problem, Real, Scenario, SupplyScheme, limits,
 };
 use adjutant_core::runtime::compile::{CompileOutput, Compiler, Scope};
 use adjutant_core::runtime::program::KindDef;
@@ -22,6 +22,7 @@ use adjutant_core::runtime::{
 };
 
 use super::Project;
+use super::check::unknown_landmark;
 
 /// A scenario whose names have become ids. Parts with errors are left out, so the rest can play.
 #[derive(Debug, Default)]
@@ -46,6 +47,9 @@ pub struct ResolvedActor {
     pub name: ActorName,
     pub kind: Option<KindIndex>,
     pub at: Option<Location>,
+    /// A unit vector.
+    pub facing: Option<Location>,
+    pub route: Option<Arc<str>>,
     pub tags: Vec<TagIndex>,
     pub attributes: Vec<(AttributeIndex, f64)>,
     pub preferences: Vec<(TaskTypeIndex, f64)>,
@@ -111,6 +115,8 @@ impl ResolvedScenario {
         resolved.script.sort_by_key(|(tick, _)| *tick);
         resolved.expectations.sort_by_key(|(tick, ..)| *tick);
         resolved.last_tick = resolver.last_tick;
+        let unknown = |used| unknown_landmark(used, std::iter::once(&**map?));
+        output.problems.extend(output.landmarks.iter().filter_map(unknown));
         (resolved, output.problems)
     }
 }
@@ -243,6 +249,13 @@ impl Resolver<'_> {
         });
         let preferences = preferences.collect();
         let weight = actor.weight.and_then(|it| self.object_weight(it, &place.field("weight")));
+        let facing = actor.facing.and_then(|facing| facing.flat().normalized());
+        if actor.facing.is_some() && facing.is_none() {
+            let fix = "use one such as (1, 0) for the right, or (0, 1) for down";
+            self.compiler.error(&place.field("facing"), "this is no direction", fix);
+        }
+        let route = (actor.route.as_ref())
+            .map(|name| self.compiler.use_landmark(Landmark::Route, name, &place.field("route")));
         let groups = [&actor.team, &actor.squad].into_iter().flatten();
         Some(ResolvedActor {
             tags: self.compiler.tags(&actor.tags, &place.field("tags")),
@@ -252,6 +265,8 @@ impl Resolver<'_> {
             name: actor.name.clone(),
             kind: Some(kind?),
             at: actor.at.filter(|_| needs_place),
+            facing,
+            route,
             preferences,
             weight,
             stack,
@@ -375,6 +390,8 @@ impl Resolver<'_> {
             name: group.name.clone(),
             kind: group.kind.as_ref().and_then(|id| self.compiler.kind_index(id, &kind_place)),
             at: None,
+            facing: None,
+            route: None,
             tags: self.compiler.tags(&group.tags, &place.field("tags")),
             attributes: self.compiler.attributes(&group.attributes, &place.field("attributes")),
             preferences: Vec::new(),

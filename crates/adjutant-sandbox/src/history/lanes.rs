@@ -1,13 +1,14 @@
-//! Each unit's orders as spans of time, built from the log.
+//! Each actor's orders and states as spans of time, built from the log.
 
 use std::collections::{BTreeMap, VecDeque};
 
 use adjutant_core::colony::{ClaimChange, Record};
 use adjutant_core::runtime::{
-    ActorId, CommandIndex, EventKind, OrderChange, OrderId, Outcome, TaskTypeIndex, Tick,
+    ActorId, CommandIndex, Event, EventKind, OrderChange, OrderId, Outcome, Runner, TaskTypeIndex,
+    Tick,
 };
 
-use super::{Log, Serial};
+use super::{Log, Serial, StateSpans};
 use crate::Topic;
 
 #[derive(Default)]
@@ -23,6 +24,10 @@ pub struct Lane {
     pub spans: VecDeque<Span>,
     /// The orders that were rejected, and the instant ones.
     pub marks: VecDeque<(Tick, Serial)>,
+    /// What it sensed, the noises that it made and the events that it sent.
+    pub signals: VecDeque<(Tick, Serial)>,
+    pub default_states: StateSpans,
+    pub brain_states: StateSpans,
     /// The claim that the unit's next order event belongs to.
     pending_claim: Option<(TaskTypeIndex, Serial)>,
     /// The claims of orders that have not started.
@@ -75,7 +80,9 @@ impl Lanes {
                 return;
             }
         };
-        let &EventKind::Order { order, command, ref change } = &event.kind else { return };
+        let &EventKind::Order { order, command, ref change } = &event.kind else {
+            return self.add_other_event(serial, moment, event);
+        };
         let lane = self.lanes.entry(event.actor).or_default();
         lane.queued_claims.extend(lane.pending_claim.take().map(|claim| (order, claim)));
         let claim =
@@ -101,6 +108,22 @@ impl Lanes {
             _ => {}
         }
     }
+
+    fn add_other_event(&mut self, serial: Serial, moment: Tick, event: &Event) {
+        match &event.kind {
+            EventKind::StateChanged { runner, state, is_entered } => {
+                let lane = self.lanes.entry(event.actor).or_default();
+                let is_brain = *runner == Runner::Brain;
+                let states =
+                    if is_brain { &mut lane.brain_states } else { &mut lane.default_states };
+                states.add(serial, moment, state, *is_entered);
+            }
+            EventKind::Sensed { .. } | EventKind::Noise { .. } | EventKind::Sent { .. } => {
+                self.lanes.entry(event.actor).or_default().signals.push_back((moment, serial));
+            }
+            _ => {}
+        }
+    }
 }
 
 impl Lane {
@@ -108,7 +131,15 @@ impl Lane {
     fn forget_before(&mut self, start: Serial) -> bool {
         let has_ended = |span: &mut Span| span.end.is_some_and(|(.., end)| end < start);
         while self.spans.pop_front_if(has_ended).is_some() {}
-        while self.marks.pop_front_if(|(_, serial)| *serial < start).is_some() {}
-        !self.spans.is_empty() || !self.marks.is_empty()
+        let mut has_more = !self.spans.is_empty();
+        for marks in [&mut self.marks, &mut self.signals] {
+            while marks.pop_front_if(|(_, serial)| *serial < start).is_some() {}
+            has_more |= !marks.is_empty();
+        }
+        for states in [&mut self.default_states, &mut self.brain_states] {
+            states.forget_before(start);
+            has_more |= !states.spans.is_empty();
+        }
+        has_more
     }
 }

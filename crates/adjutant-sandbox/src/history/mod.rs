@@ -5,9 +5,11 @@
 mod keyframes;
 mod lanes;
 mod log;
+mod state_spans;
 
 pub use lanes::{Lane, Lanes, Span};
 pub use log::{Log, LogEntry, Serial};
+pub use state_spans::{StateSpan, StateSpans};
 
 use std::sync::Arc;
 

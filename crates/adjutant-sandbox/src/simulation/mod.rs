@@ -7,7 +7,7 @@ mod watch;
 
 pub use breakpoint::Breakpoint;
 pub use protocol::{Notice, Request, RunId, RunStatus, Snapshot, StartReason, WorldSource};
-pub use recent_events::{RecentEvents, Setback};
+pub use recent_events::{RecentEvents, RecentNoise, Setback};
 pub use watch::{ActorWatch, Lookback, NodeResult, TreeStatus};
 
 use std::collections::BTreeSet;

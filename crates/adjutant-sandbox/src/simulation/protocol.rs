@@ -19,7 +19,7 @@ pub trait WorldSource: Send {
 }
 
 /// One run of a world from its start. The editor numbers the runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RunId(pub u64);
 
 pub enum Request {

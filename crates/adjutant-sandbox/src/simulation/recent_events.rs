@@ -1,8 +1,9 @@
-//! Recent speech and setbacks, as of the moment that is shown.
+//! Recent speech, noises and setbacks, as of the moment that is shown.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use adjutant_core::colony::{BoardEvent, ClaimChange, Record, Release};
+use adjutant_core::model::Location;
 use adjutant_core::runtime::{
     ActorId, Event, EventKind, OrderChange, Outcome, Reason, Tick, Ticks,
 };
@@ -11,6 +12,7 @@ use crate::history::Serial;
 use crate::{HistoryView, Topic, WorldView};
 
 const BUBBLE_SECONDS: f64 = 2.5;
+const MAX_NOISES: usize = 16;
 const SETBACK_SECONDS: f64 = 10.0;
 /// An order that leaves a state on every tick for this long is stuck, though it looks busy.
 const STUCK_SECONDS: f64 = 1.0;
@@ -21,6 +23,8 @@ pub struct RecentEvents {
     pub bubbles: BTreeMap<ActorId, SpeechBubble>,
     /// The last thing that went wrong for each unit.
     pub setbacks: BTreeMap<ActorId, Setback>,
+    /// The latest noises, oldest first.
+    pub noises: VecDeque<RecentNoise>,
     /// The first and the last of the consecutive ticks in which each unit has left a state.
     exit_streaks: BTreeMap<ActorId, (Tick, Tick)>,
     next_serial: Serial,
@@ -31,6 +35,18 @@ pub struct SpeechBubble {
     pub text: String,
     pub is_refusal: bool,
     until: Tick,
+}
+
+#[derive(Clone, Copy)]
+pub struct RecentNoise {
+    pub at: Location,
+    pub loudness: f64,
+    pub moment: Tick,
+}
+
+impl RecentNoise {
+    /// How long a noise is shown.
+    pub const SECONDS: f64 = 1.2;
 }
 
 #[derive(Clone)]
@@ -71,7 +87,14 @@ impl RecentEvents {
             }
             self.setbacks.extend(setback.map(|setback| (entry.record.subject(), setback)));
             self.detect_stuck_state(world, &entry.record, serial);
+            if let Record::Runtime(Event { kind: EventKind::Noise { at, loudness }, .. }) =
+                entry.record
+            {
+                self.noises.push_back(RecentNoise { at, loudness, moment: entry.moment });
+                self.noises.drain(..self.noises.len().saturating_sub(MAX_NOISES));
+            }
         }
+        self.noises.retain(|noise| noise.moment + pack.ticks(RecentNoise::SECONDS) > now);
         self.exit_streaks.retain(|_, (_, last)| *last + Ticks(1) >= now);
         self.bubbles.retain(|_, bubble| bubble.until > now);
         self.setbacks.retain(|_, setback| setback.tick + pack.ticks(SETBACK_SECONDS) > now);

@@ -159,7 +159,11 @@ fn forge(text: &str, changes: &[(Index, Index)]) -> String {
 #[test]
 fn forged_state_is_refused_or_runs_without_a_panic() {
     let (mut refused, mut run) = (0, 0);
-    let starts = [("starter", "first_orders", 150), ("colony", "supply_per_source", 60)];
+    let starts = [
+        ("starter", "first_orders", 150),
+        ("colony", "supply_per_source", 60),
+        ("heist", "searches_and_gives_up", 120),
+    ];
     for (variant, (sample, id, ticks)) in starts.into_iter().enumerate() {
         let (_, mut start) = scenarios(sample).find(|(other, _)| other == id).unwrap();
         (0..ticks).for_each(|_| start.step());

@@ -1,6 +1,4 @@
-#[expect(clippy::duplicate_mod, reason = "the tests of `document` include it too")]
-#[path = "../../../../tests/shared/property.rs"]
-mod property;
+use crate::property;
 
 use adjutant_core::model::{Destination, NodePath};
 

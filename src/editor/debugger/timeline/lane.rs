@@ -8,7 +8,9 @@ use adjutant_sandbox::{Topic, WorldView};
 use egui::{Align2, Rect, Sense, Ui, UiBuilder, Vec2, pos2, vec2};
 
 use super::axis::Axis;
+use super::idle_states::StateTrack;
 use super::scrub_action;
+use crate::editor::debugger::why;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets::{self, ListRow, RowIcon, glyphs};
@@ -53,7 +55,12 @@ impl LaneView<'_> {
         let mut action = scrub_action(&response, axis)
             .or((header.clicked() && exists).then_some(TimelineAction::Select(self.unit)));
         let Some(lane) = self.lane else { return action };
+        let tracks = self.state_tracks(lane, rect);
+        tracks.iter().for_each(|(_, track)| track.paint(ui));
         self.paint_spans(ui, lane, rect.shrink2(vec2(0.0, 2.0)));
+        let state = response.hover_pos().and_then(|at| {
+            tracks.iter().rev().find_map(|(owner, track)| Some((*owner, track, track.span_at(at)?)))
+        });
         let pointed = response.hover_pos().map(|at| axis.moment_at(at.x));
         let span = pointed.and_then(|at| lane.spans.get(self.first_span_at(lane, at)));
         if let Some(span) = span.filter(|span| Some(span.from) <= pointed) {
@@ -63,8 +70,80 @@ impl LaneView<'_> {
                 action = Some(TimelineAction::Explain(end.map_or(span.cause, |(.., end)| end)));
             }
             response.on_hover_ui_at_pointer(|ui| self.tooltip_ui(ui, span));
+        } else if let Some((owner, track, span)) = state {
+            if response.secondary_clicked() || response.double_clicked() {
+                action = Some(TimelineAction::Explain(span.cause));
+            }
+            response.on_hover_ui_at_pointer(|ui| {
+                ui.label(widgets::strong(&format!("{owner}: {}", span.state.name()), ui));
+                let [from, to] =
+                    [span.from, track.end_of(span)].map(|it| preview.world.describe_time(it));
+                ui.label(format!("From {from} to {to}"));
+                ui.weak("Right-click to ask why.");
+            });
         }
+        let action = self.signals_ui(ui, lane, name, rect).or(action);
         self.marks_ui(ui, lane, name, rect).or(action)
+    }
+
+    /// Orders cover the states of a brain, which is only a thin line under those of a default command.
+    fn state_tracks<'l>(
+        &'l self,
+        lane: &'l Lane,
+        rect: Rect,
+    ) -> [(&'static str, StateTrack<'l>); 2] {
+        let (axis, end, whole) =
+            (self.axis, self.preview.history.end(), rect.shrink2(vec2(0.0, 2.0)));
+        let is_alone = lane.default_states.spans.is_empty() && lane.spans.is_empty();
+        let brain = if is_alone { whole } else { rect.with_min_y(rect.bottom() - 3.0) };
+        [
+            (
+                "Default command",
+                StateTrack { states: &lane.default_states, axis, end, rect: whole },
+            ),
+            ("Brain", StateTrack { states: &lane.brain_states, axis, end, rect: brain }),
+        ]
+    }
+
+    /// Shows what the actor sensed and sent as small marks along the top of the lane.
+    fn signals_ui(&self, ui: &Ui, lane: &Lane, name: &str, rect: Rect) -> Option<TimelineAction> {
+        const SIZE: f32 = 7.0;
+        let (history, axis, colors, mut action) =
+            (&self.preview.history, self.axis, palette(ui), None);
+        let first_from = |moment: Tick| lane.signals.partition_point(|&(at, _)| at < moment);
+        let mut next = first_from(axis.moment_at(rect.left()));
+        while let Some(&(moment, serial)) =
+            lane.signals.get(next).filter(|(at, _)| axis.x_of(*at) <= rect.right())
+        {
+            let center = pos2(axis.x_of(moment), rect.top() + SIZE / 2.0);
+            next = first_from(axis.moment_at(center.x + SIZE).max(moment + Ticks(1)));
+            let Some(entry) = history.log().get(serial) else { continue };
+            let tone = if Topic::of(&entry.record) == Topic::Sense {
+                colors.warning
+            } else {
+                colors.accent
+            };
+            ui.painter().circle(
+                center,
+                SIZE / 2.0 - 1.0,
+                tone.text,
+                egui::Stroke::new(1.0, colors.panel),
+            );
+            let text =
+                history.world_for(&*self.preview.world, entry).describe_record(&entry.record);
+            let area = Rect::from_center_size(center, Vec2::splat(SIZE + 2.0));
+            let response = ui.interact(area, ui.id().with(serial), Sense::CLICK);
+            let response = widgets::as_button(response, &format!("Mark of {name}: {text}"), false);
+            if response.on_hover_text(text).clicked() {
+                let can_explain = why::can_explain(&entry.record);
+                action = Some(if can_explain {
+                    TimelineAction::Explain(serial)
+                } else {
+                    TimelineAction::Seek(moment)
+                });
+            }
+        }
+        action
     }
 
     fn end_of(&self, span: &Span) -> Tick {

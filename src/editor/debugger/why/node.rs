@@ -1,12 +1,14 @@
 //! Explains a node's last result, and why its transitions were taken or not.
 
-use adjutant_core::model::{NodeKey, Tree, TreeId};
-use adjutant_core::runtime::decision::NodeField;
+use adjutant_core::model::{NodeKey, Real, State, Tree, TreeId};
+use adjutant_core::runtime::decision::{NodeField, TracedValue};
+use adjutant_sandbox::WorldView;
 use adjutant_sandbox::simulation::{NodeResult, TreeStatus};
 
 use super::Describer;
 use crate::editor::debugger::{describe_moment, sites};
 use crate::editor::explanation::{Cause, Polarity::*};
+use crate::editor::judging::selects_by_utility;
 use crate::editor::preview::Preview;
 
 /// Returns the last decisions about a node, or about one of its transitions.
@@ -43,6 +45,10 @@ pub fn node_causes(
         return causes;
     };
     let state = tree.find(key).and_then(|path| tree.node(&path));
+    let parent = state.filter(|it| transition.is_none() && selects_by_utility(it));
+    causes.extend(
+        parent.zip(status).and_then(|(parent, status)| ranking_cause(world, parent, status)),
+    );
     let listed = state.into_iter().flat_map(|state| state.transitions.iter().enumerate());
     for (at, authored) in listed.filter(|(at, _)| transition.is_none_or(|wanted| wanted == *at)) {
         let decision = node.and_then(|node| node.decisions.get(&NodeField::Transition(at)));
@@ -61,4 +67,28 @@ pub fn node_causes(
         }));
     }
     causes
+}
+
+/// Ranks the children of a state by the utilities that they had when it last chose among them.
+fn ranking_cause(world: &dyn WorldView, parent: &State, status: &TreeStatus) -> Option<Cause> {
+    let scored = parent.children.iter().filter_map(|child| {
+        let node = status.nodes.get(&child.name)?;
+        let decision = &node.decisions.get(&NodeField::Utility)?.decision;
+        let utility = if let TracedValue::Value(it) = &decision.traces.first()?.value {
+            it.as_number()
+        } else {
+            None
+        };
+        let is_barred = node.result == Some((decision.tick, NodeResult::CouldNotStart));
+        Some((decision.tick, &child.name, utility, is_barred))
+    });
+    let mut scored: Vec<_> = scored.collect();
+    scored.sort_by(|a, b| b.2.unwrap_or(f64::MIN).total_cmp(&a.2.unwrap_or(f64::MIN)));
+    let time = describe_moment(world, scored.iter().map(|(tick, ..)| *tick).max()?);
+    let cause = Cause::new(Neutral, format!("It last ranked its children at {time}."));
+    Some(scored.into_iter().zip(1..).fold(cause, |cause, ((_, name, utility, is_barred), rank)| {
+        let utility = utility.map_or("no value".to_owned(), |it| Real::new(it).to_string());
+        let note = if is_barred { ", but could not start" } else { "" };
+        cause.with_detail(format!("{rank}. {name}"), format!("{utility}{note}"))
+    }))
 }

@@ -5,7 +5,7 @@ use adjutant_core::runtime::decision::{
     CommandField, DecisionResult, NodeField, Site, TransitionResult,
 };
 use adjutant_core::runtime::{
-    CommandIndex, Event, EventKind, OrderChange, OrderId, Outcome, Reason, Ticks,
+    CommandIndex, Event, EventKind, NodeRef, OrderChange, OrderId, Outcome, Reason, Ticks,
 };
 use adjutant_sandbox::history::LogEntry;
 use adjutant_sandbox::{Topic, TracedDecision};
@@ -95,6 +95,40 @@ pub fn order_causes(
             _ => "It reached the end of its tree or actions.",
         };
         causes.push(Cause::new(Neutral, text).link_to(place));
+    }
+    causes
+}
+
+/// Explains why a default command or a brain entered or left a state, by that tick's decisions.
+pub fn idle_state_causes(
+    run: &RunSnapshot,
+    entry: &LogEntry,
+    state: &NodeRef,
+    is_entered: bool,
+) -> Vec<Cause> {
+    let mut decisions = Vec::<TracedDecision>::new();
+    let world =
+        run.history.rerun(entry.moment, Ticks(1), &[entry.record.subject()], &mut |traced| {
+            let it = &traced.decision;
+            let is_in_tree = matches!(&it.site, Site::Node(node, _) if node.tree() == state.tree());
+            if is_in_tree && it.tick == entry.record.tick() && it.order.is_none() {
+                decisions.push(traced);
+            }
+        });
+    let describer = Describer { world: &*world, project: &run.project };
+    let is_relevant = |it: &&TracedDecision| {
+        !is_routine(it) || (is_entered && it.decision.result == DecisionResult::Condition(true))
+    };
+    let causes = decisions.iter().filter(is_relevant).filter_map(|it| describer.cause(it));
+    let mut causes: Vec<Cause> = causes.take(MAX_CAUSES).collect();
+    causes.dedup();
+    if causes.is_empty() {
+        let text = if is_entered {
+            "It is the first state that can start."
+        } else {
+            "It completed, or an order began."
+        };
+        causes.push(Cause::new(Neutral, text));
     }
     causes
 }

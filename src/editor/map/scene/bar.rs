@@ -1,6 +1,6 @@
 //! The Play/Edit switch, and the scene editor's toolbar and footer.
 
-use adjutant_core::model::{AssetKind, KindId};
+use adjutant_core::model::{AssetKind, KindId, Landmark};
 use adjutant_core::runtime::GroupKind;
 use adjutant_nav::Tile;
 use adjutant_project::Project;
@@ -70,8 +70,8 @@ impl SceneEditor {
             let response = tool_button(ui, RowIcon::Glyph(glyph), shown, is_chosen);
             widgets::as_button(response, &format!("Tool {label}"), is_chosen)
         };
-        let is_selecting = self.tool == Tool::Select;
-        let select = button(left, glyphs::CURSOR, "Select", is_selecting);
+        let has_brush = matches!(self.tool, Tool::Paint(_) | Tool::Place(_));
+        let select = button(left, glyphs::CURSOR, "Select", self.tool == Tool::Select);
         if select.on_hover_text("Select: click or box actors, and drag them.").clicked() {
             self.tool = Tool::Select;
         }
@@ -80,10 +80,10 @@ impl SceneEditor {
             (Rectangle, glyphs::SQUARE_HALF, "Rectangle", "a filled rectangle"),
             (Outline, glyphs::SQUARE, "Outline", "the edge of a rectangle, as for a room"),
         ] {
-            let button = button(left, glyph, label, !is_selecting && self.shape == shape);
+            let button = button(left, glyph, label, has_brush && self.shape == shape);
             if button.on_hover_text(format!("{label}: a drag covers {help}.")).clicked() {
                 self.shape = shape;
-                if is_selecting {
+                if !has_brush {
                     self.tool = Tool::Paint(adjutant_core::model::WALL);
                 }
             }
@@ -144,6 +144,12 @@ impl SceneEditor {
                 &widgets::with_platform_keys(ui.ctx(), "Drag to move. Ctrl+D duplicates.")
             }
             Tool::Paint(_) => "Click or drag to paint. Esc stops.",
+            Tool::Draw(Landmark::Route, _) => {
+                "Click to add a point. Drag one to move it, or right-click to remove it."
+            }
+            Tool::Draw(Landmark::Zone, _) => {
+                "Drag to add a rectangle. Right-click one to remove it."
+            }
             Tool::Place(_) => "Click or drag to place. Esc stops.",
         };
         let place = match hovered.and_then(|tile| Some((tile, scene.symbol_at(tile)?))) {

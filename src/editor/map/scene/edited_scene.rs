@@ -155,6 +155,7 @@ impl EditedScene {
         match tool {
             Tool::Select | Tool::Paint(GROUND | WALL) => true,
             Tool::Paint(symbol) => self.map.terrain_of(*symbol).is_some(),
+            &Tool::Draw(landmark, position) => self.map.names_of(landmark).nth(position).is_some(),
             Tool::Place(kind) => self.scenario.is_some() && project.kinds.contains_key(kind),
         }
     }

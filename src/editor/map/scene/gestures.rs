@@ -1,6 +1,6 @@
 //! Pointer and keyboard input in Edit mode. A drag only previews its effect until it is released.
 
-use adjutant_core::model::{ActorName, KindId, PlacedActor};
+use adjutant_core::model::{ActorName, KindId, Landmark, Location, PlacedActor};
 use adjutant_nav::{Area, Tile};
 use adjutant_project::Project;
 use adjutant_sandbox::center_of;
@@ -28,6 +28,12 @@ impl Drag {
 
     fn ends(&self) -> (Tile, Tile) {
         (self.trail[0], self.trail[self.trail.len() - 1])
+    }
+
+    /// Returns how far the selected actors have been dragged.
+    pub fn actor_offset(&self) -> Location {
+        let (from, to) = self.ends();
+        if self.moves_actors { center_of(to) - center_of(from) } else { Location::default() }
     }
 
     /// Extends the trail without diagonal steps, so that a quickly painted wall has no gaps.
@@ -92,6 +98,11 @@ impl SceneEditor {
         };
         let hovered = marks::actor_at(proj, project, scene, at);
         if response.secondary_clicked() {
+            if let Tool::Draw(landmark, position) = self.tool
+                && scene.erase_landmark_part(workspace, (landmark, position), tile_at(at)).is_some()
+            {
+                return;
+            }
             self.tool = Tool::Select;
             workspace.focus.pick = None;
         } else if response.drag_started_by(PointerButton::Primary) {
@@ -116,6 +127,7 @@ impl SceneEditor {
             _ if is_picking => pointer.pick(workspace),
             Tool::Select if drag.moves_actors => pointer.move_actors(workspace),
             Tool::Select => pointer.select(workspace),
+            &Tool::Draw(landmark, position) => pointer.draw_landmark(workspace, landmark, position),
             tool => self.stroke(&pointer, tool, workspace),
         }
         self.drag = Some(drag).filter(|_| is_dragging && response.dragged());
@@ -201,6 +213,22 @@ impl PointerFrame<'_> {
         }
     }
 
+    fn draw_landmark(&self, workspace: &mut Workspace, landmark: Landmark, position: usize) {
+        let (from, to) = self.drag.ends();
+        let area = Area::from_corners(if landmark == Landmark::Zone { from } else { to }, to);
+        let area = self.scene.extent.clip(area);
+        area.into_iter().for_each(|area| self.outline(area));
+        match (landmark, area) {
+            (Landmark::Route, _) if self.is_done => {
+                self.scene.draw_route(workspace, position, (from, to))
+            }
+            (Landmark::Zone, Some(area)) if self.is_done => {
+                self.scene.draw_zone(workspace, position, area)
+            }
+            _ => {}
+        }
+    }
+
     fn preview_placement(&self, project: &Project, kind: &KindId, team: Option<ActorName>) {
         let tile = self.drag.ends().1;
         let actor = PlacedActor {
@@ -227,7 +255,7 @@ impl PointerFrame<'_> {
 
     fn move_actors(&self, workspace: &mut Workspace) {
         let (from, to) = self.drag.ends();
-        let by = center_of(to) - center_of(from);
+        let by = self.drag.actor_offset();
         let project = workspace.document.project();
         let selected = self.scene.selection(workspace);
         let error = Occupancy::new(project, self.scene, selected).move_error(selected, by);

@@ -17,7 +17,7 @@ use super::changes::map_position;
 use super::edited_scene::EditedScene;
 use crate::editor::map::camera::Projection;
 use crate::editor::map::crowd::{self, CrowdBatch, LevelOfDetail};
-use crate::editor::map::figure::{Figure, icon_rect};
+use crate::editor::map::figure::{Figure, icon_rect, paint_facing};
 use crate::editor::map::teams::TeamStyle;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::widgets;
@@ -183,6 +183,9 @@ fn paint_actor(
             RectShape::new(rect, corner, tone.fill, edge, StrokeKind::Inside).into()
         }
     });
+    if let Some(facing) = actor.facing.and_then(Location::normalized) {
+        paint_facing(ui, painter, rect, facing);
+    }
     if rect.width() >= MIN_DETAILED_SIZE {
         let inside = icon_rect(rect, 0.15);
         let icons = icons_of(kind);

@@ -4,22 +4,28 @@ mod bar;
 mod changes;
 mod edited_scene;
 mod gestures;
+mod landmark_tool;
 mod marks;
 mod palette;
+mod start_world;
 
 use egui::{Rect, Sense, Ui, UiBuilder};
 
 pub use bar::{MODE_SWITCH_WIDTH, mode_switch_ui};
 
-use adjutant_core::model::{ActorName, AssetKind, KindId, MapId, Source};
+use adjutant_core::model::{ActorName, AssetKind, KindId, Landmark, MapId, PlacedActor, Source};
+use adjutant_core::runtime::ActorId;
 
-use super::camera::Camera;
-use super::{ground, toolbar};
+use super::camera::{Camera, Projection};
+use super::heat_map::{HeatMap, Moment, Scene};
+use super::landmarks::{self, Emphasis};
+use super::{TeamStyles, ground, senses, toolbar};
 use crate::editor::theme;
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Prompt, Workspace};
 use edited_scene::EditedScene;
 use gestures::Drag;
+use start_world::{Dragging, StartWorld};
 
 #[derive(Default)]
 pub struct SceneEditor {
@@ -28,6 +34,7 @@ pub struct SceneEditor {
     /// The teams for new objects and for new units, so that a rock does not join a soldier's team.
     teams: [Option<ActorName>; 2],
     drag: Option<Drag>,
+    start_world: StartWorld,
     /// A map that is shown alone, since no scenario uses it.
     standalone_map: Option<MapId>,
     /// The focused source on the last frame, and whether the map was in Edit mode.
@@ -40,6 +47,8 @@ enum Tool {
     Select,
     Paint(char),
     Place(KindId),
+    /// Draws the route or the zone at this position among its kind.
+    Draw(Landmark, usize),
 }
 
 /// The tiles that a drag covers.
@@ -52,7 +61,13 @@ enum BrushShape {
 }
 
 impl SceneEditor {
-    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace, camera: &mut Camera) {
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        camera: &mut Camera,
+        heat_map: &mut HeatMap,
+    ) {
         let whole = ui.available_rect_before_wrap();
         let (bar, rest) = whole.split_top_bottom_at_y(whole.top() + toolbar::HEIGHT);
         let (switch, bar) = bar.split_left_right_at_x(bar.left() + MODE_SWITCH_WIDTH);
@@ -84,6 +99,13 @@ impl SceneEditor {
             let symbol = scene.symbol_at(tile).unwrap_or(adjutant_core::model::WALL);
             (scene.map.is_wall(symbol), scene.map.terrain_of(symbol))
         });
+        let drawn = if let Tool::Draw(landmark, position) = self.tool {
+            Some((landmark, position))
+        } else {
+            None
+        };
+        self.senses_ui(view, &response, proj, workspace, &scene, heat_map);
+        landmarks::paint(view, proj, &scene.map, Emphasis::Editing(drawn));
         marks::paint_script(view, proj, &scene);
         marks::actors_ui(view, proj, project, &scene, scene.selection(workspace));
         self.handle_pointer(view, &response, proj, workspace, &scene);
@@ -92,6 +114,50 @@ impl SceneEditor {
         }
         let hovered = response.hover_pos().map(|at| proj.tile_at(at));
         self.footer_ui(ui, footer, workspace, &scene, hovered);
+    }
+
+    /// Shows the heat map and the cones, which follow the actors that are being dragged.
+    fn senses_ui(
+        &mut self,
+        ui: &mut Ui,
+        response: &egui::Response,
+        proj: Projection,
+        workspace: &Workspace,
+        scene: &EditedScene,
+        heat_map: &mut HeatMap,
+    ) -> Option<()> {
+        let (preview, project) = (&workspace.preview, workspace.document.project());
+        let has_senses = |actor: &&PlacedActor| {
+            project.kinds.get(&actor.kind).is_some_and(|it| it.senses.is_some())
+        };
+        let perceivers = scene.actors().iter().filter(has_senses).count();
+        (scene.scenario.is_some() && (perceivers > 0 || heat_map.is_shown())).then_some(())?;
+        let (version, sandbox) = self.start_world.of(preview, scene.actors().len())?;
+        // An actor's id is its position in the scenario's list.
+        let selection: Vec<ActorId> =
+            scene.selection(workspace).iter().map(|&it| ActorId(it as u64)).collect();
+        let (world, by) =
+            (sandbox.view(), self.drag.as_ref().map(Drag::actor_offset).unwrap_or_default());
+        let host = &Dragging { host: world.host(), actors: &selection, by };
+        let judged =
+            Scene { world, host, project, selection: &selection, moment: Moment(*version, by) };
+        heat_map.paint(ui, proj, judged);
+        let teams = TeamStyles::new(ui, world);
+        let shown = world.runtime().actors().map(|actor| (actor, selection.contains(&actor)));
+        for (actor, is_selected) in
+            shown.filter(|it| perceivers <= senses::MAX_SHOWN || selection == [it.0])
+        {
+            senses::paint_sight(
+                ui,
+                proj,
+                world,
+                host,
+                (actor, is_selected),
+                teams.of(world, actor).color,
+            );
+        }
+        heat_map.legend_ui(ui, ui.clip_rect().min + egui::Vec2::splat(4.0), world);
+        heat_map.tooltip(response, proj, judged)
     }
 }
 

@@ -1,8 +1,10 @@
-//! The list beside the scene: the terrain that can be painted, and the kinds that can be placed.
+//! The list beside the scene: the terrain, the kinds, the routes and the zones to put down.
 
 use std::sync::Arc;
 
-use adjutant_core::model::{AssetKind, GROUND, KindId, Map, Place, Real, Scenario, WALL};
+use adjutant_core::model::{
+    AssetKind, Choice, GROUND, KindId, Landmark, Map, Place, Real, Scenario, WALL,
+};
 use adjutant_project::Project;
 use egui::{Rect, Response, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2};
 
@@ -19,6 +21,8 @@ enum Entry<'a> {
     Terrain(char),
     Kind(&'a KindId),
     New(AssetKind),
+    Landmark(Landmark, usize),
+    NewLandmark(Landmark),
 }
 
 impl SceneEditor {
@@ -45,12 +49,19 @@ impl SceneEditor {
         } else {
             entries.push(Entry::New(AssetKind::Scenario));
         }
+        entries.push(Entry::Heading("Routes and zones"));
+        for &landmark in Landmark::ALL {
+            entries.extend(
+                (0..scene.map.names_of(landmark).count()).map(|it| Entry::Landmark(landmark, it)),
+            );
+        }
+        entries.extend(Landmark::ALL.iter().copied().map(Entry::NewLandmark));
 
         let ui = &mut ui.new_child(UiBuilder::new().id_salt("palette").max_rect(rect));
         ui.set_clip_rect(rect.intersect(ui.clip_rect()));
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().scroll = widgets::visible_scroll_bars();
-        let (mut new, mut is_chosen) = (None, false);
+        let (mut new, mut new_landmark, mut is_chosen) = (None, None, false);
         let list = egui::ScrollArea::vertical().auto_shrink(false);
         list.show_rows(ui, theme::ROW, entries.len(), |ui, shown| {
             for &entry in entries.iter().take(shown.end).skip(shown.start) {
@@ -62,11 +73,18 @@ impl SceneEditor {
                     Entry::Terrain(symbol) => self.tool = Tool::Paint(symbol),
                     Entry::Kind(kind) => self.tool = Tool::Place(kind.clone()),
                     Entry::New(kind) => new = Some(kind),
+                    Entry::Landmark(landmark, position) => {
+                        self.tool = Tool::Draw(landmark, position)
+                    }
+                    Entry::NewLandmark(landmark) => new_landmark = Some(landmark),
                     Entry::Heading(_) => {}
                 }
             }
         });
         workspace.focus.pick.take_if(|_| is_chosen);
+        if let Some(landmark) = new_landmark {
+            self.tool = Tool::Draw(landmark, scene.add_landmark(workspace, landmark));
+        }
         match new {
             Some(AssetKind::Map) => self.add_terrain(workspace, scene),
             Some(AssetKind::Scenario) => add_scenario(workspace, scene),
@@ -100,6 +118,20 @@ impl SceneEditor {
                 let is_selected = matches!(&self.tool, Tool::Place(held) if held == id);
                 ListRow { is_selected, ..ListRow::new(RowIcon::Command(project, &icons), &title) }
                     .show(ui, &format!("Place {title}"))
+            }
+            Entry::Landmark(landmark, position) => {
+                let name = map.names_of(landmark).nth(position).unwrap_or_default();
+                let glyph =
+                    if landmark == Landmark::Route { glyphs::PATH } else { glyphs::SELECTION };
+                let is_selected = self.tool == Tool::Draw(landmark, position);
+                ListRow { is_selected, ..ListRow::new(RowIcon::Glyph(glyph), name) }
+                    .show(ui, &format!("Draw the {} {name}", landmark.label()))
+            }
+            Entry::NewLandmark(landmark) => {
+                let text = format!("New {}", landmark.label());
+                let row =
+                    ListRow { is_dim: true, ..ListRow::new(RowIcon::Glyph(glyphs::PLUS), &text) };
+                row.show(ui, &format!("{text} for the scene")).on_hover_text(landmark.help())
             }
             Entry::New(kind) => {
                 let (text, help) = match kind {

@@ -19,7 +19,7 @@ impl<C, T> Clone for Arg<'_, C, T> {
 pub mod types {
     macro_rules! markers { ($($name:ident)+) => { $(pub enum $name {})+ }; }
     markers!(Any Bool Number Text Tag Location Direction Target Actor Actors);
-    markers!(Command Kind TaskType Attribute Variable Entry);
+    markers!(Command Kind TaskType Attribute Variable Entry Route);
 }
 
 pub fn required() -> Argument {

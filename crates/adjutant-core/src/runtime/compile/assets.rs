@@ -77,6 +77,7 @@ impl Compiler<'_> {
             has_polled_rules: kind.tag_rules.iter().any(|rule| needs_polling(&rule.when)),
             is_worker: kind.worker,
             body: self.body(kind, &place.field("body")),
+            senses: self.senses(kind, &place.field("senses")),
             blocks: kind.blocks,
             footprint: self.footprint(kind, &place.field("footprint")),
             is_bodiless: kind.bodiless,
@@ -228,8 +229,15 @@ fn needs_polling(condition: &Expr) -> bool {
     use Operator::*;
     condition.any(&|expr| match expr.operator() {
         Some(Unit | Not | Negate | Add | Subtract | Multiply | Divide | Min | Max | Clamp) => false,
-        Some(Chance | Random) => false,
+        Some(Abs | Power | Round | Floor | Ceil | Chance | Random) => false,
         Some(_) => true,
-        None => matches!(expr, Expr::Find { .. } | Expr::Declared(..) | Expr::Blackboard(..)),
+        None => matches!(
+            expr,
+            Expr::Find { .. }
+                | Expr::Declared(..)
+                | Expr::Blackboard(..)
+                | Expr::BestPlace { .. }
+                | Expr::InZone(..)
+        ),
     })
 }

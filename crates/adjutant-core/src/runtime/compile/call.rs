@@ -1,26 +1,14 @@
 //! This module checks action calls and links against what they call.
 
-use super::expr::with_article;
 use super::{Compiler, Dependency, Scope};
 use crate::model::catalog::Builtin;
 use crate::model::{
     Action, ActionCall, AssetKind, Expr, Form, Link, NameKind, Place, Problem, Table, Type,
-    all_actions, find_action,
+    all_actions, find_action, limits,
 };
 use crate::runtime::program::{Call, Callee, Code, Variable};
 use crate::runtime::run::CallPath;
 use crate::runtime::value::Named;
-
-const BROKEN_CALL: Call = Call {
-    callee: Callee::Broken,
-    arguments: Vec::new(),
-    passed_values: Vec::new(),
-    outputs: Vec::new(),
-    stored_type: Type::Any,
-    when: Code::ALWAYS,
-    is_background: false,
-    is_lasting: false,
-};
 
 impl Compiler<'_> {
     pub(super) fn calls(
@@ -43,7 +31,7 @@ impl Compiler<'_> {
             let id = &calls[index].action;
             let message = format!("\"{id}\" takes time, but only instant actions can run here");
             self.error(&place.index(index).field("action"), message, "move it into a tree");
-            *call = BROKEN_CALL;
+            *call = Call::BROKEN;
         }
         compiled
     }
@@ -55,12 +43,12 @@ impl Compiler<'_> {
             let known = all_actions(declared).map(|(id, _)| id);
             let what = NameKind::Asset(AssetKind::Action);
             self.report(Problem::unknown(place.field("action"), what, id, known));
-            return BROKEN_CALL;
+            return Call::BROKEN;
         };
         if action.form == Form::Condition {
             let message = format!("\"{id}\" is a condition, not an action");
             self.error(&place.field("action"), message, "use it where a condition goes");
-            return BROKEN_CALL;
+            return Call::BROKEN;
         }
         let builtin = Builtin::find(declared, id);
         let is_lasting = action.form == Form::Lasting;
@@ -68,6 +56,12 @@ impl Compiler<'_> {
             let fix = "put the condition on a state or in a node of its own";
             let message = "only an instant action can have a condition";
             self.error(&place.field("when"), message, fix);
+        }
+        if let Some(loudness) =
+            call.with.get("loudness").filter(|_| builtin == Some(Builtin::MakeNoise))
+        {
+            let place = place.field("with").key("loudness");
+            self.check_limit(loudness, "the loudness", limits::SENSE_RANGE, &place);
         }
         let callee = builtin.map(Callee::Builtin).or(index.map(Callee::Declared));
         let stored_type =
@@ -90,12 +84,12 @@ impl Compiler<'_> {
 
     pub(super) fn link(&mut self, link: &Link, scope: Scope<'_>, place: &Place) -> Call {
         let Some(tree) = self.tree_index(&link.tree, &place.field("tree")) else {
-            return BROKEN_CALL;
+            return Call::BROKEN;
         };
         let variables = Some(("variable", self.pack.trees[tree].variables.as_slice()));
         let passed_values = self.passed_values(&link.with, variables, scope, &place.field("with"));
         let callee = Callee::Tree(tree, CallPath::of_link(&self.text_group.0));
-        Call { callee, passed_values, is_lasting: true, ..BROKEN_CALL }
+        Call { callee, passed_values, is_lasting: true, ..Call::BROKEN }
     }
 
     fn stored_type(&self, builtin: Builtin, call: &ActionCall, scope: Scope<'_>) -> Option<Type> {
@@ -134,7 +128,7 @@ impl Compiler<'_> {
             }
             if argument.is_required() {
                 let message = format!("{} needs the argument \"{name}\"", action.name);
-                self.error(place, message, format!("give it {}", with_article(argument.takes)));
+                self.error(place, message, format!("give it {}", argument.takes.with_article()));
                 return Some(Code::Broken);
             }
             // A default sees none of the caller's variables.
@@ -243,7 +237,7 @@ impl Compiler<'_> {
             if holds.accepts(gives) {
                 outputs.push((output.as_str().into(), (slot, holds)));
             } else {
-                let [gives, holds] = [gives, holds].map(with_article);
+                let [gives, holds] = [gives, holds].map(Type::with_article);
                 let message = format!("\"{output}\" is {gives}, but \"{variable}\" holds {holds}");
                 self.error(&place, message, format!("use a variable that holds {gives}"));
             }

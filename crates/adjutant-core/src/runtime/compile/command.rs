@@ -1,8 +1,7 @@
 //! This module compiles commands.
 
-use super::expr::with_article;
 use super::{Compiler, Scope};
-use crate::model::{Choice, FlatCommand, Place, Policy, TagList, TargetType, TreeKind};
+use crate::model::{Choice, FlatCommand, Place, Policy, TagList, TargetType, TreeKind, Type};
 use crate::runtime::program::{CommandDef, CommandRules, Variable};
 use crate::runtime::{CommandIndex, TagIndex, TreeIndex};
 
@@ -114,7 +113,8 @@ impl Compiler<'_> {
                 && !variable.value_type.accepts(parameter.value_type)
             {
                 let name = &parameter.name;
-                let [given, wanted] = [parameter.value_type, variable.value_type].map(with_article);
+                let [given, wanted] =
+                    [parameter.value_type, variable.value_type].map(Type::with_article);
                 let message =
                     format!("\"{name}\" is {given} here, but {wanted} in the tree \"{id}\"");
                 let place = place.field("parameters").key(name);

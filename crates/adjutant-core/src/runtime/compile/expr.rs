@@ -2,11 +2,11 @@
 
 use super::{Compiler, Dependency};
 use crate::model::{
-    ActorName, Choice, Expr, Form, Location, NameKind, Operator, Place, Problem, Real, Table, Type,
-    limits,
+    ActorName, Expr, Form, Landmark, Location, NameKind, Operator, Place, Problem, Real, Table,
+    Type, limits,
 };
-use crate::runtime::program::{Code, Query, Variable};
-use crate::runtime::{ActorId, OrderedMap, Value};
+use crate::runtime::program::{Code, PlaceQuery, Query, Variable};
+use crate::runtime::{ActorId, OrderedMap, Text, Value};
 
 /// What an expression can read.
 #[derive(Clone, Copy, Default)]
@@ -15,6 +15,7 @@ pub struct Scope<'a> {
     /// The named actors, in a scenario. A scenario's expressions have no unit.
     pub scenario_actors: Option<&'a OrderedMap<ActorName, ActorId>>,
     pub has_candidate: bool,
+    pub has_place: bool,
     pub depth: usize,
 }
 
@@ -42,7 +43,7 @@ impl Compiler<'_> {
         if wanted.accepts(found) {
             return code;
         }
-        let [wanted, found] = [wanted, found].map(with_article);
+        let [wanted, found] = [wanted, found].map(Type::with_article);
         let message = format!("expected {wanted}, but this is {found}");
         self.error(place, message, format!("put {wanted} here"));
         Code::Broken
@@ -66,9 +67,13 @@ impl Compiler<'_> {
             (Type::Entry, Expr::Text(name)) => {
                 self.find(&self.pack.entries, NameKind::Entry, name, place).map(Code::EntryName)
             }
+            (Type::Route, Expr::Text(name)) => {
+                self.use_landmark(Landmark::Route, name, place);
+                Some(Code::Const(Value::Text(Text::new("", name))))
+            }
             (Type::Variable | Type::Entry, _) => {
                 let fix = "give the name as Text(\"…\")";
-                self.error(place, format!("expected {}", with_article(wanted)), fix);
+                self.error(place, format!("expected {}", wanted.with_article()), fix);
                 None
             }
             _ => return None,
@@ -99,6 +104,10 @@ impl Compiler<'_> {
         for (name, value) in values.iter() {
             self.begin_text_group(&format!("values.{name}"));
             let (initial, value_type) = self.infer(value, Scope::of(&variables), &place.key(name));
+            if value_type == Type::Places {
+                let fix = "choose one of them with BestPlace";
+                self.error(&place.key(name), "a set of places cannot be stored", fix);
+            }
             variables.push(Variable { name: name.as_str().into(), value_type, initial });
         }
         variables
@@ -167,9 +176,36 @@ impl Compiler<'_> {
                 lacks: self.tags(lacks, &place.field("lacks")),
                 when: self.condition(when, scope.with_candidate(), &place.field("when")),
                 uses_rng: when.any(&|it| {
-                    matches!(it, Expr::Chance(_) | Expr::Random(..) | Expr::Declared(..))
+                    matches!(
+                        it,
+                        Expr::Chance(_)
+                            | Expr::ChancePerSecond(_)
+                            | Expr::Random(..)
+                            | Expr::Declared(..)
+                    )
                 }),
             })),
+            Expr::BestPlace { among, when, score, apart } => {
+                let judging = Scope { has_place: true, ..scope };
+                Code::BestPlace(Box::new(PlaceQuery {
+                    among: self.expr(among, Type::Places, scope, &place.field("among")),
+                    when: self.condition(when, judging, &place.field("when")),
+                    score: self.expr(score, Type::Number, judging, &place.field("score")),
+                    apart: (apart.as_ref())
+                        .map(|it| self.expr(it, Type::Number, scope, &place.field("apart"))),
+                }))
+            }
+            Expr::Zone(name) => {
+                Code::Zone(self.use_landmark(Landmark::Zone, name, &place.index(0)))
+            }
+            Expr::InZone(at, name) => Code::InZone(
+                operand(self, at, Type::Location, 0),
+                self.use_landmark(Landmark::Zone, name, &place.index(1)),
+            ),
+            Expr::Curve(input, curve) => Code::Curve(
+                operand(self, input, Type::Number, 0),
+                self.curve(curve, &place.index(1))?,
+            ),
             Expr::Declared(id, with) => self.declared_condition(id, with, scope, place)?,
             _ => self.operator(expr, scope, place)?,
         })
@@ -221,13 +257,35 @@ impl Compiler<'_> {
             return None;
         };
         let signature = operator.signature();
-        let is_candidate = operator == Operator::Candidate;
-        if is_candidate && !scope.has_candidate {
+        if operator == Operator::Candidate && !scope.has_candidate {
             let fix = "use it inside Find's condition, Sum or Best";
             self.error(place, "Candidate has no value here", fix);
             return None;
         }
-        if signature.operands.is_empty() && !is_candidate && scope.scenario_actors.is_some() {
+        if operator == Operator::Place && !scope.has_place {
+            let fix = "use it in the condition or the score of BestPlace";
+            self.error(place, "Place has no value here", fix);
+            return None;
+        }
+        match expr {
+            Expr::Area(_, radius) => {
+                self.check_limit(radius, "the radius", limits::SENSE_RANGE, &place.index(1));
+            }
+            Expr::Sees(..)
+            | Expr::Seen(_)
+            | Expr::Known(_)
+            | Expr::LastKnown(..)
+            | Expr::SinceSensed(..) => {
+                self.output.sense_reads.push(place.clone());
+            }
+            Expr::Ring(.., count) => {
+                self.check_limit(count, "the count", limits::POINTS as f64, &place.index(2));
+            }
+            _ => {}
+        }
+        let needs_unit =
+            !matches!(operator, Operator::Candidate | Operator::Place | Operator::Time);
+        if signature.operands.is_empty() && needs_unit && scope.scenario_actors.is_some() {
             let message = format!("a scenario has no {}", signature.label);
             self.error(place, message, "name an actor, as in Actor(\"red\")");
             return None;
@@ -240,9 +298,4 @@ impl Compiler<'_> {
         });
         Some(Code::Operator(operator, operands.collect()))
     }
-}
-
-pub(super) fn with_article(of: Type) -> String {
-    let label = of.label();
-    format!("{} {label}", if label.starts_with('a') { "an" } else { "a" })
 }

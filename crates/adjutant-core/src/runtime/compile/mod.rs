@@ -9,6 +9,7 @@ mod command;
 mod expr;
 mod links;
 mod passes;
+mod senses;
 mod tree;
 
 pub use expr::Scope;
@@ -19,16 +20,29 @@ use super::index::{ActionIndex, Idx, Registry};
 use super::{
     AttributeIndex, CommandIndex, KindIndex, Pack, TagIndex, TaskTypeIndex, Text, TreeIndex,
 };
-use crate::model::{AssetKind, Expr, NameKind, Place, Problem, Real, Source, Table, Tag, limits};
+use crate::model::{
+    AssetKind, Expr, Landmark, NameKind, Place, Problem, Real, Source, Table, Tag, limits,
+};
 
 /// Everything that compiling produces besides code.
 #[derive(Debug, Default)]
 pub struct CompileOutput {
     pub problems: Vec<Problem>,
+    pub landmarks: Vec<LandmarkUse>,
+    /// The places that read what an actor sees or remembers.
+    sense_reads: Vec<Place>,
     texts: Vec<ListedText>,
     dependencies: Vec<Dependency>,
     /// The code uses an argument's default that has a problem.
     has_broken_default: bool,
+}
+
+/// A place that names a route or a zone.
+#[derive(Debug)]
+pub struct LandmarkUse {
+    pub landmark: Landmark,
+    pub name: String,
+    pub place: Place,
 }
 
 /// A text that players see, with the details that identify it for translation.

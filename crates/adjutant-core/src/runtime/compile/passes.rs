@@ -6,10 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::{CompileOutput, Compiler, Dependency, ListedText, links};
+use super::{CompileOutput, Compiler, Dependency, LandmarkUse, ListedText, links};
 use crate::model::{
-    AssetKind, Content, FlatCommand, Footprint, Location, Place, Problem, RELATION_TAGS, Tag,
-    limits,
+    AssetKind, Content, FlatCommand, Footprint, Location, Place, Problem, RELATION_TAGS,
+    SENSE_TAGS, Tag, limits,
 };
 use crate::runtime::index::{Idx, Registry};
 use crate::runtime::program::{Nodes, TagDef, TreeDef, Variable};
@@ -32,6 +32,14 @@ type CacheEntry = [Option<Arc<CompileOutput>>; 2];
 impl CompileCache {
     pub fn texts(&self) -> impl Iterator<Item = &ListedText> {
         self.outputs().flat_map(|output| &output.texts)
+    }
+
+    pub fn landmarks(&self) -> impl Iterator<Item = &LandmarkUse> {
+        self.outputs().flat_map(|output| &output.landmarks)
+    }
+
+    pub fn sense_reads(&self) -> impl Iterator<Item = &Place> {
+        self.outputs().flat_map(|output| &output.sense_reads)
     }
 
     fn outputs(&self) -> impl Iterator<Item = &CompileOutput> {
@@ -120,6 +128,8 @@ pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Prob
     }
     pack.cache.others = Arc::new(others);
     pack.has_bodies = pack.kinds.iter().any(|(.., kind)| kind.body.is_some());
+    pack.has_senses = pack.kinds.iter().any(|(.., kind)| kind.senses.is_some());
+    pack.sense_tags = SENSE_TAGS.map(|name| pack.tag(name));
     let footprints = pack.kinds.iter().map(|(.., kind)| kind.footprint);
     let cover = footprints.fold(Footprint::ONE_TILE, |a, b| Footprint(a.0.max(b.0), a.1.max(b.1)));
     pack.longest_footprint = cover.diagonal().distance(Location::default());
@@ -212,7 +222,9 @@ fn declare_tags(content: &Content, old: &Registry<TagIndex, TagDef>) -> Registry
     let relations = RELATION_TAGS.map(Tag::from);
     let declared =
         content.tags.iter().map(|tag| &tag.name).filter(|tag| tag.syntax_error().is_none());
-    for tag in relations.iter().chain(declared) {
+    // These come last, so that a project which has declared them keeps its spelling and its indices.
+    let senses = SENSE_TAGS.map(Tag::from);
+    for tag in relations.iter().chain(declared).chain(&senses) {
         let mut lineage = Vec::new();
         for name in tag.ancestors_and_self() {
             let index = tags.declare(&name.to_lowercase());

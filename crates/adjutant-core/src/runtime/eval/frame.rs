@@ -1,11 +1,13 @@
 //! The inputs and the working memory of an evaluation.
 
+use super::places::FloodMeter;
 use super::search::Hit;
-use crate::model::{Operator, Type, limits};
+use crate::model::{Location, Operator, Type, limits};
 use crate::runtime::index::NodeIndex;
 use crate::runtime::probe::Probe;
 use crate::runtime::run::CallPath;
-use crate::runtime::{ActorId, Pack, Target, TreeEvent, Value};
+use crate::runtime::senses::Sighting;
+use crate::runtime::{ActorId, Memory, Pack, Target, TreeEvent, Value};
 
 /// The target, issuer and variables of one running command or tree.
 #[derive(Clone, Debug, Default)]
@@ -43,13 +45,34 @@ pub struct Scratch {
     pub outputs: Vec<((usize, Type), Value)>,
     pub selected: Vec<NodeIndex>,
     pub candidates: Vec<(NodeIndex, f64)>,
+    pub(super) place_lists: Vec<Vec<Location>>,
+    pub(super) memories: Vec<Memory>,
+    pub(super) floods: FloodMeter,
+    pub sightings: Vec<Sighting>,
+    /// The place that a unit reserves when its turn ends.
+    pub chosen_place: Option<(ActorId, Location)>,
     pub probe: Probe,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
         let (lists, hits, values, outputs, selected, candidates, probe) = Default::default();
-        Self { fuel: limits::FUEL, lists, hits, values, outputs, selected, candidates, probe }
+        let (place_lists, memories, floods, sightings, chosen_place) = Default::default();
+        Self {
+            fuel: limits::FUEL,
+            lists,
+            hits,
+            values,
+            outputs,
+            selected,
+            candidates,
+            place_lists,
+            memories,
+            floods,
+            sightings,
+            chosen_place,
+            probe,
+        }
     }
 }
 
@@ -57,6 +80,7 @@ impl Scratch {
     #[inline]
     pub fn refuel(&mut self, pack: &Pack) {
         self.fuel = pack.fuel_per_tick;
+        self.floods.reset();
     }
 
     /// Uses one step of fuel. Returns `None` if there is none left.
@@ -64,6 +88,13 @@ impl Scratch {
     pub fn use_fuel(&mut self) -> Option<()> {
         self.fuel = self.fuel.checked_sub(1)?;
         Some(())
+    }
+
+    /// Uses several steps of fuel, or else all that is left.
+    pub fn spend_fuel(&mut self, steps: usize) -> Option<()> {
+        let left = u32::try_from(steps).ok().and_then(|steps| self.fuel.checked_sub(steps));
+        self.fuel = left.unwrap_or(0);
+        left.map(drop)
     }
 
     pub fn take_list(&mut self) -> Vec<ActorId> {

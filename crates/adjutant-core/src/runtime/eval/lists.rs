@@ -54,6 +54,9 @@ impl Eval<'_> {
                 return items.iter().try_for_each(|item| self.actors(item, found));
             }
             Code::Find(query) => return self.find(query, found),
+            Code::Operator(operator @ (Operator::Seen | Operator::Known), operands) => {
+                self.list_sensed(*operator, operands.first()?, found)?;
+            }
             Code::Operator(Operator::Members, operands) => {
                 let group =
                     self.actor_state(operands.first()?).and_then(|actor| actor.group.as_ref());

@@ -3,12 +3,15 @@
 mod actor;
 mod frame;
 mod lists;
+mod memories;
 mod operators;
+mod places;
 mod search;
 
 pub use frame::{Frame, Scratch};
+pub use places::{PlaceVerdict, best_scored};
 
-use super::decision::{DecisionResult, Site};
+use super::decision::{DecisionResult, ExprTrace, Site};
 use super::facts::Facts;
 use super::index::ActionIndex;
 use super::program::{Code, Variable};
@@ -38,6 +41,8 @@ pub struct Eval<'a> {
     /// A read-only query has no generator.
     rng: Option<&'a mut SeededRng>,
     pub candidate: Option<ActorId>,
+    /// The place that is being judged.
+    pub place: Option<Location>,
     stand_in_depth: usize,
     /// The unit, if it reads its own state through the snapshot. See [`super::snapshot`].
     snapshot_unit: Option<ActorId>,
@@ -63,6 +68,7 @@ impl<'a> Eval<'a> {
             frame,
             rng: None,
             candidate: None,
+            place: None,
             stand_in_depth: 0,
             snapshot_unit: unit.filter(|_| !facts.snapshot.is_empty()),
             can_reach: None,
@@ -84,7 +90,7 @@ impl<'a> Eval<'a> {
 
     pub fn with_frame<'b>(&'b mut self, frame: &'b Frame) -> Eval<'b> {
         let rng = self.rng.as_deref_mut();
-        Eval { scratch: self.scratch, frame, rng, candidate: None, ..*self }
+        Eval { scratch: self.scratch, frame, rng, candidate: None, place: None, ..*self }
     }
 
     /// Returns the frame of an order's command, with its parameters filled in.
@@ -156,6 +162,10 @@ impl<'a> Eval<'a> {
         }
     }
 
+    pub fn take_traces(&mut self, codes: &[&Code]) -> Vec<ExprTrace> {
+        self.scratch.probe.take_traces(codes.iter().copied().map(Some))
+    }
+
     /// Returns the probability that a condition is true, treating its chances as independent.
     pub fn probability(&mut self, code: &Code) -> f64 {
         let chance = match code {
@@ -166,6 +176,9 @@ impl<'a> Eval<'a> {
             Code::Operator(Operator::Not, operands) => 1.0 - self.probability(&operands[0]),
             Code::Operator(Operator::Chance, operands) => {
                 self.number(&operands[0]).map_or(0.0, |chance| chance.clamp(0.0, 1.0))
+            }
+            Code::Operator(Operator::ChancePerSecond, operands) => {
+                self.number(&operands[0]).map_or(0.0, |chance| self.chance_per_tick(chance))
             }
             _ => f64::from(self.holds(code)),
         };
@@ -298,7 +311,9 @@ impl<'a> Eval<'a> {
     fn compute(&mut self, code: &Code) -> Option<Value> {
         self.scratch.use_fuel()?;
         let holds = match code {
-            Code::Broken | Code::AttributeName(_) | Code::EntryName(_) => return None,
+            Code::Broken | Code::AttributeName(_) | Code::EntryName(_) | Code::Zone(_) => {
+                return None;
+            }
             Code::Const(value) => return Some(value.clone()),
             Code::Var(slot) => return self.frame.variables.get(*slot)?.clone(),
             Code::Attribute(actor, attribute) => {
@@ -313,6 +328,9 @@ impl<'a> Eval<'a> {
                 };
             }
             Code::Actors(_) | Code::Find(_) => return self.actors_value(code),
+            Code::BestPlace(query) => return self.best_place(query).map(Value::Location),
+            Code::Curve(input, curve) => return curve.at(self.number(input)?).map(Value::Number),
+            Code::InZone(at, name) => self.is_in_zone(at, name).unwrap_or(false),
             Code::Operator(operator, operands) => {
                 return self.apply_operator(*operator, operands, code);
             }

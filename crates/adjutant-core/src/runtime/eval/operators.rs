@@ -3,8 +3,9 @@
 use super::Eval;
 use crate::model::catalog::Builtin;
 use crate::model::{Location, Operator, Type};
+use crate::runtime::movement::{DIRECTION_GRAIN, quantize_step};
 use crate::runtime::program::Code;
-use crate::runtime::{ActorId, Value};
+use crate::runtime::{ActorId, Tick, Ticks, Value};
 
 impl Eval<'_> {
     pub(super) fn apply_operator(
@@ -32,7 +33,20 @@ impl Eval<'_> {
             TargetOf => self.actor_state(a?).and_then(|actor| actor.current_order?.target.actor()),
             First => self.first(a?)?,
             Best => self.with_actors(a?, |this, actors| Some(this.best(actors, b?)))?,
-            Members => return self.actors_value(whole),
+            Members | Seen | Known => return self.actors_value(whole),
+            Area | Ring => return None,
+            Place => return self.place.map(Value::Location),
+            EventPlace => return frame.event?.place.map(Value::Location),
+            LastKnown => return Some(Value::Location(self.memory(a?, b?)?.at)),
+            Facing => {
+                let actor = self.actor(a?)?;
+                let facing = self.host.facing(self.body_of(actor)?)?.normalized()?;
+                return Some(Value::Direction(quantize_step(facing, DIRECTION_GRAIN)));
+            }
+            Toward => {
+                let (from, to) = self.extent(a?)?.nearest_pair(self.extent(b?)?);
+                return (to - from).normalized().map(Value::Direction);
+            }
             Position => return self.location(a?).map(Value::Location),
             Offset => {
                 let at = self.location(a?)?;
@@ -40,11 +54,13 @@ impl Eval<'_> {
                 return self.convert(Value::Location(at + by), Type::Location);
             }
             OrderSucceeded | OrderFailed | OrderCancelled | OrderDisplaced | Not | Chance
-            | Exists | IsIdle | IsDoing | IsKind | Same | CanUse | ClearLine | Touches => {
+            | Exists | IsIdle | IsDoing | IsKind | Same | CanUse | ClearLine | Touches | Sees
+            | ChancePerSecond => {
                 return Some(Value::Bool(self.bool_operator(operator, a, b).unwrap_or(false)));
             }
             EventMagnitude | Negate | Add | Subtract | Multiply | Divide | Min | Max | Clamp
-            | Random | Distance | Count | Sum | Stock | Held | Amount | Cost => {
+            | Random | Distance | Count | Sum | Stock | Held | Amount | Cost | Time | Abs
+            | Power | Round | Floor | Ceil | Angle | PathLength | SinceSensed => {
                 let number = self.number_operator(operator, operands)?;
                 return number.is_finite().then_some(Value::Number(number));
             }
@@ -61,6 +77,14 @@ impl Eval<'_> {
         Some(match operator {
             Operator::Not => !self.holds(a?),
             Operator::Chance => self.number(a?)? > self.random(),
+            Operator::ChancePerSecond => {
+                let chance = self.number(a?)?;
+                self.chance_per_tick(chance) > self.random()
+            }
+            Operator::Sees => {
+                let memory = self.memory(a?, b?)?;
+                memory.is_seen && self.facts.actor(memory.other).is_some()
+            }
             Operator::Exists => self.actor_state(a?).is_some(),
             Operator::IsIdle => self.facts.is_idle(self.actor(a?)?),
             Operator::Touches => {
@@ -87,7 +111,7 @@ impl Eval<'_> {
                 } else {
                     let failure = self.ready_ability(unit, ability).err();
                     let is_ready = failure.is_none();
-                    self.scratch.probe.record_ability_failure(a?, failure);
+                    self.scratch.probe.record_value_failure(a?, failure);
                     is_ready
                 }
             }
@@ -101,6 +125,21 @@ impl Eval<'_> {
         match operator {
             EventMagnitude => return Some(self.frame.event.map_or(0.0, |event| event.magnitude)),
             Negate => return Some(-self.number(a?)?),
+            Time => return Some(self.pack.seconds(self.facts.now - Tick(0))),
+            Abs => return Some(self.number(a?)?.abs()),
+            Round => return Some(self.number(a?)?.round()),
+            Floor => return Some(self.number(a?)?.floor()),
+            Ceil => return Some(self.number(a?)?.ceil()),
+            Angle => return Some(self.direction(a?)?.degrees_to(self.direction(b?)?).abs()),
+            PathLength => {
+                let (from, to) = (self.extent(a?)?, self.extent(b?)?);
+                return self.path_length(from, to);
+            }
+            SinceSensed => {
+                let memory = self.memory(a?, b?)?;
+                let age = self.pack.seconds(self.facts.now - memory.sensed);
+                return Some(if memory.is_seen { 0.0 } else { age });
+            }
             Distance => return Some(self.extent(a?)?.distance(self.extent(b?)?)),
             Stock => return self.tag(a?).map(|tag| self.stock(tag)),
             Held => {
@@ -129,12 +168,17 @@ impl Eval<'_> {
             Subtract => a - b,
             Multiply => a * b,
             Divide => a / b,
+            Power => libm::pow(a, b),
             Min => a.min(b),
             Max => a.max(b),
             Clamp => a.max(b).min(self.number(operands.get(2)?)?),
             Random => a + (b - a) * self.random(),
             _ => return None,
         })
+    }
+
+    pub(super) fn chance_per_tick(&self, per_second: f64) -> f64 {
+        1.0 - libm::pow(1.0 - per_second.clamp(0.0, 1.0), self.pack.seconds(Ticks(1)))
     }
 
     /// A read-only query has no generator, and uses 0.5.

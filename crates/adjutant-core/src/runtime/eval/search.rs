@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Eval;
-use crate::model::Extent;
+use crate::model::{Extent, Location, Operator};
 use crate::runtime::program::{Code, Query};
 use crate::runtime::rng::TieBreaker;
 use crate::runtime::{ActorId, Value};
@@ -14,15 +14,13 @@ const NEAR_RADIUS_FRACTION: f64 = 1.0 / 3.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
-    distance: f64,
-    actor: ActorId,
+    pub(super) distance: f64,
+    pub(super) actor: ActorId,
 }
 
 impl Hit {
-    /// The seed breaks a tie. Otherwise the actor listed first would be the target of every attack.
-    fn cmp_distance(&self, other: &Self, ties: TieBreaker) -> Ordering {
-        let rank = |hit: &Self| (ties.actor_rank(hit.actor), hit.actor);
-        self.distance.total_cmp(&other.distance).then_with(|| rank(self).cmp(&rank(other)))
+    pub(super) fn cmp_distance(&self, other: &Self, ties: TieBreaker) -> Ordering {
+        ties.nearer((self.distance, self.actor), (other.distance, other.actor))
     }
 }
 
@@ -47,6 +45,11 @@ impl Eval<'_> {
     pub(super) fn first(&mut self, list: &Code) -> Option<Option<ActorId>> {
         match list {
             Code::Find(query) if !query.uses_rng => self.nearest(list, query),
+            Code::Operator(operator @ (Operator::Seen | Operator::Known), operands)
+                if !self.scratch.probe.is_recording() =>
+            {
+                self.nearest_sensed(*operator, operands.first()?)
+            }
             _ => self.with_actors(list, |_, actors| Some(actors.first().copied())),
         }
     }
@@ -107,6 +110,19 @@ impl Eval<'_> {
         list.clear();
         list.extend(hits.drain(..).map(|hit| hit.actor));
         self.scratch.hits = hits;
+    }
+
+    /// Calls `then` with at least the actors within `radius` of a place. Some may be listed twice.
+    pub fn with_nearby(
+        &mut self,
+        at: Location,
+        radius: f64,
+        then: impl FnOnce(&mut Self, &[ActorId]),
+    ) {
+        let mut nearby = self.scratch.take_list();
+        self.candidates(Circle { center: Extent::point(at), radius }, &mut nearby);
+        then(self, &nearby);
+        self.scratch.return_list(nearby);
     }
 
     /// Adds at least the actors in the circle. Returns `false` if it had to add every actor.

@@ -1,7 +1,8 @@
 //! The life of one action: start, poll, and exactly one exit.
 
+use super::route::RouteWalk;
 use super::timer::{Deadline, Remainder};
-use super::{CALL_DEPTH, CommandRun, Ending, RunContext, RunPart, TreeRun, labor};
+use super::{CALL_DEPTH, CommandRun, Ending, RunContext, RunPart, TreeRun, labor, turning};
 use crate::model::Type;
 use crate::runtime::decision::{DecisionResult, Failure, Site};
 use crate::runtime::eval::Frame;
@@ -49,6 +50,13 @@ pub enum ActionRun {
     },
     Tree(Box<TreeRun>),
     Command(Box<CommandRun>),
+    WaitingUntil,
+    Turning {
+        toward: Target,
+        /// The angle that it turns in each tick.
+        degrees: f64,
+    },
+    WalkingRoute(Box<RouteWalk>),
 }
 
 impl ActionRun {
@@ -100,13 +108,17 @@ impl ActionRun {
     pub fn poll_at(
         &mut self,
         cx: &mut RunContext<'_>,
-        outputs: &Outputs,
+        call: &Call,
         frame: &mut Frame,
         site: impl FnOnce() -> Site,
     ) -> Status {
-        if self.status() == Status::Running {
+        if let (Self::WaitingUntil, [Some(that)]) = (&self, &call.arguments[..]) {
+            if cx.eval(frame).check_condition(that, site) {
+                *self = Self::SUCCEEDED;
+            }
+        } else if self.status() == Status::Running {
             cx.world.scratch.probe.take_failure();
-            self.poll(cx, outputs, frame);
+            self.poll(cx, call, frame);
             self.record_failure(cx, &[], site);
         }
         self.status()
@@ -185,12 +197,8 @@ impl ActionRun {
         }
     }
 
-    pub fn poll(
-        &mut self,
-        cx: &mut RunContext<'_>,
-        outputs: &Outputs,
-        frame: &mut Frame,
-    ) -> Status {
+    fn poll(&mut self, cx: &mut RunContext<'_>, call: &Call, frame: &mut Frame) -> Status {
+        let outputs = &call.outputs;
         match self {
             Self::Done(_) => return self.status(),
             Self::Host(handle) => {
@@ -209,7 +217,19 @@ impl ActionRun {
             &mut Self::Transforming { object, ref mut clearing } => {
                 clearing.step_clearing(cx, object, |host, cx| host.poll_action(cx));
             }
-            Self::Waiting(..) | Self::StandIn { .. } | Self::Casting { .. } => {}
+            &mut Self::Turning { toward, degrees } => {
+                let status = turning::advance(cx, toward, degrees);
+                self.apply_status(cx, status);
+            }
+            Self::WalkingRoute(walk) => {
+                walk.action.poll(cx, call, frame);
+                let status = walk.advance(cx, call, frame);
+                self.apply_status(cx, status);
+            }
+            Self::Waiting(..)
+            | Self::WaitingUntil
+            | Self::StandIn { .. }
+            | Self::Casting { .. } => {}
             Self::HoldingTag(..) | Self::AwaitingMaterial | Self::AwaitingMore => {}
         }
         self.finish_if_due(cx, outputs, frame);
@@ -299,6 +319,8 @@ impl ActionRun {
                 run.stop(cx, ending);
             }
             Self::Transforming { mut clearing, .. } => clearing.stop(cx, reason, false),
+            Self::WalkingRoute(mut walk) => walk.action.stop(cx, reason, false),
+            Self::WaitingUntil | Self::Turning { .. } => {}
             Self::Done(_) | Self::Waiting(..) | Self::StandIn { .. } | Self::Casting { .. } => {}
             Self::Working { .. } | Self::AwaitingMaterial | Self::AwaitingMore => {}
         }
@@ -311,6 +333,10 @@ impl ActionRun {
             Self::Transforming { clearing, .. } => ensure(
                 matches!(**clearing, Self::Host(_) | Self::Done(_)),
                 "a place is cleared by other than the host",
+            ),
+            Self::WalkingRoute(walk) => ensure(
+                matches!(walk.action, Self::Host(_) | Self::Waiting(..) | Self::Done(_)),
+                "a route is walked by other than the host",
             ),
             Self::StandIn { action, .. } => {
                 ensure(pack.actions.contains(*action), "an action is unknown")
@@ -327,7 +353,9 @@ impl ActionRun {
                 visit(RunPart::Activity);
             }
             Self::StandIn { .. } | Self::Casting { .. } => visit(RunPart::Activity),
-            Self::Done(_) | Self::Waiting(..) | Self::HoldingTag(..) => {}
+            Self::WalkingRoute(walk) => walk.action.for_each_part(pack, visit),
+            Self::Turning { .. } => {}
+            Self::Done(_) | Self::Waiting(..) | Self::WaitingUntil | Self::HoldingTag(..) => {}
             Self::AwaitingMaterial | Self::AwaitingMore => {}
         }
     }

@@ -35,6 +35,7 @@ evaluate_as! { |eval, code|
     Bool => bool = Some(eval.holds(code));
     Number => f64 = eval.number(code);
     Text => Text = eval.value(code)?.as_text().cloned();
+    Route => Text = eval.value(code)?.as_text().cloned();
     Tag => TagIndex = eval.tag(code);
     Location => Location = eval.location(code);
     Direction => Location = eval.direction(code);

@@ -211,7 +211,7 @@ impl Ticker<'_, '_> {
         let site = || view.site(node, NodeField::Action(0));
         self.is_stale = true;
         if let Some(action) = self.run.nodes.action_mut(node) {
-            return action.poll_at(self.cx, &call.outputs, frame, site);
+            return action.poll_at(self.cx, call, frame, site);
         }
         let preempts = self.cx.preemption.is_some()
             && will_preempt(view, node, self.reactive_node, self.cx.is_preempting);

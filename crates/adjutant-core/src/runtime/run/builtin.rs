@@ -2,10 +2,11 @@
 
 use super::action::{ActionRun, next_handle, write_output};
 use super::arguments::{Arg, Evaluate};
+use super::route::RouteWalk;
 use super::timer::Deadline;
-use super::{RunContext, attributes, labor, orders};
+use super::{RunContext, attributes, labor, orders, turning};
 use crate::model::catalog::{Builtin, BuiltinCall, types};
-use crate::runtime::decision::Failure;
+use crate::runtime::decision::{Failure, Limit};
 use crate::runtime::eval::{Eval, Frame};
 use crate::runtime::program::Call;
 use crate::runtime::tags::{Grant, GrantSource};
@@ -95,7 +96,7 @@ pub fn start(
             }
             Some(())
         }),
-        SendEvent { actor, event, target, magnitude } => {
+        SendEvent { actor, event, target, magnitude, at } => {
             with_actors(cx, frame, actor, |cx, actors| {
                 let mut eval = cx.eval(frame);
                 let event = TreeEvent {
@@ -103,9 +104,11 @@ pub fn start(
                     source: eval.unit,
                     target: eval.get(target),
                     magnitude: eval.get(magnitude)?,
+                    place: eval.get(at)?,
                 };
                 for &actor in actors {
                     cx.world.send_event(actor, event);
+                    cx.world.emit(cx.unit, EventKind::Sent { to: actor, tag: event.tag });
                 }
                 Some(())
             })
@@ -202,6 +205,26 @@ pub fn start(
             cx.world.post_cancel(units.to_vec());
             Some(())
         }),
+        MakeNoise { loudness, at } => {
+            let mut eval = cx.eval(frame);
+            let (loudness, at) = eval.get((loudness, at))?;
+            let at = at.or_else(|| eval.position(eval.unit?))?;
+            let has_room = cx.world.make_noise(cx.unit, at, loudness);
+            cx.require(has_room, Failure::OverLimit(Limit::Noises)).and(Some(ActionRun::SUCCEEDED))
+        }
+        Turn { toward, degrees_per_second } => {
+            let mut eval = cx.eval(frame);
+            let (toward, rate) = (eval.target(toward.0)?, eval.magnitude(degrees_per_second)?);
+            Some(turning::start(cx, toward, rate))
+        }
+        WaitUntil { that } => {
+            let holds = cx.eval(frame).get(that)?;
+            Some(if holds { ActionRun::SUCCEEDED } else { ActionRun::WaitingUntil })
+        }
+        WalkRoute { route, .. } => {
+            let route = cx.eval(frame).get(route)?;
+            RouteWalk::start(cx, route, call, frame)
+        }
     }
 }
 

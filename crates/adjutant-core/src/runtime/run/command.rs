@@ -8,6 +8,7 @@ use crate::model::{Operator, Policy};
 use crate::runtime::admission::offending_tags;
 use crate::runtime::decision::{CommandField, DecisionResult, Failure, Site};
 use crate::runtime::eval::Frame;
+use crate::runtime::program::Call;
 use crate::runtime::rng::SeededRng;
 use crate::runtime::validate::{InvalidState, ensure};
 use crate::runtime::value::{Named, lookup};
@@ -149,7 +150,7 @@ impl CommandRun {
             Work::Tree(run) => run.tick(cx),
             Work::Host(action) => {
                 let site = || Site::Command(self.command, CommandField::Runs);
-                action.poll_at(cx, &[], &mut self.frame, site);
+                action.poll_at(cx, &Call::BROKEN, &mut self.frame, site);
             }
         }
         self.update_outcome();

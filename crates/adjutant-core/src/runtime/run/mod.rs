@@ -15,11 +15,13 @@ mod labor;
 mod node_states;
 mod orders;
 mod preemption;
+mod route;
 pub mod save_format;
 mod select;
 mod states;
 mod timer;
 mod tree;
+mod turning;
 
 pub use command::{CommandRun, Ending};
 pub use cooldown::{CallPath, Cooldown};
@@ -38,7 +40,8 @@ use super::index::NodeIndex;
 use super::program::Code;
 use super::world::World;
 use super::{
-    ActorId, CommandIndex, EventKind, Host, NodeRef, Order, OrderChange, OrderId, Pack, TreeIndex,
+    ActorId, CommandIndex, EventKind, Host, NodeRef, Order, OrderChange, OrderId, Pack, Runner,
+    TreeIndex,
 };
 use crate::model::limits;
 
@@ -61,6 +64,8 @@ pub struct RunContext<'a> {
     pub unit: ActorId,
     /// The order that states are reported under. A default command or a brain has none.
     order: Option<(OrderId, CommandIndex)>,
+    /// Whether the run is the brain's.
+    pub is_thinking: bool,
     /// The number of active states and nodes that make the order uncancellable.
     pub cancel_locks: u32,
     /// An issued order is waiting for the cancel locks to be released.
@@ -94,6 +99,7 @@ impl<'a> RunContext<'a> {
             host,
             unit,
             order: None,
+            is_thinking: false,
             cancel_locks: 0,
             has_waiting_order: false,
             has_yielded: false,
@@ -117,6 +123,7 @@ impl<'a> RunContext<'a> {
         self.world.scratch.refuel(self.pack);
         self.world.scratch.probe.set_order(order.map(|(id, _)| id));
         self.order = order;
+        self.is_thinking = false;
         self.cancel_locks = cancel_locks;
         self.has_waiting_order = has_waiting_order;
         self.has_yielded = false;
@@ -186,10 +193,16 @@ impl<'a> RunContext<'a> {
         self.world.scratch.fuel = fuel.saturating_sub(RESERVE - self.world.scratch.fuel);
     }
 
-    fn report(&mut self, change: impl FnOnce() -> OrderChange) {
+    fn report_state(&mut self, state: NodeRef, is_entered: bool) {
         if let Some((order, command)) = self.order {
-            self.world.emit_order(self.unit, order, command, change());
+            let change =
+                if is_entered { OrderChange::Entered(state) } else { OrderChange::Exited(state) };
+            return self.world.emit_order(self.unit, order, command, change);
         }
+        let kind = self.world.facts.kind_of(self.unit).filter(|_| !self.is_thinking);
+        let default = kind.and_then(|kind| self.pack.kinds[kind].default_command);
+        let runner = default.map_or(Runner::Brain, Runner::DefaultCommand);
+        self.world.emit(self.unit, EventKind::StateChanged { runner, state, is_entered });
     }
 
     fn record(&mut self, code: Option<&Code>, decision: impl FnOnce() -> (Site, DecisionResult)) {

@@ -8,6 +8,7 @@ use super::behavior::BehaviorRun;
 use super::command::Work;
 use super::cooldown::CooldownKey;
 use super::node_states::NodeStates;
+use super::route::{RouteWalk, Stage};
 use super::states::{ActiveState, DelayedTransition, StateRun};
 use super::timer::{Deadline, Remainder};
 use super::tree::Body;
@@ -44,6 +45,11 @@ saved_structs! {
         status: Status = status,
         started: Tick = start_tick,
     }
+    SavedRouteWalk for RouteWalk {
+        route: Text = route,
+        stage: SavedStage = stage,
+        action: SavedActionRun = action,
+    }
     SavedBehaviorRun for BehaviorRun { nodes: Vec<SavedNode> = nodes, }
     SavedStateRun for StateRun {
         path: Vec<SavedState> = path,
@@ -66,6 +72,7 @@ saved_structs! {
 }
 
 saved_enums! {
+    #[expect(clippy::large_enum_variant, reason = "most commands run a tree")]
     SavedWork for Work {
         Nothing = Nothing,
         Tree(run: SavedTreeRun) = Tree,
@@ -102,6 +109,14 @@ saved_enums! {
         } = Casting,
         Tree(run: Box<SavedTreeRun>) = Tree,
         Command(run: Box<SavedCommandRun>) = Command,
+        WaitingUntil = WaitingUntil,
+        Turning { toward: Target = toward, degrees: f64 = degrees } = Turning,
+        WalkingRoute(walk: Box<SavedRouteWalk>) = WalkingRoute,
+    }
+    SavedStage for Stage {
+        Walking = Walking,
+        Pausing = Pausing,
+        LastPause = LastPause,
     }
 }
 

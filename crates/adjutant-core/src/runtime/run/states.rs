@@ -13,7 +13,7 @@ use crate::runtime::facts::InboxEvent;
 use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::program::{StateDef, TransitionDef};
 use crate::runtime::validate::{InvalidState, ensure};
-use crate::runtime::{ExitReason, OrderChange, Pack, Status, Tick, TreeEvent};
+use crate::runtime::{ExitReason, Pack, Status, Tick, TreeEvent};
 
 /// Without a limit, states that complete immediately could transition to each other for ever.
 const MAX_TRANSITION_CHAIN: usize = 5;
@@ -157,7 +157,7 @@ impl StateRun {
             for mut action in self.actions.drain(active.first_action..).rev() {
                 action.halt(cx, reason);
             }
-            cx.report(|| OrderChange::Exited(view.node_ref(active.state)));
+            cx.report_state(view.node_ref(active.state), false);
             cx.record_node(view, active.state, DecisionResult::Halted);
             if view[active.state].is_uncancellable {
                 cx.release_cancel_lock();
@@ -212,7 +212,7 @@ impl<'t, 'a> StateTicker<'t, 'a> {
             let actions = self.run.actions[active.first_action..].iter_mut().zip(calls);
             for (index, (action, call)) in actions.enumerate() {
                 let site = || self.view.site(active.state, NodeField::Action(index));
-                action.poll_at(self.cx, &call.outputs, self.frame, site);
+                action.poll_at(self.cx, call, self.frame, site);
             }
         }
         self.with_selection(Self::run_transitions)
@@ -489,7 +489,7 @@ impl<'t, 'a> StateTicker<'t, 'a> {
         let first_action = run.actions.len();
         run.path.push(ActiveState { state, first_action, is_handled: false, skipped_serial: 0 });
         cx.cancel_locks += u32::from(view[state].is_uncancellable);
-        cx.report(|| OrderChange::Entered(view.node_ref(state)));
+        cx.report_state(view.node_ref(state), true);
         cx.record_node(view, state, DecisionResult::Entered);
         let mut has_failed = false;
         for (position, call) in view[state].actions.iter().enumerate() {

@@ -107,7 +107,7 @@ impl TreeRun {
         }
         let (tree, def, frame) = (self.tree, &cx.pack.trees[self.tree], &mut self.frame);
         for (at, (action, call)) in self.globals.iter_mut().zip(&def.global_actions).enumerate() {
-            action.poll_at(cx, &call.outputs, frame, || global_site(tree, def, at));
+            action.poll_at(cx, call, frame, || global_site(tree, def, at));
         }
         self.status = match (&mut self.body, &def.nodes) {
             (Body::States(run), Nodes::States(nodes)) => {

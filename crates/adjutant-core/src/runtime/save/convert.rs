@@ -62,13 +62,14 @@ macro_rules! saved_structs {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! saved_enums {
-    ($($saved:ident for $live:ident {$(
+    ($($(#[$meta:meta])* $saved:ident for $live:ident {$(
         $variant:ident
         $(($($(#[$item_meta:meta])* $item:ident: $item_ty:ty),+))?
         $({$($(#[$field_meta:meta])* $field:ident: $ty:ty = $live_field:ident),+ $(,)?})?
         = $live_variant:ident,
     )+})+) => {$(
         #[derive(serde::Serialize, serde::Deserialize)]
+        $(#[$meta])*
         pub enum $saved {
             $($variant $(($($(#[$item_meta])* $item_ty),+))? $({$($(#[$field_meta])* $field: $ty),+})?,)+
         }
@@ -115,10 +116,10 @@ macro_rules! saved_as_is {
 }
 
 saved_as_is! {
-    bool, char, u8, u32, u64, usize, f64, Extent, MoveFailure, String, Arc<str>, Tick, Remainder, SeededRng, TieBreaker, CallPath,
+    bool, char, u8, u32, u64, usize, f64, Extent, MoveFailure, String, Arc<str>, Text, Tick, Remainder, SeededRng, TieBreaker, CallPath,
     ActorId, OrderId, TaskId, ActionHandle, ActionIndex, AttributeIndex, CommandIndex, EntryIndex,
     KindIndex, NodeIndex, TagIndex, TaskTypeIndex, TreeIndex, GroupKind, Hauling, Obedience, Outcome,
-    Release, Stack, Status, SupplyScheme, Task, TreeEvent, Urgency, Way, Whom
+    Memory, Release, Stack, Status, SupplyScheme, Task, TreeEvent, Urgency, Way, Whom
 }
 
 conversions! {

@@ -1,11 +1,14 @@
 //! The saved form of actors, units and orders. Fields with a serde default are not in format 1.
 
 use super::{SavedForm, YAxis};
-use crate::model::is_default;
-use crate::runtime::facts::{Actor, Facts, Group, InboxEvent, OrderSummary, WorkProgress};
+use crate::model::{Location, is_default};
+use crate::runtime::facts::{
+    Actor, Facts, Group, InboxEvent, Itinerary, OrderSummary, RouteProgress, WorkProgress,
+};
 use crate::runtime::index::EntryIndex;
 use crate::runtime::rng::{SeededRng, TieBreaker};
 use crate::runtime::run::save_format::{SavedCommandRun, SavedCooldown, SavedTreeRun};
+use crate::runtime::senses::Noise;
 use crate::runtime::snapshot::TickSnapshot;
 use crate::runtime::tags::{Grant, GrantSource, Tags};
 use crate::runtime::unit::{HeldOrder, Unit};
@@ -26,7 +29,19 @@ saved_structs! {
         changed: Vec<ActorId> = pending_tag_rules,
         stirred: Vec<ActorId> = changed_for_board,
         restless: Vec<ActorId> = ticking_actors,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        #[serde(default)] noises: Vec<SavedNoise> = noises,
     } (except events, scratch, acting_unit, round)
+    SavedNoise for Noise { source: ActorId = source, at: Location = at, loudness: f64 = loudness, }
+    SavedItinerary for Itinerary {
+        own_route: Option<Text> = own_route,
+        progress: Vec<SavedRouteProgress> = progress,
+    }
+    SavedRouteProgress for RouteProgress {
+        route: Text = route,
+        next: usize = next,
+        is_returning: bool = is_returning,
+    }
     SavedRequest for OrderRequest {
         to: Vec<ActorId> = recipients,
         order: Option<(SavedOrder, Way, Whom)> = order,
@@ -38,6 +53,8 @@ saved_structs! {
         #[serde(default)] tie_breaker: TieBreaker = tie_breaker,
         #[serde(skip_serializing_if = "SavedSnapshot::is_empty")]
         #[serde(default)] outset: SavedSnapshot = snapshot,
+        #[serde(skip_serializing_if = "OrderedMap::is_empty")]
+        #[serde(default)] reserved_places: OrderedMap<ActorId, (Location, Tick)> = reserved_places,
     }
     #[derive(Default)]
     SavedSnapshot for TickSnapshot {
@@ -57,6 +74,10 @@ saved_structs! {
         doing: Option<SavedOrderSummary> = current_order,
         inbox: Vec<SavedInboxEvent> = inbox,
         cooldowns: Vec<SavedCooldown> = cooldowns,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        #[serde(default)] memories: Vec<Memory> = memories,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[serde(default)] itinerary: Option<Box<SavedItinerary>> = itinerary,
         letters_pending: usize = pending_requests,
         toil: Vec<SavedWorkProgress> = work_progress,
         is_stirred: bool = is_changed_for_board,

@@ -1,9 +1,10 @@
-//! Tiled maps, in XML or JSON: their walls, and the objects that are actors.
+//! Tiled maps, in XML or JSON: their walls, actors, routes and zones.
 
 mod document;
 mod element;
 mod geometry;
 mod json;
+mod landmarks;
 mod objects;
 mod properties;
 mod raster;
@@ -29,7 +30,7 @@ pub fn read(
     walls: &Walls,
     project: &Project,
     report: &mut Report,
-) -> Result<(Vec<String>, Vec<PlacedActor>), ImportError> {
+) -> Result<(Map, Vec<PlacedActor>), ImportError> {
     let (in_file, budget) = (|error: FileError| error.in_file(file), &WorkBudget::default());
     let root = Element::read(text).map_err(in_file)?;
     let map = &document::load(file, &root)?;
@@ -42,7 +43,7 @@ pub fn read(
     let rows = mask.walls.chunks(mask.bounds.columns().count());
     let rows =
         rows.map(|row| row.iter().map(|&is_wall| if is_wall { WALL } else { GROUND }).collect());
-    let ground = Map { rows: rows.collect(), ..Map::default() };
+    let mut ground = Map { rows: rows.collect(), ..Map::default() };
 
     if !map.image_layers.is_empty() {
         report.add_skipped(format!("Image layers: {}.", quoted(&map.image_layers)));
@@ -58,6 +59,8 @@ pub fn read(
         report.note(format!("The map is infinite. Tiled's tile {left}, {top} is 0, 0 here."));
     }
     let origin = Location::new(left as f64, top as f64);
+    landmarks::add_landmarks(actors.landmarks, origin, &mut ground, budget, report)
+        .map_err(in_file)?;
     let actors = objects::place_actors(actors.objects, origin, &ground, project, report);
-    Ok((ground.rows, actors))
+    Ok((ground, actors))
 }

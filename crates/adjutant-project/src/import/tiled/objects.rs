@@ -8,6 +8,7 @@ use adjutant_core::model::{
 };
 
 use super::document::{Document, Object};
+use super::landmarks::{LandmarkObject, landmark_of, to_map};
 use super::properties::Property;
 use super::raster::WorkBudget;
 use crate::Project;
@@ -42,6 +43,8 @@ impl ActorObject {
 
 pub struct ActorObjects {
     pub objects: Vec<ActorObject>,
+    /// The objects that are neither actors nor walls, and stand for routes and zones.
+    pub landmarks: Vec<LandmarkObject>,
     kinds_by_class: HashMap<Rc<str>, Option<KindId>>,
 }
 
@@ -52,7 +55,8 @@ impl ActorObjects {
         budget: &WorkBudget,
         report: &mut Report,
     ) -> Result<Self, FileError> {
-        let mut actors = Self { objects: Vec::new(), kinds_by_class: HashMap::new() };
+        let mut actors =
+            Self { objects: Vec::new(), landmarks: Vec::new(), kinds_by_class: HashMap::new() };
         let mut unknown = BTreeMap::<&str, usize>::new();
         let named =
             map.layers.iter().flat_map(|layer| layer.objects()).filter(|it| !it.name.is_empty());
@@ -67,7 +71,17 @@ impl ActorObjects {
                     // A marked tile with a class may still be meant as an actor, so it is reported.
                     let is_wall = object.is_wall(is_wall_layer)
                         && (object.class.is_empty() || object.tile().is_none());
-                    *unknown.entry(&object.class).or_default() += usize::from(!is_wall);
+                    let outline = || map.projection.outlines(object, layer.offset).pop();
+                    match landmark_of(object)
+                        .filter(|_| !is_wall)
+                        .and_then(|it| Some((it, outline()?)))
+                    {
+                        Some(((landmark, name), outline)) => {
+                            budget.spend(outline.points.len())?;
+                            actors.landmarks.push(LandmarkObject { landmark, name, outline });
+                        }
+                        None => *unknown.entry(&object.class).or_default() += usize::from(!is_wall),
+                    }
                     continue;
                 };
                 budget.spend(object.properties.count() * PROPERTY_STEPS)?;
@@ -117,8 +131,8 @@ fn report_unknown_class((class, count): (&str, usize), project: &Project, report
     report.unknown_classes.extend((!class.is_empty()).then(|| (class.to_owned(), count)));
 }
 
-/// Returns a property's value, if it is set. A team or a squad may be a link to an object, which
-/// stands for that object's name in `names`.
+/// Returns a property's value, if it is set. A team, a squad or a route may be a link to an object,
+/// which stands for that object's name in `names`.
 fn text_of<'a>(
     name: &str,
     value: &'a Property,
@@ -127,7 +141,7 @@ fn text_of<'a>(
     match value {
         Property::Text(text) => Ok(Some(text.trim())),
         Property::Link(0) => Ok(None),
-        Property::Link(id) if ["team", "squad"].contains(&name) => {
+        Property::Link(id) if ["team", "squad", "route"].contains(&name) => {
             let unnamed =
                 || format!("since object {id}, which it links to, has no name or is gone");
             names.get(id).map(|&name| Some(name)).ok_or_else(unnamed)
@@ -160,10 +174,7 @@ pub fn place_actors(
 ) -> Vec<PlacedActor> {
     let (mut placed, mut unused) = (Vec::new(), BTreeSet::new());
     for object in objects {
-        // Here, whole coordinates are the centers of tiles.
-        let rounded = |it: f64| ((it - 0.5) * 1000.0).round() / 1000.0 + 0.0;
-        let at = object.position.map(|it| it - origin);
-        let at = at.map(|it| Location::new(rounded(it.x), rounded(it.y)));
+        let at = object.position.map(|at| to_map(at, origin));
         let is_unit = project.kinds[&object.kind].default_command.is_some();
         let why_not = at.and_then(|at| match map.tile_at(at) {
             None => Some(format!("it is off the map, at {at}")),
@@ -177,6 +188,16 @@ pub fn place_actors(
         }
         let mut actor = PlacedActor { kind: object.kind.clone(), at, ..PlacedActor::default() };
         for (name, value) in &object.properties {
+            if name == "route" && map.routes.contains_key(value) {
+                actor.route = Some(value.clone());
+                continue;
+            } else if name == "route" && !value.is_empty() {
+                object.skip(
+                    report,
+                    format!("its route {}, since no line has that name", excerpt(value)),
+                );
+                continue;
+            }
             match set_property(&mut actor, name, value, project) {
                 Some(true) => {}
                 Some(false) => {
@@ -191,7 +212,7 @@ pub fn place_actors(
     if !unused.is_empty() {
         let unused = quoted(&Vec::from_iter(unused));
         report.add_skipped(format!(
-            "Properties other than team, squad, count and attributes: {unused}."
+            "Properties other than team, squad, route, count and attributes: {unused}."
         ));
     }
     assign_names(placed, report)

@@ -1,0 +1,59 @@
+//! Walking the routes of a map. A unit walks one tile in a tick.
+
+use crate::support::{Project, Trace};
+
+fn with_routes(arguments: &str) -> Project {
+    let routes = r#"routes: {"round": [(2, 0), (5, 0), (5, 3)], "spot": [(0, 0)]}"#;
+    let project = Project::new().adding("maps/field", routes);
+    (project.actors(&[r#"a trooper 0,0 route: "round""#, "b trooper 0,1"]))
+        .with_calls(&[&format!(r#"(action: "walk_route", with: {{{arguments}}})"#)])
+}
+
+/// Which of the three points `a` comes to, in turn.
+fn visits(project: &Project, script: &[&str]) -> String {
+    let out = project.staged(script).call("run p s --trace - --detail positions").exits(0).out;
+    let trace = Trace::of(&out);
+    let moves = trace.events("moved").into_iter().filter(|line| line["actor"] == "a");
+    let points = moves.filter_map(|line| {
+        let is_here = |&(x, y): &(f64, f64)| line["x"] == x && line["y"] == y;
+        [(2.0, 0.0), (5.0, 0.0), (5.0, 3.0)].iter().position(is_here)
+    });
+    points.map(|point| point.to_string()).collect()
+}
+
+#[test]
+fn a_route_is_walked_once_or_in_a_loop_or_back_and_forth() {
+    for (arguments, points) in
+        [("", "012"), (r#""loop": Always"#, "012012"), (r#""back_and_forth": Always"#, "0121012")]
+    {
+        assert_eq!(visits(&with_routes(arguments).lasting(2.2), &["0 Issue a t"]), points);
+    }
+    assert_eq!(with_routes("").play(&["0 Issue a t"]).orders("a"), "0: t started; 7: t succeeded");
+    let paused = with_routes(r#""pause": Number(1)"#).stands_at(1.0, "a", "2, 0");
+    assert_eq!(paused.play(&["0 Issue a t"]).orders("a"), "0: t started; 37: t succeeded");
+}
+
+#[test]
+fn an_interrupted_unit_goes_on_and_one_that_has_finished_starts_over() {
+    let script = ["0 Issue a t", "0.3 Issue a walk 8,3", "1.5 Issue a t", "3 Issue a t"];
+    assert_eq!(visits(&with_routes("").lasting(5.0), &script), "012012");
+}
+
+#[test]
+fn a_named_route_comes_before_the_units_own_and_none_fails() {
+    let named = with_routes(r#""route": Text("spot"), "loop": Always"#);
+    named
+        .stands_at(1.0, "a", "0, 0")
+        .stands_at(1.0, "b", "0, 0")
+        .play(&["0 Issue a t", "0 Issue b t"]);
+    assert!(with_routes("").play(&["0 Issue b t"]).orders("b").ends_with("failed"));
+}
+
+#[test]
+fn an_unknown_or_misplaced_route_is_an_error_with_a_fix() {
+    let says = |project: Project, words| project.staged(&[]).call("check p").exits(1).says(words);
+    says(with_routes(r#""route": Text("rond")"#), r#"did you mean "round""#);
+    says(with_routes("").actors(&[r#"a trooper 0,0 route: "rond""#]), r#"did you mean "round""#);
+    says(with_routes("").actors(&["a trooper 0,0 facing: (0, 0)"]), "no direction");
+    says(with_routes("").edit("maps/field", "(5, 3)", "(50, 3)"), "off the map");
+}
