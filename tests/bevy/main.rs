@@ -9,5 +9,6 @@ mod loading;
 mod navigation;
 mod orders;
 mod saving;
+mod senses;
 mod support;
 mod world;

@@ -247,7 +247,7 @@ fn lines_become_routes_and_rectangles_become_zones() {
     let text = project.text("p/maps/m.ron");
     let routes = ron::from_str::<Map>(&text).unwrap().routes;
     assert_eq!(routes, [("round".into(), vec![(1.0, 0.0), (2.0, 0.0), (1.0, 1.0)])].into());
-    assert!(text.contains(r#""vault": [(from: (1, 0), to: (2, 0))]"#), "{text}");
+    assert!(text.contains(r#""vault": [(from: (1.0, 0.0), to: (2.0, 0.0))]"#), "{text}");
     assert!(project.text("p/scenarios/m.ron").contains(r#"route: "round""#));
     project.call("check p").exits(0);
 }

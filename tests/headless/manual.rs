@@ -63,7 +63,9 @@ fn every_whole_file_fits_into_its_sample() {
         "brains",
     ];
     let colony = ["colony", "colony-needs", "colony-items"];
-    for (sample, pages) in [("skirmish", &skirmish[..]), ("colony", &colony), ("heist", &["senses"])] {
+    for (sample, pages) in
+        [("skirmish", &skirmish[..]), ("colony", &colony), ("heist", &["senses"])]
+    {
         let dir = tempfile::tempdir().unwrap();
         call_in(dir.path(), &["new", "p", "--from", sample]).exits(0);
         let text: String =

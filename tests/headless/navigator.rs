@@ -115,3 +115,21 @@ fn a_crowd_pushes_through_a_door_without_allocating() {
     let is_waiting = |unit| game.field.navigator.steering(unit).unwrap().waiting_for.is_some();
     assert!(game.runtime.units().any(is_waiting));
 }
+
+#[test]
+fn guards_patrol_and_look_without_allocating() {
+    let pack = Arc::new(Pack::load(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/heist")).unwrap());
+    let mut field = Field::default();
+    field.navigator = Navigator::on_map(&pack, "yard").unwrap();
+    let mut game = Game { field, runtime: Runtime::new(Arc::clone(&pack), 3) };
+    for x in [3.0, 6.0, 9.0] {
+        let (kind, Game { field, runtime }) = (pack.kind("guard").unwrap(), &mut game);
+        let guard = field.spawn(&pack, kind, Location::new(x, 2.0)).unwrap();
+        runtime.add_actor(field, guard, Some(kind));
+        runtime.set_route(guard, Some("round"));
+    }
+    game.play(2400);
+    let before = game.field.positions.clone();
+    assert_eq!(allocation_counter::measure(|| game.play(300)).count_total, 0);
+    assert_ne!(game.field.positions, before);
+}

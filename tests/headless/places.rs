@@ -23,7 +23,7 @@ fn the_best_place_has_the_highest_score_of_those_that_pass() {
     let rightmost = "score: Distance(Place, Location(-99, 0))";
     yard()
         .holds(0.0, &is(&format!("{hidden}, score: Negate(Distance(@a, Place))"), "1, 0"))
-        .holds(0.0, &is(&format!("{hidden}, score: Negate(PathLength(@a, Place))"), "2, 3"))
+        .holds(0.0, &is(&format!("{hidden}, score: Negate(PathLength(@a, Place))"), "6, 1"))
         .holds(0.0, &is(&format!(r#"among: Zone("nook"), {rightmost}"#), "1, 1"))
         .holds(0.0, &is(&format!("among: Area(@a, Number(2)), {rightmost}"), "5, 0"))
         // The point at 5, 1 is in a wall.
@@ -48,6 +48,16 @@ fn a_path_length_goes_around_walls_and_counts_mud() {
         .gives(0.0, "PathLength(@a, Location(4, 0))", None)
         .gives(2.0, "PathLength(@a, Location(4, 0))", Some(10.0))
         .play(&["1 SetWall 3,0 false"]);
+}
+
+#[test]
+fn a_walk_between_buildings_leaves_from_any_side() {
+    let rows = ["####.....", "...#.....", "...#.....", "........."];
+    let project = Project::new().ground(&rows).actors(&["x hall 1,1", "y hall 6,1"]);
+    (project.with("actors/hall", "ActorKind(blocks: true, footprint: (2, 2))"))
+        .gives(0.0, "PathLength(@x, @y)", Some(2.0))
+        .gives(0.0, "PathLength(@y, @x)", Some(2.0))
+        .play(&[]);
 }
 
 #[test]

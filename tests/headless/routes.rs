@@ -28,15 +28,22 @@ fn a_route_is_walked_once_or_in_a_loop_or_back_and_forth() {
     {
         assert_eq!(visits(&with_routes(arguments).lasting(2.2), &["0 Issue a t"]), points);
     }
-    assert_eq!(with_routes("").play(&["0 Issue a t"]).orders("a"), "0: t started; 7: t succeeded");
+    assert_eq!(with_routes("").play(&["0 Issue a t"]).orders("a"), "0: t started; 8: t succeeded");
     let paused = with_routes(r#""pause": Number(1)"#).stands_at(1.0, "a", "2, 0");
-    assert_eq!(paused.play(&["0 Issue a t"]).orders("a"), "0: t started; 37: t succeeded");
+    assert_eq!(paused.play(&["0 Issue a t"]).orders("a"), "0: t started; 38: t succeeded");
 }
 
 #[test]
 fn an_interrupted_unit_goes_on_and_one_that_has_finished_starts_over() {
     let script = ["0 Issue a t", "0.3 Issue a walk 8,3", "1.5 Issue a t", "3 Issue a t"];
     assert_eq!(visits(&with_routes("").lasting(5.0), &script), "012012");
+}
+
+#[test]
+fn a_walk_that_is_interrupted_in_its_last_pause_does_not_start_over() {
+    let project = with_routes(r#""pause": Number(1)"#).lasting(6.0);
+    let script = ["0 Issue a t", r#"3.2 InsertFront a pause arguments: {"seconds": Number(0.1)}"#];
+    assert_eq!(visits(&project, &script), "012");
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn each_committed_pack_is_what_its_project_exports() {
             .map(|(name, bytes)| (name.ends_with(".ron").then_some(bytes), name))
             .collect::<Vec<_>>()
     };
-    let samples = ["colony", "skirmish", "starter"];
+    let samples = ["colony", "heist", "skirmish", "starter"];
     let packs = samples.map(|sample| [format!("projects/{sample}"), format!("assets/{sample}")]);
     let others =
         ["tests/bevy", "benches/peers"].map(|at| [format!("{at}/project"), format!("{at}/pack")]);

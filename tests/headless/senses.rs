@@ -102,7 +102,7 @@ fn a_noise_goes_around_opaque_walls_and_across_water() {
         let cast = [r#"g guard 0,0 team: "Red""#, r#"a trooper 2,0 team: "Blue""#];
         let senses = format!("sight: Number(0), hearing: Number({hearing})");
         let project = watch(&senses, &[&row, &row, "..."], &cast).with_calls(&[NOISE]);
-        let expected = if is_heard { "1: g heard a" } else { "" };
+        let expected = if is_heard { "0: g heard a" } else { "" };
         assert_eq!(sensed(&project.play(&["0 Issue a t"])), expected, "{wall} {hearing}");
     }
 }
@@ -172,6 +172,7 @@ fn senses_that_cannot_be_are_errors_with_a_fix() {
         ("sight: Always", "guard.ron:1:"),
         ("angle: Number(400)", "360"),
         ("memory: Number(-1)", "guard.ron:1:"),
+        ("notices: Chance(Number(0.5))", "cannot use random numbers"),
         ("sigth: Number(1)", "sight"),
         (r#"notices: HasTag(Candidate, "Timd")"#, "Timid"),
     ] {
@@ -189,5 +190,27 @@ fn computed_senses_of_any_size_hang_no_tick() {
     let cast = [r#"g guard 0,0 team: "Red""#, r#"a trooper 11,8 team: "Blue""#];
     let noise = format!(r#"(action: "make_noise", with: {{"loudness": {huge}}})"#);
     let project = watch(&senses.join(","), &OPEN, &cast).with_calls(&[&noise]);
-    assert_eq!(sensed(&project.play(&["0 Issue a t"])), "0: g saw a; 1: g heard a");
+    assert_eq!(sensed(&project.play(&["0 Issue a t"])), "0: g saw a, g heard a");
+}
+
+#[test]
+fn a_noise_just_after_a_sighting_is_remembered_and_keeps_its_maker_known() {
+    let noise = r#"(action: "make_noise", with: {"at": Location(1, 6)})"#;
+    let cast = [r#"g guard 0,0 team: "Red""#, r#"a trooper 2,0 team: "Blue""#];
+    for tick in 30..34 {
+        let project = watch(r#"notices: Not(HasTag(Candidate, "Timid"))"#, &OPEN, &cast);
+        let project = project.edit("project", "second: 10", "second: 30").with_calls(&[noise]);
+        let time = f64::from(tick) / 30.0;
+        (project.holds(2.0, "Same(LastKnown(@g, @a), Location(1, 6))"))
+            .holds(2.0, "Same(First(Known(@g)), @a)")
+            .play(&[&format!("{time} AddTag a Timid"), &format!("{time} Issue a t")]);
+    }
+}
+
+#[test]
+fn a_building_is_seen_if_any_of_its_edge_is() {
+    let cast = [r#"g guard 0,1 team: "Red""#, r#"h hall 4,0 team: "Blue""#];
+    let project = watch("", &[".......", "...#...", "......."], &cast);
+    let project = project.with("actors/hall", "ActorKind(blocks: true, footprint: (3, 3))");
+    assert_eq!(sensed(&project.play(&[])), "0: g saw h");
 }

@@ -13,7 +13,7 @@ impl Desk {
             .unwrap()
     }
 
-    fn hover(&mut self, label: &str) {
+    pub fn hover(&mut self, label: &str) {
         self.point_at(self.at(label));
         self.wait(1.0);
         self.wait(1.0);

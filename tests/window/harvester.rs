@@ -60,7 +60,7 @@ fn conditions_are_found_by_name_joined_and_copied() {
     let mut desk = with_harvest();
     add_state(&mut desk, "walks");
     desk.click("Add a condition to Enter when");
-    desk.search("sight");
+    desk.search("compare sight");
     desk.click("Add another condition to Enter when");
     desk.search("tree exists");
     desk.click("Enter when: all of");

@@ -29,6 +29,7 @@ mod problems;
 mod recovery;
 mod sandbox;
 mod scene;
+mod senses;
 mod shell;
 mod spell;
 mod squad;

@@ -62,6 +62,30 @@ fn a_stroke_of_wall_has_no_gaps_and_is_one_undo_step() {
 }
 
 #[test]
+fn routes_and_zones_are_drawn_changed_and_renamed() {
+    let mut scene = Scene::new();
+    let map = |scene: &mut Scene| scene.desk.saved(MAP).replace(".0", "");
+    scene.desk.click("New route for the scene");
+    [[2, 2], [9, 2], [9, 7]].into_iter().for_each(|tile| scene.click(tile));
+    scene.drag([9, 2], [12, 2]);
+    scene.desk.click_at(scene.at([2, 2]), PointerButton::Secondary, Modifiers::NONE);
+    assert!(map(&mut scene).contains(r#"{"route": [(12, 2), (9, 7)]}"#));
+    scene.desk.click("New zone for the scene");
+    scene.drag([15, 7], [13, 9]);
+    assert!(map(&mut scene).contains(r#"{"zone": [(from: (13, 7), to: (15, 9))]}"#));
+
+    scene.desk.click("Tool Select");
+    scene.desk.click("Placed Bandit");
+    scene.desk.pick_in("Route: None", "route");
+    scene.desk.pick_in("Facing: Right", "Left");
+    scene.desk.shortcut(Key::K);
+    scene.desk.search("Field");
+    scene.desk.fill_in("Route 1", "round");
+    scene.has_saved(r#"facing: (-1, 0), route: "round""#);
+    scene.desk.sees("No problems");
+}
+
+#[test]
 fn a_rectangle_fills_and_an_outline_makes_a_room() {
     let mut scene = Scene::new();
     scene.desk.click("Tool Outline");

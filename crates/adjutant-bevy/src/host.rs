@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use adjutant_core::runtime::movement::quantize_step;
 use adjutant_core::{
-    ActionContext, ActorId, Arguments, AttributeIndex, ExitReason, Host, HostAction, KindIndex,
-    Location, MovePhase, Pack, Stack, Status, TagIndex, Value, WorldMap,
+    ActionContext, ActorId, Arguments, AttributeIndex, ExitReason, Extent, Host, HostAction,
+    KindIndex, Location, MovePhase, Pack, Stack, Status, TagIndex, Value, WorldMap,
 };
 use adjutant_nav::NavigatorHost;
 use bevy_ecs::entity_disabling::Disabled;
@@ -295,8 +295,9 @@ impl Host for WorldHost<'_> {
         Some(self.navigator()?)
     }
 
-    fn path_length(&self, from: Location, to: Location) -> Option<f64> {
-        let ends = (self.ground().translation(from), self.ground().translation(to));
+    fn path_length(&self, from: Extent, to: Extent) -> Option<f64> {
+        let (start, end) = from.nearest_pair(to);
+        let ends = (self.ground().translation(start), self.ground().translation(end));
         match (&self.world().resource::<Implementations>().path_lengths, self.map()) {
             (Some(system), _) => system.run("path lengths", ends, self.world())?.map(f64::from),
             (None, Some(map)) => map.path_length(from, to),

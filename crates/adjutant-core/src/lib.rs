@@ -17,7 +17,9 @@ mod model;
 #[cfg(doc)]
 mod runtime;
 
-pub use model::{IconState, Location, Policy, SenseChange, TagList, TargetType, Way, ZoneArea};
+pub use model::{
+    Extent, Footprint, IconState, Location, Policy, SenseChange, TagList, TargetType, Way, ZoneArea,
+};
 pub use runtime::{
     ActionContext, ActionHandle, ActorId, Arguments, AttributeIndex, Availability, Body,
     CommandIndex, CommandInfo, Event, EventKind, ExitReason, Goal, GroupKind, Host, HostAction,

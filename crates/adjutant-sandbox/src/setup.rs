@@ -8,7 +8,7 @@ use adjutant_core::runtime::{Pack, Tick};
 use adjutant_project::{Error, Progress, Project, ResolvedScenario};
 
 use super::history::{Change, TimedChange};
-use super::{RecordedInput, Sandbox, Verdict};
+use super::{RecordedInput, Sandbox, Verdict, WorldView};
 
 #[derive(Clone)]
 pub struct Setup {
@@ -24,6 +24,13 @@ impl Setup {
         let (scenario, _) = ResolvedScenario::new(&self.project, &self.scenario, &self.pack);
         let seed = self.seed.unwrap_or(scenario.seed);
         Sandbox::new(Arc::clone(&self.pack), Arc::new(scenario), seed)
+    }
+
+    /// Returns the world just after its actors have first looked around, before any has moved.
+    pub fn first_look(&self) -> Box<dyn WorldView> {
+        let mut sandbox = self.start();
+        sandbox.runtime.decide(&mut sandbox.world);
+        Box::new(sandbox)
     }
 
     /// Plays the scenario to its end.

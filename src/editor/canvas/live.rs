@@ -146,6 +146,12 @@ impl<'a> LiveOverlay<'a> {
         let view =
             judging::viewpoint_of(world.runtime(), world.host(), self.actor?, Some(self.tree));
         let scores = view.is_live.then(|| judging::utilities(&view, parent))?;
+        judging::record_scores(
+            ui.ctx(),
+            self.preview,
+            (self.actor?, self.tree, &parent.name),
+            &scores,
+        );
         let top = scores.iter().filter_map(|(_, score)| *score).fold(f64::MIN, f64::max);
         let score = scores.iter().find(|(key, _)| *key == card.key)?.1?;
         let color = if score == top { colors.good.text } else { colors.dim };
@@ -159,7 +165,11 @@ impl<'a> LiveOverlay<'a> {
             color,
         );
         let (at, font) = (track.left_top() - vec2(0.0, 1.0), egui::FontId::proportional(10.5));
-        ui.painter().text(at, egui::Align2::LEFT_BOTTOM, format!("{score:.2}"), font, color);
+        let label = ui.painter().layout_no_wrap(format!("{score:.2}"), font, color);
+        let rect = egui::Align2::LEFT_BOTTOM.anchor_size(at, label.size());
+        // Wires run along the tops of cards.
+        ui.painter().rect_filled(rect, 2.0, colors.canvas);
+        ui.painter().galley(rect.min, label, color);
         Some(())
     }
 

@@ -266,7 +266,7 @@ impl TreeView {
         let pointer = ui.input(|input| input.pointer.hover_pos());
         let is_pointed_at = pointer.is_some_and(|at| ui.max_rect().contains(at));
         let pointer = pointer.filter(|&at| area.contains(at));
-        let is_free = !ui.ctx().any_popup_open()
+        let is_free = !widgets::is_menu_open(ui.ctx())
             && !ui.ctx().text_edit_focused()
             && ui.memory(|memory| memory.top_modal_layer().is_none())
             && matches!(self.drag, Drag::Nothing);

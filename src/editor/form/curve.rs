@@ -1,12 +1,14 @@
 //! The editor of a response curve: a small plot whose points are dragged.
 
 use adjutant_core::model::{Curve, Real, limits};
-use egui::{Align2, CursorIcon, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, pos2, vec2};
+use egui::{
+    Align2, Color32, CursorIcon, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, pos2, vec2,
+};
 
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, Item};
 
-const SIZE: Vec2 = vec2(230.0, 110.0);
+const SIZE: Vec2 = vec2(230.0, 124.0);
 const GRAB_RADIUS: f32 = 9.0;
 
 /// Each shape has points from 0 to 1 both ways.
@@ -61,9 +63,10 @@ fn between((low, high): (f64, f64), share: f64) -> Real {
 pub fn curve_ui(ui: &mut Ui, curve: &mut Curve, input: Option<f64>) {
     let size = vec2(SIZE.x.min(ui.max_rect().width()), SIZE.y);
     let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
-    let plot = rect.shrink(10.0).with_min_x(rect.left() + 28.0);
+    let plot = rect.shrink(10.0).with_min_x(rect.left() + 28.0).with_max_y(rect.bottom() - 24.0);
     edit_points(ui, &response, plot, curve);
-    paint(ui, rect, plot, curve, input);
+    let pointed = response.hover_pos().or(response.interact_pointer_pos());
+    paint(ui, rect, plot, curve, input, pointed.and_then(|at| point_near(plot, curve, at)));
     let live =
         input.and_then(|x| Some(format!(", {} gives {}", Real::new(x), Real::new(curve.at(x)?))));
     let name = format!("Curve of {} points{}", curve.0.len(), live.unwrap_or_default());
@@ -79,8 +82,13 @@ pub fn curve_ui(ui: &mut Ui, curve: &mut Curve, input: Option<f64>) {
     };
     match widgets::pick(&button, items) {
         Some(Some(points)) => {
-            curve.0 =
-                points.iter().map(|&(x, y)| (between(ranges.x, x), between(ranges.y, y))).collect()
+            // A falling curve goes on falling, or the preset would reverse its meaning.
+            let falls = curve.0.first().map(|it| it.1) > curve.0.last().map(|it| it.1);
+            let points = points.iter().map(|&(x, y)| (if falls { 1.0 - x } else { x }, y));
+            curve.0 = points.map(|(x, y)| (between(ranges.x, x), between(ranges.y, y))).collect();
+            if falls {
+                curve.0.reverse();
+            }
         }
         Some(None) => {
             for (_, y) in &mut curve.0 {
@@ -95,24 +103,32 @@ pub fn curve_ui(ui: &mut Ui, curve: &mut Curve, input: Option<f64>) {
         widgets::joining_word_ui(ui, word);
         is_changed |= widgets::named(widgets::number_ui(ui, end, ""), name).changed();
     }
-    if is_changed && ends[0] < ends[1] {
-        let [low, high] = ends.map(Real::get);
+    if is_changed {
+        // An end that passes the other takes the whole curve along.
+        let ([low, high], width) = (ends.map(Real::get), ranges.x.1 - ranges.x.0);
+        let (low, high) = match low < high {
+            true => (low, high),
+            false if low == ranges.x.0 => (high - width, high),
+            false => (low, low + width),
+        };
         for (x, _) in &mut curve.0 {
             *x = Real::new(low + (high - low) * (x.get() - ranges.x.0) / (ranges.x.1 - ranges.x.0));
         }
     }
 }
 
+fn point_near(plot: Rect, curve: &Curve, at: Pos2) -> Option<usize> {
+    let ranges = Ranges::of(curve);
+    let distances =
+        curve.0.iter().map(|&(x, y)| ranges.to_screen(plot, (x.get(), y.get())).distance(at));
+    let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
+    nearest.filter(|&(_, distance)| distance <= GRAB_RADIUS).map(|(point, _)| point)
+}
+
 fn edit_points(ui: &Ui, response: &Response, plot: Rect, curve: &mut Curve) -> Option<()> {
     let (at, ranges) =
         (response.interact_pointer_pos().or(response.hover_pos())?, Ranges::of(curve));
-    let point_near = |at: Pos2| {
-        let distances =
-            curve.0.iter().map(|&(x, y)| ranges.to_screen(plot, (x.get(), y.get())).distance(at));
-        let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
-        nearest.filter(|&(_, distance)| distance <= GRAB_RADIUS).map(|(point, _)| point)
-    };
-    let hovered = point_near(at);
+    let hovered = point_near(plot, curve, at);
     if hovered.is_some() {
         ui.ctx().set_cursor_icon(CursorIcon::Grab);
     }
@@ -120,7 +136,7 @@ fn edit_points(ui: &Ui, response: &Response, plot: Rect, curve: &mut Curve) -> O
         // The ranges stay as they were, or dragging the highest point would move the plot under it.
         let held = ui
             .input(|input| input.pointer.press_origin())
-            .and_then(point_near)
+            .and_then(|at| point_near(plot, curve, at))
             .map(|it| (it, ranges));
         ui.data_mut(|data| data.insert_temp(response.id, held));
     }
@@ -144,7 +160,14 @@ fn edit_points(ui: &Ui, response: &Response, plot: Rect, curve: &mut Curve) -> O
     Some(())
 }
 
-fn paint(ui: &Ui, rect: Rect, plot: Rect, curve: &Curve, input: Option<f64>) {
+fn paint(
+    ui: &Ui,
+    rect: Rect,
+    plot: Rect,
+    curve: &Curve,
+    input: Option<f64>,
+    pointed: Option<usize>,
+) {
     let (painter, colors, ranges) = (ui.painter(), palette(ui), Ranges::of(curve));
     painter.rect_filled(rect, theme::CORNER, colors.canvas);
     for (y, value) in [(plot.top(), ranges.y.1), (plot.bottom(), ranges.y.0)] {
@@ -169,22 +192,22 @@ fn paint(ui: &Ui, rect: Rect, plot: Rect, curve: &Curve, input: Option<f64>) {
     for point in points {
         painter.circle(point, 3.5, colors.canvas, Stroke::new(1.5, colors.accent.text));
     }
-    if let Some((x, y)) = input.and_then(|x| Some((x, curve.at(x)?))) {
-        let at = ranges.to_screen(plot, (x, y));
-        painter.vline(
-            at.x,
-            at.y..=plot.bottom(),
-            Stroke::new(1.0, colors.good.text.gamma_multiply(0.5)),
-        );
-        painter.circle_filled(at, 4.5, colors.good.text);
-        let short = |value: f64| Real::new((value * 100.0).round() / 100.0);
-        let text = format!("{} → {}", short(x), short(y));
-        let is_high = at.y < plot.center().y;
-        let (corner, anchor) = if is_high {
-            (plot.center_bottom(), Align2::CENTER_BOTTOM)
-        } else {
-            (plot.center_top(), Align2::CENTER_TOP)
-        };
-        painter.text(corner, anchor, text, widgets::small_font(), colors.good.text);
+    let live = input.and_then(|x| Some((x, curve.at(x)?)));
+    if let Some(at) = live.map(|it| ranges.to_screen(plot, it)) {
+        let stroke = Stroke::new(1.0, colors.good.text.gamma_multiply(0.5));
+        painter.vline(at.x, at.y..=plot.bottom(), stroke);
+        painter.circle_filled(at, 2.8, colors.good.text);
+    }
+    let short = |value: f64| Real::new((value * 100.0).round() / 100.0);
+    let write = |x: f32, anchor: Align2, text: String, color: Color32| {
+        painter.text(pos2(x, rect.bottom() - 4.0), anchor, text, widgets::small_font(), color);
+    };
+    write(plot.left(), Align2::LEFT_BOTTOM, short(ranges.x.0).to_string(), colors.dim);
+    write(plot.right(), Align2::RIGHT_BOTTOM, short(ranges.x.1).to_string(), colors.dim);
+    let pointed = pointed.and_then(|it| curve.0.get(it));
+    let pointed = pointed.map(|(x, y)| ("", (x.get(), y.get()), colors.accent.text));
+    if let Some((word, (x, y), color)) = pointed.or(live.map(|it| ("now ", it, colors.good.text))) {
+        let text = format!("{word}{} → {}", short(x), short(y));
+        write(plot.center().x, Align2::CENTER_BOTTOM, text, color);
     }
 }

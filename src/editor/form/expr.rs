@@ -369,16 +369,10 @@ impl ExprEditor<'_, '_> {
         self.new_line(ui, "by highest");
         self.operand(ui, score, Type::Number);
         self.form.has_place = outer;
-        self.new_line(ui, "from others' places");
-        widgets::optional_ui(
-            ui,
-            apart,
-            "Any distance",
-            Box::new(Expr::number(1.5)),
-            |ui, apart| {
-                self.operand(ui, apart, Type::Number);
-            },
-        );
+        self.new_line(ui, "apart from others by");
+        widgets::optional_ui(ui, apart, "Nothing", Box::new(Expr::number(1.5)), |ui, apart| {
+            self.operand(ui, apart, Type::Number);
+        });
     }
 
     fn landmark(&mut self, ui: &mut Ui, landmark: Landmark, name: &mut String) {

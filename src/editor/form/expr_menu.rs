@@ -130,7 +130,7 @@ impl Form<'_> {
         };
         vec![
             ("Best place", best_place(Expr::Always)),
-            ("Best place: cover from the nearest foe", best_place(Expr::Not(Box::new(exposed)))),
+            ("Best place: cover", best_place(Expr::Not(Box::new(exposed)))),
             ("Tiles of a zone", Expr::Zone(zone())),
             (
                 "Is in a zone",

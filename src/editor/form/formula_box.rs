@@ -22,6 +22,7 @@ struct Draft {
     text: String,
     /// The completion that Tab takes.
     chosen: usize,
+    /// Whether the field has yet to take the keyboard.
     is_new: bool,
 }
 
@@ -74,7 +75,7 @@ impl Draft {
         ui.set_width(WIDTH);
         let [down, up, tab, enter] = [Key::ArrowDown, Key::ArrowUp, Key::Tab, Key::Enter]
             .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
-        let is_new = std::mem::take(&mut self.is_new);
+        let is_new = self.is_new;
         if is_new {
             select(ui, field, 0, self.text.chars().count());
         }
@@ -87,20 +88,12 @@ impl Draft {
         let output =
             edit.desired_rows(1).desired_width(WIDTH).margin(6.0).layouter(&mut layouter).show(ui);
         let response = widgets::named(output.response.response, "Formula");
+        self.is_new &= !response.has_focus();
         if !response.has_focus() {
             response.request_focus();
         }
 
         let parsed = formula::parse(&self.text, expected, names);
-        match &parsed {
-            _ if self.text.trim().is_empty() => {
-                ui.weak(format!("Type {}.", expected.with_article()))
-            }
-            Ok(expr) => {
-                ui.weak(format!("Reads as: {}", sentence::describe_expr(expr, names.project)))
-            }
-            Err(error) => ui.colored_label(palette(ui).bad.text, &error.message),
-        };
         let cursor =
             output.cursor_range.and_then(|range| range.single()).map(|it| usize::from(it.index));
         let cursor =
@@ -109,6 +102,21 @@ impl Draft {
             cursor.map(|at: usize| formula::complete(&self.text[..at], names)).unwrap_or_default();
         completions.retain(|it| it.text != self.text[span.clone()]);
         completions.truncate(MAX_COMPLETIONS);
+        let usage = cursor.and_then(|at| formula::usage(&self.text[..at]));
+        match &parsed {
+            _ if self.text.trim().is_empty() => {
+                ui.weak(format!("Type {}.", expected.with_article()))
+            }
+            Ok(expr) => {
+                ui.weak(format!("Reads as: {}", sentence::describe_expr(expr, names.project)))
+            }
+            // A word that is half typed is no mistake yet, and nor is a call that is still open.
+            Err(_) if !completions.is_empty() => ui.weak(usage.unwrap_or_default()),
+            Err(error) if let Some(usage) = usage.filter(|_| error.span.is_empty()) => {
+                ui.weak(usage)
+            }
+            Err(error) => ui.colored_label(palette(ui).bad.text, &error.message),
+        };
         let chosen = if response.changed() { 0 } else { self.chosen + usize::from(down) };
         self.chosen =
             chosen.saturating_sub(usize::from(up)).min(completions.len().saturating_sub(1));

@@ -76,6 +76,12 @@ pub fn complete(before_cursor: &str, names: Names<'_>) -> (Range<usize>, Vec<Com
     (start..before_cursor.len(), items)
 }
 
+/// Returns how the call that is open at the cursor is written.
+pub fn usage(before_cursor: &str) -> Option<String> {
+    let call = format!("{}(", open_call(before_cursor));
+    builtins().find(|it| it.text == call).map(|it| it.detail)
+}
+
 fn item(text: String, detail: &str) -> Completion {
     Completion { text, detail: detail.to_owned() }
 }

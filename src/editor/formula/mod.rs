@@ -11,7 +11,7 @@ mod printer;
 #[cfg(test)]
 mod tests;
 
-pub use completion::{Completion, complete};
+pub use completion::{Completion, complete, usage};
 pub use parser::parse;
 pub use printer::print;
 

@@ -108,7 +108,7 @@ impl Parser<'_> {
     }
 
     fn nested(&mut self, inner: fn(&mut Self) -> Parsed<Term>) -> Parsed<Term> {
-        if self.depth == 2 * limits::DEPTH {
+        if self.depth == limits::DEPTH {
             return Err(too_deep(self.span_from(0)));
         }
         self.depth += 1;
@@ -313,10 +313,10 @@ impl Parser<'_> {
             Ok(Expr::Var(name))
         } else if actors.contains(&name) {
             Ok(Expr::Actor(name.as_str().into()))
-        } else if let Some(expr) = builtin.filter(|_| may_be_builtin) {
-            Ok(expr)
         } else if project.settings.attributes.contains_key(&name) {
             Ok(Expr::Attribute(Box::new(Expr::Unit), name))
+        } else if let Some(expr) = builtin.filter(|_| may_be_builtin) {
+            Ok(expr)
         } else if name.eq_ignore_ascii_case("distance") {
             Ok(Expr::Distance(Box::new(Expr::Unit), Box::new(Expr::Target)))
         } else {

@@ -144,8 +144,9 @@ impl Printer<'_> {
 
     /// A built-in value that one of the project's names hides can still be written as a call.
     fn word(&self, name: &str) -> String {
-        let is_hidden =
-            self.0.variable(name).is_some() || self.0.actors.iter().any(|it| it == name);
+        let is_hidden = self.0.variable(name).is_some()
+            || self.0.actors.iter().any(|it| it == name)
+            || self.0.project.settings.attributes.contains_key(name);
         if is_hidden { self.call(name, &[]) } else { name.to_owned() }
     }
 

@@ -68,7 +68,7 @@ fn an_error_points_at_its_place_and_says_what_to_do() {
         assert_eq!(&text[error.span], place, "{text}");
         assert!(error.message.contains(words), "{text}: {}", error.message);
     }
-    for deep in ["(".repeat(9999), "-".repeat(9999), "not ".repeat(9999), "1+".repeat(9999) + "1"] {
+    for deep in ["(", "-", "not ", "1+", "abs(", "2^"].map(|it| it.repeat(9999) + "1") {
         assert!(
             with_names(|names| parse(&deep, Type::Any, names))
                 .unwrap_err()

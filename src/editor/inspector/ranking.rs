@@ -1,13 +1,10 @@
 //! The live scores of the children of a state that selects by utility, as bars and over time.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use adjutant_core::model::{NodeKey, Real, State, TreeId};
 use adjutant_core::runtime::Tick;
-use egui::{Align2, Color32, Id, Rect, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Color32, Rect, Sense, Stroke, Ui, pos2, vec2};
 
-use crate::editor::judging;
+use crate::editor::judging::{self, Samples};
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, LABEL_WIDTH};
@@ -15,37 +12,22 @@ use crate::editor::widgets::{self, LABEL_WIDTH};
 const PLOT_HEIGHT: f32 = 84.0;
 /// How far back the plot reaches.
 const PLOT_SECONDS: f64 = 20.0;
-const MAX_SAMPLES: usize = 4096;
-
-/// The children's scores at each moment that has been shown.
-type Samples = BTreeMap<Tick, Vec<Option<f64>>>;
 
 pub fn ranking_ui(ui: &mut Ui, preview: &Preview, tree: &TreeId, parent: &State) {
-    let view = judging::viewpoint(preview, Some(tree)).filter(|(_, view)| view.is_live);
+    let view = judging::viewpoint(preview, Some(tree));
     let Some((unit, view)) = view else {
-        ui.weak("The scores show here while a unit runs this tree.");
+        ui.weak("The scores show here once the scenario has a unit.");
         return;
     };
     let scores = judging::utilities(&view, parent);
-    ui.weak(format!("As {} scores them now.", preview.world.name(unit)));
+    let verb = if view.is_live { "scores" } else { "would score" };
+    ui.weak(format!("As {} {verb} them now.", preview.world.name(unit)));
     let top = scores.iter().filter_map(|(_, score)| *score).fold(f64::MIN, f64::max);
     for (position, (name, score)) in scores.iter().enumerate() {
         bar_ui(ui, name, *score, top, color_of(ui, position));
     }
-
-    // A rewind keeps the samples, and anything that changes the run drops them.
-    let key = Id::new((preview.run.id, unit, preview.history.changes().len()));
-    let (id, now) = (ui.id().with("samples"), preview.world.now());
-    let kept = ui.data_mut(|data| data.remove_temp::<Option<(Id, Arc<Samples>)>>(id)).flatten();
-    let mut samples =
-        kept.filter(|(held, _)| *held == key).map(|(_, samples)| samples).unwrap_or_default();
-    let all = Arc::make_mut(&mut samples);
-    if all.len() == MAX_SAMPLES {
-        all.pop_first();
-    }
-    all.insert(now, scores.iter().map(|(_, score)| *score).collect());
+    let samples = judging::record_scores(ui.ctx(), preview, (unit, tree, &parent.name), &scores);
     plot_ui(ui, preview, &samples);
-    ui.data_mut(|data| data.insert_temp(id, Some((key, samples))));
 }
 
 fn color_of(ui: &Ui, position: usize) -> Color32 {
@@ -56,8 +38,15 @@ fn bar_ui(ui: &mut Ui, name: &NodeKey, score: Option<f64>, top: f64, color: Colo
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::hover());
     let (painter, colors) = (ui.painter(), palette(ui));
     let ink = if score == Some(top) { colors.strong } else { colors.dim };
-    let label = widgets::layout_line(painter, name, widgets::body_font(), LABEL_WIDTH - 4.0);
-    widgets::paint_line(painter, rect.left_center(), Align2::LEFT_CENTER, label, ink);
+    let label = widgets::layout_line(painter, name, widgets::body_font(), LABEL_WIDTH - 16.0);
+    painter.circle_filled(rect.left_center() + vec2(4.0, 0.0), 3.5, color);
+    widgets::paint_line(
+        painter,
+        rect.left_center() + vec2(12.0, 0.0),
+        Align2::LEFT_CENTER,
+        label,
+        ink,
+    );
     let track = rect
         .with_min_x(rect.left() + LABEL_WIDTH)
         .with_max_x(rect.right() - 44.0)
@@ -66,7 +55,7 @@ fn bar_ui(ui: &mut Ui, name: &NodeKey, score: Option<f64>, top: f64, color: Colo
     let share = score.map_or(0.0, |score| (score / top.max(1.0)).clamp(0.0, 1.0) as f32);
     painter.rect_filled(track.with_max_x(track.left() + track.width() * share), 3.0, color);
     let text =
-        score.map_or("out".to_owned(), |it| Real::new((it * 100.0).round() / 100.0).to_string());
+        score.map_or("closed".to_owned(), |it| Real::new((it * 100.0).round() / 100.0).to_string());
     let value = widgets::layout_line(painter, &text, widgets::small_font(), 42.0);
     widgets::paint_line(painter, rect.right_center(), Align2::RIGHT_CENTER, value, ink);
     response.widget_info(|| {
@@ -86,7 +75,20 @@ fn plot_ui(ui: &mut Ui, preview: &Preview, samples: &Samples) {
     let values = shown().flat_map(|(_, scores)| scores.iter().flatten());
     let (low, high) =
         values.fold((0.0, 1.0), |(low, high): (f64, f64), &it| (low.min(it), high.max(it)));
-    let plot: Rect = rect.shrink(6.0).with_max_y(rect.bottom() - 18.0);
+    let plot: Rect =
+        rect.shrink(6.0).with_max_y(rect.bottom() - 18.0).with_min_x(rect.left() + 30.0);
+    for (y, value) in [(plot.top(), high), (plot.bottom(), low)] {
+        painter.hline(plot.x_range(), y, Stroke::new(1.0, colors.line));
+        let text = Real::new((value * 10.0).round() / 10.0).to_string();
+        let label = widgets::layout_line(&painter, &text, widgets::small_font(), 26.0);
+        widgets::paint_line(
+            &painter,
+            pos2(plot.left() - 4.0, y),
+            Align2::RIGHT_CENTER,
+            label,
+            colors.dim,
+        );
+    }
     let point = |tick: Tick, score: f64| {
         let age = (now - tick).0 as f32 / span.0 as f32;
         plot.lerp_inside(vec2(1.0 - age, ((high - score) / (high - low)) as f32))

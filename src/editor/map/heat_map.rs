@@ -2,7 +2,7 @@
 
 use adjutant_core::model::{AssetKind, Expr, Location, Real, TreeId, Walk, either_tree};
 use adjutant_core::runtime::judging::{PlaceScores, PlaceVerdict};
-use adjutant_core::runtime::{ActorId, Host};
+use adjutant_core::runtime::{ActorId, GroupKind, Host};
 use adjutant_nav::tile_of;
 use adjutant_project::Project;
 use adjutant_sandbox::WorldView;
@@ -21,6 +21,8 @@ pub struct HeatMap {
     /// the designer can select and drag actors.
     query: Option<(Expr, Option<TreeId>)>,
     is_dismissed: bool,
+    /// The actor that is taken for the target, since the unit does not run the tree.
+    stand_in: Option<ActorId>,
     /// The unit and the moment for which the scores were worked out.
     scores: Option<((ActorId, Moment), Option<PlaceScores>)>,
 }
@@ -37,6 +39,8 @@ pub struct Scene<'a> {
     pub project: &'a Project,
     pub selection: &'a [ActorId],
     pub moment: Moment,
+    /// In Edit, a foe is selected to drag it about, and not to see its own places.
+    pub keeps_team: bool,
 }
 
 impl HeatMap {
@@ -69,11 +73,19 @@ impl HeatMap {
 
     pub fn paint(&mut self, ui: &Ui, proj: Projection, scene: Scene<'_>) -> Option<()> {
         let (query, tree) = self.query.as_ref().filter(|_| !self.is_dismissed)?;
-        let unit = judging::unit_for(scene.world.runtime(), tree.as_ref(), scene.selection)?;
+        let (runtime, mut preferred) = (scene.world.runtime(), scene.selection.to_vec());
+        let last = self.scores.as_ref().map(|((unit, _), _)| *unit);
+        if let Some(last) = last.filter(|&it| scene.keeps_team && runtime.contains(it)) {
+            let team = |actor: ActorId| runtime.group_of(actor, GroupKind::Team);
+            preferred.retain(|&actor| team(actor) == team(last));
+            preferred.push(last);
+        }
+        let unit = judging::unit_for(runtime, tree.as_ref(), &preferred)?;
         self.scores.take_if(|(key, _)| *key != (unit, scene.moment));
         let (_, scores) = self.scores.get_or_insert_with(|| {
-            let view =
-                judging::viewpoint_of(scene.world.runtime(), scene.host, unit, tree.as_ref());
+            let view = judging::viewpoint_of(runtime, scene.host, unit, tree.as_ref());
+            self.stand_in =
+                judging::nearest_foe(runtime, scene.host, unit).filter(|_| !view.is_live);
             ((unit, scene.moment), view.place_scores(query))
         });
         let (scores, colors, mut mesh) = (scores.as_ref()?, palette(ui), Mesh::default());
@@ -119,17 +131,19 @@ impl HeatMap {
             None => "it has no places".to_owned(),
             Some(None) => "no place passes".to_owned(),
             Some(Some((best, (_, high)))) => {
-                format!("the best is {best}, at {}", Real::new((high * 100.0).round() / 100.0))
+                format!("{best} is best, with {}", Real::new((high * 100.0).round() / 100.0))
             }
         };
-        let text = format!("Places for {}: {result}", world.name(*unit));
+        let against = self.stand_in.map(|it| format!(" against {}", world.name(it)));
+        let text =
+            format!("Places for {}{}: {result}", world.name(*unit), against.unwrap_or_default());
+        let has_best = scores.as_ref().is_some_and(|it| it.best.is_some());
+        let tone = if has_best { palette(ui).good } else { palette(ui).warning };
         let room =
             Rect::from_min_size(corner, egui::vec2(ui.clip_rect().right() - corner.x, theme::ROW));
         let ui = &mut ui.new_child(UiBuilder::new().id_salt("heat map").max_rect(room));
-        let chip = widgets::named(
-            widgets::chip(ui, &format!("{text}  ×"), palette(ui).good, Sense::click()),
-            &text,
-        );
+        let chip =
+            widgets::named(widgets::chip(ui, &format!("{text}  ×"), tone, Sense::click()), &text);
         let help = "Greener is better, and a red dot is ruled out. Point at a place for its score. Click to hide.";
         self.is_dismissed = chip.on_hover_text(help).clicked();
     }
@@ -138,7 +152,7 @@ impl HeatMap {
     pub fn tooltip(&self, response: &Response, proj: Projection, scene: Scene<'_>) -> Option<()> {
         let ((query, tree), pointer) = (
             self.query.as_ref().filter(|_| !self.is_dismissed)?,
-            proj.to_world(response.hover_pos()?),
+            proj.to_world(response.hover_pos().filter(|_| !response.dragged())?),
         );
         let ((unit, _), scores) = self.scores.as_ref()?;
         let near =

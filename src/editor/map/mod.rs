@@ -153,7 +153,7 @@ impl MapView {
             self.handle_pointer(frame, preview);
             None
         };
-        if is_hovered && !ui.ctx().text_edit_focused() && !ui.ctx().any_popup_open() {
+        if is_hovered && !ui.ctx().text_edit_focused() && !widgets::is_menu_open(ui.ctx()) {
             self.handle_keys(ui, preview);
         }
         self.heat_map.legend_ui(ui, room.min + egui::Vec2::splat(4.0), &*preview.world);
@@ -326,8 +326,7 @@ impl MapView {
 }
 
 fn judged(preview: &Preview) -> Scene<'_> {
-    let (world, version) =
-        (&*preview.world, egui::Id::new((preview.run.id.0, preview.run.version)));
+    let (world, version) = (&*preview.world, egui::Id::new((preview.run.id, preview.run.version)));
     let moment = Moment(version, Default::default());
     Scene {
         world,
@@ -335,6 +334,7 @@ fn judged(preview: &Preview) -> Scene<'_> {
         project: preview.project(),
         selection: &preview.selection,
         moment,
+        keeps_team: false,
     }
 }
 

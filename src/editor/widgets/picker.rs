@@ -132,6 +132,11 @@ pub fn open_menu(button: &Response) {
     Popup::open_id(&button.ctx, Popup::default_response_id(button));
 }
 
+/// Returns whether a menu has the keyboard, even one that is drawn later in this frame.
+pub fn is_menu_open(ctx: &egui::Context) -> bool {
+    ctx.any_popup_open() || Popup::is_any_open(ctx)
+}
+
 /// Returns a width that just fits the items, so that a short menu stays under its button.
 fn fitted_width<T>(ui: &Ui, items: &[Item<T>]) -> f32 {
     /// This covers the margins, a glyph and the check mark.

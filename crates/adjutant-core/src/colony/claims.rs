@@ -132,12 +132,12 @@ impl Board {
         let source = option.approach.source(task);
         let change = ClaimChange::Claimed { weight, urgency, source, is_direct };
         let mut claimed = Some(BoardEvent { tick: runtime.now(), worker, task, change });
-        for event in runtime.drain_events().collect::<Vec<_>>() {
+        runtime.consume_events(|runtime, event| {
             if matches!(event.kind, EventKind::Order { order, .. } if order == id) {
                 self.records.extend(claimed.take().map(Record::Board));
             }
             self.process_event(runtime, host, event);
-        }
+        });
         self.catch_up(runtime, host);
         Some(id)
     }
@@ -171,9 +171,7 @@ impl Board {
     }
 
     pub(super) fn process_events(&mut self, runtime: &mut Runtime, host: &dyn ColonyHost) {
-        for event in runtime.drain_events().collect::<Vec<_>>() {
-            self.process_event(runtime, host, event);
-        }
+        runtime.consume_events(|runtime, event| self.process_event(runtime, host, event));
     }
 
     fn process_event(&mut self, runtime: &Runtime, host: &dyn ColonyHost, event: Event) {

@@ -298,7 +298,7 @@ declare::builtins! {
     Turn("turn", "Turn", "Turn toward {toward}", Lasting, Does) {
         /// A direction, a location, or an actor to track as it moves.
         toward: Direction = required,
-        /// How fast it turns.
+        /// How fast it turns. The action fails if this is not above 0.
         degrees_per_second: Number = default(Expr::number(180.0)),
     }
     /// Waits until a condition holds, and then succeeds.

@@ -30,11 +30,14 @@ impl Default for Footprint {
 /// A point, or a footprint at its place. Distances are measured to its nearest tile.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Extent {
+    /// The point, or the center of the top left tile.
     pub at: Location,
+    /// How many tiles it covers.
     pub footprint: Footprint,
 }
 
 impl Extent {
+    /// Returns the extent of something with no footprint.
     pub fn point(at: Location) -> Self {
         Self { at, footprint: Footprint::ONE_TILE }
     }
@@ -57,12 +60,14 @@ impl Extent {
         (self.nearest_to(theirs), theirs)
     }
 
+    /// Returns the distance between the tiles that are nearest to each other.
     #[inline]
     pub fn distance(self, other: Self) -> f64 {
         let (ours, theirs) = self.nearest_pair(other);
         ours.distance(theirs)
     }
 
+    /// Returns the middle of the footprint.
     pub fn center(self) -> Location {
         self.at + self.footprint.diagonal() * 0.5
     }

@@ -156,6 +156,13 @@ impl Runtime {
         self.world.events.drain(..)
     }
 
+    /// Drains the events for a reader that needs the runtime too.
+    pub(crate) fn consume_events(&mut self, mut read: impl FnMut(&Self, Event)) {
+        let mut events = std::mem::take(&mut self.world.events);
+        events.drain(..).for_each(|event| read(self, event));
+        self.world.events = events;
+    }
+
     /// Returns a hash of the runtime's whole state, for lockstep peers to compare.
     pub fn state_hash(&self) -> u64 {
         super::hash::hash_of(&self.hashable_state())

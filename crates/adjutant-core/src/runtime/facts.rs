@@ -164,7 +164,7 @@ pub struct TreeEvent {
     /// An amount, such as the damage dealt.
     pub magnitude: f64,
     /// A place, such as where a noise was made.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<Location>,
 }
 

@@ -7,7 +7,7 @@ use super::{
     ActionContext, ActorId, AttributeIndex, CommandIndex, KindIndex, MovePhase, Order, Pack,
     TagIndex, Target, Text, Value, WorldMap,
 };
-use crate::model::{Action, Location};
+use crate::model::{Action, Extent, Location};
 
 /// A game's side of the runtime: positions, attributes, searches and movement.
 ///
@@ -71,7 +71,7 @@ pub trait Host {
     }
 
     /// Answers `PathLength`. The default asks the map, or else measures the straight line.
-    fn path_length(&self, from: Location, to: Location) -> Option<f64> {
+    fn path_length(&self, from: Extent, to: Extent) -> Option<f64> {
         self.map().map_or(Some(from.distance(to)), |map| map.path_length(from, to))
     }
 

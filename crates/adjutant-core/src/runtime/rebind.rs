@@ -94,12 +94,13 @@ impl Runtime {
     fn rescale_timers(&mut self, old: &Pack) {
         let now = self.world.facts.now;
         let convert = |end: Tick| now + self.pack.ticks(old.seconds(end - now));
+        let keep_age = |since: &mut Tick| {
+            *since = Tick(now.0.saturating_sub(self.pack.ticks(old.seconds(now - *since)).0));
+        };
+        self.world.facts.reserved_places.values_mut().for_each(|(_, since)| keep_age(since));
         for actor in self.world.facts.actors.values_mut() {
             actor.tags.rescale_timers(convert);
-            for memory in &mut actor.memories {
-                let age = self.pack.ticks(old.seconds(now - memory.sensed));
-                memory.sensed = Tick(now.0.saturating_sub(age.0));
-            }
+            actor.memories.iter_mut().for_each(|memory| keep_age(&mut memory.sensed));
             for cooldown in &mut actor.cooldowns {
                 cooldown.deadline.tick = convert(cooldown.deadline.tick);
             }

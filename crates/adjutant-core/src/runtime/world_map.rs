@@ -1,6 +1,6 @@
 //! What trees can ask about a host's map.
 
-use crate::model::{Location, ZoneArea};
+use crate::model::{Extent, Location, ZoneArea};
 
 /// A map, for choosing places, hearing, routes and zones. See [`Host::map`](super::Host::map).
 ///
@@ -11,7 +11,7 @@ pub trait WorldMap {
 
     /// Returns the length of the shortest walk, or `None` if there is no way. A query asks this for
     /// many places with one end the same, so keep the last search.
-    fn path_length(&self, from: Location, to: Location) -> Option<f64>;
+    fn path_length(&self, from: Extent, to: Extent) -> Option<f64>;
 
     /// Returns whether a noise reaches a listener within `range` tiles. The straight line between
     /// them is no longer than that, so only walls can make this false.

@@ -3,7 +3,7 @@
 use std::f64::consts::SQRT_2;
 
 use adjutant_core::colony::Search;
-use adjutant_core::{ActorId, Host, Location, WorldMap, ZoneArea};
+use adjutant_core::{ActorId, Extent, Host, Location, WorldMap, ZoneArea};
 
 use super::Navigator;
 use crate::{Area, DistanceField, Tile, tile_of};
@@ -79,9 +79,9 @@ impl WorldMap for Navigator {
         self.grid().is_open(tile_of(at))
     }
 
-    fn path_length(&self, from: Location, to: Location) -> Option<f64> {
-        let is_on_map = self.contains(from) && self.contains(to);
-        is_on_map.then(|| self.terrain.walk_length(tile_of(from), tile_of(to)))?
+    fn path_length(&self, from: Extent, to: Extent) -> Option<f64> {
+        let is_on_map = self.contains(from.at) && self.contains(to.at);
+        is_on_map.then(|| self.terrain.walk_length(Area::under(from), Area::under(to)))?
     }
 
     fn carries_sound(&self, noise: Location, listener: Location, range: f64) -> bool {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use adjutant_core::Location;
 
+use super::walks::Source;
 use super::{Terrain, lock, tile_of};
-use crate::{Grid, Tile};
+use crate::{Area, Grid, Tile};
 
 #[allow(missing_docs, reason = "only Adjutant itself uses it")]
 impl Terrain {
@@ -32,7 +33,7 @@ impl Terrain {
         obstacle(grid, noise, listener).is_none() || {
             let (mut floods, source) = (lock(&self.scratch.noises), tile_of(noise));
             // A stone that hits a wall is heard on all its open sides.
-            let field = floods.from(grid, source, grid.approaches(source));
+            let field = floods.from(grid, Source::Around(Area::from_corners(source, source)));
             field.reach(grid, tile_of(listener), range).is_some()
         }
     }

@@ -36,19 +36,21 @@ impl<'a> StateTrack<'a> {
         let (Self { axis, rect, .. }, colors) = (self, palette(ui));
         let (painter, mut next) =
             (ui.painter_at(*rect), self.first_at(axis.moment_at(rect.left())));
+        // Red would read as a failure.
+        let [blue, _, green, yellow, violet] = colors.teams;
+        let hues = [blue, green, yellow, violet, colors.no_team];
         while let Some(span) =
             self.states.spans.get(next).filter(|it| axis.x_of(it.from) <= rect.right())
         {
             let left = axis.x_of(span.from);
             let right = (axis.x_of(self.end_of(span)) - 1.0).max(left + 2.0);
             let bar = Rect::from_x_y_ranges(left..=right, rect.y_range());
-            let hue =
-                span.state.name().bytes().map(usize::from).sum::<usize>() % colors.teams.len();
+            let hue = hues[span.state.name().bytes().map(usize::from).sum::<usize>() % hues.len()];
             let is_thin = rect.height() < 10.0;
             painter.rect_filled(
                 bar,
                 3.0,
-                colors.panel.lerp_to_gamma(colors.teams[hue], if is_thin { 0.6 } else { 0.2 }),
+                colors.panel.lerp_to_gamma(hue, if is_thin { 0.6 } else { 0.2 }),
             );
             let shown = bar.intersect(*rect);
             if shown.width() > 30.0 && !is_thin {

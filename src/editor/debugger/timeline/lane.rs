@@ -75,10 +75,10 @@ impl LaneView<'_> {
                 action = Some(TimelineAction::Explain(span.cause));
             }
             response.on_hover_ui_at_pointer(|ui| {
-                ui.label(widgets::strong(&format!("{owner}: {}", span.state.name()), ui));
+                ui.label(widgets::strong(span.state.name(), ui));
                 let [from, to] =
                     [span.from, track.end_of(span)].map(|it| preview.world.describe_time(it));
-                ui.label(format!("From {from} to {to}"));
+                ui.label(format!("{owner} was in this state from {from} to {to}."));
                 ui.weak("Right-click to ask why.");
             });
         }
@@ -98,10 +98,10 @@ impl LaneView<'_> {
         let brain = if is_alone { whole } else { rect.with_min_y(rect.bottom() - 3.0) };
         [
             (
-                "Default command",
+                "The default command",
                 StateTrack { states: &lane.default_states, axis, end, rect: whole },
             ),
-            ("Brain", StateTrack { states: &lane.brain_states, axis, end, rect: brain }),
+            ("The brain", StateTrack { states: &lane.brain_states, axis, end, rect: brain }),
         ]
     }
 

@@ -145,11 +145,9 @@ impl SceneEditor {
             }
             Tool::Paint(_) => "Click or drag to paint. Esc stops.",
             Tool::Draw(Landmark::Route, _) => {
-                "Click to add a point. Drag one to move it, or right-click to remove it."
+                "Click adds a point. Drag moves one. Right-click removes."
             }
-            Tool::Draw(Landmark::Zone, _) => {
-                "Drag to add a rectangle. Right-click one to remove it."
-            }
+            Tool::Draw(Landmark::Zone, _) => "Drag adds a rectangle. Right-click removes one.",
             Tool::Place(_) => "Click or drag to place. Esc stops.",
         };
         let place = match hovered.and_then(|tile| Some((tile, scene.symbol_at(tile)?))) {

@@ -170,7 +170,7 @@ impl SceneEditor {
         scene: &EditedScene,
         camera: &mut Camera,
     ) {
-        if ui.ctx().any_popup_open() {
+        if crate::editor::widgets::is_menu_open(ui.ctx()) {
             return;
         }
         let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));

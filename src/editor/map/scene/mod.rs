@@ -132,15 +132,20 @@ impl SceneEditor {
         };
         let perceivers = scene.actors().iter().filter(has_senses).count();
         (scene.scenario.is_some() && (perceivers > 0 || heat_map.is_shown())).then_some(())?;
-        let (version, sandbox) = self.start_world.of(preview, scene.actors().len())?;
+        let (version, world) = self.start_world.of(preview, scene.actors().len())?;
         // An actor's id is its position in the scenario's list.
         let selection: Vec<ActorId> =
             scene.selection(workspace).iter().map(|&it| ActorId(it as u64)).collect();
-        let (world, by) =
-            (sandbox.view(), self.drag.as_ref().map(Drag::actor_offset).unwrap_or_default());
+        let by = self.drag.as_ref().map(Drag::actor_offset).unwrap_or_default();
         let host = &Dragging { host: world.host(), actors: &selection, by };
-        let judged =
-            Scene { world, host, project, selection: &selection, moment: Moment(*version, by) };
+        let judged = Scene {
+            world,
+            host,
+            project,
+            selection: &selection,
+            moment: Moment(version, by),
+            keeps_team: true,
+        };
         heat_map.paint(ui, proj, judged);
         let teams = TeamStyles::new(ui, world);
         let shown = world.runtime().actors().map(|actor| (actor, selection.contains(&actor)));

@@ -49,7 +49,7 @@ impl SceneEditor {
         } else {
             entries.push(Entry::New(AssetKind::Scenario));
         }
-        entries.push(Entry::Heading("Routes and zones"));
+        entries.push(Entry::Heading("Routes, zones"));
         for &landmark in Landmark::ALL {
             entries.extend(
                 (0..scene.map.names_of(landmark).count()).map(|it| Entry::Landmark(landmark, it)),

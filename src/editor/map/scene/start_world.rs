@@ -4,7 +4,7 @@ use adjutant_core::model::Location;
 use adjutant_core::runtime::{
     ActionContext, ActorId, AttributeIndex, ExitReason, Host, HostAction, Stack, Status, WorldMap,
 };
-use adjutant_sandbox::Sandbox;
+use adjutant_sandbox::WorldView;
 use egui::Id;
 
 use crate::editor::preview::Preview;
@@ -13,19 +13,16 @@ use crate::editor::preview::Preview;
 const MAX_ACTORS: usize = 2_000;
 
 #[derive(Default)]
-pub struct StartWorld(Option<(Id, Sandbox)>);
+pub struct StartWorld(Option<(Id, Box<dyn WorldView>)>);
 
 impl StartWorld {
-    /// Returns the world, just after its actors have first looked around, and its version.
-    pub fn of(&mut self, preview: &Preview, actor_count: usize) -> Option<&(Id, Sandbox)> {
-        let version = Id::new((preview.run.id.0, preview.run.manual_changes));
+    /// Returns the world and its version.
+    pub fn of(&mut self, preview: &Preview, actor_count: usize) -> Option<(Id, &dyn WorldView)> {
+        let version = Id::new((preview.run.id, preview.run.manual_changes));
         self.0.take_if(|(held, _)| *held != version);
         (actor_count <= MAX_ACTORS).then(|| {
-            &*self.0.get_or_insert_with(|| {
-                let mut sandbox = preview.setup().start();
-                sandbox.runtime.decide(&mut sandbox.world);
-                (version, sandbox)
-            })
+            let (_, world) = self.0.get_or_insert_with(|| (version, preview.setup().first_look()));
+            (version, &**world)
         })
     }
 }

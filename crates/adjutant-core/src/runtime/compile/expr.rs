@@ -268,9 +268,7 @@ impl Compiler<'_> {
             return None;
         }
         match expr {
-            Expr::Area(_, radius) => {
-                self.check_limit(radius, "the radius", limits::SENSE_RANGE, &place.index(1));
-            }
+            Expr::Area(_, radius) => self.check_area(radius, &place.index(1)),
             Expr::Sees(..)
             | Expr::Seen(_)
             | Expr::Known(_)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Compiler, LandmarkUse, Scope};
-use crate::model::{ActorKind, Curve, Expr, Landmark, Place, Problem, Type, limits};
+use crate::model::{ActorKind, Curve, Expr, Landmark, Place, Problem, Senses, Type, limits};
 use crate::runtime::program::SensesDef;
 
 impl Compiler<'_> {
@@ -13,6 +13,14 @@ impl Compiler<'_> {
             let fix = "give senses to its members; a squad or a team knows what they know";
             let message = "an actor that is not on the map senses nothing";
             self.report(Problem::warning(place.clone(), message, fix));
+        }
+        let Senses { sight, angle, near, hearing, memory, notices, when } = senses;
+        let is_random =
+            |it: &Expr| matches!(it, Expr::Chance(_) | Expr::ChancePerSecond(_) | Expr::Random(..));
+        if [sight, angle, near, hearing, memory, notices, when].iter().any(|it| it.any(&is_random))
+        {
+            let fix = "draw the number in a tree, and keep it in an attribute or a tag";
+            self.error(place, "senses cannot use random numbers", fix);
         }
         self.begin_text_group("senses");
         let mut number = |expr: &Expr, field: &'static str, most: f64| {
@@ -42,6 +50,19 @@ impl Compiler<'_> {
         {
             let message = format!("{what} is {value}, past the limit of {most}");
             self.error(place, message, format!("use 0 up to {most}"));
+        }
+    }
+
+    pub(super) fn check_area(&mut self, radius: &Expr, place: &Place) {
+        self.check_limit(radius, "the radius", limits::SENSE_RANGE, place);
+        let most = (limits::PLACES as f64 / std::f64::consts::PI).sqrt().floor();
+        if matches!(radius, Expr::Number(it) if it.get() > most && it.get() <= limits::SENSE_RANGE)
+        {
+            let message = format!(
+                "on open ground, this has more places than the limit of {}, and so no value",
+                limits::PLACES
+            );
+            self.report(Problem::warning(place.clone(), message, format!("use at most {most}")));
         }
     }
 

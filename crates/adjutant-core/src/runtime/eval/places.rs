@@ -7,7 +7,7 @@ use crate::model::{Extent, Footprint, Location, Operator, ZoneArea, limits};
 use crate::runtime::decision::{Failure, Limit};
 use crate::runtime::movement::{DIRECTION_GRAIN, quantize_step};
 use crate::runtime::program::{Code, PlaceQuery};
-use crate::runtime::{ActorId, Value};
+use crate::runtime::{ActorId, TagIndex, Value};
 
 /// A place stays reserved for this long, and then for as long as its unit is this near to it.
 const RESERVED_SECONDS: f64 = 5.0;
@@ -137,6 +137,7 @@ impl Eval<'_> {
             Some(unit) != self.unit
                 && at.distance(first) < reach
                 && (now - since <= span || is_there())
+                && !self.has_tag(unit, TagIndex::HOSTILE)
         });
         let taken: SmallVec<_> = held.map(|(&unit, &(at, _))| (unit, at)).collect();
         self.scratch.spend_fuel(taken.len() * places.len() / 64)?;
@@ -245,19 +246,13 @@ impl Eval<'_> {
         Some(areas.iter().any(|area| area.contains(at)))
     }
 
-    /// A walk ends at whichever tile of a footprint is the quickest to reach.
     pub(super) fn path_length(&mut self, from: Extent, to: Extent) -> Option<f64> {
-        let (from, to) = if to.footprint == Footprint::ONE_TILE && from.footprint != to.footprint {
-            (to.at, from)
-        } else {
-            (from.nearest_to(to.at), to)
+        let tiles = |Extent { footprint: Footprint(width, height), .. }| {
+            usize::from(width) * usize::from(height)
         };
-        let Footprint(width, height) = to.footprint;
-        let tiles = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        let edge = tiles.filter(|&(x, y)| x == 0 || y == 0 || x + 1 == width || y + 1 == height);
-        let ends = edge.map(|(x, y)| to.at + Location::new(x.into(), y.into()));
-        let length = ends.filter_map(|end| self.host.path_length(from, end)).reduce(f64::min);
-        if self.scratch.floods.must_pay(from, to.at) {
+        self.scratch.spend_fuel((tiles(from) + tiles(to)) / TILES_PER_STEP as usize)?;
+        let length = self.host.path_length(from, to);
+        if self.scratch.floods.must_pay(from.at, to.at) {
             let covered = length.map_or(0.0, |length| length * length);
             self.scratch.spend_fuel((covered / TILES_PER_STEP) as usize)?;
         }

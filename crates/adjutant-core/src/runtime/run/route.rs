@@ -53,12 +53,21 @@ impl RouteWalk {
             let next = match (self.action.status(), self.stage) {
                 (Status::Succeeded, Stage::Walking) => self.arrive(cx, call, frame),
                 (Status::Succeeded, Stage::Pausing) => self.set_out(cx, frame),
-                (status, _) => return status,
+                (Status::Running, _) => return Status::Running,
+                (status, _) => return self.finish(cx, status),
             };
-            let Some(next) = next else { return Status::Failed };
+            let Some(next) = next else { return self.finish(cx, Status::Failed) };
             (self.stage, self.action) = next;
         }
         Status::Running
+    }
+
+    /// Only a walk that was interrupted goes on. The next one after this starts over.
+    fn finish(&self, cx: &mut RunContext<'_>, status: Status) -> Status {
+        if let Some(progress) = self.progress(cx) {
+            (progress.next, progress.is_returning) = (0, false);
+        }
+        status
     }
 
     fn set_out(&self, cx: &mut RunContext<'_>, frame: &mut Frame) -> Option<(Stage, ActionRun)> {
@@ -89,9 +98,12 @@ impl RouteWalk {
         let reached = progress.next.min(last);
         progress.is_returning =
             turns_round && reached > 0 && (progress.is_returning || reached == last);
-        progress.next =
-            if progress.is_returning { reached - 1 } else { (reached + 1) % (last + 1) };
         let is_over = reached == last && !loops && !turns_round;
+        progress.next = match progress.is_returning {
+            true => reached - 1,
+            false if is_over => last,
+            false => (reached + 1) % (last + 1),
+        };
         let Deadline { tick, remainder } = cx.deadline(pause);
         let wait =
             if pause > 0.0 { ActionRun::Waiting(tick, remainder) } else { ActionRun::SUCCEEDED };

@@ -11,6 +11,7 @@ const DEGREES_EPSILON: f64 = 1e-3;
 
 pub fn start(cx: &mut RunContext<'_>, toward: Target, degrees_per_second: f64) -> ActionRun {
     match advance(cx, toward, 0.0) {
+        Status::Running if degrees_per_second <= 0.0 => ActionRun::Done(false),
         Status::Running => {
             cx.preempt();
             ActionRun::Turning { toward, degrees: degrees_per_second * cx.pack.seconds(Ticks(1)) }

@@ -119,7 +119,7 @@ saved_as_is! {
     bool, char, u8, u32, u64, usize, f64, Extent, MoveFailure, String, Arc<str>, Text, Tick, Remainder, SeededRng, TieBreaker, CallPath,
     ActorId, OrderId, TaskId, ActionHandle, ActionIndex, AttributeIndex, CommandIndex, EntryIndex,
     KindIndex, NodeIndex, TagIndex, TaskTypeIndex, TreeIndex, GroupKind, Hauling, Obedience, Outcome,
-    Memory, Release, Stack, Status, SupplyScheme, Task, TreeEvent, Urgency, Way, Whom
+    Release, Stack, Status, SupplyScheme, Task, TreeEvent, Urgency, Way, Whom
 }
 
 conversions! {

@@ -33,6 +33,13 @@ saved_structs! {
         #[serde(default)] noises: Vec<SavedNoise> = noises,
     } (except events, scratch, acting_unit, round)
     SavedNoise for Noise { source: ActorId = source, at: Location = at, loudness: f64 = loudness, }
+    SavedMemory for Memory {
+        other: ActorId = other,
+        at: Location = at,
+        sensed: Tick = sensed,
+        is_seen: bool = is_seen,
+        is_noticed: bool = is_noticed,
+    }
     SavedItinerary for Itinerary {
         own_route: Option<Text> = own_route,
         progress: Vec<SavedRouteProgress> = progress,
@@ -75,7 +82,7 @@ saved_structs! {
         inbox: Vec<SavedInboxEvent> = inbox,
         cooldowns: Vec<SavedCooldown> = cooldowns,
         #[serde(skip_serializing_if = "Vec::is_empty")]
-        #[serde(default)] memories: Vec<Memory> = memories,
+        #[serde(default)] memories: Vec<SavedMemory> = memories,
         #[serde(skip_serializing_if = "Option::is_none")]
         #[serde(default)] itinerary: Option<Box<SavedItinerary>> = itinerary,
         letters_pending: usize = pending_requests,

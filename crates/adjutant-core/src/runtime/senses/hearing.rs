@@ -1,7 +1,6 @@
 //! Noises, and who hears them.
 
-use super::Memory;
-use super::sight::remember;
+use super::memory::{Memory, remember};
 use crate::model::{Location, SenseChange, limits};
 use crate::runtime::eval::{Eval, Frame};
 use crate::runtime::world::World;
@@ -78,10 +77,19 @@ impl World {
     ) -> Option<()> {
         let is_noticed = self.read(pack, host, listener, |eval| eval.hears(noise))?;
         let (Noise { source: other, at, loudness }, sensed) = (noise, self.facts.now);
-        let memories = &mut self.facts.actor_mut(listener)?.memories;
+        let recall = |world: &Self| {
+            world.facts.actor(listener)?.memories.iter().copied().find(|it| it.other == other)
+        };
+        // The other may have left its sight since it last looked.
+        if recall(self).is_some_and(|it| it.is_seen && it.sensed != sensed) {
+            self.look(pack, host, listener);
+        }
+        let earlier = recall(self);
         // A thrown stone does not fool one who is watching the thrower.
-        if !memories.iter().any(|memory| memory.other == other && memory.is_seen) {
-            remember(memories, Memory { other, at, sensed, is_seen: false, is_noticed });
+        if !earlier.is_some_and(|it| it.is_seen) {
+            let is_noticed = is_noticed || earlier.is_some_and(|it| it.is_noticed);
+            let memory = Memory { other, at, sensed, is_seen: false, is_noticed };
+            remember(&mut self.facts.actor_mut(listener)?.memories, memory);
         }
         self.report_sense(pack, listener, SenseChange::Heard, (other, at), loudness);
         Some(())

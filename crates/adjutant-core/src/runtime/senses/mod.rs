@@ -1,34 +1,18 @@
 //! The first part of [`Runtime::decide`], in which actors look and listen.
 
 mod hearing;
+mod memory;
 mod sight;
 
-use serde::{Deserialize, Serialize};
-
 pub use self::hearing::Noise;
+pub use self::memory::Memory;
 pub use self::sight::{Eye, Sighting, Visibility};
 use super::world::World;
-use super::{ActorId, EventKind, Host, Pack, Runtime, Tick, TreeEvent};
+use super::{ActorId, EventKind, Host, Pack, Runtime, TreeEvent};
 use crate::model::{Location, SenseChange};
 
 /// Actors look at least this often, and all in the same tick, so that none sees its foe first.
 const LOOK_SECONDS: f64 = 0.15;
-
-/// What an actor knows of another that it has seen or heard.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
-pub struct Memory {
-    /// The other actor, which may have been removed since.
-    pub other: ActorId,
-    /// Where it was last seen, or where its noise was made.
-    pub at: Location,
-    /// When that was.
-    pub sensed: Tick,
-    /// Whether it is in sight now.
-    pub is_seen: bool,
-    /// Whether the actor `notices` it. The noise of a friend is heard, but makes no foe of it.
-    pub is_noticed: bool,
-}
 
 impl Runtime {
     /// Returns whom an actor sees or remembers, in no particular order.

@@ -1,12 +1,10 @@
-//! Who sees whom, and how a sighting becomes a memory.
+//! Who sees whom.
 
-use super::Memory;
-use crate::model::{Extent, Location, SenseChange, limits};
+use crate::model::{Extent, Footprint, Location, limits};
 use crate::runtime::eval::{Eval, Frame, Scratch};
 use crate::runtime::program::SensesDef;
 use crate::runtime::rng::TieBreaker;
-use crate::runtime::world::World;
-use crate::runtime::{ActorId, Host, Pack, Runtime};
+use crate::runtime::{ActorId, Host, Runtime};
 
 /// The edge of a cone is inside it, whatever the rounding.
 const CONE_EPSILON: f64 = 1e-9;
@@ -51,8 +49,10 @@ pub enum Visibility {
 /// An actor that is in range and in the cone.
 #[derive(Clone, Copy, Debug)]
 pub struct Sighting {
-    other: ActorId,
-    extent: Extent,
+    pub(super) other: ActorId,
+    pub(super) extent: Extent,
+    /// The two ends of the line of sight.
+    line: (Location, Location),
     distance: f64,
 }
 
@@ -99,6 +99,25 @@ impl<'a> Eval<'a> {
         Some(Extent { at, footprint: self.pack.footprint(kind) })
     }
 
+    /// Returns the line along which to look at an actor. A building is seen if any of its edge is.
+    fn line_to(&self, eye: &Eye, other: Extent) -> (Location, Location) {
+        let nearest = eye.extent.nearest_pair(other);
+        if other.footprint == Footprint::ONE_TILE || eye.extent.distance(other) > eye.sight {
+            return nearest;
+        }
+        let Footprint(width, height) = other.footprint;
+        let tiles = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        let edge = tiles.filter(|&(x, y)| x == 0 || y == 0 || x + 1 == width || y + 1 == height);
+        let ends = edge.map(|(x, y)| other.at + Location::new(x.into(), y.into()));
+        let is_open = |&(from, to): &(Location, Location)| {
+            from.distance(to) <= eye.sight
+                && eye.is_in_cone(to - from, from.distance(to))
+                && self.host.is_line_clear(from, to)
+        };
+        let lines = ends.map(|to| (eye.extent.nearest_to(to), to));
+        [nearest].into_iter().chain(lines).find(is_open).unwrap_or(nearest)
+    }
+
     /// Makes every test of sight but the costliest, which is that of the line.
     fn spot(
         &mut self,
@@ -108,7 +127,7 @@ impl<'a> Eval<'a> {
     ) -> Result<Sighting, Visibility> {
         let extent = self.own_extent(other).filter(|_| Some(other) != self.unit);
         let extent = extent.ok_or(Visibility::Absent)?;
-        let (from, to) = eye.extent.nearest_pair(extent);
+        let (from, to) = self.line_to(eye, extent);
         let distance = from.distance(to);
         if distance > eye.sight {
             Err(Visibility::TooFar { distance, sight: eye.sight })
@@ -122,11 +141,11 @@ impl<'a> Eval<'a> {
         {
             Err(Visibility::Absent)
         } else {
-            Ok(Sighting { other, extent, distance })
+            Ok(Sighting { other, extent, line: (from, to), distance })
         }
     }
 
-    fn list_visible(&mut self, seen: &mut Vec<Sighting>) -> Option<()> {
+    pub(super) fn list_visible(&mut self, seen: &mut Vec<Sighting>) -> Option<()> {
         let senses = self.working_senses()?;
         let (eye, ties) = (self.eye(senses)?, self.facts.tie_breaker);
         self.with_nearby(eye.extent.at, eye.sight, |this, nearby| {
@@ -137,7 +156,7 @@ impl<'a> Eval<'a> {
         }
         let mut count = 0;
         seen.retain(|sighting| {
-            let (from, to) = eye.extent.nearest_pair(sighting.extent);
+            let (from, to) = sighting.line;
             let is_seen = count < limits::SEEN_ACTORS && self.host.is_line_clear(from, to);
             count += usize::from(is_seen);
             is_seen
@@ -146,62 +165,9 @@ impl<'a> Eval<'a> {
     }
 }
 
-fn sort_nearest_first(sightings: &mut Vec<Sighting>, ties: TieBreaker) {
+pub(super) fn sort_nearest_first(sightings: &mut Vec<Sighting>, ties: TieBreaker) {
     sightings.sort_unstable_by(|a, b| ties.nearer((a.distance, a.other), (b.distance, b.other)));
     sightings.dedup_by_key(|sighting| sighting.other);
-}
-
-impl World {
-    /// Updates what an actor sees, and what it still remembers.
-    pub(super) fn look(&mut self, pack: &Pack, host: &dyn Host, actor: ActorId) -> Option<()> {
-        let senses = pack.kinds[self.facts.kind_of(actor)?].senses.as_deref()?;
-        let (mut seen, frame, now) =
-            (std::mem::take(&mut self.scratch.sightings), Frame::default(), self.facts.now);
-        self.scratch.refuel(pack);
-        let mut eval = Eval::new(pack, &self.facts, host, &mut self.scratch, Some(actor), &frame);
-        let span = pack.ticks(eval.number(&senses.memory).unwrap_or(0.0));
-        eval.list_visible(&mut seen);
-
-        let mut memories = std::mem::take(&mut self.facts.actor_mut(actor)?.memories);
-        seen.retain(|&Sighting { other, extent, .. }| {
-            let memory =
-                Memory { other, at: extent.at, sensed: now, is_seen: true, is_noticed: true };
-            !remember(&mut memories, memory).is_some_and(|earlier| earlier.is_seen)
-        });
-        // A tree reacts to the first event, which should be about the nearest.
-        sort_nearest_first(&mut seen, self.facts.tie_breaker);
-        for Sighting { other, extent, .. } in seen.drain(..) {
-            self.report_sense(pack, actor, SenseChange::Saw, (other, extent.at), 0.0);
-        }
-        let mut surplus = memories.len().saturating_sub(2 * limits::SEEN_ACTORS);
-        memories.retain_mut(|memory| {
-            let known = (memory.other, memory.at);
-            if memory.is_seen && memory.sensed != now {
-                memory.is_seen = false;
-                self.report_sense(pack, actor, SenseChange::Lost, known, 0.0);
-            }
-            let forgets = !memory.is_seen && (now - memory.sensed >= span || surplus > 0);
-            if forgets {
-                surplus = surplus.saturating_sub(1);
-                self.report_sense(pack, actor, SenseChange::Forgot, known, 0.0);
-            }
-            !forgets
-        });
-        self.scratch.sightings = seen;
-        self.facts.actor_mut(actor)?.memories = memories;
-        Some(())
-    }
-}
-
-/// Stores a memory, and returns the one that it replaces.
-pub(super) fn remember(memories: &mut Vec<Memory>, memory: Memory) -> Option<Memory> {
-    match memories.binary_search_by_key(&memory.other, |held| held.other) {
-        Ok(position) => Some(std::mem::replace(&mut memories[position], memory)),
-        Err(position) => {
-            memories.insert(position, memory);
-            None
-        }
-    }
 }
 
 #[doc(hidden)]
@@ -231,7 +197,7 @@ impl Runtime {
     pub fn visibility(&self, host: &dyn Host, actor: ActorId, other: ActorId) -> Visibility {
         let visibility = self.with_senses(host, actor, |eval, senses| {
             let eye = eval.eye(senses)?;
-            let ends = eval.own_extent(other).map(|extent| eye.extent.nearest_pair(extent));
+            let ends = eval.own_extent(other).map(|extent| eval.line_to(&eye, extent));
             Some(match (eval.spot(&eye, senses, other), ends) {
                 (Err(Visibility::OutsideCone { angle, .. }), Some((from, to))) => {
                     let degrees_off = eye.facing?.degrees_to(to - from).abs();
