@@ -101,3 +101,12 @@ fn a_formula_is_completed_checked_and_applied() {
         "{saved}"
     );
 }
+
+#[test]
+fn a_formula_replaces_the_word_whose_menu_opened_it() {
+    let mut desk = playing("the_job");
+    open(&mut desk, "Archer");
+    desk.pick_in("Change what Sight (tiles) is", "Type a formula");
+    desk.enter("2 ^ 3");
+    assert!(desk.saved("actors/archer.ron").contains("sight: Power(Number(2.0), Number(3.0))"));
+}
