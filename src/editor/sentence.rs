@@ -109,7 +109,12 @@ pub fn describe_expr(expr: &Expr, project: &Project) -> String {
         Expr::Curve(input, _) => format!("curve of {}", inner(input)),
         Expr::BestPlace { among, when, score, .. } => {
             let when = (**when != Expr::Always).then(|| format!(" where {}", inner(when)));
-            format!("best of {}{}, scored by {}", inner(among), when.unwrap_or_default(), inner(score))
+            format!(
+                "best of {}{}, scored by {}",
+                inner(among),
+                when.unwrap_or_default(),
+                inner(score)
+            )
         }
         Expr::Declared(id, with) => call_summary(id, with, project),
         _ => expr.operator().map_or("?".to_owned(), |operator| {
