@@ -190,9 +190,10 @@ pub use adjutant_core::{
     CommandIndex, CommandInfo, Event, EventKind, ExitReason, Extent, Footprint, Goal, GroupKind,
     Host, HostAction, IconState, KindIndex, KindInfo, LoadError, Location, Memory, MoveFailure,
     MovePhase, NodeRef, Obedience, OffendingTag, Order, OrderChange, OrderId, OrderView, Outcome,
-    Pack, Policy, Question, Reason, Relation, RestoreError, Runner, Runtime, SenseChange, Stack,
-    Status, TagIndex, TagList, Target, TargetType, TaskTypeIndex, Text, Tick, Ticks, TreeEvent,
-    TreeIndex, Unmet, Value, Way, Whom, WorldMap, ZoneArea, colony,
+    Pack, Policy, Production, Question, Reason, Relation, RestoreError, Runner, Runtime,
+    SenseChange, Shortfall, SmartVerdict, Stack, Status, TagIndex, TagList, Target, TargetType,
+    TaskTypeIndex, Text, Tick, Ticks, TreeEvent, TreeIndex, Unmet, Value, Way, Whom, WorldMap,
+    ZoneArea, colony,
 };
 #[doc(inline)]
 pub use adjutant_nav::{Navigator, NavigatorHost, Steering};

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use adjutant_project::{Progress, Project};
-use adjutant_sandbox::compare::{Error, Plan, Results, Row, SeedCount, Setting, Variation};
+use adjutant_sandbox::compare::{Error, Goal, Plan, Results, Row, SeedCount, Setting, Variation};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Failure, ignore_broken_pipe, open_checked, print_line, scenarios};
@@ -23,14 +23,18 @@ pub struct Arguments {
     /// How many seeds each variant plays, counting up from the scenario's
     #[arg(long, value_name = "N", required_unless_present = "list")]
     seeds: Option<SeedCount>,
-    /// What to vary, such as tasks.mine.weight=2,4,8. Defaults to the supply scheme, if any
+    /// What to vary, such as tasks.mine.weight=2,4,8 or attributes.speed=2..4:0.5. Give it twice to
+    /// play every pair. Defaults to the supply scheme, if any
     #[arg(long, value_name = "SETTING[=VALUES]")]
-    vary: Option<String>,
+    vary: Vec<String>,
+    /// Search the range of --vary for the value that gives this mean, such as "red wins=0.5"
+    #[arg(long, value_name = "MEASURE=MEAN", requires = "vary")]
+    solve: Option<Goal>,
     /// Write a line for each run; with -, to standard output alone
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Print each setting that can be varied, with its value, and play nothing
-    #[arg(long, conflicts_with_all = ["vary", "csv"])]
+    #[arg(long, conflicts_with_all = ["vary", "solve", "csv"])]
     list: bool,
 }
 
@@ -42,7 +46,7 @@ impl From<Error> for Failure {
 }
 
 pub fn compare(arguments: Arguments) -> Result<(), Failure> {
-    let Arguments { project, scenario, seeds, vary, csv, list } = arguments;
+    let Arguments { project, scenario, seeds, vary, solve, csv, list } = arguments;
     let (folder, checked) = open_checked(&project)?;
     scenarios::require_runnable(&folder, &checked, &scenario)?;
     let project = folder.project();
@@ -51,33 +55,49 @@ pub fn compare(arguments: Arguments) -> Result<(), Failure> {
             .iter()
             .try_for_each(|it| print_line(format_args!("{it}={}", it.get(project, &scenario)?)));
     };
-    let variation = parse_variation(project, &scenario, vary.as_deref())?;
+    let default = Setting::default_for(project).filter(|_| vary.is_empty());
+    let default = default.map(|it| Variation::with_suggested_values(project, &scenario, it));
+    let variations = vary.iter().map(|it| parse_variation(project, &scenario, it)).chain(default);
+    let plan = Plan {
+        variations: variations.collect::<Result<_, _>>()?,
+        scenario: scenario.as_str().into(),
+        seeds,
+    };
     let is_csv_alone = csv.as_deref() == Some(Path::new("-"));
     let file = csv.filter(|_| !is_csv_alone);
     file.as_deref().map(require_writable).transpose()?;
 
-    let results = run(&Plan { scenario: scenario.as_str().into(), variation, seeds }, project)?;
+    let (results, report, is_solved) = match solve {
+        Some(goal) => {
+            let solution = with_progress(|progress| plan.solve(&goal, project, progress))?;
+            let answer =
+                solution.value.map(|it| format!("{} = {it}", plan.variations[0].setting()));
+            let table = format_results(&solution.results, Some(&goal.measure));
+            let lines = [table, String::new()].into_iter().chain(solution.findings).chain(answer);
+            (solution.results, Vec::from_iter(lines).join("\n"), solution.value.is_some())
+        }
+        None => {
+            let results = with_progress(|progress| plan.run(project, progress))?;
+            let report = format_results(&results, None);
+            (results, report, true)
+        }
+    };
     if is_csv_alone {
-        return Ok(ignore_broken_pipe(io::stdout().write_all(&results.to_csv()))?);
+        ignore_broken_pipe(io::stdout().write_all(&results.to_csv()))?;
+    } else {
+        print_line(report)?;
     }
-    print_line(format_results(&results))?;
-    file.map_or(Ok(()), |file| Ok(adjutant_project::write_file(&file, results.to_csv())?))
+    file.map(|file| adjutant_project::write_file(&file, results.to_csv())).transpose()?;
+    if is_solved { Ok(()) } else { Err(Failure::Reported) }
 }
 
-pub fn parse_variation(
-    project: &Project,
-    scenario: &str,
-    vary: Option<&str>,
-) -> Result<Option<Variation>, Error> {
-    let suggested = |setting: Setting| Variation::with_suggested_values(project, scenario, setting);
-    let Some(vary) = vary else { return Setting::default_for(project).map(suggested).transpose() };
+pub fn parse_variation(project: &Project, scenario: &str, vary: &str) -> Result<Variation, Error> {
     let named = |name: &str| Setting::from_name(project, scenario, name.trim());
     // A name may hold an equals sign, and a value may not.
-    let variation = match (named(vary), vary.rsplit_once('=')) {
+    match (named(vary), vary.rsplit_once('=')) {
         (Err(_), Some((name, values))) => Variation::parse(project, scenario, named(name)?, values),
-        (setting, _) => suggested(setting?),
-    };
-    variation.map(Some)
+        (setting, _) => Variation::with_suggested_values(project, scenario, setting?),
+    }
 }
 
 /// Fails early on a file that cannot be written, since the runs may take minutes.
@@ -90,8 +110,8 @@ fn require_writable(file: &Path) -> Result<(), Failure> {
     probe().map(drop).map_err(|why| Failure::Other(explain(why)))
 }
 
-/// Runs the plan with a progress bar, which is drawn only on a terminal.
-fn run(plan: &Plan, project: &Project) -> Result<Results, Error> {
+/// Does the work with a progress bar, which is drawn only on a terminal.
+fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
     let bar = ProgressBar::no_length().with_style(style.expect("the template is well formed"));
     let progress = &Progress::default();
@@ -108,12 +128,16 @@ fn run(plan: &Plan, project: &Project) -> Result<Results, Error> {
         });
         // The sender is dropped however the work ends, which stops the bar.
         let _running = running;
-        plan.run(project, progress)
+        work(progress)
     })
 }
 
-fn format_results(results: &Results) -> String {
-    let table = results.table();
+/// With `only`, the table has just the measure of that name.
+fn format_results(results: &Results, only: Option<&str>) -> String {
+    let mut table = results.table();
+    table.retain(|(metric, _)| only.is_none_or(|name| name == metric.column()));
+    let settings =
+        Vec::from_iter(results.plan.variations.iter().map(|it| it.setting().to_string()));
     let is_varied = table.iter().any(|(_, rows)| rows.len() > 1);
     let columns = 1 + if is_varied { Row::HEADINGS.len() } else { Row::SINGLE_VARIANT_COLUMNS };
     let line = |first: String, cells: [String; 7], is_significant: bool| {
@@ -121,18 +145,26 @@ fn format_results(results: &Results) -> String {
     };
     let mut lines = vec![line(String::new(), Row::HEADINGS.map(Into::into), false)];
     for (measure, rows) in &table {
-        if results.setting().is_some() {
-            lines.push(line(measure.label().to_owned(), Default::default(), false));
+        if !settings.is_empty() {
+            lines.push(line(measure.label.clone(), Default::default(), false));
         }
         for row in rows {
-            let name = row.value.map_or(measure.label().to_owned(), |value| format!("  {value}"));
+            let name = if settings.is_empty() {
+                measure.label.clone()
+            } else {
+                format!("  {}", row.variant)
+            };
             lines.push(line(name, row.cells(), row.is_significant()));
         }
     }
 
-    let varied = results.setting().map_or("as it is".to_owned(), |it| format!("varying {it}"));
+    let varied = if settings.is_empty() {
+        "as it is".to_owned()
+    } else {
+        format!("varying {}", settings.join(" and "))
+    };
     let mut text = format!("{}, {varied}, {}\n", results.plan.scenario, results.describe_seeds());
-    let width = |column: usize| lines.iter().map(|(cells, _)| cells[column].len()).max();
+    let width = |column: usize| lines.iter().map(|(cells, _)| cells[column].chars().count()).max();
     let widths: Vec<usize> = (0..columns).filter_map(width).collect();
     for (cells, is_significant) in &lines {
         let mut line = format!("{:1$}", cells[0], widths[0]);

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use adjutant_core::colony::{ClaimChange, Record};
-use adjutant_core::model::{AssetKind, Problem, Source, pluralize, suggest};
+use adjutant_core::model::{AssetKind, Problem, Real, Source, pluralize, suggest};
 use adjutant_core::runtime::{Event, EventKind, OrderChange, Outcome, Tick};
 use adjutant_project::{Checked, Folder, Progress};
 use adjutant_sandbox::{PositionTrace, Sandbox, Setup};
@@ -69,7 +69,8 @@ pub fn run(
                 events.iter().map(|&event| format!("{} {event}", counts.get(event).unwrap_or(&0)));
             counts.collect::<Vec<_>>().join(", ")
         };
-        let length = sandbox.view().describe_time(sandbox.scenario.last_tick);
+        let length =
+            sandbox.view().describe_time(sandbox.end.as_ref().map_or(Tick(0), |it| it.tick));
         let checks = sandbox.verdicts.len();
         let seed = seed.unwrap_or(sandbox.scenario.seed);
         let orders = list(&["succeeded", "failed", "cancelled", "rejected", "dropped", "ignored"]);
@@ -79,6 +80,16 @@ pub fn run(
         let stats = sandbox.board.search_stats();
         print_line(format_args!("  floods: {}, over {} tiles", stats.floods, stats.tiles))?;
         print_line(format_args!("  expectations: {} of {checks} hold", checks - failures.len()))?;
+        let values = sandbox.end.iter().flat_map(|end| &end.measures);
+        for (measure, value) in sandbox.scenario.measures.iter().zip(values) {
+            let value = match *value {
+                Some(value) if measure.is_condition => {
+                    if value > 0.0 { "yes" } else { "no" }.to_owned()
+                }
+                value => value.map_or("no value".to_owned(), |it| Real::new(it).to_string()),
+            };
+            print_line(format_args!("  {}: {value}", measure.name))?;
+        }
         print_line(format_args!("  hash: {:016x}", sandbox.hash()))?;
     }
     if failures.is_empty() { Ok(()) } else { Err(Failure::Reported) }

@@ -14,11 +14,11 @@ fn runs_in(csv: &str) -> Vec<Run> {
 }
 
 #[track_caller]
-fn runs(project: &Project, arguments: &str) -> Vec<Run> {
+pub fn runs(project: &Project, arguments: &str) -> Vec<Run> {
     runs_in(&project.call(&format!("compare p s --csv - {arguments}")).exits(0).out)
 }
 
-fn column<'a>(runs: &'a [Run], name: &str) -> Vec<&'a str> {
+pub fn column<'a>(runs: &'a [Run], name: &str) -> Vec<&'a str> {
     runs.iter().map(|run| run[name].as_str()).collect()
 }
 
@@ -179,14 +179,14 @@ fn bad_input_is_refused_with_its_fix() {
     }
     project.call("compare p x --seeds 1").exits(1).says("has no scenario \"x\"");
     let values = |count: u32| (1..=count).map(|it| it.to_string()).collect::<Vec<_>>().join(",");
-    assert_eq!(runs(&project, &format!("--seeds 1 --vary flood_budget={}", values(16))).len(), 16);
+    assert_eq!(runs(&project, &format!("--seeds 1 --vary flood_budget={}", values(64))).len(), 64);
     for (arguments, words) in [
         ("--vary suply=PerSource", "did you mean \"supply\"?"),
         ("--vary mine.weight=1,2", "did you mean \"tasks.mine.weight\"?"),
         ("--vary supply=Fast", "use AtPickup or PerSource"),
         ("--vary supply=per-source,PerSource", "PerSource is given twice"),
         ("--vary supply=", "from 1 value"),
-        (&format!("--vary flood_budget={}", values(17)), "limit of 16"),
+        (&format!("--vary flood_budget={}", values(65)), "limit of 64"),
         ("--vary tasks.mine.weight=NaN", "use a number"),
         ("--vary tasks.mine.weight=1e999", "use a number"),
         ("--vary tasks.mine.slots=1.5", "use a whole number"),

@@ -312,8 +312,8 @@ fn the_values_of_a_comparison() {
             rates.join(",")
         ))
     };
-    vary(16).exits(0);
-    vary(17).exits(1).says("limit of 16");
+    vary(64).exits(0);
+    vary(65).exits(1).says("limit of 64");
 }
 
 #[test]

@@ -3,10 +3,12 @@
 
 mod actions;
 mod allocations;
+mod balance;
 mod behavior_trees;
 mod board;
 mod bodies;
 mod brains;
+mod card;
 mod check;
 mod colony_actions;
 mod colony_alerts;
@@ -21,6 +23,7 @@ mod colony_weights;
 mod command_line;
 mod compare;
 mod confinement;
+mod costs;
 mod disabled_nodes;
 mod events;
 mod export;

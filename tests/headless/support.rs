@@ -251,6 +251,11 @@ fn step(line: &str) -> String {
             };
             format!(r#"unit: "{actor}", command: "{what}", {more}"#)
         }
+        "Smart" => match what.strip_prefix('@') {
+            Some(name) => format!(r#"unit: "{actor}", target: Actor("{name}"), {more}"#),
+            None => format!(r#"unit: "{actor}", target: Location({what}), {more}"#),
+        },
+        "SetAutocast" => format!(r#"unit: "{actor}", command: "{what}", on: {more}"#),
         "Cancel" | "ClearQueue" => format!(r#"unit: "{actor}""#),
         "Remove" => format!(r#"actor: "{actor}""#),
         "AddTag" | "RemoveTag" => format!(r#"actor: "{actor}", tag: "{what}", {more}"#),

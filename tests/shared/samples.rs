@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Folder, Project};
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    ["colony", "heist", "outpost", "skirmish", "starter"].into_iter()
+    ["colony", "heist", "outpost", "skirmish", "starter", "stronghold"].into_iter()
 }
 
 pub fn load(name: &str) -> Project {

@@ -8,6 +8,7 @@ mod canvas_clipboard;
 mod canvas_hands;
 mod canvas_layout;
 mod canvas_nodes;
+mod card;
 mod colony;
 mod compare;
 mod debugger;

@@ -24,7 +24,8 @@ pub use runtime::{
     ActionContext, ActionHandle, ActorId, Arguments, AttributeIndex, Availability, Body,
     CommandIndex, CommandInfo, Event, EventKind, ExitReason, Goal, GroupKind, Host, HostAction,
     KindIndex, KindInfo, LoadError, Memory, MoveFailure, MovePhase, NodeRef, Obedience,
-    OffendingTag, Order, OrderChange, OrderId, OrderView, Outcome, Pack, Question, Reason,
-    Relation, RestoreError, Runner, Runtime, Stack, Status, TagIndex, Target, TaskTypeIndex, Text,
-    Tick, Ticks, TreeEvent, TreeIndex, Unmet, Value, Whom, WorldMap,
+    OffendingTag, Order, OrderChange, OrderId, OrderView, Outcome, Pack, Production, Question,
+    Reason, Relation, RestoreError, Runner, Runtime, Shortfall, SmartVerdict, Stack, Status,
+    TagIndex, Target, TaskTypeIndex, Text, Tick, Ticks, TreeEvent, TreeIndex, Unmet, Value, Whom,
+    WorldMap,
 };

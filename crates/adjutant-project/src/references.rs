@@ -126,7 +126,7 @@ fn visit_tree(tree: &mut Tree, visit: Visitor<'_>) {
 }
 
 fn visit_kind(kind: &mut ActorKind, visit: Visitor<'_>) {
-    let commands = kind.default_command.iter_mut().chain(&mut kind.commands);
+    let commands = kind.default_command.iter_mut().chain(&mut kind.commands).chain(&mut kind.smart);
     commands.for_each(|id| visit(AssetKind::Command, &mut id.0));
     kind.brain.iter_mut().for_each(|id| visit(AssetKind::Tree, &mut id.0));
     kind.becomes.iter_mut().for_each(|product| visit(AssetKind::ActorKind, &mut product.kind.0));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use adjutant_core::model::catalog::Builtin;
 use adjutant_core::model::{
-    Action, ActionId, ActorName, AssetKind, AssetRef, Assets, Behavior, Choice, CommandId,
+    Action, ActionId, ActorName, AssetKind, AssetRef, Assets, Behavior, Choice, Command, CommandId,
     Destination, Expr, InputPart, Landmark, Link, NodeKey, NodePath, Posted, ScriptStep, Tag,
     TagList, Tree, TreeId, Trigger, Type, Walk, WalkItem, either_tree, find_action,
 };
@@ -84,6 +84,7 @@ impl Project {
         for (_, command) in self.commands.iter_mut().filter(|(id, _)| commands.contains(*id)) {
             let command = Arc::make_mut(command);
             command.parameters.rename(old, new);
+            rename_in_description(command, old, new);
             rename_variable(command, old, new);
         }
         for (id, tree) in &mut self.trees {
@@ -148,6 +149,13 @@ impl Project {
             let settings = Arc::make_mut(&mut self.settings);
             replace(&mut settings.speed_attribute, old, new);
             replace(&mut settings.health_attribute, old, new);
+        }
+        let is_paid = |id: &&CommandId| flatten(&ancestry(self, id)).cost.pays.contains_key(old);
+        for id in self.commands.keys().filter(is_paid).cloned().collect::<Vec<_>>() {
+            if let Some(command) = self.commands.get_mut(&id).map(Arc::make_mut) {
+                command.cost.iter_mut().for_each(|cost| cost.pays.rename(old, new));
+                rename_in_description(command, old, new);
+            }
         }
         for kind in self.kinds.values_mut().map(Arc::make_mut) {
             kind.attributes.rename(old, new);
@@ -237,6 +245,8 @@ impl Project {
             });
         });
         for command in self.commands.values_mut().map(Arc::make_mut) {
+            let switches = command.switches.iter_mut();
+            switches.flat_map(|it| it.tag.iter_mut().chain(&mut it.among)).for_each(rename);
             for &list in TagList::ALL {
                 let required = command.requires.get_mut(list).iter_mut().flatten();
                 required.chain(command.also_requires.get_mut(list)).for_each(rename);
@@ -299,6 +309,12 @@ impl Walk for Project {
 fn replace(name: &mut String, old: &str, new: &str) {
     if name == old {
         new.clone_into(name);
+    }
+}
+
+fn rename_in_description(command: &mut Command, old: &str, new: &str) {
+    if let Some(text) = &mut command.description {
+        *text = text.replace(&format!("{{{old}}}"), &format!("{{{new}}}"));
     }
 }
 

@@ -26,6 +26,12 @@ impl Sandbox {
             Issue { .. } | Append { .. } | InsertFront { .. } => {
                 _ = runtime.dispatch_requests(world, request.as_slice())
             }
+            Smart { unit, ref also, ref target, way } => {
+                let recipients = Vec::from_iter([unit].into_iter().chain(also.iter().copied()));
+                let target = runtime.evaluate_target(world, target);
+                runtime.give_smart(world, &recipients, target, way);
+            }
+            SetAutocast { unit, command, on } => runtime.set_autocast(unit, command, on),
             Cancel { unit } => {
                 for unit in runtime.expand_groups(&[unit]) {
                     runtime.cancel(world, unit);

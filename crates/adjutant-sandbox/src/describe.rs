@@ -1,7 +1,7 @@
 //! Describes what the runtime and the board report, for a designer to read.
 
 use adjutant_core::colony::{Obstacle, Release, Task, Urgency};
-use adjutant_core::model::{Location, Node, Real, Tree, limits};
+use adjutant_core::model::{Location, Node, Real, Tree};
 use adjutant_core::runtime::{
     ActorId, CommandIndex, NodeRef, OffendingTag, Order, OrderView, Reason, Runner, Target, Tick,
     Ticks, Value,
@@ -12,6 +12,9 @@ use super::WorldView;
 impl dyn WorldView + '_ {
     /// Says who is holding up a body, such as "waiting for Ann".
     pub fn describe_delay(&self, actor: ActorId) -> Option<String> {
+        if let Some(delay) = self.runtime().production(actor).and_then(|it| it.delay) {
+            return Some(delay.to_string());
+        }
         let steering = self.steering(actor)?;
         let name = self.name(steering.waiting_for?);
         Some(if steering.is_blocked {
@@ -121,9 +124,15 @@ impl dyn WorldView + '_ {
             Reason::Refused { by, says } => format!("{} refuses: “{says}”", self.name(*by)),
             Reason::InvalidTarget => "The target is not valid".to_owned(),
             Reason::Cleared => "The queue was cleared".to_owned(),
-            Reason::QueueFull => {
-                format!("The queue is full, at the limit of {} orders", limits::QUEUED_ORDERS)
+            Reason::Cost(short) => {
+                let short = short.iter().map(|it| {
+                    let name = self.pack().attribute_name(it.attribute);
+                    let lacking = it.price.map(|price| Real::new(price - it.held));
+                    lacking.map_or(format!("a price in {name}"), |it| format!("{it} more {name}"))
+                });
+                format!("Needs {}", short.collect::<Vec<_>>().join(" and "))
             }
+            Reason::QueueFull => "The queue is at its limit".to_owned(),
             Reason::Removed => "It was removed".to_owned(),
         }
     }

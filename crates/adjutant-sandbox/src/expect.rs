@@ -43,7 +43,7 @@ impl Sandbox {
     pub(super) fn check_expectations(&mut self) {
         while let Some((tick, expected, place)) =
             self.scenario.expectations.get(self.verdicts.len())
-            && *tick <= self.now()
+            && (*tick <= self.now() || self.is_over())
         {
             let message = |audience: Audience| {
                 let (wanted, found) = self.mismatch(expected, audience)?;
@@ -52,7 +52,11 @@ impl Sandbox {
             let failure = message(Audience::Terminal).and_then(|for_terminal| {
                 Some(Failure { for_terminal, for_window: message(Audience::Window)? })
             });
-            self.verdicts.push(Verdict { tick: *tick, place: place.clone(), failure });
+            self.verdicts.push(Verdict {
+                tick: self.now().min(*tick),
+                place: place.clone(),
+                failure,
+            });
         }
     }
 

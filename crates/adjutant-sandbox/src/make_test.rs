@@ -4,7 +4,7 @@ mod timing;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use adjutant_core::model::InputOf::{Append, InsertFront, Issue};
+use adjutant_core::model::InputOf::{Append, InsertFront, Issue, Smart};
 use adjutant_core::model::{
     ActorName, Comparison, Expectation, Expr, Real, Scenario, ScriptStep, limits,
 };
@@ -116,6 +116,7 @@ impl RecordedRun {
         scenario.expect.retain(|(at, _)| tick(*at) <= end);
         let later: BTreeSet<ActorName> = scenario.later.drain(..).chain(later).collect();
         Scenario {
+            ends_when: None,
             description: String::new(),
             notes: String::new(),
             seed: setup.seed.unwrap_or(scenario.seed),
@@ -222,7 +223,10 @@ impl Sandbox {
     fn addressed_units<'a>(&self, steps: impl Iterator<Item = &'a ScriptStep>) -> Vec<ActorId> {
         let names = steps.flat_map(|step| {
             let also = match step {
-                Issue { also, .. } | Append { also, .. } | InsertFront { also, .. } => &also[..],
+                Issue { also, .. }
+                | Append { also, .. }
+                | InsertFront { also, .. }
+                | Smart { also, .. } => &also[..],
                 _ => &[],
             };
             step.subject().map(|(_, name)| name).into_iter().chain(also)

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use adjutant_core::colony::{Board, ClaimChange, Record};
 use adjutant_core::runtime::decision::Decision;
 use adjutant_core::runtime::hash::hash_of;
-use adjutant_core::runtime::{ActorId, Host, Pack, Runtime, Stack, TaskTypeIndex, Tick};
+use adjutant_core::runtime::program::Code;
+use adjutant_core::runtime::{ActorId, Host, Pack, Runtime, Stack, TaskTypeIndex, Tick, Value};
 use adjutant_project::ResolvedScenario;
 
 use super::Verdict;
@@ -21,12 +22,22 @@ pub struct Sandbox {
     pub scenario: Arc<ResolvedScenario>,
     /// The result of each expectation that has been checked so far.
     pub verdicts: Vec<Verdict>,
+    /// How the scenario ended, once it has. The world can go on after that.
+    pub end: Option<RunEnd>,
     pub(super) script_position: usize,
     /// The lines that each actor has said, for expectations.
     pub(super) spoken_lines: BTreeSet<(ActorId, String)>,
     /// How many tasks of each type have been done.
     pub completed_tasks: BTreeMap<TaskTypeIndex, u32>,
     records: Vec<Record>,
+}
+
+#[derive(Clone, Debug)]
+pub struct RunEnd {
+    /// The last tick that ran.
+    pub tick: Tick,
+    /// The scenario's own measures, in their order. One that has no value is `None`.
+    pub measures: Vec<Option<f64>>,
 }
 
 /// A decision, with the pack under which it was made.
@@ -95,6 +106,7 @@ impl Sandbox {
             board,
             scenario,
             verdicts: Vec::new(),
+            end: None,
             script_position: 0,
             spoken_lines: BTreeSet::new(),
             completed_tasks: BTreeMap::new(),
@@ -115,7 +127,7 @@ impl Sandbox {
 
     /// Returns whether the scenario's last tick has run. The world can go on after it.
     pub fn is_over(&self) -> bool {
-        self.now() > self.scenario.last_tick
+        self.end.is_some()
     }
 
     pub fn step(&mut self) {
@@ -134,9 +146,24 @@ impl Sandbox {
         self.board.assign(&mut self.runtime, &mut self.world);
         self.runtime.act(&mut self.world);
         self.collect_records();
+        self.check_end();
         self.check_expectations();
         inspect(self);
         self.runtime.next_tick(&mut self.world);
+    }
+
+    fn check_end(&mut self) {
+        let Self { runtime, world, scenario, .. } = &*self;
+        let holds = |code: &Code| runtime.evaluate(world, code) == Some(Value::Bool(true));
+        let is_due =
+            || self.now() >= scenario.last_tick || scenario.ends_when.as_ref().is_some_and(holds);
+        if self.end.is_none() && is_due() {
+            let measures = scenario.measures.iter().map(|measure| match measure.is_condition {
+                true => Some(f64::from(holds(&measure.value))),
+                false => runtime.evaluate(world, &measure.value)?.as_number(),
+            });
+            self.end = Some(RunEnd { tick: self.now(), measures: measures.collect() });
+        }
     }
 
     /// Applies an edited pack to the running world.

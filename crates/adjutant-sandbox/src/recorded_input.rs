@@ -48,6 +48,10 @@ impl Sandbox {
             Post { task, .. } | Designate { task, .. } | DoNow { task, .. } => {
                 pack.task_types[task].name.to_string()
             }
+            SetAutocast { command, on, .. } => {
+                let name = self.view().command_name(command);
+                format!("Autocast {name} {}", if on { "on" } else { "off" })
+            }
             Place { kind, .. } => pack.kinds[kind].name.to_string(),
             SetAttribute { attribute, to, .. } => {
                 format!("Set {} to {to}", pack.attribute_name(attribute))

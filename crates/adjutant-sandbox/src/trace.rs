@@ -32,7 +32,7 @@ impl Sandbox {
         let name = |actor: ActorId| self.world.name(actor);
         let (kind, details) = match event.kind {
             Order { order, command, ref change } => {
-                let (kind, details) = self.order_change(change);
+                let (kind, details) = self.order_change(event.actor, change);
                 let command = self.pack().command_id(command);
                 (kind, merged(json!({"command": command, "order": order}), details))
             }
@@ -82,16 +82,16 @@ impl Sandbox {
         merged(json!({"tick": event.tick, "event": kind, subject: name(event.actor)}), details)
     }
 
-    fn order_change(&self, change: &OrderChange) -> (&'static str, Json) {
+    fn order_change(&self, unit: ActorId, change: &OrderChange) -> (&'static str, Json) {
         use OrderChange::*;
         match change {
             Ignored => ("ignored", Json::Null),
-            Rejected(reason) => ("rejected", self.reason(reason)),
+            Rejected(reason) => ("rejected", self.reason(unit, reason)),
             Queued => ("queued", Json::Null),
             Started => ("started", Json::Null),
             Displaced => ("displaced", Json::Null),
-            Blocked(unmet) => ("blocked", self.reason(&Reason::Requirements(unmet.clone()))),
-            Dropped(reason) => ("dropped", self.reason(reason)),
+            Blocked(unmet) => ("blocked", self.reason(unit, &Reason::Requirements(unmet.clone()))),
+            Dropped(reason) => ("dropped", self.reason(unit, reason)),
             Ended(Outcome::Succeeded) => ("ended", json!({"result": "succeeded"})),
             Ended(Outcome::Cancelled) => ("ended", json!({"result": "cancelled"})),
             Ended(Outcome::Failed) => ("ended", json!({"result": "failed"})),
@@ -104,7 +104,7 @@ impl Sandbox {
         json!({key: node.name(), "tree": self.pack().tree_id(node.tree())})
     }
 
-    fn reason(&self, reason: &Reason) -> Json {
+    fn reason(&self, unit: ActorId, reason: &Reason) -> Json {
         let mut details = match reason {
             Reason::NoReceiver => json!({"reason": "no_receiver"}),
             Reason::Requirements(unmet) => {
@@ -123,7 +123,18 @@ impl Sandbox {
             }
             Reason::InvalidTarget => json!({"reason": "invalid_target"}),
             Reason::Cleared => json!({"reason": "cleared"}),
-            Reason::QueueFull => json!({"reason": "queue_full", "limit": limits::QUEUED_ORDERS}),
+            Reason::Cost(short) => {
+                let short = short.iter().map(|it| {
+                    let attribute = self.pack().attribute_name(it.attribute);
+                    json!({"attribute": attribute, "price": it.price, "held": it.held})
+                });
+                json!({"reason": "cost", "short": short.collect::<Json>()})
+            }
+            Reason::QueueFull => {
+                let own = self.runtime.kind_def(unit).and_then(|kind| kind.queue_limit);
+                let limit = own.map_or(usize::MAX, |it| it as usize).min(limits::QUEUED_ORDERS);
+                json!({"reason": "queue_full", "limit": limit})
+            }
             Reason::Removed => json!({"reason": "removed"}),
         };
         if let Some(stage) = reason.check_stage() {

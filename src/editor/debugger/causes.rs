@@ -264,6 +264,14 @@ impl Describer<'_> {
                 let is_target = |it| matches!(it, CommandField::Target | CommandField::ValidTarget);
                 against(is_target).pop().into_iter().collect()
             }
+            Reason::Cost(_) => {
+                return vec![plain.link_to(sites::command_field(self.project, id, "cost"))];
+            }
+            Reason::QueueFull => {
+                return vec![
+                    plain.link_to(self.kind_place(unit).map(|it| it.field("queue_limit"))),
+                ];
+            }
             Reason::NoReceiver => {
                 let kind = self.kind_place(unit).map(|kind| kind.field("receivers"));
                 let cause = against(|field| field == CommandField::Runs).pop();

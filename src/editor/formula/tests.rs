@@ -68,14 +68,18 @@ fn an_error_points_at_its_place_and_says_what_to_do() {
         assert_eq!(&text[error.span], place, "{text}");
         assert!(error.message.contains(words), "{text}: {}", error.message);
     }
-    for deep in ["(", "-", "not ", "1+", "abs(", "2^"].map(|it| it.repeat(9999) + "1") {
-        assert!(
-            with_names(|names| parse(&deep, Type::Any, names))
-                .unwrap_err()
-                .message
-                .contains("limit")
-        );
-    }
+}
+
+#[test]
+fn a_formula_that_is_nested_too_deeply_is_refused() {
+    let check = || {
+        for deep in ["(", "-", "not ", "1+", "abs(", "2^"].map(|it| it.repeat(9999) + "1") {
+            let error = with_names(|names| parse(&deep, Type::Any, names)).unwrap_err();
+            assert!(error.message.contains("limit"));
+        }
+    };
+    // The window parses on the main thread, whose stack is 8 MiB. A test's is only 2 MiB.
+    std::thread::Builder::new().stack_size(4 << 20).spawn(check).unwrap().join().unwrap();
 }
 
 #[test]

@@ -44,7 +44,19 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
             let help = "The kinds of tree that its orders can run.";
             row(ui, "receivers", "Receivers", help, |ui| receivers_ui(ui, &mut kind.receivers));
             let help = "The buttons of its command card, in order.";
-            row(ui, "commands", "Card", help, |ui| command_card_ui(ui, form, &mut kind.commands));
+            row(ui, "commands", "Card", help, |ui| {
+                command_list_ui(ui, form, &mut kind.commands, ("card", "Every command"))
+            });
+            let help = "A right-click gives the first of these that suits the target.";
+            row(ui, "smart", "Right-click", help, |ui| {
+                command_list_ui(ui, form, &mut kind.smart, ("right-click list", "Opens the wheel"))
+            });
+            let help = "The most orders that it holds, the current one included.";
+            row(ui, "queue_limit", "Queue limit", help, |ui| {
+                widgets::optional_ui(ui, &mut kind.queue_limit, "None", 5, |ui, limit| {
+                    widgets::count_ui(ui, limit, 1, "");
+                });
+            });
             let help = "When idle, it claims the task that weighs most for it.";
             row(ui, "worker", "Worker", help, |ui| {
                 widgets::switch_ui(ui, &mut kind.worker, "Takes tasks")
@@ -95,16 +107,22 @@ fn receivers_ui(ui: &mut Ui, receivers: &mut Vec<TreeKind>) {
     }
 }
 
-fn command_card_ui(ui: &mut Ui, form: &mut Form<'_>, commands: &mut Vec<CommandId>) {
+/// `noun` names the list, and `if_empty` says what it means when it is empty.
+fn command_list_ui(
+    ui: &mut Ui,
+    form: &mut Form<'_>,
+    commands: &mut Vec<CommandId>,
+    (noun, if_empty): (&str, &str),
+) {
     if commands.is_empty() {
-        ui.weak("Every command");
+        ui.weak(if_empty);
     }
     let mut change = None;
     for (index, id) in commands.iter().enumerate() {
         let title = form.project.title(&AssetKind::Command.with_id(id));
         let chip = widgets::chip(ui, &title, palette(ui).plain(), Sense::click());
         let earlier = Item::new("Move earlier", Some(index.saturating_sub(1)));
-        let remove = Item::new("Remove from the card", None);
+        let remove = Item::new(format!("Remove from the {noun}"), None);
         let items = || vec![earlier.glyph(glyphs::ARROW_LEFT), remove.glyph(glyphs::X)];
         change = change.or(widgets::pick(&chip, items).map(|to| (index, to)));
     }
@@ -113,7 +131,7 @@ fn command_card_ui(ui: &mut Ui, form: &mut Form<'_>, commands: &mut Vec<CommandI
         Some((index, None)) => _ = commands.remove(index),
         None => {}
     }
-    let add = widgets::icon_button(ui, glyphs::PLUS, "Add a command to the card");
+    let add = widgets::icon_button(ui, glyphs::PLUS, &format!("Add a command to the {noun}"));
     let added = form.pick_asset(&add, AssetKind::Command, None).flatten().map(CommandId);
     commands.extend(added.filter(|added| !commands.contains(added)));
 }

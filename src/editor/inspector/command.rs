@@ -4,6 +4,7 @@
 mod rows;
 
 mod ability;
+mod card;
 mod execution;
 mod requirements;
 
@@ -34,9 +35,11 @@ pub fn command_ui(ui: &mut Ui, page: Page<'_, '_>, command: &mut Command) {
     section(ui, "parameters", "Parameters", |ui| page.parameters_ui(ui));
     section(ui, NO_FIELD, "Execution", |ui| page.execution_ui(ui));
     section(ui, "needs", "Requirements", |ui| page.requirements_ui(ui));
+    section(ui, "cost", "Cost", |ui| page.cost_ui(ui));
     section(ui, "refuses", "Obedience", |ui| page.obedience_ui(ui));
     section(ui, "on_start|on_end", "Start and end", |ui| page.start_and_end_ui(ui));
     section(ui, NO_FIELD, "Queue and group", |ui| page.queue_ui(ui));
+    section(ui, "switches|autocast", "Switch and autocast", |ui| page.switch_and_autocast_ui(ui));
     section(ui, NO_FIELD, "Inheritance", |ui| page.inheritance_ui(ui));
     notes_ui(ui, &mut page.command.notes);
 }
@@ -75,8 +78,9 @@ impl CommandPage<'_, '_, '_> {
 
         let mut origin = self.ancestry.origin(command, |it| it.description.is_some());
         origin.ancestor.take_if(|_| inherited.template);
-        let edit =
-            |ui: &mut Ui, text: &mut String| _ = widgets::paragraph_ui(ui, text, "The tooltip");
+        let edit = |ui: &mut Ui, text: &mut String| {
+            _ = widgets::paragraph_ui(ui, text, "The tooltip. {name} shows a number")
+        };
         let (path, own) = ("description".into(), &mut command.description);
         origin.field(ui, path, ("Description", ""), own, &inherited.description, edit);
 

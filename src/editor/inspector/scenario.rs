@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    ActorName, AssetKind, Choice, PlacedActor, PlacedGroup, Posted, Scenario, TaskType,
-    capitalized, unique_name,
+    ActorName, AssetKind, Choice, Expr, PlacedActor, PlacedGroup, Posted, Scenario, Table,
+    TaskType, Type, capitalized, unique_name,
 };
 use egui::{DragValue, Ui};
 
@@ -40,6 +40,11 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
         row(ui, "map", "Map", "", |ui| form.asset_ui(ui, AssetKind::Map, &mut scenario.map.0));
         row(ui, "seconds", "Length", "How long a test runs. The sandbox plays on.", |ui| {
             widgets::bounded_number_ui(ui, &mut scenario.seconds, 0.0, " s");
+        });
+        row(ui, "ends_when", "Ends when", "It cuts a test or a comparison short.", |ui| {
+            let mut when = scenario.ends_when.take().unwrap_or(Expr::Never);
+            form.condition_ui(ui, &mut when, &Expr::Never);
+            scenario.ends_when = Some(when).filter(|it| *it != Expr::Never);
         });
         let carries =
             |task: &Arc<TaskType>| matches!(task.posted, Posted::ToSupply | Posted::ToHaul);
@@ -109,6 +114,7 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
     folded_section(ui, "script", "Script", |ui| script::script_ui(ui, form, &mut scenario.script));
     let expectations = &mut scenario.expect;
     folded_section(ui, "expect", "Expectations", |ui| expectations_ui(ui, form, expectations));
+    section(ui, "measures", "Measures", |ui| measures_ui(ui, form, &mut scenario.measures));
     notes_ui(ui, &mut scenario.notes);
     if let Some((old, new)) = renamed {
         scenario.rename_actor(&old, &new);
@@ -143,4 +149,21 @@ fn group_ui(ui: &mut Ui, form: &mut Form<'_>, group: &mut PlacedGroup, actors: &
     });
     row(ui, "tags", "Tags", "", |ui| form.tags_ui(ui, &mut group.tags, palette(ui).plain()));
     form.attributes_ui(ui, &mut group.attributes);
+}
+
+/// Edits what Compare reports of each run.
+fn measures_ui(ui: &mut Ui, form: &mut Form<'_>, measures: &mut Table<Expr>) {
+    form.entries_ui(ui, "measures", "measure", measures, |form, ui, _, value| {
+        form.typed_value_ui(ui, value)
+    });
+    let add = widgets::add_button(ui, "Add measure");
+    let items = || {
+        let rate = widgets::Item::new("A condition, for a rate of wins", ("wins", Type::Bool));
+        vec![rate, widgets::Item::new("A number", ("score", Type::Number))]
+    };
+    if let Some((name, ty)) = widgets::pick(&add, items) {
+        let name = unique_name(name, ' ', |it| measures.contains_key(it));
+        widgets::request_field_focus(ui.ctx(), widgets::FieldPath::Key("measures", &name));
+        measures.insert(name, form.default_constant(ty));
+    }
 }

@@ -93,6 +93,16 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
             let parameters = form.parameters_of(command);
             form.overrides_ui(ui, "arguments", arguments, &parameters, "Pass a parameter");
         }
+        Smart { also, target, way, .. } => {
+            row(ui, "also", "Along with", "", |ui| other_units_ui(ui, also, &names));
+            row(ui, "target", "Target", "", |ui| target_ui(ui, form, "", target));
+            row(ui, "way", "Given by", "", |ui| widgets::choice_ui(ui, way));
+        }
+        SetAutocast { command, on, .. } => {
+            let id = &mut command.0;
+            row(ui, "command", "Command", "", |ui| form.asset_ui(ui, AssetKind::Command, id));
+            row(ui, "on", "Autocast", "", |ui| switch_ui(ui, on, "On"));
+        }
         AddTag { tag, seconds, .. } => {
             row(ui, "tag", "Tag", "", |ui| form.tag_ui(ui, tag));
             row(ui, "seconds", "For", "Zero keeps it until it is removed.", |ui| {

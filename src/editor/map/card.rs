@@ -2,11 +2,15 @@
 
 use adjutant_core::model::{Choice, Real};
 use adjutant_core::runtime::{ActorId, Availability, CommandIndex, Order, Reason, Target, Way};
+use adjutant_project::Input;
 use adjutant_sandbox::WorldView;
-use egui::{Align2, Rect, RectAlign, Response, RichText, Sense, Ui, Vec2, vec2};
+use egui::{
+    Align2, Rect, RectAlign, Response, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, vec2,
+};
 
 use super::orders::{self, OrderControls};
 use super::page::Page;
+use super::production;
 use crate::editor::debugger::ability_blockers;
 use crate::editor::outline::CommandOutline;
 use crate::editor::preview::Preview;
@@ -52,12 +56,30 @@ pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut Orde
             target: Target::None,
             is_armed: orders.is_armed(command),
             lacks_actor: false,
+            has_hotkey: orders::hotkey_owner(preview, &commands, command) == Some(command),
             name_prefix: "Order",
             tooltip_anchor: (RectAlign::TOP_START, rect.with_min_y(tray.top())),
         };
-        if button.show(ui, rect, preview, &units).clicked() {
+        let response = button.show(ui, rect, preview, &units);
+        if response.clicked() {
             orders.press(preview, command, modifiers);
+        } else if response.secondary_clicked() {
+            toggle_autocast(preview, command);
         }
+    }
+    production::queue_ui(ui, Rect::from_min_max(tray.right_top(), area.max), preview);
+}
+
+/// Turns autocast on for the whole selection, unless it is on for all of it already.
+fn toggle_autocast(preview: &mut Preview, command: CommandIndex) {
+    let state =
+        |unit: ActorId| Some((unit, preview.world.runtime().is_autocast_on(unit, command)?));
+    let casters: Vec<(ActorId, bool)> = preview.each_selected_unit().filter_map(state).collect();
+    let on = !casters.iter().all(|&(_, is_on)| is_on);
+    let changed = casters.into_iter().filter(|&(_, is_on)| is_on != on);
+    let inputs = Vec::from_iter(changed.map(|(unit, _)| Input::SetAutocast { unit, command, on }));
+    if !inputs.is_empty() {
+        preview.input(inputs);
     }
 }
 
@@ -82,6 +104,8 @@ pub struct CommandButton {
     pub is_armed: bool,
     /// Whether the command needs an actor and the wheel was not opened on one.
     pub lacks_actor: bool,
+    /// Of several commands with one hotkey, only the first shows it, since only that one gets it.
+    pub has_hotkey: bool,
     /// The prefix of the button's accessible name.
     pub name_prefix: &'static str,
     /// The tooltip appears on this side of this rectangle, where it covers no other button.
@@ -102,7 +126,19 @@ impl CommandButton {
         let is_available = orders::can_be_given(&availability);
         let state = widgets::icon_state(&response, is_available, self.is_armed);
         widgets::paint_command_button(ui, preview.project(), &flat.icons, state, rect);
-        if let Some(key) = info.hotkey.filter(|_| rect.width() > MIN_BUTTON_SIZE + 2.0) {
+        let runtime = world.runtime();
+        let is_all_on = |state: &dyn Fn(ActorId) -> Option<bool>| {
+            let has_command = |&&unit: &&ActorId| {
+                runtime.kind_of(unit).is_some_and(|kind| pack.card(kind).contains(&self.command))
+            };
+            units.iter().filter(has_command).filter_map(|&unit| state(unit)).reduce(|a, b| a && b)
+        };
+        let is_lit = is_all_on(&|unit| runtime.is_switched_on(unit, self.command)) == Some(true);
+        let autocast = is_all_on(&|unit| runtime.is_autocast_on(unit, self.command));
+        paint_marks(ui, rect, is_lit, autocast);
+        if let Some(key) =
+            info.hotkey.filter(|_| self.has_hotkey && rect.width() > MIN_BUTTON_SIZE + 2.0)
+        {
             let color = if self.is_armed { palette(ui).on_selection } else { palette(ui).dim };
             let font = egui::FontId::proportional(9.5);
             ui.painter().text(rect.max - vec2(2.5, 1.0), Align2::RIGHT_BOTTOM, key, font, color);
@@ -110,14 +146,30 @@ impl CommandButton {
         widgets::paint_focus(ui, &response, theme::CORNER);
         let name = format!("{} {}", self.name_prefix, info.name);
         response.widget_info(|| {
-            egui::WidgetInfo::selected(egui::WidgetType::Button, is_available, self.is_armed, &name)
+            egui::WidgetInfo::selected(
+                egui::WidgetType::Button,
+                is_available,
+                self.is_armed || is_lit,
+                &name,
+            )
         });
         let mut tooltip = egui::Tooltip::for_enabled(&response);
         tooltip.popup = tooltip.popup.anchor(self.tooltip_anchor.1).align(self.tooltip_anchor.0);
         tooltip.show(|ui| {
             ui.label(widgets::strong(info.name.as_str(), ui));
             if !info.description.as_str().is_empty() {
-                ui.label(info.description.as_str());
+                let text = info.description.as_str();
+                let fill =
+                    |&unit: &ActorId| runtime.fill_in(world.host(), unit, self.command, text);
+                ui.label(units.first().map_or(text.to_owned(), fill));
+            }
+            let price = units.first().map(|&unit| runtime.price(world.host(), unit, self.command));
+            for (attribute, amount) in price.into_iter().flatten() {
+                ui.label(format!("Costs {} {}", Real::new(amount), pack.attribute_name(attribute)));
+            }
+            if let Some(is_on) = autocast {
+                let [now, then] = if is_on { ["on", "off"] } else { ["off", "on"] };
+                ui.weak(format!("Autocast is {now}. Right-click to turn it {then}."));
             }
             let target = info.target.label().to_lowercase();
             let summary = format!("{} · target: {target}", info.policy.label());
@@ -138,6 +190,26 @@ impl CommandButton {
             }
         });
         response
+    }
+}
+
+/// A switch that is on has a green frame. A command that can be autocast has an amber corner, which
+/// is filled while that is on.
+fn paint_marks(ui: &Ui, rect: Rect, is_lit: bool, autocast: Option<bool>) {
+    let (painter, colors) = (ui.painter(), palette(ui));
+    if is_lit {
+        let (fill, stroke) =
+            (colors.good.text.gamma_multiply(0.18), Stroke::new(2.0, colors.good.text));
+        painter.rect(rect, theme::CORNER + 1.0, fill, stroke, StrokeKind::Inside);
+    }
+    if let Some(is_on) = autocast {
+        let fill = if is_on { colors.warning.text } else { egui::Color32::TRANSPARENT };
+        painter.circle(
+            rect.right_top() + vec2(-6.0, 6.0),
+            3.0,
+            fill,
+            Stroke::new(1.2, colors.warning.text),
+        );
     }
 }
 

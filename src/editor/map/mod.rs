@@ -13,10 +13,12 @@ mod objects;
 mod orders;
 mod overlays;
 mod page;
+mod production;
 mod range;
 mod routes;
 mod scene;
 mod senses;
+mod smart;
 mod steering;
 mod teams;
 mod toolbar;
@@ -60,6 +62,8 @@ pub struct MapView {
     hides_senses: bool,
     heat_map: HeatMap,
     wheel: Option<Wheel>,
+    /// The right button has opened the wheel by being held, so its release does nothing more.
+    is_wheel_held: bool,
     /// Where a box selection began.
     box_start: Option<Pos2>,
 }
@@ -207,6 +211,7 @@ impl MapView {
         }
         self.layers.paint_lines(frame, preview);
         overlays::paint_routes(frame, preview);
+        production::paint_rally_points(frame, preview);
         for unit in units {
             actors::sprite_ui(ui, preview, unit, validity(unit.actor));
         }
@@ -215,10 +220,15 @@ impl MapView {
 
     fn tooltip(&self, frame: MapFrame<'_>, preview: &mut Preview, pointer: Pos2) {
         let (response, tile) = (frame.response, frame.proj.tile_at(pointer));
+        let units = self.orders.sampled_units();
+        smart::paint_note(frame, preview, &units, pointer);
         if let Some(actor) = actors::actor_at(frame.sprites, pointer) {
             response.clone().on_hover_ui_at_pointer(|ui| {
                 actors::tooltip_ui(ui, preview, actor);
                 senses::sight_tooltip_ui(ui, (frame.ui, frame.proj), preview, actor);
+                if let Some(&unit) = units.first().filter(|&&unit| unit != actor) {
+                    smart::tooltip_ui(ui, preview, unit, smart::target_at(frame, pointer));
+                }
             });
         } else if self.heat_map.tooltip(response, frame.proj, judged(preview)).is_none()
             && let Some(text) = self.layers.describe_tile(preview, tile)
@@ -249,13 +259,8 @@ impl MapView {
         let Some(at) = response.interact_pointer_pos() else { return self.box_start = None };
         let hovered = actors::actor_at(sprites, at);
         let modifiers = ui.input(|input| input.modifiers);
-        if response.secondary_clicked() {
-            let can_open = !self.orders.is_aiming()
-                && self.wheel.is_none()
-                && !preview.selected_units().is_empty();
-            let wheel = Wheel { center: at, at: proj.to_world(at), target_actor: hovered };
-            self.wheel = can_open.then_some(wheel);
-            self.orders.disarm();
+        if response.secondary_clicked() || ui.input(|input| input.pointer.secondary_down()) {
+            self.handle_right_button(frame, preview, at);
         } else if response.clicked() && self.wheel.take().is_some() {
             // That click only closed the wheel.
         } else if response.clicked() && self.orders.is_aiming() {
@@ -285,6 +290,37 @@ impl MapView {
         if response.drag_stopped() {
             self.box_start = None;
             select(preview, units_in_box(preview, sprites, rect), modifiers.shift);
+        }
+    }
+
+    /// A click gives the smart order, and holding opens the wheel. So does a click, for units that
+    /// have no smart order.
+    fn handle_right_button(&mut self, frame: MapFrame<'_>, preview: &mut Preview, at: Pos2) {
+        let MapFrame { ui, response, proj, sprites } = frame;
+        let units = self.orders.sampled_units();
+        let is_free = !self.orders.is_aiming() && self.wheel.is_none() && !units.is_empty();
+        let is_smart = is_free && smart::is_offered(preview, &units);
+        let wheel = Wheel {
+            center: at,
+            at: proj.to_world(at),
+            target_actor: actors::actor_at(sprites, at),
+        };
+        let (held, has_moved, modifiers) = ui.input(|input| {
+            self.is_wheel_held &= !input.pointer.secondary_pressed();
+            let held = input.pointer.press_start_time().map_or(0.0, |since| input.time - since);
+            let moved = input.pointer.press_origin().map_or(0.0, |from| from.distance(at));
+            (held, moved > 6.0, input.modifiers)
+        });
+        if !response.secondary_clicked() {
+            if is_smart && !has_moved && held >= smart::HOLD_SECONDS {
+                (self.wheel, self.is_wheel_held) = (Some(wheel), true);
+            }
+            ui.ctx().request_repaint();
+        } else if is_smart {
+            smart::give(preview, smart::target_at(frame, at), self.orders.way_with(modifiers));
+        } else if !self.is_wheel_held {
+            self.wheel = is_free.then_some(wheel);
+            self.orders.disarm();
         }
     }
 

@@ -90,6 +90,26 @@ pub fn target_type(preview: &Preview, command: CommandIndex) -> TargetType {
     preview.world.pack().command_info(command).map_or(TargetType::NoTarget, |info| info.target)
 }
 
+/// Returns the command of a card that the hotkey of `command` gives.
+pub fn hotkey_owner(
+    preview: &Preview,
+    card: &[CommandIndex],
+    command: CommandIndex,
+) -> Option<CommandIndex> {
+    let key_of = |command: CommandIndex| preview.world.pack().command_info(command)?.hotkey;
+    let key = key_of(command)?;
+    card.iter().copied().find(|&it| key_of(it).is_some_and(|it| it.eq_ignore_ascii_case(key)))
+}
+
+/// Returns the selected units and groups, as the first and the others.
+pub fn recipients(preview: &Preview) -> Option<(ActorId, Vec<ActorId>)> {
+    let runtime = preview.world.runtime();
+    let takes_orders =
+        |actor: &ActorId| runtime.is_unit(*actor) || runtime.group_kind(*actor).is_some();
+    let mut recipients = preview.selection.iter().copied().filter(takes_orders);
+    Some((recipients.next()?, recipients.collect()))
+}
+
 impl OrderControls {
     pub fn is_aiming(&self) -> bool {
         self.armed.is_some()
@@ -177,14 +197,9 @@ impl OrderControls {
         target: Target,
         modifiers: Modifiers,
     ) {
-        let runtime = preview.world.runtime();
-        let takes_orders =
-            |actor: &ActorId| runtime.is_unit(*actor) || runtime.group_kind(*actor).is_some();
-        let mut recipients = preview.selection.iter().copied().filter(takes_orders);
-        let Some(unit) = recipients.next() else { return };
+        let Some((unit, also)) = recipients(preview) else { return };
         let (way, target) = (self.way_with(modifiers), Code::Const(target.into()));
-        let order =
-            Input::order(way, unit, recipients.collect(), command, target, modifiers.command);
+        let order = Input::order(way, unit, also, command, target, modifiers.command);
         preview.input([order]);
     }
 

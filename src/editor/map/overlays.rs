@@ -82,6 +82,7 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
             shown = groups.partition_point(|&(_, kind)| kind == GroupKind::Team).min(MAX_CHIPS);
         }
         let (chips, rest) = groups.split_at(shown);
+        let resources = super::production::resources(world.pack());
         for &(group, kind) in chips {
             let members = runtime.members(group).len();
             let name = world.name(group);
@@ -89,7 +90,10 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
             let tone = Tone { text: teams.of(world, group).color, fill: colors.on_team };
             let tone = if is_selected { Tone { text: tone.fill, fill: tone.text } } else { tone };
             let noun = if kind == GroupKind::Squad { "squad" } else { "team" };
-            let chip = widgets::chip(ui, &format!("{name} · {members}"), tone, Sense::click());
+            let owned = if kind == GroupKind::Team { &resources[..] } else { &[] };
+            let wealth = super::production::describe_resources(world, group, owned);
+            let chip =
+                widgets::chip(ui, &format!("{name} · {members}{wealth}"), tone, Sense::click());
             let chip = widgets::named(chip, &format!("Select {noun} {name}"));
             let help = format!("Select this {noun}. Its leader accepts or refuses orders for all.");
             if chip.on_hover_text(help).clicked() {

@@ -67,6 +67,7 @@ impl Wheel {
                 target,
                 is_armed: false,
                 lacks_actor,
+                has_hotkey: orders::hotkey_owner(preview, &commands, command) == Some(command),
                 name_prefix: "Wheel",
                 tooltip_anchor: (egui::RectAlign::RIGHT, bounds),
             }

@@ -21,7 +21,7 @@ pub fn controls_ui(ui: &mut Ui) -> Next {
     const MAP: [(&str, &str); 7] = [
         ("Click, drag", "Select a unit or a box; a double-click selects its squad"),
         ("Card, hotkey", "Pick a command, then its target; Escape cancels"),
-        ("Right-click", "Open the command wheel, aimed at that spot"),
+        ("Right-click", "Give the smart order; hold it for the command wheel"),
         ("Shift, Alt", "Append, or insert in front"),
         ("Ctrl", "Give the order to the most suitable unit alone"),
         ("Colony tools", "Click a tile or drag an area; Escape deselects the tool"),

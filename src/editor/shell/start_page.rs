@@ -65,6 +65,7 @@ fn describe(sample: &str) -> (&'static str, &'static str) {
         "heist" => (glyphs::EYE, "Guards that see, hear and search"),
         "outpost" => (glyphs::FLAG, "Soldiers and workers under a raid"),
         "skirmish" => (glyphs::SWORD, "Squads, spells and morale"),
+        "stronghold" => (glyphs::CASTLE_TURRET, "Gold, production and a balanced duel"),
         _ => (glyphs::CUBE, "What a new project starts with"),
     }
 }

@@ -64,6 +64,8 @@ pub fn status_bar_ui(
             "Pick from the list, then click or drag · Esc deselects"
         } else if workspace.preview.is_in_the_past() {
             "Looking at the past · Play goes on from here · An order replaces what came after"
+        } else if workspace.preview.world.pack().kinds.iter().any(|(.., it)| !it.smart.is_empty()) {
+            "Right-click to order · Shift appends · Hold the right button for the wheel"
         } else {
             "Click to order · Shift appends · Alt inserts in front · Right-click opens the wheel"
         };

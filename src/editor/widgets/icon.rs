@@ -126,7 +126,8 @@ pub fn action_glyph(project: &Project, id: &str) -> &'static str {
         SendEvent => glyphs::BROADCAST,
         Say => glyphs::CHAT_CIRCLE,
         UseAbility => glyphs::SPARKLE,
-        Spawn => glyphs::USER_PLUS,
+        Spawn | Produce => glyphs::USER_PLUS,
+        SetRally => glyphs::FLAG,
         Remove => glyphs::USER_MINUS,
         Work => glyphs::HAMMER,
         FindMaterial => glyphs::MAGNIFYING_GLASS,
@@ -134,7 +135,7 @@ pub fn action_glyph(project: &Project, id: &str) -> &'static str {
         Transform => glyphs::SWAP,
         PostTask => glyphs::SHOVEL,
         RunCommand => glyphs::PLAY_CIRCLE,
-        IssueOrder | AppendOrder | InsertOrder | CancelOrder => glyphs::MEGAPHONE,
+        IssueOrder | AppendOrder | InsertOrder | SmartOrder | CancelOrder => glyphs::MEGAPHONE,
     })
 }
 

@@ -27,6 +27,12 @@ pub struct ActorKind {
     /// The commands on its command card. If this is empty, the card has every command.
     #[serde(skip_serializing_if = "is_default")]
     pub commands: Vec<CommandId>,
+    /// The commands that a right-click tries, in order.
+    #[serde(skip_serializing_if = "is_default")]
+    pub smart: Vec<CommandId>,
+    /// The most orders that it holds, the current one included.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "optional_whole")]
+    pub queue_limit: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub receivers: Vec<TreeKind>,
     #[serde(skip_serializing_if = "is_default")]

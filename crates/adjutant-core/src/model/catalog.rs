@@ -319,6 +319,33 @@ declare::builtins! {
         /// How long it waits at each point, in seconds.
         pause: Number = default(Expr::number(0.0)),
     }
+    /// Makes a unit, as a barracks does, and shows its progress on the card. The unit appears on free
+    /// ground beside this one, on the side of the rally point, and gets the smart order for that
+    /// point. Until there is room, and `when` holds, it waits. Once the unit is out, the order's cost
+    /// is not refunded.
+    Produce("produce", "Produce", "Produce {kind}", Lasting, Does) -> actor: Actor {
+        /// The kind of unit.
+        kind: Kind = required,
+        /// How long it takes, in seconds.
+        seconds: Number = default(Expr::number(5.0)),
+        /// A condition for the unit to come out, such as that the population is below its cap.
+        when: Bool = default(Expr::Always),
+        /// What the card says while `when` does not hold.
+        otherwise: Text = default(Expr::Text("The population is capped".to_owned())),
+    }
+    /// Sets the rally point, to which `produce` sends new units.
+    SetRally("set_rally", "Set the rally point", "Rally new units at {to}", Instant, Does) {
+        /// A location or an actor. Nobody clears it.
+        to: Target = default(Expr::Target),
+    }
+    /// Issues to each unit the first command of its `smart` list that suits the target and passes its
+    /// checks.
+    SmartOrder("smart_order", "Smart order", "Send {unit} to {target}", Instant, Decides) {
+        /// A unit, a squad, a team, or a list of them.
+        unit: Actors = default(Expr::Unit),
+        /// A location or an actor.
+        target: Target = required,
+    }
 }
 
 impl Builtin {

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::choice::choice;
 use super::{
-    ActionCall, Choice, CommandId, Expr, Table, Tag, TreeId, TreeKind, Walk, WalkItem, is_default,
+    ActionCall, Autocast, Choice, CommandId, Cost, Expr, Switch, Table, Tag, TreeId, TreeKind,
+    Walk, WalkItem, is_default,
 };
 
 /// Declares [`Command`] and [`FlatCommand`] from one list of the fields that are inherited whole.
@@ -133,6 +134,13 @@ commands! {
     formation: Formation = Formation::Block,
     /// The order is not meant to end by itself.
     endless: bool = false,
+    cost: Cost = Cost::default(),
+    /// Issuing it appends, as for training a unit.
+    always_queues: bool = false,
+    switches: Switch = Switch::default(),
+    autocast: Autocast = Autocast::default(),
+    /// The unit may autocast while this order runs, which then goes on.
+    allows_autocast: bool = false,
 }
 
 impl Command {

@@ -49,6 +49,14 @@ macro_rules! with_orders {
 
 with_orders! {
     Issue "Issue an order", Append "Append an order", InsertFront "Insert an order in front";
+    /// Each unit takes the first command of its `smart` list that suits the target.
+    Smart "Give the smart order" {
+        unit: One<Actor>,
+        #[serde(default, skip_serializing_if = "is_default")] also: Vec<Actor>,
+        target: One<Target>;
+        #[serde(default, skip_serializing_if = "is_default")] way: Way = Way::Issue
+    }
+    SetAutocast "Turn autocast on or off" { unit: One<Actor>, command: One<Command>; on: bool = true }
     Cancel "Cancel the order" { unit: One<Actor>; }
     ClearQueue "Clear the queue" { unit: One<Actor>; }
     /// Places in a queue count from one.

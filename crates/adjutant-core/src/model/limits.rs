@@ -46,4 +46,4 @@ pub const ACTORS: usize = 100_000;
 /// The seeds in one comparison. More would not usefully narrow a confidence interval.
 pub const SEEDS: u32 = 10_000;
 /// The values of a setting in one comparison.
-pub const VARIANTS: usize = 16;
+pub const VARIANTS: usize = 64;

@@ -18,6 +18,12 @@ pub struct Scenario {
     pub seed: u64,
     /// How long a headless run lasts.
     pub seconds: Real,
+    /// A condition that ends a run before its `seconds` are over.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ends_when: Option<Expr>,
+    /// Numbers and conditions that are taken as a run ends, for comparing runs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub measures: Table<Expr>,
     /// In place of the project's setting.
     #[serde(default, skip_serializing_if = "is_default")]
     pub supply: Option<SupplyScheme>,

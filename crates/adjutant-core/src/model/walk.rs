@@ -2,8 +2,8 @@
 
 use super::{
     ActionCall, AfterFailure, Behavior, BehaviorNode, Expectation, Expr, Formation, Map, Node,
-    Policy, Posted, Runs, Scenario, Table, TargetType, TaskType, Tree, TreeOf, WhenBlocked,
-    WhenDisplaced, either_tree,
+    Policy, Posted, Runs, Scenario, ScriptStep, Switch, Table, TargetType, TaskType, Tree, TreeOf,
+    WhenBlocked, WhenDisplaced, either_tree,
 };
 
 pub enum WalkItem<'a> {
@@ -42,6 +42,8 @@ macro_rules! walk_fields {
 }
 
 walk_fields! {
+    Cost { from, pays; refund, paid }
+    Autocast { target, when; on }
     Need { that; reason }
     Refusal { when; says }
     State { enter_when, utility, actions, link, transitions; name, disabled, select, uncancellable,
@@ -49,7 +51,7 @@ walk_fields! {
     Transition { when; on, priority, delay, to }
     Link { with; tree }
     ActorKind { drifts, tag_rules, abilities, body, senses; name, icon, tags, attributes, default_command,
-        commands, receivers, brain, worker, blocks, bodiless, stack, capacity, stores, blueprint,
+        commands, smart, queue_limit, receivers, brain, worker, blocks, bodiless, stack, capacity, stores, blueprint,
         materials, becomes, footprint, notes }
     Senses { sight, angle, near, hearing, memory, notices, when; }
     BodyShape { when; radius }
@@ -72,7 +74,7 @@ macro_rules! walk_past {
 
 walk_past! {
     bool, String, Policy, TargetType, Runs, AfterFailure, WhenBlocked, WhenDisplaced, Formation,
-    Map
+    Map, Switch
 }
 
 impl Walk for Expr {
@@ -154,10 +156,14 @@ impl<T: Walk> Walk for Table<T> {
 
 impl Walk for Scenario {
     fn walk(&mut self, visit: &mut dyn FnMut(WalkItem<'_>)) {
+        self.ends_when.walk(visit);
+        self.measures.walk(visit);
         for (_, step) in &mut self.script {
             if let Some((_, target, arguments)) = step.order_mut() {
                 target.walk(visit);
                 arguments.walk(visit);
+            } else if let ScriptStep::Smart { target, .. } = step {
+                target.walk(visit);
             }
         }
         for (_, expectation) in &mut self.expect {

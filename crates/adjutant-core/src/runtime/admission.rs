@@ -2,14 +2,17 @@
 
 use super::decision::{CommandField, Decision, DecisionResult, Failure, Site};
 use super::eval::{Eval, Frame, Scratch};
+use super::facts::Facts;
+use super::payment::Payment;
 use super::probe::Probe;
 use super::program::{Code, CommandRules};
 use super::tags::{Grant, GrantSource};
+use super::unit::Unit;
 use super::{
-    ActorId, Host, Obedience, OffendingTag, Order, Question, Reason, Runtime, TagIndex, Target,
-    Text, Unmet,
+    ActorId, Host, Obedience, OffendingTag, Order, Pack, Question, Reason, Runtime, TagIndex,
+    Target, Text, Unmet,
 };
-use crate::model::{TagList, TargetType, WhenBlocked};
+use crate::model::{TagList, TargetType, WhenBlocked, WhenPaid};
 
 /// Whether an order could be given now.
 #[derive(Clone, Debug, PartialEq)]
@@ -111,19 +114,34 @@ impl Runtime {
         scratch: &mut Scratch,
         detail: ReasonDetail,
     ) -> Availability {
-        let Some(command) = self.pack.commands.get(order.command) else {
-            return Availability::Unavailable(Reason::Removed);
-        };
-        let lacks_target =
-            order.target == Target::None && command.rules.target != TargetType::NoTarget;
-        let order = Order { target: order.target.coerce_to(command.rules.target), ..order.clone() };
-        let frame = Frame::default();
-        let mut eval = Eval::new(&self.pack, &self.world.facts, host, scratch, Some(unit), &frame);
-        let mut check = OrderCheck::new(&mut eval, unit, &order);
-        check.skips_target = lacks_target;
-        check.detail = detail;
-        check.predict().unwrap_or_else(Availability::Unavailable)
+        let queues = self.pack.commands.get(order.command).is_some_and(|it| it.always_queues);
+        let is_full = |it: &Unit| it.is_full(self.kind_def(unit));
+        if queues && self.units.get(&unit).is_some_and(|it| is_full(it)) {
+            return Availability::Unavailable(Reason::QueueFull);
+        }
+        predict((&self.pack, &self.world.facts, host), unit, order, scratch, detail)
     }
+}
+
+/// Makes both checks without random numbers, and changes nothing.
+pub fn predict(
+    (pack, facts, host): (&Pack, &Facts, &dyn Host),
+    unit: ActorId,
+    order: &Order,
+    scratch: &mut Scratch,
+    detail: ReasonDetail,
+) -> Availability {
+    let Some(command) = pack.commands.get(order.command) else {
+        return Availability::Unavailable(Reason::Removed);
+    };
+    let lacks_target = order.target == Target::None && command.rules.target != TargetType::NoTarget;
+    let order = Order { target: order.target.coerce_to(command.rules.target), ..order.clone() };
+    let frame = Frame::default();
+    let mut eval = Eval::new(pack, facts, host, scratch, Some(unit), &frame);
+    let mut check = OrderCheck::new(&mut eval, unit, &order);
+    check.skips_target = lacks_target;
+    check.detail = detail;
+    check.predict().unwrap_or_else(Availability::Unavailable)
 }
 
 pub struct OrderCheck<'e, 'a> {
@@ -184,6 +202,12 @@ impl<'e, 'a> OrderCheck<'e, 'a> {
         if is_met { Ok(()) } else { Err(Reason::Requirements(unmet)) }
     }
 
+    /// Returns what the order costs, if it is not free and that can be paid.
+    pub fn price(&mut self) -> Result<Option<Payment>, Reason> {
+        let cost = self.eval.pack.commands[self.order.command].cost.as_ref();
+        cost.map(|cost| self.with_parameters(|eval| eval.price(cost))).transpose()
+    }
+
     pub fn is_admitted(&mut self) -> bool {
         self.detail = ReasonDetail::Brief;
         self.admit().is_ok()
@@ -230,6 +254,16 @@ impl<'e, 'a> OrderCheck<'e, 'a> {
 
     fn predict(&mut self) -> Result<Availability, Reason> {
         self.admit()?;
+        let command = &self.eval.pack.commands[self.order.command];
+        if let Some(cost) = &command.cost {
+            let is_busy =
+                self.eval.facts.actor(self.unit).is_some_and(|it| it.current_order.is_some());
+            let pays_later = cost.paid == WhenPaid::AtStart && command.always_queues && is_busy;
+            let mut codes = cost.pays.iter().map(|(_, amount)| amount).chain([&cost.from]);
+            if !pays_later && !codes.any(|it| self.is_skipped(it)) {
+                self.price()?;
+            }
+        }
         let mut obey_chance = 1.0;
         let mut says = None;
         match self.eval.host.obeys(&self.question()) {

@@ -100,6 +100,7 @@ impl Runtime {
         let rules = self.pack.commands.get(order.command).map(|command| &command.rules);
         let target = rules.map_or(Target::None, |rules| order.target.coerce_to(rules.target));
         let order = Order { target, ..order.clone() };
+        let way = &self.pack.commands.get(order.command).map_or(*way, |it| it.way_for(*way));
 
         // Asking again, or a new formation, would turn a repeated order into a different one.
         let repeated = self.repeated_orders(&request.recipients, &order);
@@ -120,6 +121,9 @@ impl Runtime {
             let best = self.most_suitable(host, answers.keys().copied(), &order);
             answers.retain(|&unit, _| Some(unit) == best);
         }
+        let mut toggled = self.already_toggled(host, answers.keys().copied(), &order);
+        toggled.sort_unstable();
+        answers.retain(|unit, _| toggled.binary_search(unit).is_err());
         let places = self.formation_places(host, answers.keys().copied(), &order, *way);
         let parts = answers.into_iter().zip(ids).map(|((unit, answer), &id)| {
             let target = places.get(&unit).map_or(order.target, |&at| Target::Location(at));

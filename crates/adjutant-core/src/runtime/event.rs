@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Shortfall;
 use super::index::NodeIndex;
 use super::{
     ActorId, CommandIndex, OrderId, Outcome, TagIndex, TaskTypeIndex, Text, Tick, Ticks, TreeIndex,
@@ -205,6 +206,8 @@ pub enum Reason {
     },
     /// The target is missing, gone or unsuitable.
     InvalidTarget,
+    /// The order's cost cannot be paid.
+    Cost(Vec<Shortfall>),
     /// The queue was cleared.
     Cleared,
     /// The unit's queue is full.
@@ -217,7 +220,7 @@ impl Reason {
     #[doc(hidden)]
     pub fn check_stage(&self) -> Option<CheckStage> {
         match self {
-            Self::NoReceiver | Self::Requirements(_) => Some(CheckStage::Admission),
+            Self::NoReceiver | Self::Requirements(_) | Self::Cost(_) => Some(CheckStage::Admission),
             Self::Refused { .. } | Self::InvalidTarget => Some(CheckStage::BeforeStart),
             Self::Cleared | Self::QueueFull | Self::Removed => None,
         }

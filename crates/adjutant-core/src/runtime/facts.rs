@@ -102,6 +102,7 @@ pub struct Actor {
     /// Whom it sees or remembers, sorted by their ids.
     pub memories: Vec<Memory>,
     pub itinerary: Option<Box<Itinerary>>,
+    pub controls: Option<Box<Controls>>,
     pub pending_requests: usize,
     pub work_progress: SmallVec<[WorkProgress; 1]>,
     pub is_changed_for_board: bool,
@@ -117,6 +118,14 @@ impl Actor {
             changed.push(id);
         }
     }
+}
+
+/// What the player has set on a unit's card.
+#[derive(Clone, Debug, Default)]
+pub struct Controls {
+    pub rally_point: Target,
+    /// The commands whose autocast has been turned on or off.
+    pub autocasts: Vec<(CommandIndex, bool)>,
 }
 
 /// A unit's own route, and how far it has come on each that it has begun.

@@ -3,6 +3,8 @@
 //! It does not depend on project files, maps, a particular world or the system clock.
 
 mod admission;
+mod autocast;
+mod card;
 pub mod checksum;
 pub mod compile;
 mod context;
@@ -26,6 +28,7 @@ mod order;
 pub mod pack;
 pub mod pack_file;
 pub mod pack_writer;
+mod payment;
 mod probe;
 pub mod program;
 mod rebind;
@@ -34,7 +37,9 @@ mod round;
 mod run;
 pub mod save;
 pub mod senses;
+mod smart;
 mod snapshot;
+mod switches;
 mod tags;
 mod time;
 mod unit;
@@ -45,6 +50,7 @@ mod world_map;
 
 pub use crate::model::Way;
 pub use admission::{Availability, ReasonDetail};
+pub use card::Production;
 pub use context::ActionContext;
 pub use engine::Runtime;
 pub use event::{
@@ -61,8 +67,10 @@ pub use move_phase::{Body, MovePhase};
 pub use order::{Order, OrderId, Outcome, ReservedItems, Target, Whom};
 pub use pack::{CommandInfo, KindInfo, Pack};
 pub use pack_file::LoadError;
+pub use payment::Shortfall;
 pub use save::RestoreError;
 pub use senses::Memory;
+pub use smart::SmartVerdict;
 pub use time::{Tick, Ticks};
 pub use value::{ActorId, Named, Text, Value};
 pub use world::OrderRequest;

@@ -86,7 +86,7 @@ impl Runtime {
         if !is_busy && let Some(run) = &unit.run {
             run.for_each_part(&self.pack, &mut |part| match part {
                 RunPart::Command(command) => is_busy |= Some(command) != default,
-                RunPart::Activity => is_busy = true,
+                RunPart::Activity | RunPart::Production(_) => is_busy = true,
                 RunPart::Tree(..) | RunPart::Node(_) => {}
             });
         }

@@ -45,6 +45,7 @@ pub struct Pack {
     pub(super) speed: Option<AttributeIndex>,
     pub(super) has_bodies: bool,
     pub(super) has_senses: bool,
+    pub(super) has_autocast: bool,
     /// The tag of the event for each change of the senses.
     pub(super) sense_tags: [Option<TagIndex>; 4],
     /// How far the furthest tile of any footprint is from its actor's position.
@@ -236,6 +237,7 @@ impl Pack {
             speed: None,
             has_bodies: false,
             has_senses: false,
+            has_autocast: false,
             sense_tags: [None; 4],
             longest_footprint: 0.0,
         }

@@ -15,7 +15,7 @@ use crate::model::catalog::Builtin;
 use crate::model::{
     Action, AfterFailure, Behavior, Comparison, Completes, Curve, Destination, Footprint,
     Formation, Operator, Policy, Priority, Select, TagList, TargetType, TreeKind, Trigger, Type,
-    WhenBlocked, WhenDisplaced,
+    Way, WhenBlocked, WhenDisplaced, WhenPaid,
 };
 
 /// A compiled expression.
@@ -168,6 +168,39 @@ pub struct CommandDef {
     pub description: Text,
     pub hotkey: Option<String>,
     pub rules: CommandRules,
+    pub cost: Option<CostDef>,
+    pub always_queues: bool,
+    pub switch: Option<SwitchDef>,
+    pub autocast: Option<AutocastDef>,
+    pub allows_autocast: bool,
+}
+
+impl CommandDef {
+    /// Returns the way in which an order is really given.
+    pub fn way_for(&self, way: Way) -> Way {
+        if self.always_queues && way == Way::Issue { Way::Append } else { way }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct CostDef {
+    pub from: Code,
+    pub pays: Vec<(AttributeIndex, Code)>,
+    pub refund: f64,
+    pub paid: WhenPaid,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct SwitchDef {
+    pub tag: TagIndex,
+    pub among: Option<TagIndex>,
+}
+
+#[derive(Clone, Debug)]
+pub struct AutocastDef {
+    pub target: Option<Code>,
+    pub when: Code,
+    pub is_on: bool,
 }
 
 /// The part of a command that affects a running order.
@@ -278,6 +311,8 @@ pub struct KindDef {
     pub attributes: Vec<(AttributeIndex, f64)>,
     pub default_command: Option<CommandIndex>,
     pub card: Vec<CommandIndex>,
+    pub smart: Vec<CommandIndex>,
+    pub queue_limit: Option<u32>,
     pub receivers: Vec<TreeKind>,
     pub brain: Option<TreeIndex>,
     pub tag_rules: Vec<(TagIndex, Code)>,

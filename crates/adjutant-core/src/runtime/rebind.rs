@@ -30,7 +30,7 @@ impl Runtime {
             RunPart::Tree(tree, _) => {
                 *changed_trees.entry(tree).or_insert_with(|| old.trees[tree] != new.trees[tree])
             }
-            RunPart::Node(_) | RunPart::Activity => false,
+            RunPart::Node(_) | RunPart::Activity | RunPart::Production(_) => false,
         };
         self.for_each_unit(host, |unit, cx| {
             let kind = cx.world.facts.kind_of(cx.unit).map(|kind| &new.kinds[kind]);

@@ -4,7 +4,7 @@
 //! the rules that it started under, as it does in a live reload.
 
 mod convert;
-mod format;
+pub(super) mod format;
 
 pub use convert::{SavedForm, YAxis};
 pub use format::SavedReservedItems;

@@ -3,15 +3,16 @@
 use std::collections::VecDeque;
 
 use super::facts::OrderSummary;
-use super::program::CommandRules;
+use super::payment::Payment;
+use super::program::{CommandRules, KindDef};
 use super::run::{CallPath, CommandRun, Ending, RunContext, TreeRun};
 use super::validate::{InvalidState, ensure};
 use super::value::Named;
 use super::{
     ActorId, CommandIndex, ExitReason, Obedience, Order, OrderChange, OrderId, Outcome, Reason,
-    Status, TagIndex, Target, Value, Way,
+    Status, TagIndex, Target, Tick, Value, Way,
 };
-use crate::model::{AfterFailure, Policy, TagList, WhenBlocked, WhenDisplaced, limits};
+use crate::model::{AfterFailure, Policy, TagList, WhenBlocked, WhenDisplaced, WhenPaid, limits};
 use crate::runtime::eval::Frame;
 
 #[derive(Clone, Debug, Default)]
@@ -27,6 +28,8 @@ pub struct Unit {
     /// A tree that the order starts sees only the events after this serial.
     pub(super) event_serial: u64,
     pub(super) brain_event_serial: u64,
+    /// After an autocast has failed, the next waits until this tick.
+    pub(super) next_autocast: Tick,
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +46,9 @@ pub struct HeldOrder {
     /// The target of the whole group. The order's own target is this unit's place in the formation.
     pub group_target: Option<Target>,
     pub(super) kept_variables: Named<Value>,
+    /// What comes back unless it succeeds. It is `None` until the cost is paid.
+    pub(super) refund: Option<Box<Payment>>,
+    pub(super) is_autocast: bool,
 }
 
 impl HeldOrder {
@@ -56,6 +62,8 @@ impl HeldOrder {
             target_tags: Vec::new(),
             group_target: None,
             kept_variables: Vec::new(),
+            refund: None,
+            is_autocast: false,
         }
     }
 
@@ -64,7 +72,12 @@ impl HeldOrder {
         (self.id, self.order.command)
     }
 
+    /// Every order is reported as over exactly once, so that is where it is refunded.
     fn report(&self, cx: &mut RunContext<'_>, change: OrderChange) {
+        let is_refunded = || change.is_last() && change != OrderChange::Ended(Outcome::Succeeded);
+        if let Some(refund) = self.refund.as_ref().filter(|_| is_refunded()) {
+            cx.refund(refund);
+        }
         cx.world.emit_order(cx.unit, self.id, self.order.command, change);
     }
 
@@ -78,11 +91,23 @@ impl HeldOrder {
         cx.check(&self.order, |check| check.admit())
     }
 
+    fn pays_at_start(&self, cx: &RunContext<'_>) -> bool {
+        let cost = cx.pack.commands[self.order.command].cost.as_ref();
+        cost.is_some_and(|cost| cost.paid == WhenPaid::AtStart)
+    }
+
+    fn pay_once(&mut self, cx: &mut RunContext<'_>) -> Result<(), Reason> {
+        if self.refund.is_none() {
+            self.refund = cx.pay(&self.order)?;
+        }
+        Ok(())
+    }
+
     fn must_wait(&self, cx: &mut RunContext<'_>) -> bool {
         cx.check(&self.order, |check| check.must_wait())
     }
 
-    fn can_restart(&self, cx: &RunContext<'_>) -> bool {
+    pub(super) fn can_restart(&self, cx: &RunContext<'_>) -> bool {
         self.order.resumes && self.rules(cx).when_displaced == WhenDisplaced::Restart
     }
 
@@ -108,6 +133,20 @@ impl Unit {
         })
     }
 
+    /// Returns whether it has no room for another order.
+    pub fn is_full(&self, kind: Option<&KindDef>) -> bool {
+        let held = self.queue.len() + usize::from(self.current.is_some());
+        self.queue.len() >= limits::QUEUED_ORDERS
+            || kind.and_then(|it| it.queue_limit).is_some_and(|limit| held >= limit as usize)
+    }
+
+    /// Keeps the cost of the current order, which has delivered what it was paid for.
+    fn forgo_refund(&mut self) {
+        if let Some(refund) = self.current.as_mut().and_then(|held| held.refund.as_mut()) {
+            refund.amounts.clear();
+        }
+    }
+
     fn outcome(&self) -> Option<Outcome> {
         self.run.as_ref()?.outcome
     }
@@ -115,6 +154,9 @@ impl Unit {
     pub fn validate(&self, pack: &super::Pack) -> Result<(), InvalidState> {
         let mut orders = self.current.iter().chain(&self.queue);
         ensure(orders.all(|it| pack.commands.contains(it.order.command)), "a command is unknown")?;
+        let refunds = self.current.iter().chain(&self.queue).flat_map(|it| &it.refund);
+        let mut amounts = refunds.flat_map(|refund| &refund.amounts);
+        ensure(amounts.all(|&(it, _)| pack.attributes.contains(it)), "an attribute is unknown")?;
         ensure(self.cancel_locks <= u32::MAX / 2, "a counter is too large")?;
         self.run.iter().try_for_each(|run| run.validate(pack))?;
         self.brain.iter().try_for_each(|run| run.validate(pack))
@@ -127,6 +169,7 @@ impl Unit {
             return held.report(cx, OrderChange::Rejected(Reason::Removed));
         }
         held.order.target = held.order.target.coerce_to(held.rules(cx).target);
+        let way = cx.pack.commands[held.order.command].way_for(way);
         let is_redundant = match &self.current {
             Some(current) => way != Way::Append && current.order.is_same_as(&held.order),
             None => default_command(cx) == Some(held.order.command),
@@ -138,7 +181,8 @@ impl Unit {
             held.target_tags = target.tags.grants.iter().map(|grant| grant.tag).collect();
         }
         let (id, command) = held.ids();
-        let taken = held.admit(cx).and_then(|()| match way {
+        let admitted = held.admit(cx).and_then(|()| self.check_cost(cx, &held, way));
+        let taken = admitted.and_then(|()| match way {
             Way::Issue => self.issue(cx, held),
             Way::Append => self.append(cx, held),
             Way::InsertFront => self.insert_front(cx, held),
@@ -149,6 +193,26 @@ impl Unit {
         // An inserted order may end as it starts, and leave the displaced one in the queue.
         if !self.queue.is_empty() {
             self.start_next(cx);
+        }
+    }
+
+    /// Comes before all that an order displaces, so that one which cannot be paid changes nothing.
+    fn check_cost(
+        &self,
+        cx: &mut RunContext<'_>,
+        held: &HeldOrder,
+        way: Way,
+    ) -> Result<(), Reason> {
+        let is_appended = way == Way::Append && self.current.is_some();
+        let is_held_up = way == Way::Issue
+            && self.is_uncancellable(cx.pack)
+            && held.rules(cx).policy != Policy::Instant;
+        if is_appended && self.is_full(kind_def(cx)) {
+            Err(Reason::QueueFull)
+        } else if (is_appended || is_held_up) && held.pays_at_start(cx) {
+            Ok(())
+        } else {
+            cx.check(&held.order, |check| check.price()).map(drop)
         }
     }
 
@@ -195,7 +259,7 @@ impl Unit {
         {
             if !current.can_restart(cx) {
                 self.end(cx, Ending::Aborted(ExitReason::Displaced));
-            } else if self.queue.len() >= limits::QUEUED_ORDERS {
+            } else if self.is_full(kind_def(cx)) {
                 return Err(Reason::QueueFull);
             } else if let Some(mut displaced) = self.suspend(cx, ExitReason::Displaced) {
                 displaced.was_displaced = true;
@@ -207,9 +271,11 @@ impl Unit {
         Ok(())
     }
 
-    fn enqueue(&mut self, cx: &mut RunContext<'_>, held: HeldOrder) -> Result<(), Reason> {
-        if self.queue.len() >= limits::QUEUED_ORDERS {
+    fn enqueue(&mut self, cx: &mut RunContext<'_>, mut held: HeldOrder) -> Result<(), Reason> {
+        if self.is_full(kind_def(cx)) {
             return Err(Reason::QueueFull);
+        } else if !held.pays_at_start(cx) {
+            held.pay_once(cx)?;
         }
         held.report(cx, OrderChange::Queued);
         self.queue.push_back(held);
@@ -241,7 +307,10 @@ impl Unit {
     }
 
     /// Starts an order that has passed both checks. Only an instant one can run beside another.
-    fn start(&mut self, cx: &mut RunContext<'_>, held: HeldOrder) {
+    fn start(&mut self, cx: &mut RunContext<'_>, mut held: HeldOrder) {
+        if let Err(reason) = held.pay_once(cx) {
+            return held.report(cx, OrderChange::Dropped(reason));
+        }
         let is_instant = held.rules(cx).policy == Policy::Instant;
         if !is_instant {
             self.end(cx, Ending::Finished(Outcome::Cancelled));
@@ -300,6 +369,9 @@ impl Unit {
     /// Runs the current order, or the default command, for one tick.
     pub fn act(&mut self, cx: &mut RunContext<'_>) {
         cx.event_cursor.skip_to(self.event_serial);
+        if cx.pack.has_autocast {
+            self.autocast(cx);
+        }
         self.tick_order(cx);
         self.event_serial = cx.serial_after_turn();
     }
@@ -325,6 +397,9 @@ impl Unit {
         run.tick(cx);
         self.cancel_locks = cx.cancel_locks;
         let is_blocked = run.is_blocked;
+        if std::mem::take(&mut cx.has_produced) {
+            self.forgo_refund();
+        }
         self.fail_if_self_blocked(cx);
         if is_blocked
             && self.current.as_ref().is_some_and(|it| it.can_restart(cx) && it.must_wait(cx))
@@ -396,6 +471,10 @@ impl Unit {
 
     /// Ends the current order, or stops the default command.
     pub fn end(&mut self, cx: &mut RunContext<'_>, ending: Ending) {
+        // An order can do all its work as it starts, and be cancelled before its first tick.
+        if self.outcome() == Some(Outcome::Succeeded) {
+            self.forgo_refund();
+        }
         self.stop_run(cx, ending);
         if let Some(held) = self.current.take() {
             // After a plain order fails, its issuer can deal with the load. A claim has no issuer.
@@ -420,10 +499,13 @@ impl Unit {
     /// Stops the current order and returns it, so that it can restart later.
     pub fn suspend(&mut self, cx: &mut RunContext<'_>, reason: ExitReason) -> Option<HeldOrder> {
         let kept = self.run.as_ref().and_then(|run| run.kept_variables(cx.pack));
+        let is_done = self.outcome() == Some(Outcome::Succeeded);
         self.stop_run(cx, Ending::Aborted(reason));
         cx.abandon_load();
         publish_order(cx, None);
-        let held = self.current.take()?;
+        let mut held = self.current.take()?;
+        // One that has delivered already would deliver again, and so must pay again.
+        held.refund.take_if(|refund| is_done || refund.amounts.is_empty());
         Some(HeldOrder { kept_variables: kept.unwrap_or(held.kept_variables), ..held })
     }
 
@@ -438,6 +520,9 @@ impl Unit {
 
     fn report_end(&mut self, cx: &mut RunContext<'_>, held: &HeldOrder, outcome: Outcome) {
         held.report(cx, OrderChange::Ended(outcome));
+        if outcome == Outcome::Failed && held.is_autocast {
+            self.next_autocast = cx.world.facts.now + cx.pack.ticks(super::autocast::RETRY_SECONDS);
+        }
         if outcome == Outcome::Failed && held.rules(cx).after_failure == AfterFailure::ClearQueue {
             self.clear_queue(cx, &Reason::Cleared);
         }
@@ -468,7 +553,11 @@ impl Unit {
 }
 
 fn default_command(cx: &RunContext<'_>) -> Option<CommandIndex> {
-    cx.pack.kinds[cx.world.facts.actor(cx.unit)?.kind?].default_command
+    kind_def(cx)?.default_command
+}
+
+pub(super) fn kind_def<'a>(cx: &RunContext<'a>) -> Option<&'a KindDef> {
+    Some(&cx.pack.kinds[cx.world.facts.actor(cx.unit)?.kind?])
 }
 
 fn publish_order(cx: &mut RunContext<'_>, order: Option<&Order>) {

@@ -11,10 +11,11 @@ pub use expectations::ResolvedExpectation;
 pub use script::{ById, Input, placeholder_name};
 
 use adjutant_core::model::{
-    ActorName, AssetKind, Footprint, Hauling, Landmark, Location, Map, NameKind, Place,
-    PlacedActor, PlacedGroup, Problem, Real, Scenario, SupplyScheme, limits,
+    ActorName, AssetKind, Expr, Footprint, Hauling, Landmark, Location, Map, NameKind, Place,
+    PlacedActor, PlacedGroup, Problem, Real, Scenario, SupplyScheme, Type, limits,
 };
 use adjutant_core::runtime::compile::{CompileOutput, Compiler, Scope};
+use adjutant_core::runtime::program::Code;
 use adjutant_core::runtime::program::KindDef;
 use adjutant_core::runtime::{
     ActorId, AttributeIndex, GroupKind, KindIndex, OrderedMap, Pack, Stack, TagIndex,
@@ -32,6 +33,8 @@ pub struct ResolvedScenario {
     pub supply: Option<SupplyScheme>,
     pub haul: Option<Hauling>,
     pub last_tick: Tick,
+    pub ends_when: Option<Code>,
+    pub measures: Vec<ResolvedMeasure>,
     /// The placed actors in their listed order, then the teams, then the squads.
     pub actors: Vec<ResolvedActor>,
     /// The inputs, sorted by tick and then in their written order.
@@ -39,6 +42,14 @@ pub struct ResolvedScenario {
     pub expectations: Vec<(Tick, ResolvedExpectation, Place)>,
     /// The actors that are created during play. The script uses a placeholder id for each.
     pub later_actors: Arc<[ActorName]>,
+}
+
+#[derive(Debug)]
+pub struct ResolvedMeasure {
+    pub name: String,
+    pub value: Code,
+    /// A condition counts as 0 or 1, so its mean is a rate.
+    pub is_condition: bool,
 }
 
 #[derive(Debug)]
@@ -111,6 +122,19 @@ impl ResolvedScenario {
             let tick = resolver.tick_at(*seconds, &place.index(0), Problem::error);
             let expected = resolver.expectation(expectation, &place.index(1));
             resolved.expectations.extend(expected.map(|expected| (tick, expected, place)));
+        }
+        let compiler = &mut resolver.compiler;
+        resolved.ends_when = (scenario.ends_when.as_ref())
+            .map(|it| compiler.condition(it, scope, &place.field("ends_when")));
+        for (name, expr) in scenario.measures.iter() {
+            let stored = match expr {
+                Expr::Blackboard(_, entry) => project.settings.blackboard.get(entry),
+                _ => None,
+            };
+            let is_condition = stored.unwrap_or(expr).result_type() == Type::Bool;
+            let wanted = if is_condition { Type::Bool } else { Type::Number };
+            let value = compiler.expr(expr, wanted, scope, &place.field("measures").key(name));
+            resolved.measures.push(ResolvedMeasure { name: name.clone(), value, is_condition });
         }
         resolved.script.sort_by_key(|(tick, _)| *tick);
         resolved.expectations.sort_by_key(|(tick, ..)| *tick);

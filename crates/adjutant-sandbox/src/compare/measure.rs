@@ -4,6 +4,7 @@ use adjutant_core::colony::{ClaimChange, Record, Task};
 use adjutant_core::model::Location;
 use adjutant_core::runtime::program::TaskOrigin;
 use adjutant_core::runtime::{ActorId, Event, EventKind, Host, OrderChange, Outcome, Tick};
+use adjutant_project::ResolvedScenario;
 use rustc_hash::FxHashMap;
 
 use crate::{Sandbox, Topic};
@@ -51,6 +52,7 @@ measures! {
     Floods "floods" "Floods" "The number of path searches (flood fills) that the task board made.",
     TilesFlooded "tiles_flooded" "Tiles flooded"
         "The tiles that those searches visited, which is what choosing tasks costs a game.",
+    Seconds "seconds" "Length of the run (s)" "The scenario's end condition can cut a run short.",
 }
 
 impl Measure {
@@ -61,19 +63,60 @@ impl Measure {
     }
 }
 
+/// A built-in measure, or one of the scenario's own.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Metric {
+    /// Its position among the values of a run.
+    pub(super) position: usize,
+    pub builtin: Option<Measure>,
+    pub label: String,
+    /// Whether it is 0 or 1 in each run.
+    pub is_rate: bool,
+}
+
+impl Metric {
+    /// Returns the built-in measures, and then the scenario's own, which keep their names.
+    pub(super) fn all(scenario: &ResolvedScenario) -> Vec<Self> {
+        let is_free = |it: &&Measure| scenario.measures.iter().all(|own| own.name != it.column());
+        let own = (Measure::ALL.len()..).zip(&scenario.measures).map(|(position, it)| Self {
+            position,
+            builtin: None,
+            label: it.name.clone(),
+            is_rate: it.is_condition,
+        });
+        Measure::ALL.iter().filter(is_free).map(|&it| it.into()).chain(own).collect()
+    }
+
+    /// Returns its heading in a CSV file.
+    pub fn column(&self) -> &str {
+        self.builtin.map_or(&self.label, |it| it.column())
+    }
+
+    pub fn help(&self) -> &'static str {
+        self.builtin.map_or("The scenario's own measure, taken as a run ends.", Measure::help)
+    }
+}
+
+impl From<Measure> for Metric {
+    fn from(measure: Measure) -> Self {
+        let label = measure.label().to_owned();
+        Self { position: measure as usize, builtin: Some(measure), label, is_rate: false }
+    }
+}
+
 /// The measures of one run.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RunMetrics {
-    /// The values, in the order of [`Measure::ALL`].
-    values: Vec<Option<f64>>,
+    /// The values, in the order of [`Measure::ALL`], and then the scenario's own.
+    pub(super) values: Vec<Option<f64>>,
     /// The hash of the final state, as `adjutant run` prints it.
     pub hash: u64,
 }
 
 impl RunMetrics {
     /// Returns `None` for the time of an unfinished run, and for the idle share with no units.
-    pub fn get(&self, measure: Measure) -> Option<f64> {
-        self.values[measure as usize]
+    pub fn get(&self, metric: &Metric) -> Option<f64> {
+        self.values[metric.position]
     }
 }
 
@@ -158,13 +201,18 @@ impl MetricsRecorder {
             IdleShare => (time.total > 0).then(|| 100.0 * time.idle as f64 / time.total as f64),
             UnitsLeft => Some(sandbox.runtime.units().count() as f64),
             ExpectationsFailed => Some(failed as f64),
+            Seconds => sandbox.end.as_ref().map(|end| sandbox.pack().seconds(end.tick - Tick(0))),
             Floods => Some(stats.floods as f64),
             TilesFlooded => Some(stats.tiles as f64),
             TasksDone | Refusals | OrdersSucceeded | OrdersFailed | ClaimsReleased => {
                 Some(self.counts.get(measure).copied().unwrap_or(0.0))
             }
         };
-        RunMetrics { values: Measure::ALL.iter().map(value).collect(), hash: sandbox.hash() }
+        let own = sandbox.end.iter().flat_map(|end| end.measures.iter().copied());
+        RunMetrics {
+            values: Measure::ALL.iter().map(value).chain(own).collect(),
+            hash: sandbox.hash(),
+        }
     }
 }
 

@@ -1,8 +1,10 @@
-//! Plays one scenario with several values of a setting, over many seeds.
+//! Plays one scenario with several values of one or two settings, over many seeds.
 
+mod army;
 mod measure;
 mod results;
 mod setting;
+mod solve;
 mod stats;
 mod value;
 
@@ -11,11 +13,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub use measure::Measure;
+pub use measure::{Measure, Metric};
 pub use results::{Results, Row};
 pub use setting::Setting;
+pub use solve::{Goal, Solution};
 pub use stats::Stats;
-pub use value::Value;
+pub use value::{Value, Variant};
 
 use adjutant_core::model::{Problem, ScenarioId, limits};
 use adjutant_core::runtime::{Pack, large_stack};
@@ -31,8 +34,8 @@ const PROGRESS_TICKS: u64 = 16;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
     pub scenario: ScenarioId,
-    /// The setting to vary. With `None`, the project plays unchanged.
-    pub variation: Option<Variation>,
+    /// Every combination of their values is played. With none, the project plays unchanged.
+    pub variations: Vec<Variation>,
     pub seeds: SeedCount,
 }
 
@@ -58,6 +61,18 @@ pub enum Error {
     DuplicateValue(Value),
     #[error("give from 1 value up to the limit of {}, with commas between", limits::VARIANTS)]
     VariantCount,
+    #[error("vary at most two settings, and each only once")]
+    SettingCount,
+    #[error(
+        "\"{0}\" is not a range; write it from low to high, as 10..80, or with a step, as 10..80:5"
+    )]
+    WrongRange(String),
+    #[error("\"{0}\" is not a goal; write a measure and its mean, as in \"red wins=0.5\"")]
+    WrongGoal(String),
+    #[error("there is no measure \"{name}\"; {fix}")]
+    UnknownMeasure { name: String, fix: String },
+    #[error("to solve, vary one number over a range, such as 10..80")]
+    NoRange,
     #[error("use from 1 seed up to the limit of {}", limits::SEEDS)]
     SeedCount,
     #[error("with {variant}, {}; {}", .problem.message, .problem.fix)]
@@ -68,8 +83,8 @@ pub enum Error {
     Cancelled,
 }
 
-/// The project with one value in place, ready to play.
-struct Variant {
+/// The project with a variant's values in place, ready to play.
+struct Prepared {
     pack: Arc<Pack>,
     scenario: Arc<ResolvedScenario>,
 }
@@ -79,48 +94,69 @@ impl Plan {
     pub fn run(&self, project: &Project, progress: &Progress) -> Result<Results, Error> {
         let pool = rayon::ThreadPoolBuilder::new().stack_size(large_stack::STACK_BYTES).build()?;
         pool.install(|| {
+            if matches!(&self.variations[..], [_, _, _, ..])
+                || matches!(&self.variations[..], [a, b] if a.setting == b.setting)
+            {
+                return Err(Error::SettingCount);
+            }
             progress.begin("Checking", 0);
-            let variants = self.values().into_iter().map(|value| self.variant(project, value));
-            let variants: Vec<Variant> = variants.collect::<Result<_, _>>()?;
+            let variants = self.variants().into_par_iter().map(|it| self.prepare(project, &it));
+            // The first error is the same for any number of threads.
+            let variants: Vec<Prepared> =
+                Vec::from_par_iter(variants).into_iter().collect::<Result<_, _>>()?;
             let first = variants[0].scenario.seed;
             let seeds: Vec<u64> =
                 (0..self.seeds.get()).map(|nth| first.wrapping_add(nth.into())).collect();
 
-            let steps: u64 = variants.iter().map(Variant::progress_steps).sum();
+            let steps: u64 = variants.iter().map(Prepared::progress_steps).sum();
             progress.begin("Playing", (steps as usize).saturating_mul(seeds.len()));
-            let play = |variant: &Variant| -> Result<Vec<RunMetrics>, Error> {
+            let play = |variant: &Prepared| -> Result<Vec<RunMetrics>, Error> {
                 seeds.par_iter().with_max_len(1).map(|&seed| variant.play(seed, progress)).collect()
             };
-            let metrics = variants.par_iter().map(play).collect::<Result<_, _>>()?;
-            Ok(Results { plan: self.clone(), seeds, metrics })
+            let runs = variants.par_iter().map(play).collect::<Result<_, _>>()?;
+            let metrics = Metric::all(&variants[0].scenario);
+            Ok(Results { plan: self.clone(), seeds, metrics, runs })
         })
     }
 
-    /// Returns the value of each variant. There is always at least one.
-    fn values(&self) -> Vec<Option<Value>> {
-        match &self.variation {
-            Some(variation) => variation.values.iter().copied().map(Some).collect(),
-            None => vec![None],
-        }
+    /// Returns every combination of values. There is always at least one.
+    pub fn variants(&self) -> Vec<Variant> {
+        self.variations.iter().fold(vec![Variant::default()], |variants, variation| {
+            let extended = |it: &Variant| {
+                Vec::from_iter(
+                    variation.values.iter().map(|&last| Variant([&it.0[..], &[last]].concat())),
+                )
+            };
+            variants.iter().flat_map(extended).collect()
+        })
     }
 
-    fn variant(&self, project: &Project, value: Option<Value>) -> Result<Variant, Error> {
+    /// Puts a variant's values into a project.
+    pub fn apply(&self, variant: &Variant, project: &mut Project) -> Result<(), Error> {
+        let mut values = self.variations.iter().zip(&variant.0);
+        values.try_for_each(|(it, &value)| it.setting.set(project, &self.scenario, value))
+    }
+
+    fn prepare(&self, project: &Project, variant: &Variant) -> Result<Prepared, Error> {
         let mut project = project.clone();
-        let mut name = "the project as it is".to_owned();
-        if let Some((Variation { setting, .. }, value)) = self.variation.as_ref().zip(value) {
-            setting.set(&mut project, &self.scenario, value)?;
-            name = format!("{setting} at {value}");
-        }
+        self.apply(variant, &mut project)?;
+        let values = self.variations.iter().zip(&variant.0);
+        let values = Vec::from_iter(values.map(|(it, value)| format!("{} at {value}", it.setting)));
+        let name = if values.is_empty() {
+            "the project as it is".to_owned()
+        } else {
+            values.join(" and ")
+        };
         let checked = adjutant_project::check(&project, None);
         if let Some(problem) = checked.problems.into_iter().find(Problem::is_error) {
             return Err(Error::InvalidVariant { variant: name, problem: Box::new(problem) });
         }
         let (scenario, _) = ResolvedScenario::new(&project, &self.scenario, &checked.pack);
-        Ok(Variant { pack: checked.pack, scenario: Arc::new(scenario) })
+        Ok(Prepared { pack: checked.pack, scenario: Arc::new(scenario) })
     }
 }
 
-impl Variant {
+impl Prepared {
     fn progress_steps(&self) -> u64 {
         self.scenario.last_tick.0 / PROGRESS_TICKS + 1
     }
@@ -141,7 +177,7 @@ impl Variant {
 }
 
 impl Variation {
-    /// Parses a comma-separated list of values.
+    /// Parses a comma-separated list of values and ranges.
     pub fn parse(
         project: &Project,
         scenario: &str,
@@ -150,13 +186,21 @@ impl Variation {
     ) -> Result<Self, Error> {
         let mut values = Vec::new();
         for word in typed.split([',', '，']).map(str::trim).filter(|word| !word.is_empty()) {
-            let value = setting.parse(project, scenario, word)?;
-            if values.contains(&value) {
-                return Err(Error::DuplicateValue(value));
-            } else if values.len() == limits::VARIANTS {
-                return Err(Error::VariantCount);
+            let is_whole = || setting.parse(project, scenario, "0.5").is_err();
+            let words = if word.contains("..") {
+                value::expand_range(word, is_whole())?
+            } else {
+                vec![word.to_owned()]
+            };
+            for word in words {
+                let value = setting.parse(project, scenario, &word)?;
+                if values.contains(&value) {
+                    return Err(Error::DuplicateValue(value));
+                } else if values.len() == limits::VARIANTS {
+                    return Err(Error::VariantCount);
+                }
+                values.push(value);
             }
-            values.push(value);
         }
         if values.is_empty() { Err(Error::VariantCount) } else { Ok(Self { setting, values }) }
     }
@@ -168,6 +212,10 @@ impl Variation {
         setting: Setting,
     ) -> Result<Self, Error> {
         Ok(Self { values: setting.values_to_try(project, scenario)?, setting })
+    }
+
+    pub fn setting(&self) -> &Setting {
+        &self.setting
     }
 
     pub fn values(&self) -> &[Value] {

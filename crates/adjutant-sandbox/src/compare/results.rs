@@ -3,21 +3,22 @@
 use adjutant_core::model::pluralize;
 
 use super::measure::RunMetrics;
-use super::{Measure, Plan, Setting, Stats, Value};
+use super::{Measure, Metric, Plan, Stats, Variant};
 
 #[derive(Debug)]
 pub struct Results {
     pub plan: Plan,
     pub seeds: Vec<u64>,
-    /// The metrics of each run, indexed by variant and then by seed.
-    pub(super) metrics: Vec<Vec<RunMetrics>>,
+    pub metrics: Vec<Metric>,
+    /// The runs, indexed by variant and then by seed.
+    pub(super) runs: Vec<Vec<RunMetrics>>,
 }
 
 /// One measure of one variant, over all seeds.
 #[derive(Clone, Debug)]
 pub struct Row {
-    /// The setting's value, or `None` for the unchanged project.
-    pub value: Option<Value>,
+    pub variant: Variant,
+    is_rate: bool,
     /// The statistics of the runs that have this measure, if any do.
     pub stats: Option<Stats>,
     /// The statistics of this variant minus the first, paired by seed. The first has none.
@@ -29,48 +30,56 @@ pub struct Row {
 }
 
 impl Results {
-    pub fn setting(&self) -> Option<&Setting> {
-        self.plan.variation.as_ref().map(|variation| &variation.setting)
-    }
-
     /// Returns text such as "20 seeds from 1".
     pub fn describe_seeds(&self) -> String {
         format!("{} from {}", pluralize(self.seeds.len(), "seed"), self.seeds[0])
     }
 
-    /// Returns rows for the main measures, and for any other that differs between runs.
-    pub fn table(&self) -> Vec<(Measure, Vec<Row>)> {
-        let varies = |measure: Measure| {
-            let first = self.metrics[0][0].get(measure);
-            self.metrics.iter().flatten().any(|run| run.get(measure) != first)
+    /// Returns rows for the scenario's own measures, or else for the main ones, and then for any other
+    /// that differs between runs.
+    pub fn table(&self) -> Vec<(Metric, Vec<Row>)> {
+        let (own, builtin): (Vec<_>, Vec<_>) =
+            self.metrics.iter().partition(|it| it.builtin.is_none());
+        let is_shown = |metric: &&Metric| {
+            let first = self.runs[0][0].get(metric);
+            (own.is_empty() && metric.builtin.is_some_and(Measure::is_main))
+                || self.runs.iter().flatten().any(|run| run.get(metric) != first)
         };
-        let shown = Measure::ALL.iter().copied().filter(|&it| it.is_main() || varies(it));
-        shown.map(|measure| (measure, self.rows(measure))).collect()
+        let shown = own.iter().copied().chain(builtin.into_iter().filter(is_shown));
+        shown.map(|metric| (metric.clone(), self.rows(metric))).collect()
     }
 
     /// Returns the seed and the value of each run of a variant that has the measure.
-    pub fn runs(&self, variant: usize, measure: Measure) -> impl Iterator<Item = (u64, f64)> {
-        let runs = self.seeds.iter().zip(&self.metrics[variant]);
-        runs.filter_map(move |(&seed, run)| Some((seed, run.get(measure)?)))
+    pub fn runs(&self, variant: usize, metric: &Metric) -> impl Iterator<Item = (u64, f64)> {
+        let runs = self.seeds.iter().zip(&self.runs[variant]);
+        runs.filter_map(move |(&seed, run)| Some((seed, run.get(metric)?)))
     }
 
     /// Returns warnings that keep a reader from drawing false conclusions from the table.
     pub fn caveats(&self) -> Vec<String> {
-        let alike =
-            |a: &RunMetrics, b: &RunMetrics| Measure::ALL.iter().all(|&it| a.get(it) == b.get(it));
-        let (first, others) = (&self.metrics[0], &self.metrics[1..]);
+        let alike = |a: &RunMetrics, b: &RunMetrics| a.values == b.values;
+        let (first, others) = (&self.runs[0], &self.runs[1..]);
         let mut caveats = Vec::new();
         let is_constant = |runs: &Vec<RunMetrics>| runs.iter().all(|run| alike(run, &runs[0]));
         let is_as_first = |runs: &Vec<RunMetrics>| runs.iter().zip(first).all(|(a, b)| alike(a, b));
-        if self.seeds.len() > 1 && self.metrics.iter().all(is_constant) {
+        if self.seeds.len() > 1 && self.runs.iter().all(is_constant) {
             caveats.push("The seed changed no measure, so this is one case, played many times. For a spread, the scenario needs something random.".to_owned());
         }
         if !others.is_empty() && others.iter().all(is_as_first) {
             caveats.push("The setting changed no measure in this scenario.".to_owned());
         }
-        let runs = || self.metrics.iter().flatten();
-        match runs().filter(|run| run.get(Measure::TimeToFinish).is_none()).count() {
-            0 => {}
+        let runs = || self.runs.iter().flatten();
+        let lacking = |metric: &Metric| runs().filter(|run| run.get(metric).is_none()).count();
+        let own = self.metrics.iter().filter(|it| it.builtin.is_none());
+        caveats.extend(own.clone().filter(|it| lacking(it) > 0).map(|it| {
+            format!(
+                "{} runs have no value for \"{}\", and are left out of it.",
+                lacking(it),
+                it.label
+            )
+        }));
+        match lacking(&Measure::TimeToFinish.into()) {
+            count if count == 0 || own.count() > 0 => {}
             count if count == runs().count() => {
                 caveats.push("No run has a time to finish: there was no work, or it never ran out.".to_owned());
             }
@@ -84,16 +93,25 @@ impl Results {
 
     /// Returns a CSV file with a line for each run.
     pub fn to_csv(&self) -> Vec<u8> {
-        let columns = Measure::ALL.iter().map(|measure| measure.column());
-        let heading = ["scenario", "setting", "value", "seed"].into_iter().chain(columns);
-        let mut lines: Vec<Vec<String>> = vec![heading.chain(["hash"]).map(Into::into).collect()];
-        let setting = self.setting().map(Setting::to_string).unwrap_or_default();
-        for (value, runs) in self.plan.values().into_iter().zip(&self.metrics) {
+        // A second setting has two columns of its own.
+        let settings = [["setting", "value"], ["setting_2", "value_2"]];
+        let settings = &settings[..self.plan.variations.len().clamp(1, 2)];
+        let heading = ["scenario"].iter().chain(settings.as_flattened()).chain(&["seed"]).copied();
+        let heading = heading.chain(self.metrics.iter().map(Metric::column)).chain(["hash"]);
+        let mut lines: Vec<Vec<String>> = vec![heading.map(escape_formula).collect()];
+        for (variant, runs) in self.plan.variants().into_iter().zip(&self.runs) {
             for (seed, run) in self.seeds.iter().zip(runs) {
-                let mut line = vec![escape_formula(&self.plan.scenario), escape_formula(&setting)];
-                line.extend([value.map(|it| it.to_string()).unwrap_or_default(), seed.to_string()]);
-                line.extend(Measure::ALL.iter().map(|&measure| {
-                    let rounded = run.get(measure).map(|it| (it * 1e4).round() / 1e4 + 0.0);
+                let mut line = vec![escape_formula(&self.plan.scenario)];
+                for (variation, value) in self.plan.variations.iter().zip(&variant.0) {
+                    line.extend([
+                        escape_formula(&variation.setting.to_string()),
+                        value.to_string(),
+                    ]);
+                }
+                line.resize(1 + 2 * settings.len(), String::new());
+                line.push(seed.to_string());
+                line.extend(self.metrics.iter().map(|metric| {
+                    let rounded = run.get(metric).map(|it| (it * 1e4).round() / 1e4 + 0.0);
                     rounded.map(|number| number.to_string()).unwrap_or_default()
                 }));
                 // Without the prefix, a spreadsheet would read some hashes as numbers.
@@ -106,18 +124,19 @@ impl Results {
         written.ok().and_then(|()| writer.into_inner().ok()).expect("rows have equal lengths")
     }
 
-    fn rows(&self, measure: Measure) -> Vec<Row> {
-        let all = self.metrics.iter().flatten().filter_map(|run| run.get(measure));
+    pub(super) fn rows(&self, measure: &Metric) -> Vec<Row> {
+        let all = self.runs.iter().flatten().filter_map(|run| run.get(measure));
         let decimals = match all.fold(0.0, f64::max) {
             ..10.0 => 2,
             ..1000.0 => 1,
             _ => 0,
         };
-        let row = |(variant, value): (usize, Option<Value>)| {
-            let pairs = self.metrics[0].iter().zip(&self.metrics[variant]).filter(|_| variant > 0);
+        let row = |(variant, values): (usize, Variant)| {
+            let pairs = self.runs[0].iter().zip(&self.runs[variant]).filter(|_| variant > 0);
             let pairs = pairs.filter_map(|(first, own)| first.get(measure).zip(own.get(measure)));
             Row {
-                value,
+                variant: values,
+                is_rate: measure.is_rate,
                 stats: Stats::of(self.runs(variant, measure).map(|(_, number)| number)),
                 baseline_mean: Stats::of(pairs.clone().map(|(first, _)| first))
                     .map_or(0.0, |it| it.mean),
@@ -125,7 +144,7 @@ impl Results {
                 decimals,
             }
         };
-        self.plan.values().into_iter().enumerate().map(row).collect()
+        self.plan.variants().into_iter().enumerate().map(row).collect()
     }
 }
 
@@ -144,7 +163,7 @@ impl Row {
         if let Some(stats) = self.change {
             change = match stats.mean {
                 _ if stats.min == 0.0 && stats.max == 0.0 => "same".to_owned(),
-                by if self.baseline_mean == 0.0 => self.format_signed(by),
+                by if self.baseline_mean == 0.0 || self.is_rate => self.format_signed(by),
                 by => {
                     let percent = format_signed(100.0 * by / self.baseline_mean, 1);
                     format!("{} ({percent}%)", self.format_signed(by))
@@ -155,10 +174,22 @@ impl Row {
                 interval = format!("{low} to {high}");
             }
         }
+        if self.is_rate {
+            let blank = String::new;
+            return [self.describe_mean(), blank(), blank(), blank(), blank(), change, interval];
+        }
         let [mean, min, median, max] =
             [stats.mean, stats.min, stats.quartiles[1], stats.max].map(|it| self.format(it));
         let std_dev = stats.std_dev.map(|it| self.format(it)).unwrap_or_default();
         [mean, std_dev, min, median, max, change, interval]
+    }
+
+    /// Returns the mean with its 95% interval, such as "62% (45% to 76%)".
+    pub fn describe_mean(&self) -> String {
+        let Some(stats) = self.stats else { return "none".to_owned() };
+        let interval = stats.interval(self.is_rate).map(|ends| ends.map(|it| self.format(it)));
+        let interval = interval.map(|[low, high]| format!(" ({low} to {high})"));
+        self.format(stats.mean) + &interval.unwrap_or_default()
     }
 
     /// Returns whether it differs from the first variant by more than the seeds can explain.
@@ -173,7 +204,11 @@ impl Row {
     }
 
     fn format_signed(&self, number: f64) -> String {
-        format_signed(number, self.decimals)
+        if self.is_rate {
+            format_signed(100.0 * number, 0) + "%"
+        } else {
+            format_signed(number, self.decimals)
+        }
     }
 }
 

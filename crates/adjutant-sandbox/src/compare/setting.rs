@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use adjutant_core::colony::Board;
 use adjutant_core::model::{
-    ActorName, AssetKind, Assets, CommandId, Expr, KindId, PlacedActor, Posted, Real, TaskTypeId,
-    suggest,
+    ActorName, AssetKind, Assets, CommandId, Expr, KindId, PlacedActor, Posted, Real, Scenario,
+    TaskTypeId, suggest,
 };
 use adjutant_project::Project;
 
 use super::Error;
+use super::army::Army;
 use super::value::{Field, Value};
 
 /// One value in a project or in the scenario. It is displayed as the command line names it.
@@ -36,6 +37,11 @@ pub enum Setting {
     Capacity(KindId),
     ObjectWeight(ActorName),
     Preference(ActorName, TaskTypeId),
+    /// A numeric price that the command sets itself.
+    Price(CommandId, String),
+    /// An attribute that the scenario sets on an actor, a team or a squad.
+    PlacedAttribute(ActorName, String),
+    ArmySize(Army),
 }
 
 impl Setting {
@@ -55,6 +61,9 @@ impl Setting {
         for (id, command) in &project.commands {
             let numbers = command.parameters.iter().filter(|(_, it)| matches!(it, Expr::Number(_)));
             all.extend(numbers.map(|(name, _)| Parameter(id.clone(), name.clone())));
+            let prices = command.cost.iter().flat_map(|cost| cost.pays.iter());
+            let numbers = prices.filter(|(_, it)| matches!(it, Expr::Number(_)));
+            all.extend(numbers.map(|(name, _)| Price(id.clone(), name.clone())));
         }
         let attributes = || project.settings.attributes.keys().cloned();
         all.extend(attributes().map(Attribute));
@@ -63,6 +72,16 @@ impl Setting {
             let own = attributes().filter(|name| is_unit || kind.attributes.contains_key(name));
             all.extend(own.map(|name| KindAttribute(id.clone(), name)));
             all.extend((kind.worker || kind.capacity.is_some()).then(|| Capacity(id.clone())));
+        }
+        if let Some(scenario) = project.scenarios.get(scenario) {
+            all.extend(Army::all(scenario).into_iter().map(ArmySize));
+            let groups =
+                scenario.teams.iter().chain(&scenario.squads).map(|it| (&it.name, &it.attributes));
+            for (name, own) in
+                scenario.actors.iter().map(|it| (&it.name, &it.attributes)).chain(groups)
+            {
+                all.extend(own.keys().map(|it| PlacedAttribute(name.clone(), it.clone())));
+            }
         }
         let scenario = project.scenarios.get(scenario).filter(|_| is_colony);
         for actor in scenario.into_iter().flat_map(|scenario| &scenario.actors) {
@@ -118,6 +137,11 @@ impl Setting {
             Self::Attribute(name) => format!("Default {name}"),
             Self::KindAttribute(id, name) => format!("{}: {name}", title(AssetKind::ActorKind, id)),
             Self::Capacity(id) => format!("{}: capacity", title(AssetKind::ActorKind, id)),
+            Self::Price(id, name) => format!("{}: price in {name}", title(AssetKind::Command, id)),
+            Self::PlacedAttribute(actor, name) => format!("{actor}: own {name}"),
+            Self::ArmySize(Army { team, kind }) => {
+                format!("{team}: how many of {}", title(AssetKind::ActorKind, kind))
+            }
             Self::ObjectWeight(actor) => format!("{actor}: object weight"),
             Self::Preference(actor, id) => format!("{actor}: preference for {}", task(id)),
         }
@@ -127,31 +151,42 @@ impl Setting {
     pub fn owner(&self) -> &'static str {
         match self {
             Self::TypeWeight(_) | Self::Aging(_) | Self::Slots(_) => "task type",
-            Self::Parameter(..) => "command",
+            Self::Parameter(..) | Self::Price(..) => "command",
             Self::KindAttribute(..) | Self::Capacity(_) => "actor kind",
             Self::ObjectWeight(_) | Self::Preference(..) => "scenario",
+            Self::PlacedAttribute(..) | Self::ArmySize(_) => "scenario",
             _ => "project",
         }
     }
 
     pub fn get(&self, project: &Project, scenario: &str) -> Result<Value, Error> {
-        Ok(self.field(&mut project.clone(), scenario)?.get())
+        self.with_field(&mut project.clone(), scenario, |field| Ok(field.get()))
     }
 
     pub fn set(&self, project: &mut Project, scenario: &str, value: Value) -> Result<(), Error> {
-        let mut field = self.field(project, scenario)?;
-        field.set(value).ok_or_else(|| self.wrong_value(&value.to_string(), &field))
+        self.with_field(project, scenario, |mut field| {
+            field.set(value).ok_or_else(|| self.wrong_value(&value.to_string(), &field))
+        })?;
+        let (Self::ArmySize(army), Value::Number(size)) = (self, value) else { return Ok(()) };
+        let resized = asset_mut(&mut project.scenarios, scenario)
+            .and_then(|it| army.resize(it, project.maps.get(&it.map)?, size.get() as u32));
+        let (setting, typed) = (self.to_string(), value.to_string());
+        resized.ok_or(Error::WrongValue {
+            setting,
+            typed,
+            expected: "as many as the map has room for",
+        })
     }
 
     pub fn parse(&self, project: &Project, scenario: &str, typed: &str) -> Result<Value, Error> {
-        let mut project = project.clone();
-        let mut field = self.field(&mut project, scenario)?;
-        let value = Value::parse(typed).filter(|&value| field.set(value).is_some());
-        value.ok_or_else(|| self.wrong_value(typed, &field))
+        self.with_field(&mut project.clone(), scenario, |mut field| {
+            let value = Value::parse(typed).filter(|&value| field.set(value).is_some());
+            value.ok_or_else(|| self.wrong_value(typed, &field))
+        })
     }
 
     pub fn values_to_try(&self, project: &Project, scenario: &str) -> Result<Vec<Value>, Error> {
-        Ok(self.field(&mut project.clone(), scenario)?.values_to_try())
+        self.with_field(&mut project.clone(), scenario, |field| Ok(field.values_to_try()))
     }
 
     fn wrong_value(&self, typed: &str, field: &Field<'_>) -> Error {
@@ -159,11 +194,25 @@ impl Setting {
         Error::WrongValue { setting, typed, expected: field.expected_type() }
     }
 
-    fn field<'a>(&self, project: &'a mut Project, scenario: &str) -> Result<Field<'a>, Error> {
-        self.find_field(project, scenario).ok_or_else(|| Error::UnknownSetting {
+    /// An army's size is stored nowhere, so its field is only a copy.
+    fn with_field<T>(
+        &self,
+        project: &mut Project,
+        scenario: &str,
+        read: impl FnOnce(Field<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut size = match self {
+            Self::ArmySize(army) => {
+                project.scenarios.get(scenario).map(|it| army.size(it)).filter(|&it| it > 0)
+            }
+            _ => None,
+        };
+        let field =
+            size.as_mut().map(Field::Integer).or_else(|| self.find_field(project, scenario));
+        read(field.ok_or_else(|| Error::UnknownSetting {
             name: self.to_string(),
             fix: "it was renamed or deleted, so pick another".to_owned(),
-        })
+        })?)
     }
 
     /// Finds the setting's field. A value that is left to its default is made explicit first.
@@ -195,6 +244,21 @@ impl Setting {
                     _ => return None,
                 }
             }
+            Self::Price(id, name) => {
+                match asset_mut(&mut project.commands, id)?.cost.as_mut()?.pays.get_mut(name)? {
+                    Expr::Number(number) => Field::Number(number),
+                    _ => return None,
+                }
+            }
+            Self::PlacedAttribute(actor, name) => {
+                let Scenario { actors, teams, squads, .. } = asset_mut(scenarios, scenario)?;
+                let groups =
+                    teams.iter_mut().chain(squads).map(|it| (&it.name, &mut it.attributes));
+                let mut all =
+                    actors.iter_mut().map(|it| (&it.name, &mut it.attributes)).chain(groups);
+                Field::Number(all.find(|(it, _)| *it == actor)?.1.get_mut(name)?)
+            }
+            Self::ArmySize(_) => return None,
             Self::Attribute(name) => Field::Number(settings.attributes.get_mut(name)?),
             Self::KindAttribute(id, name) => {
                 let own = asset_mut(&mut project.kinds, id)?.attributes.entry(name.clone());
@@ -246,6 +310,9 @@ impl fmt::Display for Setting {
             Self::Attribute(name) => write!(f, "attributes.{name}"),
             Self::KindAttribute(id, name) => write!(f, "actors.{id}.attributes.{name}"),
             Self::Capacity(id) => write!(f, "actors.{id}.capacity"),
+            Self::Price(id, name) => write!(f, "commands.{id}.cost.{name}"),
+            Self::PlacedAttribute(actor, name) => write!(f, "scenario.{actor}.attributes.{name}"),
+            Self::ArmySize(Army { team, kind }) => write!(f, "scenario.{team}.count.{kind}"),
             Self::ObjectWeight(actor) => write!(f, "scenario.{actor}.weight"),
             Self::Preference(actor, id) => write!(f, "scenario.{actor}.preferences.{id}"),
         }

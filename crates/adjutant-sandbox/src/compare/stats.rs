@@ -30,6 +30,21 @@ impl Stats {
         Some(Self { count, mean, std_dev, min, quartiles, max })
     }
 
+    /// Returns the 95% confidence interval of the mean. That of a rate is Wilson's, which stays
+    /// within 0 and 1, and is not empty when every run agrees.
+    pub fn interval(&self, is_rate: bool) -> Option<[f64; 2]> {
+        const Z: f64 = 1.959_964;
+        if !is_rate {
+            return self.margin_of_error().map(|margin| [self.mean - margin, self.mean + margin]);
+        }
+        let (count, rate) = (self.count as f64, self.mean);
+        let margin = Z * (rate * (1.0 - rate) * count + Z * Z / 4.0).sqrt();
+        Some(
+            [-margin, margin]
+                .map(|it| ((rate * count + Z * Z / 2.0 + it) / (count + Z * Z)).clamp(0.0, 1.0)),
+        )
+    }
+
     /// Returns half the width of the 95% confidence interval of the mean.
     pub fn margin_of_error(&self) -> Option<f64> {
         Some(self.std_dev? * student_t_975(self.count - 1) / (self.count as f64).sqrt())
@@ -60,6 +75,15 @@ mod tests {
         assert_eq!(Stats::of([]), None);
         assert_eq!(Stats::of([0.1]).unwrap().margin_of_error(), None);
         assert_eq!(Stats::of([0.1; 7]).unwrap().margin_of_error(), Some(0.0));
+    }
+
+    #[test]
+    fn a_rate_has_wilsons_interval() {
+        let wins = |count: u32| Stats::of((0..20).map(|run| f64::from(run < count))).unwrap();
+        for (count, listed) in [(10, [0.299, 0.701]), (0, [0.0, 0.161])] {
+            let interval = wins(count).interval(true).unwrap();
+            assert!((0..2).all(|end| (interval[end] - listed[end]).abs() < 1e-3), "{interval:?}");
+        }
     }
 
     #[test]

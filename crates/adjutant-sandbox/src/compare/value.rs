@@ -2,7 +2,59 @@
 
 use std::fmt;
 
-use adjutant_core::model::{Choice, Hauling, Real, SupplyScheme};
+use adjutant_core::model::{Choice, Hauling, Real, SupplyScheme, limits};
+
+use super::Error;
+
+/// A range with no step is cut into this many parts.
+const DEFAULT_PARTS: f64 = 7.0;
+
+/// The value of each setting that a plan varies.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Variant(pub Vec<Value>);
+
+impl Variant {
+    /// Returns the text that the editor shows.
+    pub fn label(&self) -> String {
+        Vec::from_iter(self.0.iter().map(|value| value.label())).join(", ")
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Vec::from_iter(self.0.iter().map(Value::to_string)).join(", "))
+    }
+}
+
+/// Lists the numbers of `LOW..HIGH` or `LOW..HIGH:STEP`.
+pub fn expand_range(typed: &str, is_whole: bool) -> Result<Vec<String>, Error> {
+    let number = |word: &str| match Value::parse(word.trim())? {
+        Value::Number(number) => Some(number.get()),
+        _ => None,
+    };
+    let parsed = typed.split_once("..").and_then(|(low, rest)| {
+        let (high, step) = rest.split_once(':').map_or((rest, None), |(high, it)| (high, Some(it)));
+        let (low, high) = (number(low)?, number(high)?);
+        let step = step.map_or(Some((high - low) / DEFAULT_PARTS), number)?;
+        (low < high && step > 0.0 && step.is_finite()).then_some((low, high, step))
+    });
+    let (low, high, step) = parsed.ok_or_else(|| Error::WrongRange(typed.to_owned()))?;
+    let steps = ((high - low) / step + 1e-9).floor();
+    if steps >= limits::VARIANTS as f64 {
+        return Err(Error::VariantCount);
+    }
+    let numbers = (0..=steps as u32).map(|nth| tidy(low + step * f64::from(nth)));
+    let rounds = is_whole && !typed.contains(':');
+    let mut words =
+        Vec::from_iter(numbers.map(|it| if rounds { it.round() } else { it }.to_string()));
+    words.dedup();
+    Ok(words)
+}
+
+/// Drops the noise that sums of fractions leave, as in 0.30000000000000004.
+pub fn tidy(number: f64) -> f64 {
+    format!("{number:.11e}").parse().unwrap_or(number)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
@@ -50,7 +102,7 @@ impl Value {
         }
     }
 
-    fn number(number: f64) -> Self {
+    pub(super) fn number(number: f64) -> Self {
         // Adding zero turns a negative zero into a plain one.
         Self::Number(Real::new(number + 0.0))
     }

@@ -9,7 +9,7 @@ use crate::samples;
 fn cancelling_stops_a_run_that_has_begun() {
     let (project, progress) = (samples::load("colony"), Progress::default());
     let seeds = SeedCount::new(1).unwrap();
-    let plan = Plan { scenario: "one_hour".into(), variation: None, seeds };
+    let plan = Plan { scenario: "one_hour".into(), variations: Vec::new(), seeds };
     let outcome = std::thread::scope(|scope| {
         let running = scope.spawn(|| plan.run(&project, &progress));
         while progress.status().done == 0 && !running.is_finished() {

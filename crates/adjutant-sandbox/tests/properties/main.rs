@@ -5,6 +5,7 @@
 mod colony;
 mod compare;
 mod fairness;
+mod gold;
 mod history;
 #[path = "../../../../tests/shared/property.rs"]
 mod property;

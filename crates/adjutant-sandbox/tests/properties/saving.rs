@@ -54,7 +54,8 @@ fn state_of_format_2_restores_whole() {
         let state = |text: &str| {
             text[text.find('\n').unwrap()..].split(",pack:").next().unwrap().to_owned()
         };
-        assert_eq!(state(&restored.save()), state(&runtime));
+        let later_tags = r#","sense","sense.saw","sense.lost","sense.heard","sense.forgot""#;
+        assert_eq!(state(&restored.save()).replace(later_tags, ""), state(&runtime));
         assert_eq!(
             state(&Board::restore(&restored, &board).unwrap().save(&restored)),
             state(&board)

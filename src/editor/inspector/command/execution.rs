@@ -59,6 +59,10 @@ impl CommandPage<'_, '_, '_> {
     }
 
     pub(super) fn queue_ui(&mut self, ui: &mut Ui) {
+        let help = "For production: five clicks make five orders.";
+        field!(ui, self.always_queues, "When issued", help, |ui, queues| {
+            widgets::switch_ui(ui, queues, "Always queues");
+        });
         let help = "What happens to the queued orders.";
         field!(ui, self.after_failure, "After failure", help, widgets::choice_ui);
         let help = "When another order is inserted in front.";

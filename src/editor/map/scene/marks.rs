@@ -228,14 +228,19 @@ pub fn paint_areas(ui: &Ui, proj: Projection, areas: &[Area], fill: Color32, edg
 
 /// Marks each location that the script uses, with the time of the first step that uses it.
 pub fn paint_script(ui: &Ui, proj: Projection, scene: &EditedScene) {
-    use adjutant_core::model::InputOf::{Append, Designate, InsertFront, Issue, Place, SetWall};
+    use adjutant_core::model::InputOf::{
+        Append, Designate, InsertFront, Issue, Place, SetWall, Smart,
+    };
     let color = palette(ui).warning.text;
     let mut marked = HashSet::new();
     for (seconds, step) in scene.scenario.iter().flat_map(|(_, it)| &it.script) {
         let (at, to) = match step {
             Designate { at, to, .. } | Place { at, to, .. } => (*at, *to),
             SetWall { at, .. } => (*at, None),
-            Issue { target, .. } | Append { target, .. } | InsertFront { target, .. } => {
+            Issue { target, .. }
+            | Append { target, .. }
+            | InsertFront { target, .. }
+            | Smart { target, .. } => {
                 let Some(Expr::Location(x, y, _)) = target else { continue };
                 (Location::new(x.get(), y.get()), None)
             }

@@ -1,5 +1,6 @@
 //! The Compare panel, which runs one scenario with several values of a setting, over many seeds.
 
+mod grid;
 mod plan_form;
 mod plots;
 mod report;
@@ -9,15 +10,17 @@ use std::time::Duration;
 
 use adjutant_core::model::capitalized;
 use adjutant_project::Project;
-use adjutant_sandbox::compare::Plan;
+use adjutant_sandbox::compare::{Goal, Plan};
 use egui::{Frame, Margin, ProgressBar, ScrollArea, Ui};
 
+use crate::editor::dock_layout::Pane;
+use crate::editor::preview::Scene;
 use crate::editor::theme::{self, palette};
 use crate::editor::thread::BackgroundTask;
 use crate::editor::widgets::{self, glyphs};
-use crate::editor::workspace::{Prompt, Workspace};
+use crate::editor::workspace::{Prompt, Request, Workspace};
 use plan_form::PlanForm;
-use report::ComparisonReport;
+use report::{ComparisonReport, RunChoice};
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -54,9 +57,12 @@ impl ComparePanel {
         };
         ui.painter().hline(ui.max_rect().x_range(), ui.cursor().top(), (1.0, palette(ui).line));
         ui.spacing_mut().scroll = widgets::visible_scroll_bars();
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            margin.show(ui, |ui| report.ui(ui, &workspace.document));
-        });
+        let shown = ScrollArea::vertical()
+            .auto_shrink(false)
+            .show(ui, |ui| margin.show(ui, |ui| report.ui(ui, &workspace.document)).inner);
+        if let Some(run) = shown.inner {
+            open_run(workspace, &report.results.plan, run);
+        }
     }
 
     fn controls_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
@@ -67,7 +73,7 @@ impl ComparePanel {
         });
         let plan = plan.inner;
         ui.add_space(theme::GAP / 2.0);
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             if let Some(running) = &self.running {
                 if running.ui(ui) {
                     self.running = None;
@@ -77,11 +83,20 @@ impl ComparePanel {
             }
             let run = widgets::primary_button(ui, plan.is_ok(), "Run");
             let run = widgets::named(run, "Run the comparison");
-            if run.on_disabled_hover_text(plan.as_ref().err().map_or("", |why| why)).clicked()
-                && let Ok(plan) = plan.clone()
-            {
-                self.running =
-                    Some(RunningComparison::start(plan, workspace.document.project().clone()));
+            let is_run =
+                run.on_disabled_hover_text(plan.as_ref().err().map_or("", |why| why)).clicked();
+            let project = workspace.document.project();
+            let goal = self.form.goal_ui(ui, project).filter(|_| {
+                let has_range = plan.as_ref().is_ok_and(|it| it.variations.len() == 1);
+                let solve = ui.add_enabled(has_range, egui::Button::new("Solve"));
+                let help = "Searches between the least and the greatest of the values.";
+                solve
+                    .on_hover_text(help)
+                    .on_disabled_hover_text("Vary exactly one setting")
+                    .clicked()
+            });
+            if let Some(plan) = plan.clone().ok().filter(|_| is_run || goal.is_some()) {
+                self.running = Some(RunningComparison::start(plan, goal, project.clone()));
                 self.failure = None;
                 ui.ctx().request_repaint();
             }
@@ -119,13 +134,34 @@ impl ComparePanel {
     }
 }
 
+/// Gives the project a run's values, as one step that can be undone, and plays it with the run's seed.
+fn open_run(workspace: &mut Workspace, plan: &Plan, RunChoice { variant, seed }: RunChoice) {
+    let Some(variant) = plan.variants().into_iter().nth(variant) else { return };
+    let mut changed = workspace.document.project().clone();
+    if let Err(error) = plan.apply(&variant, &mut changed) {
+        return workspace.notify(capitalized(&error.to_string()));
+    } else if !variant.0.is_empty() {
+        workspace.document.edit(&format!("Try {}", variant.label()), |project| *project = changed);
+        workspace.notify(format!("The project now has {}. Undo takes that back", variant.label()));
+    }
+    workspace.preview.apply_edits(&workspace.document);
+    workspace.preview.seed = Some(seed);
+    workspace.preview.play(Scene::Scenario(plan.scenario.clone()));
+    workspace.requests.push(Request::ShowPane(Pane::Map));
+}
+
 struct RunningComparison(BackgroundTask<Result<ComparisonReport, String>>);
 
 impl RunningComparison {
-    fn start(plan: Plan, project: Project) -> Self {
+    fn start(plan: Plan, goal: Option<Goal>, project: Project) -> Self {
         Self(BackgroundTask::start(move |progress| {
-            let results = plan.run(&project, progress).map_err(|error| error.to_string())?;
-            Ok(ComparisonReport::new(results, project))
+            let report = match goal {
+                Some(goal) => plan
+                    .solve(&goal, &project, progress)
+                    .map(|it| ComparisonReport::of_solution(it, project)),
+                None => plan.run(&project, progress).map(|it| ComparisonReport::new(it, project)),
+            };
+            report.map_err(|error| error.to_string())
         }))
     }
 

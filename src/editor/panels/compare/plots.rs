@@ -1,10 +1,11 @@
 //! A box plot for each measure, with a dot for each run.
 
 use adjutant_core::model::Real;
-use adjutant_sandbox::compare::{Measure, Results, Row, Stats};
+use adjutant_sandbox::compare::{Metric, Results, Row, Stats};
 use egui::{Align, Layout, RichText, Stroke, Ui, vec2};
 use egui_plot::{BoxElem, BoxPlot, BoxSpread, GridMark, Plot, Points};
 
+use super::report::RunChoice;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
 
@@ -20,22 +21,23 @@ const HOVER_RADIUS: f32 = 12.0;
 const ALWAYS_LABELLED: f64 = 1e30;
 
 pub struct Chart {
-    pub measure: Measure,
+    pub measure: Metric,
     pub rows: Vec<Row>,
     /// For each variant, the seed and dot position of each plotted run.
     dots: Vec<Vec<(u64, [f64; 2])>>,
 }
 
 impl Chart {
-    pub fn new(results: &Results, measure: Measure, rows: Vec<Row>) -> Self {
+    pub fn new(results: &Results, measure: Metric, rows: Vec<Row>) -> Self {
         let dots_of = |variant: usize| {
-            let runs = results.runs(variant, measure).take(MAX_DOTS).enumerate();
+            let runs = results.runs(variant, &measure).take(MAX_DOTS).enumerate();
             // Steps of the golden ratio fill a lane evenly, however many there are.
             let jitter = |nth: usize| ((nth as f64 * 0.618 + 0.5).fract() - 0.5) * 0.5;
             runs.map(|(nth, (seed, number))| (seed, [number, lane_y(variant) + jitter(nth)]))
                 .collect()
         };
-        Self { measure, dots: (0..rows.len()).map(dots_of).collect(), rows }
+        let dots = (0..rows.len()).map(dots_of).collect();
+        Self { measure, dots, rows }
     }
 
     /// Returns the minimum and maximum over all runs, if any run has this measure.
@@ -48,9 +50,16 @@ impl Chart {
         LANE_HEIGHT * self.rows.len().max(2) as f32 + AXIS_HEIGHT
     }
 
-    fn ui(&self, ui: &mut Ui) {
-        let (colors, label) = (palette(ui), self.measure.label());
-        ui.label(RichText::new(label).color(colors.strong)).on_hover_text(self.measure.help());
+    /// Returns the plotted run of a variant that is nearest to its mean.
+    pub fn typical_run(&self, variant: usize) -> Option<RunChoice> {
+        let mean = self.rows.get(variant)?.stats?.mean;
+        let off = |&&(_, [number, _]): &&(u64, [f64; 2])| (number - mean).abs();
+        let &(seed, _) = self.dots[variant].iter().min_by(|a, b| off(a).total_cmp(&off(b)))?;
+        Some(RunChoice { variant, seed })
+    }
+
+    pub fn ui(&self, ui: &mut Ui) -> Option<RunChoice> {
+        let (colors, label) = (palette(ui), &self.measure.label);
         let (min, max) = match self.range() {
             Some((min, max)) if min < max => (min, max),
             same => {
@@ -61,14 +70,13 @@ impl Chart {
                 let (rect, _) = ui.allocate_exact_size(size, egui::Sense::hover());
                 ui.painter().rect_filled(rect, theme::CORNER, colors.surface);
                 ui.place(rect, egui::Label::new(RichText::new(text).weak()));
-                return;
+                return None;
             }
         };
-        let labels = self.rows.iter().map(|row| row.value.map(|it| it.label()));
-        let names: Vec<String> = labels.map(Option::unwrap_or_default).collect();
+        let names: Vec<String> = self.rows.iter().map(|row| row.variant.label()).collect();
         let lane = |variant| GridMark { value: lane_y(variant), step_size: ALWAYS_LABELLED };
         let name_at = |y: f64| names.get(-y as usize).cloned().unwrap_or_default();
-        let plot = Plot::new(self.measure)
+        let plot = Plot::new(label)
             .height(self.height())
             .allow_drag(false)
             .allow_zoom(false)
@@ -79,7 +87,7 @@ impl Chart {
             .show_y(false)
             .show_grid([true, false])
             .grid_color(colors.hover)
-            .sense(egui::Sense::hover())
+            .sense(egui::Sense::click())
             .x_grid_spacer(|input| round_marks(input.bounds))
             .x_axis_formatter(|mark, _| Real::new(mark.value).to_string())
             .y_grid_spacer(|_| (0..names.len()).map(lane).collect())
@@ -89,8 +97,12 @@ impl Chart {
             plot.set_plot_bounds_x(min - margin..=max + margin);
             plot.set_plot_bounds_y(lane_y(names.len()) + 0.5..=0.5);
             for (variant, row) in self.rows.iter().enumerate() {
-                let Some(Stats { min, quartiles, max, .. }) = row.stats else { continue };
-                let [lower, median, upper] = quartiles;
+                let Some(stats @ Stats { min, mean, max, .. }) = row.stats else { continue };
+                // The quartiles of zeros and ones say nothing, so a rate's box is its interval.
+                let interval = stats.interval(true).filter(|_| self.measure.is_rate);
+                let [lower, median, upper] =
+                    interval.map_or(stats.quartiles, |[low, high]| [low, mean, high]);
+                let (min, max) = if self.measure.is_rate { (lower, upper) } else { (min, max) };
                 let color = if variant == 0 { colors.dim } else { colors.accent.text };
                 let spread = BoxSpread::new(min, lower, median, upper, max);
                 let shape = BoxElem::new(lane_y(variant), spread).box_width(0.66);
@@ -103,20 +115,33 @@ impl Chart {
             }
         });
         let response = widgets::named(shown.response, &format!("Plot of {label}"));
-        let Some(pointer) = response.hover_pos() else { return };
-        let rows = self.rows.iter().zip(&self.dots);
-        let runs = rows.flat_map(|(row, dots)| dots.iter().map(move |dot| (row, dot)));
+        let pointer = response.hover_pos()?;
+        let runs = self
+            .dots
+            .iter()
+            .enumerate()
+            .flat_map(|(variant, dots)| dots.iter().map(move |it| (variant, it)));
         let gap = |at: [f64; 2]| shown.transform.position_from_point(&at.into()).distance(pointer);
-        let runs = runs.map(|(row, &(seed, at))| (gap(at), seed, row, at[0]));
-        let near = runs.filter(|it| it.0 < HOVER_RADIUS);
-        if let Some((_, seed, row, number)) = near.min_by(|a, b| a.0.total_cmp(&b.0)) {
-            response.on_hover_text_at_pointer(format!("Seed {seed}: {}", row.format(number)));
-        }
+        let runs = runs.map(|(variant, &(seed, at))| (gap(at), RunChoice { variant, seed }, at[0]));
+        let (_, run, number) =
+            runs.filter(|it| it.0 < HOVER_RADIUS).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let number = match self.measure.is_rate {
+            true => if number > 0.0 { "yes" } else { "no" }.to_owned(),
+            false => self.rows[run.variant].format(number),
+        };
+        let response = response
+            .on_hover_text_at_pointer(format!("Seed {}: {number}. Click to watch it.", run.seed));
+        response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked().then_some(run)
     }
 }
 
 /// Lays out the charts with as many per row as fit.
-pub fn charts_ui(ui: &mut Ui, charts: &[Chart]) {
+pub fn charts_ui(
+    ui: &mut Ui,
+    charts: &[Chart],
+    chart_ui: impl Fn(&mut Ui, &Chart) -> Option<RunChoice>,
+) -> Option<RunChoice> {
+    let mut clicked = None;
     let room = ui.available_width();
     let gap = 2.0 * theme::GAP;
     let columns = (((room + gap) / (MIN_WIDTH + gap)) as usize).max(1);
@@ -127,12 +152,15 @@ pub fn charts_ui(ui: &mut Ui, charts: &[Chart]) {
             for chart in line {
                 ui.allocate_ui_with_layout(vec2(width, 0.0), Layout::top_down(Align::Min), |ui| {
                     ui.set_width(width);
-                    chart.ui(ui);
+                    let title = RichText::new(&chart.measure.label).color(palette(ui).strong);
+                    ui.label(title).on_hover_text(chart.measure.help());
+                    clicked = chart_ui(ui, chart).or(clicked);
                 });
             }
         });
         ui.add_space(theme::GAP);
     }
+    clicked
 }
 
 /// Returns two to five round axis marks. The default powers of ten often leave only one.

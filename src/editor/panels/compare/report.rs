@@ -2,9 +2,10 @@
 
 use adjutant_core::model::{AssetKind, AssetRef, Source};
 use adjutant_project::Project;
-use adjutant_sandbox::compare::{Results, Row};
+use adjutant_sandbox::compare::{Results, Row, Solution};
 use egui::{Align, Grid, Label, Layout, RichText, ScrollArea, Ui};
 
+use super::grid;
 use super::plots::{self, Chart};
 use crate::editor::document::{Document, Revision};
 use crate::editor::theme::{self, palette};
@@ -13,12 +14,22 @@ use crate::editor::widgets;
 /// The panel width that each of [`Row::HEADINGS`] needs. Columns that the plots repeat hide first.
 const MIN_WIDTH_FOR_COLUMN: [f32; 7] = [0.0, 660.0, 820.0, 820.0, 820.0, 0.0, 600.0];
 
+/// A run that the user wants to watch.
+#[derive(Clone, Copy)]
+pub struct RunChoice {
+    /// The position among the plan's variants.
+    pub variant: usize,
+    pub seed: u64,
+}
+
 pub struct ComparisonReport {
     pub results: Results,
     /// The project as it was when the comparison ran.
     project: Project,
     charts: Vec<Chart>,
     caveats: Vec<String>,
+    /// What solving found, and the position of the variant that is its answer.
+    findings: (Vec<String>, Option<usize>),
     /// The cached result of `is_stale`, and the revision that it is for.
     staleness: Option<(Revision, bool)>,
 }
@@ -27,7 +38,13 @@ impl ComparisonReport {
     pub fn new(results: Results, project: Project) -> Self {
         let chart = |(measure, rows)| Chart::new(&results, measure, rows);
         let charts = results.table().into_iter().map(chart).collect();
-        Self { caveats: results.caveats(), charts, results, project, staleness: None }
+        let (findings, staleness) = Default::default();
+        Self { caveats: results.caveats(), charts, results, project, findings, staleness }
+    }
+
+    pub fn of_solution(Solution { results, value, findings }: Solution, project: Project) -> Self {
+        let answer = results.plan.variants().iter().position(|it| it.0.first() == value.as_ref());
+        Self { findings: (findings, answer), ..Self::new(results, project) }
     }
 
     /// Whether anything that the runs used has been edited. Undoing that makes them fresh again.
@@ -46,29 +63,48 @@ impl ComparisonReport {
         self.staleness.get_or_insert_with(|| (document.revision(), is_stale())).1
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, document: &Document) {
+    pub fn ui(&mut self, ui: &mut Ui, document: &Document) -> Option<RunChoice> {
         let scenario =
             self.project.title(&AssetKind::Scenario.with_id(&self.results.plan.scenario));
-        let title = match self.results.setting() {
-            Some(setting) => format!("{} in {scenario}", setting.label(&self.project)),
-            None => scenario,
+        let settings =
+            self.results.plan.variations.iter().map(|it| it.setting().label(&self.project));
+        let settings = Vec::from_iter(settings);
+        let title = if settings.is_empty() {
+            scenario
+        } else {
+            format!("{} in {scenario}", settings.join(" by "))
         };
         let when = if self.is_stale(document) { ", before the last edits" } else { "" };
         ui.horizontal_wrapped(|ui| {
             ui.label(widgets::strong(&title, ui));
             ui.weak(format!("{}{when}", self.results.describe_seeds()));
         });
+        let (findings, answer) = &self.findings;
+        findings.iter().for_each(|finding| _ = ui.label(finding));
+        let answer = answer.filter(|&variant| {
+            let value = self.results.plan.variants()[variant].label();
+            widgets::button(ui, widgets::glyphs::CHECK, &format!("Use {value}")).clicked()
+        });
         for caveat in &self.caveats {
             ui.colored_label(palette(ui).warning.text, caveat);
         }
         ui.add_space(theme::GAP);
-        plots::charts_ui(ui, &self.charts);
+        let clicked =
+            plots::charts_ui(
+                ui,
+                &self.charts,
+                |ui, chart| match &self.results.plan.variations[..] {
+                    [down, across] => grid::grid_ui(ui, chart, [down, across], &settings),
+                    _ => chart.ui(ui),
+                },
+            );
         ui.add_space(theme::GAP);
         let room = ui.available_width();
         ScrollArea::horizontal().show(ui, |ui| self.table_ui(ui, room));
-        let key = "A box spans the middle half of the runs, with a line at the median. Change compares each value with the first, seed by seed. A * marks a change that is too large to be chance.";
+        let key = "A box spans the middle half of the runs, with a line at the median. Click a dot or a cell to watch that run. Change compares each value with the first, seed by seed. A * marks a change that is too large to be chance.";
         ui.add_space(theme::GAP);
         ui.label(RichText::new(key).weak().small());
+        clicked.or(answer.map(|variant| RunChoice { variant, seed: self.results.seeds[0] }))
     }
 
     fn table_ui(&self, ui: &mut Ui, room: f32) {
@@ -89,16 +125,16 @@ impl ComparisonReport {
         let grid = grid.with_row_color(move |line, _| is_striped(line).then_some(stripe));
         grid.show(ui, |ui| {
             ui.weak("Measure");
-            ui.weak(if self.results.setting().is_some() { "Value" } else { "" });
+            ui.weak(if !self.results.plan.variations.is_empty() { "Value" } else { "" });
             for &column in &columns {
                 cell_ui(ui, RichText::new(Row::HEADINGS[column]).weak());
             }
             ui.end_row();
             for Chart { measure, rows, .. } in &self.charts {
                 for (place, row) in rows.iter().enumerate() {
-                    ui.label(if place == 0 { measure.label() } else { "" })
+                    ui.label(if place == 0 { &measure.label } else { "" })
                         .on_hover_text(measure.help());
-                    ui.label(row.value.map(|value| value.label()).unwrap_or_default());
+                    ui.label(row.variant.label());
                     let cells = row.cells();
                     for &column in &columns {
                         let cell = &cells[column];

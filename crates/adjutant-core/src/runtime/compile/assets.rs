@@ -71,6 +71,9 @@ impl Compiler<'_> {
             default_command: (kind.default_command.as_ref())
                 .and_then(|id| self.command_index(id, &place.field("default_command"))),
             card: self.card(kind, &place.field("commands")),
+            smart: self.smart(kind, &place.field("smart")),
+            queue_limit: (kind.queue_limit)
+                .map(|it| self.at_least_one(it, "the queue limit", &place.field("queue_limit"))),
             receivers: kind.receivers.clone(),
             brain: kind.brain.as_ref().and_then(|id| self.tree_index(id, &place.field("brain"))),
             tag_rules,

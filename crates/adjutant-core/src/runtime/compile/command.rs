@@ -18,11 +18,17 @@ impl Compiler<'_> {
     ) -> CommandDef {
         let id = self.pack.command_id(index);
         let name = if command.name.is_empty() { id } else { &command.name };
+        let parameters = &self.pack.commands[index].rules.parameters;
         CommandDef {
             name: self.single_text("name", name),
             description: self.single_text("description", &command.description),
             hotkey: command.hotkey.clone(),
-            rules: self.rules(command, &self.pack.commands[index].rules.parameters, place),
+            rules: self.rules(command, parameters, place),
+            cost: self.cost(&command.cost, Scope::of(parameters), &place.field("cost")),
+            always_queues: command.always_queues,
+            switch: self.switch(command, &place.field("switches")),
+            autocast: self.autocast(command, &place.field("autocast")),
+            allows_autocast: command.allows_autocast,
         }
     }
 

@@ -4,6 +4,7 @@
 
 mod assets;
 mod call;
+mod card;
 mod colony;
 mod command;
 mod expr;

@@ -1,5 +1,6 @@
 //! The life of one action: start, poll, and exactly one exit.
 
+use super::production::ProductionRun;
 use super::route::RouteWalk;
 use super::timer::{Deadline, Remainder};
 use super::{CALL_DEPTH, CommandRun, Ending, RunContext, RunPart, TreeRun, labor, turning};
@@ -57,6 +58,7 @@ pub enum ActionRun {
         degrees: f64,
     },
     WalkingRoute(Box<RouteWalk>),
+    Producing(Box<ProductionRun>),
 }
 
 impl ActionRun {
@@ -226,6 +228,10 @@ impl ActionRun {
                 let status = walk.advance(cx, call, frame);
                 self.apply_status(cx, status);
             }
+            Self::Producing(run) => {
+                let status = run.advance(cx, call, frame);
+                self.apply_status(cx, status);
+            }
             Self::Waiting(..)
             | Self::WaitingUntil
             | Self::StandIn { .. }
@@ -320,7 +326,7 @@ impl ActionRun {
             }
             Self::Transforming { mut clearing, .. } => clearing.stop(cx, reason, false),
             Self::WalkingRoute(mut walk) => walk.action.stop(cx, reason, false),
-            Self::WaitingUntil | Self::Turning { .. } => {}
+            Self::WaitingUntil | Self::Turning { .. } | Self::Producing(_) => {}
             Self::Done(_) | Self::Waiting(..) | Self::StandIn { .. } | Self::Casting { .. } => {}
             Self::Working { .. } | Self::AwaitingMaterial | Self::AwaitingMore => {}
         }
@@ -338,6 +344,7 @@ impl ActionRun {
                 matches!(walk.action, Self::Host(_) | Self::Waiting(..) | Self::Done(_)),
                 "a route is walked by other than the host",
             ),
+            Self::Producing(run) => ensure(pack.kinds.contains(run.kind), "a kind is unknown"),
             Self::StandIn { action, .. } => {
                 ensure(pack.actions.contains(*action), "an action is unknown")
             }
@@ -354,6 +361,7 @@ impl ActionRun {
             }
             Self::StandIn { .. } | Self::Casting { .. } => visit(RunPart::Activity),
             Self::WalkingRoute(walk) => walk.action.for_each_part(pack, visit),
+            Self::Producing(run) => visit(RunPart::Production(run)),
             Self::Turning { .. } => {}
             Self::Done(_) | Self::Waiting(..) | Self::WaitingUntil | Self::HoldingTag(..) => {}
             Self::AwaitingMaterial | Self::AwaitingMore => {}

@@ -2,6 +2,7 @@
 
 use super::action::{ActionRun, next_handle, write_output};
 use super::arguments::{Arg, Evaluate};
+use super::production::ProductionRun;
 use super::route::RouteWalk;
 use super::timer::Deadline;
 use super::{RunContext, attributes, labor, orders, turning};
@@ -141,6 +142,15 @@ pub fn start(
             write_output(cx, &call.outputs, frame, "actor", Value::Actor(actor));
             Some(ActionRun::SUCCEEDED)
         }
+        Produce { kind, seconds, .. } => {
+            let (kind, seconds) = cx.eval(frame).get((kind, seconds))?;
+            Some(ActionRun::Producing(Box::new(ProductionRun::start(cx, kind, seconds))))
+        }
+        SetRally { to } => {
+            let to = cx.eval(frame).get(to)?.finite_or_none();
+            cx.world.facts.actor_mut(cx.unit)?.controls.get_or_insert_default().rally_point = to;
+            Some(ActionRun::SUCCEEDED)
+        }
         Remove { actor } => with_actors(cx, frame, actor, |cx, actors| {
             for &actor in actors {
                 cx.world.remove_actor(actor);
@@ -201,6 +211,11 @@ pub fn start(
                 Some(())
             })
         }
+        SmartOrder { unit, target } => with_actors(cx, frame, unit, |cx, units| {
+            let target = cx.eval(frame).get(target)?;
+            cx.post_smart(units, target);
+            Some(())
+        }),
         CancelOrder { unit } => with_actors(cx, frame, unit, |cx, units| {
             cx.world.post_cancel(units.to_vec());
             Some(())

@@ -8,6 +8,7 @@ use crate::model::{Operator, Policy};
 use crate::runtime::admission::offending_tags;
 use crate::runtime::decision::{CommandField, DecisionResult, Failure, Site};
 use crate::runtime::eval::Frame;
+use crate::runtime::payment::Payment;
 use crate::runtime::program::Call;
 use crate::runtime::rng::SeededRng;
 use crate::runtime::validate::{InvalidState, ensure};
@@ -29,6 +30,8 @@ pub struct CommandRun {
     pub(super) start_rng: Option<(Tick, SeededRng)>,
     /// The command has just failed, after its start, because a tag requirement stopped holding.
     pub is_blocked: bool,
+    /// What comes back unless it succeeds, if it runs inside another order and was paid for there.
+    pub(super) refund: Option<Box<Payment>>,
 }
 
 #[derive(Clone, Debug)]
@@ -104,6 +107,7 @@ impl CommandRun {
     pub fn start_without_work(cx: &mut RunContext<'_>, order: &Order) -> Self {
         let rules = &cx.pack.commands[order.command].rules;
         let mut frame = cx.eval(&Frame::default()).order_frame(order);
+        cx.throw_switch(order.command);
         let preempts = cx.is_preempting || rules.policy != Policy::Instant;
         let has_failed = cx.with_preempting(preempts, |cx| {
             rules.on_start.iter().enumerate().any(|(index, call)| {
@@ -121,6 +125,7 @@ impl CommandRun {
             holds_cancel_lock: false,
             start_rng: None,
             is_blocked: false,
+            refund: None,
         }
     }
 
@@ -153,6 +158,7 @@ impl CommandRun {
                 action.poll_at(cx, &Call::BROKEN, &mut self.frame, site);
             }
         }
+        self.refund.take_if(|_| cx.has_produced);
         self.update_outcome();
     }
 
@@ -232,6 +238,11 @@ impl CommandRun {
         if self.holds_cancel_lock {
             cx.release_cancel_lock();
         }
+        if let Some(refund) =
+            self.refund.take().filter(|_| self.outcome != Some(Outcome::Succeeded))
+        {
+            cx.refund(&refund);
+        }
         self.frame.ending = Some(operator);
         cx.with_cleanup_fuel(|cx| {
             for call in &cx.pack.commands[self.command].rules.on_end {
@@ -242,6 +253,8 @@ impl CommandRun {
 
     pub fn validate(&self, pack: &Pack) -> Result<(), InvalidState> {
         ensure(pack.commands.contains(self.command), "a command is unknown")?;
+        let mut amounts = self.refund.iter().flat_map(|refund| &refund.amounts);
+        ensure(amounts.all(|&(it, _)| pack.attributes.contains(it)), "an attribute is unknown")?;
         match &self.work {
             Work::Nothing => Ok(()),
             Work::Tree(run) => run.validate(pack),

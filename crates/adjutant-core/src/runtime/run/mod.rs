@@ -15,6 +15,7 @@ mod labor;
 mod node_states;
 mod orders;
 mod preemption;
+mod production;
 mod route;
 pub mod save_format;
 mod select;
@@ -25,6 +26,7 @@ mod turning;
 
 pub use command::{CommandRun, Ending};
 pub use cooldown::{CallPath, Cooldown};
+pub use production::ProductionRun;
 pub use timer::Remainder;
 pub use tree::TreeRun;
 
@@ -72,6 +74,8 @@ pub struct RunContext<'a> {
     has_waiting_order: bool,
     /// The last lock was released while an order was waiting, so nothing new may start.
     pub has_yielded: bool,
+    /// A unit has come out of production, so the cost is spent however the order ends.
+    pub has_produced: bool,
     /// The iteration count and node of the busiest loop that was running when the fuel ran out.
     stall_culprit: Option<(u32, NodeRef)>,
     depth: usize,
@@ -103,6 +107,7 @@ impl<'a> RunContext<'a> {
             cancel_locks: 0,
             has_waiting_order: false,
             has_yielded: false,
+            has_produced: false,
             stall_culprit: None,
             depth: 0,
             event_cursor: EventCursor::default(),
@@ -265,4 +270,5 @@ pub enum RunPart<'a> {
     Node(NodeRef),
     /// An action that occupies the unit, such as a cast, and unlike a wait.
     Activity,
+    Production(&'a ProductionRun),
 }

@@ -6,9 +6,28 @@ use super::{CommandRun, RunContext};
 use crate::model::catalog::types;
 use crate::model::{Policy, TargetType, Type};
 use crate::runtime::decision::Failure;
-use crate::runtime::eval::Frame;
+use crate::runtime::eval::{Eval, Frame};
 use crate::runtime::program::Call;
 use crate::runtime::{EventKind, Obedience, Order, Reason, Target, Value};
+
+impl Eval<'_> {
+    /// Converts a value to a type of target. A tree may aim at an actor's place, or toward it.
+    pub fn target_for(&self, wanted: TargetType, value: Value) -> Option<Target> {
+        let converted = match wanted {
+            TargetType::Actor => self.convert(value, Type::Actor),
+            TargetType::Location => self.convert(value, Type::Location),
+            TargetType::Direction => self.convert(value, Type::Direction),
+            TargetType::NoTarget => return Some(Target::None),
+        };
+        match converted? {
+            Value::Actor(actor) => actor.map(Target::Actor),
+            Value::Location(at) | Value::Direction(at) => {
+                Some(Target::Location(at).coerce_to(wanted))
+            }
+            _ => None,
+        }
+    }
+}
 
 pub fn build(
     cx: &mut RunContext<'_>,
@@ -21,17 +40,8 @@ pub fn build(
     let command = eval.get(command)?;
     let wanted = eval.pack.commands.get(command)?.rules.target;
     let given = eval.get(target)?;
-    // A tree may aim a command at an actor's place, or toward it.
-    let converted = match wanted {
-        TargetType::Location => eval.convert(given.into(), Type::Location),
-        TargetType::Direction => eval.convert(given.into(), Type::Direction),
-        TargetType::NoTarget | TargetType::Actor => None,
-    };
-    let target = match converted {
-        Some(Value::Location(at) | Value::Direction(at)) => Target::Location(at),
-        _ => given,
-    };
-    let order = Order::new(command, target.coerce_to(wanted));
+    let target = eval.target_for(wanted, given.into()).unwrap_or(given.coerce_to(wanted));
+    let order = Order::new(command, target);
     let passed = pass_values(cx, call, frame)?;
     Some(passed.into_iter().fold(order, |order, (name, value)| order.with_argument(&name, value)))
 }
@@ -46,7 +56,9 @@ pub fn run_command(cx: &mut RunContext<'_>, frame: &Frame, order: Order) -> Opti
         cx.check(&order, |check| check.check_target())
     });
     cx.ok_or_record(checked.map_err(Failure::Rejected))?;
-    let mut run = CommandRun::start(cx, &order, &[]);
+    let paid = cx.pay(&order).map_err(Failure::Rejected);
+    let refund = cx.ok_or_record(paid)?;
+    let mut run = CommandRun { refund, ..CommandRun::start(cx, &order, &[]) };
     if cx.pack.commands[order.command].rules.policy == Policy::Uncancellable {
         run.take_cancel_lock(cx);
     }

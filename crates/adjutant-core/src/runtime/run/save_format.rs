@@ -12,11 +12,12 @@ use super::route::{RouteWalk, Stage};
 use super::states::{ActiveState, DelayedTransition, StateRun};
 use super::timer::{Deadline, Remainder};
 use super::tree::Body;
-use super::{CallPath, CommandRun, Cooldown, TreeRun};
+use super::{CallPath, CommandRun, Cooldown, ProductionRun, TreeRun};
 use crate::model::is_default;
 use crate::runtime::eval::Frame;
 use crate::runtime::index::{ActionIndex, Idx, NodeIndex};
 use crate::runtime::rng::SeededRng;
+use crate::runtime::save::format::SavedPayment;
 use crate::runtime::save::{SavedForm, YAxis};
 use crate::runtime::*;
 use crate::{saved_enums, saved_structs};
@@ -29,6 +30,8 @@ saved_structs! {
         outcome: Option<Outcome> = outcome,
         is_guard: bool = holds_cancel_lock,
         #[serde(default)] rolled: Option<(Tick, SeededRng)> = start_rng,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[serde(default)] refund: Option<Box<SavedPayment>> = refund,
     } (except is_blocked)
     SavedFrame for Frame {
         target: Target = target,
@@ -44,6 +47,13 @@ saved_structs! {
         body: SavedBody = body,
         status: Status = status,
         started: Tick = start_tick,
+    }
+    SavedProduction for ProductionRun {
+        kind: KindIndex = kind,
+        since: Tick = since,
+        until: Tick = until,
+        remainder: Remainder = remainder,
+        delay: Option<Text> = delay,
     }
     SavedRouteWalk for RouteWalk {
         route: Text = route,
@@ -112,6 +122,7 @@ saved_enums! {
         WaitingUntil = WaitingUntil,
         Turning { toward: Target = toward, degrees: f64 = degrees } = Turning,
         WalkingRoute(walk: Box<SavedRouteWalk>) = WalkingRoute,
+        Producing(run: Box<SavedProduction>) = Producing,
     }
     SavedStage for Stage {
         Walking = Walking,

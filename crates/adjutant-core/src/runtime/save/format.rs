@@ -3,9 +3,10 @@
 use super::{SavedForm, YAxis};
 use crate::model::{Location, is_default};
 use crate::runtime::facts::{
-    Actor, Facts, Group, InboxEvent, Itinerary, OrderSummary, RouteProgress, WorkProgress,
+    Actor, Controls, Facts, Group, InboxEvent, Itinerary, OrderSummary, RouteProgress, WorkProgress,
 };
 use crate::runtime::index::EntryIndex;
+use crate::runtime::payment::Payment;
 use crate::runtime::rng::{SeededRng, TieBreaker};
 use crate::runtime::run::save_format::{SavedCommandRun, SavedCooldown, SavedTreeRun};
 use crate::runtime::senses::Noise;
@@ -33,6 +34,14 @@ saved_structs! {
         #[serde(default)] noises: Vec<SavedNoise> = noises,
     } (except events, scratch, acting_unit, round)
     SavedNoise for Noise { source: ActorId = source, at: Location = at, loudness: f64 = loudness, }
+    SavedControls for Controls {
+        rally_point: Target = rally_point,
+        autocasts: Vec<(CommandIndex, bool)> = autocasts,
+    }
+    SavedPayment for Payment {
+        payer: ActorId = payer,
+        amounts: Vec<(AttributeIndex, f64)> = amounts,
+    }
     SavedMemory for Memory {
         other: ActorId = other,
         at: Location = at,
@@ -85,6 +94,8 @@ saved_structs! {
         #[serde(default)] memories: Vec<SavedMemory> = memories,
         #[serde(skip_serializing_if = "Option::is_none")]
         #[serde(default)] itinerary: Option<Box<SavedItinerary>> = itinerary,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[serde(default)] controls: Option<Box<SavedControls>> = controls,
         letters_pending: usize = pending_requests,
         toil: Vec<SavedWorkProgress> = work_progress,
         is_stirred: bool = is_changed_for_board,
@@ -117,6 +128,8 @@ saved_structs! {
         brain: Option<SavedTreeRun> = brain,
         #[serde(default)] heard: u64 = event_serial,
         #[serde(default)] brain_heard: u64 = brain_event_serial,
+        #[serde(skip_serializing_if = "is_default")]
+        #[serde(default)] next_autocast: Tick = next_autocast,
     }
     SavedHeldOrder for HeldOrder {
         id: OrderId = id,
@@ -127,6 +140,10 @@ saved_structs! {
         target_tags: Vec<TagIndex> = target_tags,
         group_target: Option<Target> = group_target,
         kept: Named<Value> = kept_variables,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[serde(default)] refund: Option<Box<SavedPayment>> = refund,
+        #[serde(skip_serializing_if = "is_default")]
+        #[serde(default)] is_autocast: bool = is_autocast,
     }
     SavedOrder for Order {
         command: CommandIndex = command,

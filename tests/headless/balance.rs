@@ -1,0 +1,81 @@
+//! A scenario's own end and measures, sweeps of two settings, and solving.
+
+use crate::compare::{column, runs};
+use crate::support::Project;
+
+/// `a` gets a random `count`, from 0 up to its `mana`, after a second. It wins with more than 10.
+fn lottery() -> Project {
+    let draw = r#"(action: "set_attribute", with: {"attribute": Text("count"), "to": Random(Number(0), Attribute(Unit, "mana"))})"#;
+    let project = Project::new().with_calls(&["$wait(1)", draw]).scenario_fields(
+        r#"ends_when: IsIdle(Actor("a")), measures: {
+            "wins": Compare(Attribute(Actor("a"), "count"), Above, Number(10)),
+            "stake": Multiply(Attribute(Actor("a"), "mana"), Attribute(Actor("a"), "health")),
+            "=reds": Count(Members(Actor("Red"))),
+        },"#,
+    );
+    project.staged(&["0 Issue a t"]);
+    project
+}
+
+#[test]
+fn a_run_stops_at_its_end_condition_where_later_expectations_are_checked() {
+    lottery().call("run p s").exits(0).says("s: 1.0 s").says("wins: no").says("stake: 0");
+    let project = lottery().has(3.0, "a", "count", 5.0);
+    project
+        .staged(&["0 Issue a t", "2 SetAttribute a count 5"])
+        .call("test p")
+        .exits(1)
+        .says("at 1.0 s");
+}
+
+#[test]
+fn two_settings_play_every_pair() {
+    let runs = runs(
+        &lottery(),
+        "--seeds 1 --vary attributes.mana=0.1..0.3:0.1 --vary attributes.health=1,10",
+    );
+    assert_eq!(column(&runs, "value"), ["0.1", "0.1", "0.2", "0.2", "0.3", "0.3"]);
+    assert_eq!(column(&runs, "stake"), ["0.1", "1", "0.2", "2", "0.3", "3"]);
+    assert_eq!((column(&runs, "seconds"), column(&runs, "wins")), (vec!["1"; 6], vec!["0"; 6]));
+}
+
+#[test]
+fn an_army_can_be_any_size_that_fits() {
+    let project = lottery();
+    assert_eq!(
+        column(&runs(&project, "--seeds 1 --vary scenario.Red.count.trooper=1,7"), "'=reds"),
+        ["1", "7"]
+    );
+    project
+        .call("compare p s --seeds 1 --vary scenario.Red.count.trooper=999")
+        .exits(1)
+        .says("room for");
+}
+
+#[test]
+fn solving_finds_the_value_or_says_that_there_is_none() {
+    let (project, solve) = (lottery(), "compare p s --vary attributes.mana=5..80 --solve");
+    let out =
+        project.call(&format!("{solve} wins=50% --seeds 100")).exits(0).says("95% interval").out;
+    let value = out.lines().last().unwrap().strip_prefix("attributes.mana = ").unwrap();
+    assert!((17.0..24.0).contains(&value.parse::<f64>().unwrap()), "{out}");
+    let out = project.call(&format!("{solve} stake=99 --seeds 1")).exits(0).out;
+    assert!(out.ends_with("attributes.mana = 33\n"), "{out}");
+    project.call(&format!("{solve} stake=999 --seeds 1")).exits(1).says("No value from 5 to 80");
+    project.call(&format!("{solve} win=1 --seeds 1")).exits(1).says(r#"did you mean "wins""#);
+}
+
+#[test]
+fn a_range_that_cannot_be_is_refused() {
+    for (values, words) in [
+        ("9..1", "low to high"),
+        ("1..9:0", "not a range"),
+        ("0..1e300:1", "limit of 64"),
+        ("1..", "not a range"),
+    ] {
+        lottery()
+            .call(&format!("compare p s --seeds 1 --vary attributes.mana={values}"))
+            .exits(1)
+            .says(words);
+    }
+}

@@ -1,0 +1,97 @@
+//! Production, the smart order, switches, autocast and balancing, in the Stronghold sample.
+
+use std::fs;
+
+use egui::{Event, Key, Modifiers, PointerButton};
+
+use crate::desk::Desk;
+
+fn playing(scenario: &str) -> Desk {
+    Desk::prepared("stronghold", |project| {
+        let file = project.join("project.ron");
+        fs::write(&file, fs::read_to_string(&file).unwrap().replace("the_siege", scenario))
+            .unwrap();
+    })
+}
+
+fn right_click(desk: &mut Desk, label: &str) {
+    desk.click_at(desk.at(label), PointerButton::Secondary, Modifiers::NONE);
+}
+
+#[test]
+fn clicks_queue_units_until_the_gold_is_gone_and_a_click_on_one_cancels_it() {
+    let mut desk = playing("the_siege");
+    desk.click("Unit Hall");
+    (0..5).for_each(|_| desk.click("Order Train a peasant"));
+    assert!(desk.has("Cancel Train a peasant, number 4") && !desk.shows("number 5"));
+    desk.hover("Order Train a peasant");
+    ["Ready in 4 seconds.", "Costs 30 gold", "Needs 30 more gold"]
+        .iter()
+        .for_each(|it| desk.sees(it));
+    desk.click("Cancel Train a peasant, number 2");
+    desk.click("Order Train a peasant");
+    assert!(desk.has("Cancel Train a peasant, number 4"));
+    right_click(&mut desk, "Actor Mine");
+    desk.sees("Hall rallies at 3, 2");
+}
+
+#[test]
+fn a_right_click_gives_the_smart_order_and_holding_opens_the_wheel() {
+    let mut desk = playing("the_siege");
+    desk.click("Unit Peasant 1");
+    desk.hover("Actor Mine");
+    desk.sees("Not Attack: Target lacks Relation.Hostile");
+    right_click(&mut desk, "Actor Mine");
+    desk.sees("Peasant 1 is doing Gather");
+
+    let (pos, button, modifiers) =
+        (desk.at("Actor Serf 1"), PointerButton::Secondary, Modifiers::NONE);
+    desk.point_at(pos);
+    for pressed in [true, false] {
+        desk.harness.event(Event::PointerButton { pos, button, pressed, modifiers });
+        desk.settle();
+        desk.wait(0.4);
+    }
+    assert!(desk.has("Wheel Attack"));
+    desk.sees("Peasant 1 is doing Gather");
+}
+
+#[test]
+fn a_right_click_on_a_button_turns_its_autocast_off() {
+    let mut desk = playing("a_priest_heals_by_itself");
+    desk.click("Unit Priest");
+    right_click(&mut desk, "Order Heal");
+    desk.hover("Order Heal");
+    desk.sees("Autocast is off");
+    desk.step(30);
+    desk.sees("Priest is doing Move");
+}
+
+#[test]
+fn the_inspector_gives_a_command_a_price() {
+    let mut desk = playing("stances");
+    desk.shortcut(Key::K);
+    desk.search("Gather");
+    desk.pick_in("Add a price", "mana");
+    desk.fill_in("Refund", "75");
+    let saved = desk.saved("commands/gather.ron");
+    assert!(saved.contains(r#"pays: {"mana": Number(50.0)}, refund: 0.75"#), "{saved}");
+}
+
+#[test]
+fn a_fight_is_solved_and_a_cell_of_a_sweep_opens_its_run() {
+    let mut desk = playing("duel");
+    desk.shortcut(Key::K);
+    desk.search("Compare settings");
+    desk.pick_in("Setting to vary: Nothing but the seed", "Knight: own damage");
+    desk.fill_in("Values to try", "10, 30");
+    desk.fill_in("Seeds", "2");
+    desk.click("Solve");
+    desk.comes_to_see("\"red wins\" is");
+    desk.pick_in("Second setting: Nothing else", "Red: how many");
+    desk.click("Run the comparison");
+    desk.comes_to_see("red wins at 30, 4");
+    desk.click(&desk.label_starting("red wins at 30, 4"));
+    desk.sees("Actor Red 2 +2");
+    assert!(desk.saved("scenarios/duel.ron").contains(r#""damage": 30.0"#));
+}
