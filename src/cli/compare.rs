@@ -57,7 +57,8 @@ pub fn compare(arguments: Arguments) -> Result<(), Failure> {
     };
     let default = Setting::default_for(project).filter(|_| vary.is_empty());
     let default = default.map(|it| Variation::with_suggested_values(project, &scenario, it));
-    let variations = vary.iter().map(|it| parse_variation(project, &scenario, it)).chain(default);
+    let typed = vary.iter().map(|it| if solve.is_some() { without_step(it) } else { it });
+    let variations = typed.map(|it| parse_variation(project, &scenario, it)).chain(default);
     let plan = Plan {
         variations: variations.collect::<Result<_, _>>()?,
         scenario: scenario.as_str().into(),
@@ -88,7 +89,18 @@ pub fn compare(arguments: Arguments) -> Result<(), Failure> {
         print_line(report)?;
     }
     file.map(|file| adjutant_project::write_file(&file, results.to_csv())).transpose()?;
-    if is_solved { Ok(()) } else { Err(Failure::Reported) }
+    match (is_solved, is_csv_alone) {
+        (true, _) => Ok(()),
+        (false, true) => Err(Failure::Other("no value in the range gives that mean".to_owned())),
+        (false, false) => Err(Failure::Reported),
+    }
+}
+
+/// A search takes steps of its own, over the whole range.
+fn without_step(vary: &str) -> &str {
+    let is_step =
+        |(range, step): &(&str, &str)| range.contains("..") && step.trim().parse::<f64>().is_ok();
+    vary.rsplit_once(':').filter(is_step).map_or(vary, |(range, _)| range)
 }
 
 pub fn parse_variation(project: &Project, scenario: &str, vary: &str) -> Result<Variation, Error> {

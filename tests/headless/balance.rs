@@ -62,6 +62,10 @@ fn solving_finds_the_value_or_says_that_there_is_none() {
     let out = project.call(&format!("{solve} stake=99 --seeds 1")).exits(0).out;
     assert!(out.ends_with("attributes.mana = 33\n"), "{out}");
     project.call(&format!("{solve} stake=999 --seeds 1")).exits(1).says("No value from 5 to 80");
+    project
+        .call("compare p s --vary attributes.mana=5..80:50 --solve stake=210 --seeds 1")
+        .exits(0)
+        .says("attributes.mana = 70");
     project.call(&format!("{solve} win=1 --seeds 1")).exits(1).says(r#"did you mean "wins""#);
 }
 
@@ -78,4 +82,10 @@ fn a_range_that_cannot_be_is_refused() {
             .exits(1)
             .says(words);
     }
+}
+
+#[test]
+fn a_measure_cannot_take_the_name_of_a_column_of_the_runs() {
+    let project = Project::new().scenario_fields(r#"measures: {"seed": Number(1)},"#);
+    project.staged(&[]).call("check p").exits(1).says("give the measure another name");
 }

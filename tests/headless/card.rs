@@ -116,6 +116,14 @@ fn an_autocast_that_fails_lets_the_order_go_on_before_it_tries_again() {
 }
 
 #[test]
+fn an_autocast_that_is_off_at_first_can_be_turned_on() {
+    let project =
+        Project::new().with_calls(&["$wait(9)"]).adding("commands/t", "autocast: (on: false)");
+    let project = project.adding("actors/trooper", r#"commands: ["t"]"#);
+    assert_eq!(project.play(&["1 SetAutocast a t true"]).orders("a"), "10: t started");
+}
+
+#[test]
 fn a_switch_or_an_autocast_that_cannot_be_is_an_error_with_a_fix() {
     for (fields, words) in [
         (r#"endless: true, switches: (tag: "Timid")"#, "set its policy to Instant"),

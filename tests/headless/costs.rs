@@ -92,6 +92,18 @@ fn no_cancel_gives_both_the_unit_and_its_price() {
 }
 
 #[test]
+fn an_order_that_is_displaced_after_its_unit_is_out_neither_pays_nor_produces_again() {
+    let project = hall(COST, &[PRODUCE, WAIT]).edit(
+        "actors/hall",
+        "[BehaviorTree]",
+        "[StateTree, BehaviorTree]",
+    );
+    let trace =
+        project.has(4.0, "T", "count", 70.0).play(&["0 Issue h t", "1.5 InsertFront h pause"]);
+    assert_eq!(trace.events("spawned").len(), 1);
+}
+
+#[test]
 fn a_command_that_another_runs_is_paid_for_too() {
     let inner = r#"StateTree(root: (name: "Root", transitions: [(on: Completed, to: Succeed)],
         actions: [(action: "run_command", with: {"command": Command("t")})]))"#;
@@ -105,6 +117,10 @@ fn a_command_that_another_runs_is_paid_for_too() {
         .has(0.2, "T", "count", 70.0)
         .has(4.0, "T", "count", 120.0)
         .play(&["0 Issue h outer", "0.5 Cancel h"]);
+    project()
+        .edit("commands/t", "Number(50)}", "Number(50)}, refund: 0.5")
+        .has(4.0, "T", "count", 70.0)
+        .play(&["0 Issue h outer", "0.5 InsertFront h pause"]);
 }
 
 #[test]

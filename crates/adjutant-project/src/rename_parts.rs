@@ -151,7 +151,9 @@ impl Project {
             replace(&mut settings.health_attribute, old, new);
         }
         let is_paid = |id: &&CommandId| flatten(&ancestry(self, id)).cost.pays.contains_key(old);
-        for id in self.commands.keys().filter(is_paid).cloned().collect::<Vec<_>>() {
+        // A price may show in a description that is inherited.
+        let families = self.commands.keys().filter(is_paid).flat_map(|id| ancestry(self, id));
+        for id in families.map(|(id, _)| id.clone()).collect::<BTreeSet<_>>() {
             if let Some(command) = self.commands.get_mut(&id).map(Arc::make_mut) {
                 command.cost.iter_mut().for_each(|cost| cost.pays.rename(old, new));
                 rename_in_description(command, old, new);

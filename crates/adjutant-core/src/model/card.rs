@@ -45,7 +45,7 @@ pub struct Switch {
     pub among: Option<Tag>,
 }
 
-/// When a unit gives itself an order. With every field at its default, it never does.
+/// When a unit gives itself an order. With no field set, it never does.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Autocast {
@@ -56,7 +56,7 @@ pub struct Autocast {
     pub when: Option<Expr>,
     /// Whether it is on until the player turns it off.
     #[serde(skip_serializing_if = "is_default")]
-    pub on: bool,
+    pub on: Option<bool>,
 }
 
 impl Autocast {

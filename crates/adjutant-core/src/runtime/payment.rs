@@ -19,12 +19,14 @@ pub struct Shortfall {
     pub held: f64,
 }
 
-/// Amounts of a payer's attributes: first a price, and once that is paid, what a refund gives back.
-/// It is fixed then, so that no later change to the command can make or lose any.
+/// Amounts of a payer's attributes. It is fixed when it is paid, so that no later change to the
+/// command can make or lose any.
 #[derive(Clone, Debug)]
 pub struct Payment {
     pub payer: ActorId,
     pub amounts: Vec<(AttributeIndex, f64)>,
+    /// The share that a refund gives back.
+    pub share: f64,
 }
 
 impl Eval<'_> {
@@ -43,30 +45,35 @@ impl Eval<'_> {
             }
         }
         let payer = payer.filter(|_| short.is_empty());
-        payer.map(|payer| Payment { payer, amounts }).ok_or(Reason::Cost(short))
+        payer.map(|payer| Payment { payer, amounts, share: cost.refund }).ok_or(Reason::Cost(short))
     }
 }
 
 impl RunContext<'_> {
-    /// Pays for an order, and returns its refund. A free order has none.
+    /// Pays for an order, and returns the payment. A free order has none.
     pub fn pay(&mut self, order: &Order) -> Result<Option<Box<Payment>>, Reason> {
-        let Some(cost) = &self.pack.commands[order.command].cost else { return Ok(None) };
-        let Some(mut payment) = self.check(order, |check| check.price())? else { return Ok(None) };
+        if self.pack.commands[order.command].cost.is_none() {
+            return Ok(None);
+        }
+        let Some(payment) = self.check(order, |check| check.price())? else { return Ok(None) };
         self.transfer(&payment, -1.0);
-        payment.amounts.iter_mut().for_each(|(_, amount)| *amount *= cost.refund);
         Ok(Some(Box::new(payment)))
     }
 
     pub fn refund(&mut self, payment: &Payment) {
-        self.transfer(payment, 1.0);
+        self.transfer(payment, payment.share);
     }
 
-    fn transfer(&mut self, &Payment { payer, ref amounts }: &Payment, sign: f64) -> Option<()> {
+    fn transfer(
+        &mut self,
+        &Payment { payer, ref amounts, .. }: &Payment,
+        factor: f64,
+    ) -> Option<()> {
         let kind = self.world.facts.actor(payer)?.kind;
         for &(attribute, amount) in amounts.iter().filter(|(_, amount)| *amount > 0.0) {
             let default = || self.pack.default_attribute(kind, attribute);
             let old = self.host.attribute(payer, attribute).unwrap_or_else(default);
-            let new = (old + sign * amount).min(f64::MAX);
+            let new = (old + factor * amount).min(f64::MAX);
             self.world.write_attribute(self.pack, self.host, (payer, attribute), old, new);
         }
         self.world.apply_tag_rules(self.pack, self.host);

@@ -52,7 +52,7 @@ impl Runtime {
     }
 
     /// Gives units, squads and teams the smart order for a target. A unit with no command that suits
-    /// it goes on as it was. Those that take the same command move in one formation.
+    /// it goes on as it was. Those that take the same order move in one formation.
     pub fn give_smart(
         &mut self,
         host: &mut dyn Host,
@@ -111,7 +111,7 @@ impl<'a> Chooser<'a> {
         })
     }
 
-    /// Returns an order for each command that is chosen, with those who take it.
+    /// Returns each order that is chosen, with those who take it.
     fn share_out(self, recipients: &[ActorId]) -> Vec<(Order, Vec<ActorId>)> {
         let mut shares: Vec<(Order, Vec<ActorId>)> = Vec::new();
         for &recipient in recipients {
@@ -126,7 +126,10 @@ impl<'a> Chooser<'a> {
                 chosen[0].0 = recipient;
             }
             for (actor, order) in chosen {
-                match shares.iter_mut().find(|(held, _)| held.command == order.command) {
+                match shares
+                    .iter_mut()
+                    .find(|(held, _)| (held.command, held.target) == (order.command, order.target))
+                {
                     Some((_, actors)) => actors.push(actor),
                     None => shares.push((order, vec![actor])),
                 }

@@ -108,7 +108,11 @@ impl HeldOrder {
     }
 
     pub(super) fn can_restart(&self, cx: &RunContext<'_>) -> bool {
-        self.order.resumes && self.rules(cx).when_displaced == WhenDisplaced::Restart
+        // It would deliver what it was paid for a second time.
+        let has_delivered = self.refund.as_ref().is_some_and(|it| it.amounts.is_empty());
+        self.order.resumes
+            && !has_delivered
+            && self.rules(cx).when_displaced == WhenDisplaced::Restart
     }
 
     fn check_before_start(&mut self, cx: &mut RunContext<'_>) -> Result<(), Reason> {
@@ -144,6 +148,13 @@ impl Unit {
     fn forgo_refund(&mut self) {
         if let Some(refund) = self.current.as_mut().and_then(|held| held.refund.as_mut()) {
             refund.amounts.clear();
+        }
+    }
+
+    /// An order can do all its work as it starts, and be cancelled before its first tick.
+    fn forgo_refund_if_done(&mut self) {
+        if self.outcome() == Some(Outcome::Succeeded) {
+            self.forgo_refund();
         }
     }
 
@@ -254,6 +265,7 @@ impl Unit {
 
     fn insert_front(&mut self, cx: &mut RunContext<'_>, mut held: HeldOrder) -> Result<(), Reason> {
         held.check_before_start(cx)?;
+        self.forgo_refund_if_done();
         if held.rules(cx).policy != Policy::Instant
             && let Some(current) = &self.current
         {
@@ -471,10 +483,7 @@ impl Unit {
 
     /// Ends the current order, or stops the default command.
     pub fn end(&mut self, cx: &mut RunContext<'_>, ending: Ending) {
-        // An order can do all its work as it starts, and be cancelled before its first tick.
-        if self.outcome() == Some(Outcome::Succeeded) {
-            self.forgo_refund();
-        }
+        self.forgo_refund_if_done();
         self.stop_run(cx, ending);
         if let Some(held) = self.current.take() {
             // After a plain order fails, its issuer can deal with the load. A claim has no issuer.
@@ -499,13 +508,13 @@ impl Unit {
     /// Stops the current order and returns it, so that it can restart later.
     pub fn suspend(&mut self, cx: &mut RunContext<'_>, reason: ExitReason) -> Option<HeldOrder> {
         let kept = self.run.as_ref().and_then(|run| run.kept_variables(cx.pack));
-        let is_done = self.outcome() == Some(Outcome::Succeeded);
+        self.forgo_refund_if_done();
         self.stop_run(cx, Ending::Aborted(reason));
         cx.abandon_load();
         publish_order(cx, None);
         let mut held = self.current.take()?;
-        // One that has delivered already would deliver again, and so must pay again.
-        held.refund.take_if(|refund| is_done || refund.amounts.is_empty());
+        // A reload restarts even one that has delivered. It delivers again, and so must pay again.
+        held.refund.take_if(|refund| refund.amounts.is_empty());
         Some(HeldOrder { kept_variables: kept.unwrap_or(held.kept_variables), ..held })
     }
 

@@ -44,6 +44,10 @@ pub struct ResolvedScenario {
     pub later_actors: Arc<[ActorName]>,
 }
 
+/// The columns that tell a comparison's runs apart, and that no measure can replace.
+const RUN_COLUMNS: [&str; 8] =
+    ["scenario", "setting", "value", "setting_2", "value_2", "seed", "seconds", "hash"];
+
 #[derive(Debug)]
 pub struct ResolvedMeasure {
     pub name: String,
@@ -127,6 +131,14 @@ impl ResolvedScenario {
         resolved.ends_when = (scenario.ends_when.as_ref())
             .map(|it| compiler.condition(it, scope, &place.field("ends_when")));
         for (name, expr) in scenario.measures.iter() {
+            if RUN_COLUMNS.contains(&name.as_str()) {
+                let message = format!("the table of runs has a column \"{name}\" of its own");
+                compiler.error(
+                    &place.field("measures").key(name),
+                    message,
+                    "give the measure another name",
+                );
+            }
             let stored = match expr {
                 Expr::Blackboard(_, entry) => project.settings.blackboard.get(entry),
                 _ => None,

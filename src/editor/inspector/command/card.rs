@@ -91,9 +91,9 @@ fn autocast_ui(ui: &mut Ui, form: &mut Form<'_>, autocast: &mut Autocast, target
         "A right-click on its button turns it on and off.",
         |ui| {
             if widgets::switch_ui(ui, &mut is_set, "Can be autocast").changed() {
-                let (target, when) = (wanted.map(|_| Expr::Unit), Some(Expr::Always));
+                let (target, on) = (wanted.map(|_| Expr::Unit), Some(true));
                 *autocast =
-                    if is_set { Autocast { target, when, on: true } } else { Autocast::default() };
+                    if is_set { Autocast { target, when: None, on } } else { Autocast::default() };
             }
         },
     );
@@ -114,9 +114,9 @@ fn autocast_ui(ui: &mut Ui, form: &mut Form<'_>, autocast: &mut Autocast, target
     });
     form.variables = parameters;
     row(ui, "on", "At first", "", |ui| {
-        // Some field must be set, or there would be no autocast to turn on.
-        if widgets::switch_ui(ui, &mut autocast.on, "It is on").changed() {
-            autocast.when.get_or_insert(Expr::Always);
+        let mut is_on = autocast.on.unwrap_or(false);
+        if widgets::switch_ui(ui, &mut is_on, "It is on").changed() {
+            autocast.on = Some(is_on);
         }
     });
 }

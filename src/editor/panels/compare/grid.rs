@@ -1,6 +1,6 @@
 //! A heat map of a measure's mean over every pair of two settings.
 
-use adjutant_sandbox::compare::{Stats, Variation};
+use adjutant_sandbox::compare::{Stats, Value, Variation};
 use egui::{Align2, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use super::plots::Chart;
@@ -11,13 +11,8 @@ use crate::editor::widgets;
 const CELL_HEIGHT: f32 = 24.0;
 const HEADING_WIDTH: f32 = 52.0;
 
-/// The first setting goes down, and the second across. `names` are their labels.
-pub fn grid_ui(
-    ui: &mut Ui,
-    chart: &Chart,
-    [down, across]: [&Variation; 2],
-    names: &[String],
-) -> Option<RunChoice> {
+/// The first setting goes down, and the second across.
+pub fn grid_ui(ui: &mut Ui, chart: &Chart, [down, across]: [&Variation; 2]) -> Option<RunChoice> {
     let (colors, columns) = (palette(ui), across.values().len());
     let size = vec2(ui.available_width(), CELL_HEIGHT * (down.values().len() + 1) as f32);
     let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
@@ -35,11 +30,12 @@ pub fn grid_ui(
             widgets::paint_line(ui.painter(), rect.center(), Align2::CENTER_CENTER, line, color);
         }
     };
-    for (column, value) in across.values().iter().enumerate() {
-        write(cell_at(-1.0, column as f32), &value.label(), colors.dim);
+    let [row_of, column_of] = [down, across].map(ranks);
+    for (&column, value) in column_of.iter().zip(across.values()) {
+        write(cell_at(-1.0, column), &value.label(), colors.dim);
     }
-    for (row, value) in down.values().iter().enumerate() {
-        let first = cell_at(row as f32, 0.0);
+    for (&row, value) in row_of.iter().zip(down.values()) {
+        let first = cell_at(row, 0.0);
         write(first.with_min_x(rect.left()).with_max_x(first.left()), &value.label(), colors.dim);
     }
     let means = Stats::of(chart.rows.iter().filter_map(|row| Some(row.stats?.mean)))?;
@@ -47,7 +43,7 @@ pub fn grid_ui(
     let mut clicked = None;
     for (variant, row) in chart.rows.iter().enumerate() {
         let Some(stats) = row.stats else { continue };
-        let rect = cell_at((variant / columns) as f32, (variant % columns) as f32).shrink(1.0);
+        let rect = cell_at(row_of[variant / columns], column_of[variant % columns]).shrink(1.0);
         // The middle is plain, so that an even fight stands out between the two sides.
         let lean =
             if high > low { 2.0 * ((stats.mean - low) / (high - low)) as f32 - 1.0 } else { 0.0 };
@@ -71,6 +67,12 @@ pub fn grid_ui(
             clicked = chart.typical_run(variant);
         }
     }
-    ui.weak(format!("Down: {}. Across: {}.", names[0], names[1]));
     clicked
+}
+
+/// Returns each value's place along its axis. Numbers rise, in whatever order they were typed.
+fn ranks(variation: &Variation) -> Vec<f32> {
+    let number = |it: &Value| if let Value::Number(it) = it { it.get() } else { f64::INFINITY };
+    let keys = Vec::from_iter(variation.values().iter().map(number).zip(0_usize..));
+    keys.iter().map(|key| keys.iter().filter(|&other| other < key).count() as f32).collect()
 }

@@ -88,13 +88,16 @@ impl ComparisonReport {
         for caveat in &self.caveats {
             ui.colored_label(palette(ui).warning.text, caveat);
         }
+        if let [down, across] = &settings[..] {
+            ui.weak(format!("“{down}” goes down, and “{across}” goes across."));
+        }
         ui.add_space(theme::GAP);
         let clicked =
             plots::charts_ui(
                 ui,
                 &self.charts,
                 |ui, chart| match &self.results.plan.variations[..] {
-                    [down, across] => grid::grid_ui(ui, chart, [down, across], &settings),
+                    [down, across] => grid::grid_ui(ui, chart, [down, across]),
                     _ => chart.ui(ui),
                 },
             );

@@ -62,7 +62,7 @@ impl Compiler<'_> {
         Some(AutocastDef {
             target: target.map(|(it, wanted)| self.expr(it, wanted, scope, &place.field("target"))),
             when: self.condition(when.as_ref().unwrap_or(&always), scope, &place.field("when")),
-            is_on: *on,
+            is_on: on.unwrap_or(false),
         })
     }
 

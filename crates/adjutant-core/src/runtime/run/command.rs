@@ -238,9 +238,13 @@ impl CommandRun {
         if self.holds_cancel_lock {
             cx.release_cancel_lock();
         }
-        if let Some(refund) =
+        if let Some(mut refund) =
             self.refund.take().filter(|_| self.outcome != Some(Outcome::Succeeded))
         {
+            // The outer order restarts and pays again, which must come to no more in all.
+            if matches!(reason, ExitReason::Displaced | ExitReason::Reloaded) {
+                refund.share = 1.0;
+            }
             cx.refund(&refund);
         }
         self.frame.ending = Some(operator);

@@ -41,6 +41,7 @@ saved_structs! {
     SavedPayment for Payment {
         payer: ActorId = payer,
         amounts: Vec<(AttributeIndex, f64)> = amounts,
+        share: f64 = share,
     }
     SavedMemory for Memory {
         other: ActorId = other,
