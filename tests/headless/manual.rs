@@ -109,7 +109,11 @@ fn every_call_succeeds() {
     let calls = lines.filter_map(|line| line.strip_prefix("adjutant ")?.split(['#', '|']).next());
     // A lone folder opens the window.
     for call in calls.filter(|call| call.trim().contains(' ')) {
-        let mut words: Vec<&str> = call.split_whitespace().collect();
+        let words =
+            call.split('"').zip([false, true].into_iter().cycle()).flat_map(|(part, is_quoted)| {
+                if is_quoted { vec![part] } else { part.split_whitespace().collect() }
+            });
+        let mut words: Vec<&str> = words.collect();
         if let Some(at) = words.iter().position(|word| *word == "--seeds") {
             words[at + 1] = "1";
         }
