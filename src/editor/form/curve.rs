@@ -25,12 +25,12 @@ const PRESETS: [(&str, &[(f64, f64)]); 5] = [
 
 /// The inputs and the outputs that the plot shows, each as its least and its greatest.
 #[derive(Clone, Copy)]
-struct Ranges {
+struct PlotBounds {
     x: (f64, f64),
     y: (f64, f64),
 }
 
-impl Ranges {
+impl PlotBounds {
     fn of(curve: &Curve) -> Self {
         let (first, last) = (curve.0.first(), curve.0.last());
         let (low, high) = (first.map_or(0.0, |it| it.0.get()), last.map_or(1.0, |it| it.0.get()));
@@ -74,7 +74,7 @@ pub fn curve_ui(ui: &mut Ui, curve: &mut Curve, input: Option<f64>) {
         .on_hover_text("Drag a point. Double-click to add one, and right-click one to remove it.");
 
     ui.end_row();
-    let ranges = Ranges::of(curve);
+    let ranges = PlotBounds::of(curve);
     let button = widgets::named(widgets::dropdown(ui, "Shape"), "Shape of the curve");
     let items = || {
         let presets = PRESETS.into_iter().map(|(name, points)| Item::new(name, Some(points)));
@@ -118,7 +118,7 @@ pub fn curve_ui(ui: &mut Ui, curve: &mut Curve, input: Option<f64>) {
 }
 
 fn point_near(plot: Rect, curve: &Curve, at: Pos2) -> Option<usize> {
-    let ranges = Ranges::of(curve);
+    let ranges = PlotBounds::of(curve);
     let distances =
         curve.0.iter().map(|&(x, y)| ranges.to_screen(plot, (x.get(), y.get())).distance(at));
     let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
@@ -127,7 +127,7 @@ fn point_near(plot: Rect, curve: &Curve, at: Pos2) -> Option<usize> {
 
 fn edit_points(ui: &Ui, response: &Response, plot: Rect, curve: &mut Curve) -> Option<()> {
     let (at, ranges) =
-        (response.interact_pointer_pos().or(response.hover_pos())?, Ranges::of(curve));
+        (response.interact_pointer_pos().or(response.hover_pos())?, PlotBounds::of(curve));
     let hovered = point_near(plot, curve, at);
     if hovered.is_some() {
         ui.ctx().set_cursor_icon(CursorIcon::Grab);
@@ -142,7 +142,7 @@ fn edit_points(ui: &Ui, response: &Response, plot: Rect, curve: &mut Curve) -> O
     }
     if response.dragged() {
         let (point, ranges) =
-            ui.data(|data| data.get_temp::<Option<(usize, Ranges)>>(response.id))??;
+            ui.data(|data| data.get_temp::<Option<(usize, PlotBounds)>>(response.id))??;
         let (x, y) = ranges.point_at(plot, at);
         // The ends move only up and down, and no point passes another.
         let neighbors =
@@ -168,7 +168,7 @@ fn paint(
     input: Option<f64>,
     pointed: Option<usize>,
 ) {
-    let (painter, colors, ranges) = (ui.painter(), palette(ui), Ranges::of(curve));
+    let (painter, colors, ranges) = (ui.painter(), palette(ui), PlotBounds::of(curve));
     painter.rect_filled(rect, theme::CORNER, colors.canvas);
     for (y, value) in [(plot.top(), ranges.y.1), (plot.bottom(), ranges.y.0)] {
         painter.hline(plot.x_range(), y, Stroke::new(1.0, colors.line));

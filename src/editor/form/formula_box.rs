@@ -18,7 +18,7 @@ const MAX_COMPLETIONS: usize = 7;
 const EXAMPLE: &str = "unit.health / 100 < 0.3 and not target has Status.Stunned";
 
 #[derive(Clone)]
-struct Draft {
+struct FormulaDraft {
     text: String,
     /// The completion that Tab takes.
     chosen: usize,
@@ -40,14 +40,14 @@ impl Form<'_> {
         let text =
             current.map_or(String::new(), |expr| self.with_names(|it| formula::print(expr, it)));
         button.ctx.data_mut(|data| {
-            data.insert_temp(draft_id(button), Draft { text, chosen: 0, is_new: true })
+            data.insert_temp(draft_id(button), FormulaDraft { text, chosen: 0, is_new: true })
         });
     }
 
     /// Shows the box under a button, if it is open. Returns the expression once it is entered.
     pub(super) fn formula_box(&self, button: &Response, expected: Type) -> Option<Expr> {
         let id = draft_id(button);
-        let mut draft: Draft = button.ctx.data(|data| data.get_temp(id))?;
+        let mut draft: FormulaDraft = button.ctx.data(|data| data.get_temp(id))?;
         let closing = if draft.is_new {
             PopupCloseBehavior::IgnoreClicks
         } else {
@@ -64,13 +64,13 @@ impl Form<'_> {
         let entered = shown.and_then(|it| it.inner);
         button.ctx.data_mut(|data| match entered {
             None if is_open => _ = data.insert_temp(id, draft),
-            _ => data.remove::<Draft>(id),
+            _ => data.remove::<FormulaDraft>(id),
         });
         entered
     }
 }
 
-impl Draft {
+impl FormulaDraft {
     fn ui(&mut self, ui: &mut Ui, field: Id, expected: Type, names: Names<'_>) -> Option<Expr> {
         ui.set_width(WIDTH);
         let [down, up, tab, enter] = [Key::ArrowDown, Key::ArrowUp, Key::Tab, Key::Enter]

@@ -7,7 +7,7 @@ use super::{KEYWORDS, Names, name_of};
 
 /// How tightly a formula holds together.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
+enum Precedence {
     Or,
     And,
     Not,
@@ -26,23 +26,23 @@ pub fn print(expr: &Expr, names: Names<'_>) -> String {
 struct Printer<'a>(Names<'a>);
 
 impl Printer<'_> {
-    fn within(&self, expr: &Expr, least: Binding) -> String {
-        let (text, binding) = self.text(expr);
-        if binding < least { format!("({text})") } else { text }
+    fn within(&self, expr: &Expr, least: Precedence) -> String {
+        let (text, precedence) = self.text(expr);
+        if precedence < least { format!("({text})") } else { text }
     }
 
-    fn text(&self, expr: &Expr) -> (String, Binding) {
-        use Binding::*;
-        let infix = |left: (&Expr, Binding),
+    fn text(&self, expr: &Expr) -> (String, Precedence) {
+        use Precedence::*;
+        let infix = |left: (&Expr, Precedence),
                      sign: &str,
-                     right: (&Expr, Binding),
-                     binding: Binding| {
+                     right: (&Expr, Precedence),
+                     precedence: Precedence| {
             (
                 format!("{} {sign} {}", self.within(left.0, left.1), self.within(right.0, right.1)),
-                binding,
+                precedence,
             )
         };
-        let joined = |parts: &[Expr], word: &str, least: Binding| {
+        let joined = |parts: &[Expr], word: &str, least: Precedence| {
             Vec::from_iter(parts.iter().map(|part| self.within(part, least))).join(word)
         };
         let tagged = |actor: &Expr, verb: &str, tag: &Tag| {
@@ -88,7 +88,7 @@ impl Printer<'_> {
                 ("blackboard", vec![whole(actor), quoted(name, '"')])
             }
             Expr::Attribute(actor, name) | Expr::Blackboard(actor, name) => {
-                return format!("{}.{}", self.within(actor, Binding::Atom), name_text(name));
+                return format!("{}.{}", self.within(actor, Precedence::Atom), name_text(name));
             }
             Expr::Declared(id, with) => {
                 let arguments = Vec::from_iter(with.iter().map(|(name, value)| named(name, value)));

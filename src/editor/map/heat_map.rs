@@ -24,12 +24,12 @@ pub struct HeatMap {
     /// The actor that is taken for the target, since the unit does not run the tree.
     stand_in: Option<ActorId>,
     /// The unit and the moment for which the scores were worked out.
-    scores: Option<((ActorId, Moment), Option<PlaceScores>)>,
+    scores: Option<((ActorId, WorldVersion), Option<PlaceScores>)>,
 }
 
 /// Tells one state of a world from another: its version, and how far actors are being dragged.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Moment(pub egui::Id, pub Location);
+pub struct WorldVersion(pub egui::Id, pub Location);
 
 /// The world that is judged.
 #[derive(Clone, Copy)]
@@ -38,7 +38,7 @@ pub struct Scene<'a> {
     pub host: &'a dyn Host,
     pub project: &'a Project,
     pub selection: &'a [ActorId],
-    pub moment: Moment,
+    pub moment: WorldVersion,
     /// In Edit, a foe is selected to drag it about, and not to see its own places.
     pub keeps_team: bool,
 }

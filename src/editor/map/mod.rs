@@ -39,7 +39,7 @@ use super::widgets;
 use super::workspace::Workspace;
 use actors::ActorSprite;
 use camera::{Camera, MapExtent, Projection};
-use heat_map::{HeatMap, Moment, Scene};
+use heat_map::{HeatMap, Scene, WorldVersion};
 use layers::Layers;
 use orders::OrderControls;
 use scene::SceneEditor;
@@ -363,7 +363,7 @@ impl MapView {
 
 fn judged(preview: &Preview) -> Scene<'_> {
     let (world, version) = (&*preview.world, egui::Id::new((preview.run.id, preview.run.version)));
-    let moment = Moment(version, Default::default());
+    let moment = WorldVersion(version, Default::default());
     Scene {
         world,
         host: world.host(),

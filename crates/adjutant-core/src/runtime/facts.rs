@@ -102,7 +102,7 @@ pub struct Actor {
     /// Whom it sees or remembers, sorted by their ids.
     pub memories: Vec<Memory>,
     pub itinerary: Option<Box<Itinerary>>,
-    pub controls: Option<Box<Controls>>,
+    pub controls: Option<Box<CardSettings>>,
     pub pending_requests: usize,
     pub work_progress: SmallVec<[WorkProgress; 1]>,
     pub is_changed_for_board: bool,
@@ -122,7 +122,7 @@ impl Actor {
 
 /// What the player has set on a unit's card.
 #[derive(Clone, Debug, Default)]
-pub struct Controls {
+pub struct CardSettings {
     pub rally_point: Target,
     /// The commands whose autocast has been turned on or off.
     pub autocasts: Vec<(CommandIndex, bool)>,

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::eval::Eval;
 use super::program::CostDef;
 use super::run::RunContext;
-use super::{ActorId, AttributeIndex, Order, Reason};
+use super::validate::{InvalidState, ensure};
+use super::{ActorId, AttributeIndex, Order, Pack, Reason};
 
 /// An attribute of which the payer has too little.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,6 +28,23 @@ pub struct Payment {
     pub amounts: Vec<(AttributeIndex, f64)>,
     /// The share that a refund gives back.
     pub share: f64,
+}
+
+impl Payment {
+    /// Gives up the refund, since the order has delivered what it was paid for.
+    pub fn spend(&mut self) {
+        self.amounts.clear();
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.amounts.is_empty()
+    }
+
+    pub fn validate(&self, pack: &Pack) -> Result<(), InvalidState> {
+        let is_known =
+            |&(attribute, _): &(AttributeIndex, f64)| pack.attributes.contains(attribute);
+        ensure(self.amounts.iter().all(is_known), "an attribute is unknown")
+    }
 }
 
 impl Eval<'_> {

@@ -24,7 +24,7 @@ pub enum SmartVerdict {
 }
 
 #[derive(Clone, Copy)]
-struct Chooser<'a> {
+struct SmartOrderChooser<'a> {
     pack: &'a Pack,
     facts: &'a Facts,
     host: &'a dyn Host,
@@ -40,7 +40,8 @@ impl Runtime {
         unit: ActorId,
         target: Target,
     ) -> Vec<(CommandIndex, SmartVerdict)> {
-        let chooser = Chooser { pack: &self.pack, facts: &self.world.facts, host, target };
+        let chooser =
+            SmartOrderChooser { pack: &self.pack, facts: &self.world.facts, host, target };
         let mut verdicts = Vec::new();
         for &command in chooser.list_of(unit) {
             verdicts.push((command, chooser.judge(unit, command, ReasonDetail::Full)));
@@ -60,7 +61,8 @@ impl Runtime {
         target: Target,
         way: Way,
     ) -> Vec<(ActorId, OrderId)> {
-        let chooser = Chooser { pack: &self.pack, facts: &self.world.facts, host, target };
+        let chooser =
+            SmartOrderChooser { pack: &self.pack, facts: &self.world.facts, host, target };
         let requests = chooser.share_out(recipients).into_iter().map(|(order, recipients)| {
             OrderRequest { recipients, order: Some((order, way, Whom::All)) }
         });
@@ -71,15 +73,19 @@ impl Runtime {
 impl RunContext<'_> {
     pub fn post_smart(&mut self, recipients: &[ActorId], target: Target) {
         self.world.apply_tag_rules(self.pack, self.host);
-        let chooser =
-            Chooser { pack: self.pack, facts: &self.world.facts, host: self.host, target };
+        let chooser = SmartOrderChooser {
+            pack: self.pack,
+            facts: &self.world.facts,
+            host: self.host,
+            target,
+        };
         for (order, recipients) in chooser.share_out(recipients) {
             self.world.post_order(recipients, order.issued_by(self.unit), Way::Issue, Whom::All);
         }
     }
 }
 
-impl<'a> Chooser<'a> {
+impl<'a> SmartOrderChooser<'a> {
     fn list_of(self, unit: ActorId) -> &'a [CommandIndex] {
         self.facts.kind_of(unit).map_or(&[], |kind| &self.pack.kinds[kind].smart)
     }

@@ -109,7 +109,7 @@ impl HeldOrder {
 
     pub(super) fn can_restart(&self, cx: &RunContext<'_>) -> bool {
         // It would deliver what it was paid for a second time.
-        let has_delivered = self.refund.as_ref().is_some_and(|it| it.amounts.is_empty());
+        let has_delivered = self.refund.as_ref().is_some_and(|it| it.is_spent());
         self.order.resumes
             && !has_delivered
             && self.rules(cx).when_displaced == WhenDisplaced::Restart
@@ -147,7 +147,7 @@ impl Unit {
     /// Keeps the cost of the current order, which has delivered what it was paid for.
     fn forgo_refund(&mut self) {
         if let Some(refund) = self.current.as_mut().and_then(|held| held.refund.as_mut()) {
-            refund.amounts.clear();
+            refund.spend();
         }
     }
 
@@ -165,9 +165,8 @@ impl Unit {
     pub fn validate(&self, pack: &super::Pack) -> Result<(), InvalidState> {
         let mut orders = self.current.iter().chain(&self.queue);
         ensure(orders.all(|it| pack.commands.contains(it.order.command)), "a command is unknown")?;
-        let refunds = self.current.iter().chain(&self.queue).flat_map(|it| &it.refund);
-        let mut amounts = refunds.flat_map(|refund| &refund.amounts);
-        ensure(amounts.all(|&(it, _)| pack.attributes.contains(it)), "an attribute is unknown")?;
+        let mut refunds = self.current.iter().chain(&self.queue).flat_map(|it| &it.refund);
+        refunds.try_for_each(|refund| refund.validate(pack))?;
         ensure(self.cancel_locks <= u32::MAX / 2, "a counter is too large")?;
         self.run.iter().try_for_each(|run| run.validate(pack))?;
         self.brain.iter().try_for_each(|run| run.validate(pack))
@@ -514,7 +513,7 @@ impl Unit {
         publish_order(cx, None);
         let mut held = self.current.take()?;
         // A reload restarts even one that has delivered. It delivers again, and so must pay again.
-        held.refund.take_if(|refund| refund.amounts.is_empty());
+        held.refund.take_if(|refund| refund.is_spent());
         Some(HeldOrder { kept_variables: kept.unwrap_or(held.kept_variables), ..held })
     }
 

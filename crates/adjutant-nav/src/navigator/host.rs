@@ -109,9 +109,8 @@ fn advance(
     let is_building = sites.get(&unit).is_some_and(|it| it.blocker == Some(Blocker::Building));
     let seconds = if is_building { 0.0 } else { seconds };
     // The map is flat, and a unit keeps its height.
-    let flat = |it: Location| Location::new(it.x, it.y);
-    let goal = target.map(|it| Extent { at: flat(it.at), ..it });
-    let mut step = MoveStep { terrain, at: flat(at), goal, budget: speed * seconds, seconds };
+    let goal = target.map(|it| Extent { at: it.at.flat(), ..it });
+    let mut step = MoveStep { terrain, at: at.flat(), goal, budget: speed * seconds, seconds };
     let status = motions.get_mut(&handle)?.advance(&mut step);
     let to = Location { z: at.z, ..step.at };
     if is_building && status == Status::Running {

@@ -84,7 +84,7 @@ pub enum Error {
 }
 
 /// The project with a variant's values in place, ready to play.
-struct Prepared {
+struct PreparedVariant {
     pack: Arc<Pack>,
     scenario: Arc<ResolvedScenario>,
 }
@@ -102,15 +102,15 @@ impl Plan {
             progress.begin("Checking", 0);
             let variants = self.variants().into_par_iter().map(|it| self.prepare(project, &it));
             // The first error is the same for any number of threads.
-            let variants: Vec<Prepared> =
+            let variants: Vec<PreparedVariant> =
                 Vec::from_par_iter(variants).into_iter().collect::<Result<_, _>>()?;
             let first = variants[0].scenario.seed;
             let seeds: Vec<u64> =
                 (0..self.seeds.get()).map(|nth| first.wrapping_add(nth.into())).collect();
 
-            let steps: u64 = variants.iter().map(Prepared::progress_steps).sum();
+            let steps: u64 = variants.iter().map(PreparedVariant::progress_steps).sum();
             progress.begin("Playing", (steps as usize).saturating_mul(seeds.len()));
-            let play = |variant: &Prepared| -> Result<Vec<RunMetrics>, Error> {
+            let play = |variant: &PreparedVariant| -> Result<Vec<RunMetrics>, Error> {
                 seeds.par_iter().with_max_len(1).map(|&seed| variant.play(seed, progress)).collect()
             };
             let runs = variants.par_iter().map(play).collect::<Result<_, _>>()?;
@@ -137,7 +137,7 @@ impl Plan {
         values.try_for_each(|(it, &value)| it.setting.set(project, &self.scenario, value))
     }
 
-    fn prepare(&self, project: &Project, variant: &Variant) -> Result<Prepared, Error> {
+    fn prepare(&self, project: &Project, variant: &Variant) -> Result<PreparedVariant, Error> {
         let mut project = project.clone();
         self.apply(variant, &mut project)?;
         let values = self.variations.iter().zip(&variant.0);
@@ -152,11 +152,11 @@ impl Plan {
             return Err(Error::InvalidVariant { variant: name, problem: Box::new(problem) });
         }
         let (scenario, _) = ResolvedScenario::new(&project, &self.scenario, &checked.pack);
-        Ok(Prepared { pack: checked.pack, scenario: Arc::new(scenario) })
+        Ok(PreparedVariant { pack: checked.pack, scenario: Arc::new(scenario) })
     }
 }
 
-impl Prepared {
+impl PreparedVariant {
     fn progress_steps(&self) -> u64 {
         self.scenario.last_tick.0 / PROGRESS_TICKS + 1
     }

@@ -17,7 +17,7 @@ use adjutant_core::model::{ActorName, AssetKind, KindId, Landmark, MapId, Placed
 use adjutant_core::runtime::ActorId;
 
 use super::camera::{Camera, Projection};
-use super::heat_map::{HeatMap, Moment, Scene};
+use super::heat_map::{HeatMap, Scene, WorldVersion};
 use super::landmarks::{self, Emphasis};
 use super::{TeamStyles, ground, senses, toolbar};
 use crate::editor::theme;
@@ -25,7 +25,7 @@ use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Prompt, Workspace};
 use edited_scene::EditedScene;
 use gestures::Drag;
-use start_world::{Dragging, StartWorld};
+use start_world::{DragPreviewHost, StartWorld};
 
 #[derive(Default)]
 pub struct SceneEditor {
@@ -137,13 +137,13 @@ impl SceneEditor {
         let selection: Vec<ActorId> =
             scene.selection(workspace).iter().map(|&it| ActorId(it as u64)).collect();
         let by = self.drag.as_ref().map(Drag::actor_offset).unwrap_or_default();
-        let host = &Dragging { host: world.host(), actors: &selection, by };
+        let host = &DragPreviewHost { host: world.host(), actors: &selection, by };
         let judged = Scene {
             world,
             host,
             project,
             selection: &selection,
-            moment: Moment(version, by),
+            moment: WorldVersion(version, by),
             keeps_team: true,
         };
         heat_map.paint(ui, proj, judged);

@@ -28,13 +28,13 @@ impl StartWorld {
 }
 
 /// A world in which some actors are being dragged. It is only read, so it can do nothing.
-pub struct Dragging<'a> {
+pub struct DragPreviewHost<'a> {
     pub host: &'a dyn Host,
     pub actors: &'a [ActorId],
     pub by: Location,
 }
 
-impl Host for Dragging<'_> {
+impl Host for DragPreviewHost<'_> {
     fn position(&self, actor: ActorId) -> Option<Location> {
         self.host
             .position(actor)

@@ -47,7 +47,7 @@ impl<'a> Eval<'a> {
             at.x.clamp(corner.x - 0.5, last.x + 0.5),
             at.y.clamp(corner.y - 0.5, last.y + 0.5),
         );
-        let distance = |to: Location| Location::new(at.x, at.y).distance(Location::new(to.x, to.y));
+        let distance = |to: Location| at.flat().distance(to.flat());
         let touches_body =
             theirs.body.as_ref().is_some_and(|it| distance(corner) <= TOUCHING * (radius + it.0));
         Some(touches_body || (theirs.blocks && distance(edge) <= radius + TOUCHING_WALL))

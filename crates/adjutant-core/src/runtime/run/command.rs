@@ -257,8 +257,7 @@ impl CommandRun {
 
     pub fn validate(&self, pack: &Pack) -> Result<(), InvalidState> {
         ensure(pack.commands.contains(self.command), "a command is unknown")?;
-        let mut amounts = self.refund.iter().flat_map(|refund| &refund.amounts);
-        ensure(amounts.all(|&(it, _)| pack.attributes.contains(it)), "an attribute is unknown")?;
+        self.refund.iter().try_for_each(|refund| refund.validate(pack))?;
         match &self.work {
             Work::Nothing => Ok(()),
             Work::Tree(run) => run.validate(pack),

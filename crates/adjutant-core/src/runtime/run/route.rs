@@ -17,13 +17,13 @@ const MAX_STAGES_PER_TICK: usize = 16;
 #[derive(Clone, Debug)]
 pub struct RouteWalk {
     pub route: Text,
-    pub stage: Stage,
+    pub stage: RouteStage,
     /// The move or the wait of the stage.
     pub action: ActionRun,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
+pub enum RouteStage {
     Walking,
     Pausing,
     LastPause,
@@ -40,7 +40,7 @@ impl RouteWalk {
         let route = named.or_else(own).filter(|route| !points_of(cx, route).is_empty());
         let route = cx.ok_or_record(route.ok_or(Failure::NoSuchRoute))?;
         cx.preempt();
-        let mut walk = Self { route, stage: Stage::Pausing, action: ActionRun::SUCCEEDED };
+        let mut walk = Self { route, stage: RouteStage::Pausing, action: ActionRun::SUCCEEDED };
         Some(match walk.advance(cx, call, frame) {
             Status::Running => ActionRun::WalkingRoute(Box::new(walk)),
             status => ActionRun::Done(status == Status::Succeeded),
@@ -51,8 +51,8 @@ impl RouteWalk {
     pub fn advance(&mut self, cx: &mut RunContext<'_>, call: &Call, frame: &mut Frame) -> Status {
         for _ in 0..MAX_STAGES_PER_TICK {
             let next = match (self.action.status(), self.stage) {
-                (Status::Succeeded, Stage::Walking) => self.arrive(cx, call, frame),
-                (Status::Succeeded, Stage::Pausing) => self.set_out(cx, frame),
+                (Status::Succeeded, RouteStage::Walking) => self.arrive(cx, call, frame),
+                (Status::Succeeded, RouteStage::Pausing) => self.set_out(cx, frame),
                 (Status::Running, _) => return Status::Running,
                 (status, _) => return self.finish(cx, status),
             };
@@ -70,14 +70,18 @@ impl RouteWalk {
         status
     }
 
-    fn set_out(&self, cx: &mut RunContext<'_>, frame: &mut Frame) -> Option<(Stage, ActionRun)> {
+    fn set_out(
+        &self,
+        cx: &mut RunContext<'_>,
+        frame: &mut Frame,
+    ) -> Option<(RouteStage, ActionRun)> {
         let next = self.progress(cx)?.next;
         let points = points_of(cx, &self.route);
         // The route may have been shortened meanwhile.
         let point = points.get(next).or(points.last()).copied().filter(|at| at.is_finite());
         let goal = Goal::Location(cx.ok_or_record(point.ok_or(Failure::NoSuchRoute))?);
         let action = HostAction::MoveTo { goal, within: 0.0 };
-        Some((Stage::Walking, ActionRun::start_on_host(cx, action, &[], frame)))
+        Some((RouteStage::Walking, ActionRun::start_on_host(cx, action, &[], frame)))
     }
 
     fn arrive(
@@ -85,7 +89,7 @@ impl RouteWalk {
         cx: &mut RunContext<'_>,
         call: &Call,
         frame: &Frame,
-    ) -> Option<(Stage, ActionRun)> {
+    ) -> Option<(RouteStage, ActionRun)> {
         let BuiltinCall::WalkRoute { r#loop, back_and_forth, pause, .. } =
             Builtin::WalkRoute.bind(&call.arguments)?
         else {
@@ -107,7 +111,7 @@ impl RouteWalk {
         let Deadline { tick, remainder } = cx.deadline(pause);
         let wait =
             if pause > 0.0 { ActionRun::Waiting(tick, remainder) } else { ActionRun::SUCCEEDED };
-        Some((if is_over { Stage::LastPause } else { Stage::Pausing }, wait))
+        Some((if is_over { RouteStage::LastPause } else { RouteStage::Pausing }, wait))
     }
 
     fn progress<'c>(&self, cx: &'c mut RunContext<'_>) -> Option<&'c mut RouteProgress> {

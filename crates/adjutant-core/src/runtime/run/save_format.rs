@@ -8,7 +8,7 @@ use super::behavior::BehaviorRun;
 use super::command::Work;
 use super::cooldown::CooldownKey;
 use super::node_states::NodeStates;
-use super::route::{RouteWalk, Stage};
+use super::route::{RouteStage, RouteWalk};
 use super::states::{ActiveState, DelayedTransition, StateRun};
 use super::timer::{Deadline, Remainder};
 use super::tree::Body;
@@ -124,7 +124,7 @@ saved_enums! {
         WalkingRoute(walk: Box<SavedRouteWalk>) = WalkingRoute,
         Producing(run: Box<SavedProduction>) = Producing,
     }
-    SavedStage for Stage {
+    SavedStage for RouteStage {
         Walking = Walking,
         Pausing = Pausing,
         LastPause = LastPause,

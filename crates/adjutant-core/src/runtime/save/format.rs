@@ -3,7 +3,8 @@
 use super::{SavedForm, YAxis};
 use crate::model::{Location, is_default};
 use crate::runtime::facts::{
-    Actor, Controls, Facts, Group, InboxEvent, Itinerary, OrderSummary, RouteProgress, WorkProgress,
+    Actor, CardSettings, Facts, Group, InboxEvent, Itinerary, OrderSummary, RouteProgress,
+    WorkProgress,
 };
 use crate::runtime::index::EntryIndex;
 use crate::runtime::payment::Payment;
@@ -34,7 +35,7 @@ saved_structs! {
         #[serde(default)] noises: Vec<SavedNoise> = noises,
     } (except events, scratch, acting_unit, round)
     SavedNoise for Noise { source: ActorId = source, at: Location = at, loudness: f64 = loudness, }
-    SavedControls for Controls {
+    SavedControls for CardSettings {
         rally_point: Target = rally_point,
         autocasts: Vec<(CommandIndex, bool)> = autocasts,
     }
