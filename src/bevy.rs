@@ -31,7 +31,7 @@
 //! | Read and set health, speed and the like | [`Attributes`] |
 //! | Give orders, and post tasks | The messages [`GiveOrder`] and [`PostTask`] |
 //! | Learn what happened | [`OrderChanged`], [`ClaimChanged`] and [`Happened`], as messages or with observers |
-//! | Draw buttons | [`CommandCard`], and [`Adjutant::icon`] |
+//! | Draw buttons, and act on them | [`CommandCard`] and [`Adjutant::icon`]; the messages [`CancelOrder`] and [`SetAutocast`] |
 //! | Write actions and conditions, or replace movement and distances | [`AdjutantApp`] |
 //! | Save and restore a game | [`Adjutant::save`] and [`Adjutant::restore`] |
 //! | Look at queues, tags and the board; do anything else | [`Adjutant`], and [`Adjutant::scope`] within [`Adjutant::when_ready`] |

@@ -187,8 +187,9 @@ pub mod samples;
 #[doc(inline)]
 pub use adjutant_core::{
     ActionContext, ActionHandle, ActorId, Arguments, AttributeIndex, Availability, Body,
-    CommandIndex, CommandInfo, Event, EventKind, ExitReason, Extent, Footprint, Goal, GroupKind,
-    Host, HostAction, IconState, KindIndex, KindInfo, LoadError, Location, Memory, MoveFailure,
+    ButtonState, Card, CardCommand, CardSlot, CardSubmenu, ChangeCause, CommandIndex, CommandInfo,
+    DriftEntries, Event, EventKind, ExitReason, Extent, Footprint, Goal, GroupKind, Host,
+    HostAction, IconState, KindIndex, KindInfo, LoadError, Location, Memory, MoveFailure,
     MovePhase, NodeRef, Obedience, OffendingTag, Order, OrderChange, OrderId, OrderView, Outcome,
     Pack, Policy, Production, Question, Reason, Relation, RestoreError, Runner, Runtime,
     SenseChange, Shortfall, SmartVerdict, Stack, Status, TagIndex, TagList, Target, TargetType,

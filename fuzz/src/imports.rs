@@ -5,7 +5,7 @@ use std::path::Path;
 
 use adjutant_core::model::{AssetKind, Source, id_error};
 use adjutant_project::Project;
-use adjutant_project::import::{Options, Walls, export_tags, import};
+use adjutant_project::import::{ImportedContent, Options, Walls, export_tags, import};
 use base64::Engine;
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
@@ -30,6 +30,8 @@ GameplayTagList=(Tag="Stray")
 "#;
 const TABLE: &str = "Our tags\n\nName,Tag,DevComment,Owner\n1,A.B,\"one, \"\"two\"\"\nthree\",me\n\
     A.C,slipped\n3,\"(TagName=\"\"Status.Alive\"\")\",#REF!\n,Total,3\n";
+const NUMBERS: &str =
+    "Balance\n\nkind;name;health\n(defaults);;1,5\nunit;'=Unit;\"1.200,25\"\nside;;inherit\n";
 const MOVING_AI: &str = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n";
 const OBJECTS: &str = r#"<group name="g" offsetx="4" offsety="2"><objectgroup name="o">
 <object id="1" name="Ann" type="unit" x="40" y="8" width="8" height="8" rotation="90"><properties>
@@ -62,6 +64,7 @@ pub fn tag_seeds() -> Vec<Case> {
             "Tag;Comment;;Tag;Comment\nA.B;x;;C.D;y\nTag;Comment;;Tag;Comment\nE\n",
         ),
         Case::new("", "a.txt", utf16),
+        Case::new("", "a.csv", NUMBERS),
     ]
 }
 
@@ -130,7 +133,7 @@ pub fn run(case: &Case) -> Option<()> {
     for source in imported.project.changed_sources(&old) {
         assert_reads_back(&imported.project, &source);
     }
-    if imported.file_to_show == Source::Tags {
+    if matches!(imported.content, ImportedContent::File(Source::Tags)) {
         assert_tags_come_back(&imported.project, &dir.path().join("exported tags.ini"));
         if export_tags(&old, &file).is_ok() {
             import(&old, &file, &Options::default()).expect("a file that took tags still reads");

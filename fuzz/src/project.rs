@@ -54,7 +54,7 @@ pub fn run(case: &Case) -> Option<()> {
         texts.push((source, text));
     }
     if let Some(typed) = case.text(VARY) {
-        let variation = parse_variation(&project, &scene.scenario, &typed).ok()?;
+        let variation = parse_variation(&project, &scene.scenario, &typed, false).ok()?;
         let name = typed.rsplit_once('=').map_or(&*typed, |(name, _)| name);
         let setting = Setting::from_name(&project, &scene.scenario, name.trim()).ok()?;
         setting.set(&mut project, &scene.scenario, *variation.values().last()?).ok()?;

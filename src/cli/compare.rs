@@ -51,14 +51,16 @@ pub fn compare(arguments: Arguments) -> Result<(), Failure> {
     scenarios::require_runnable(&folder, &checked, &scenario)?;
     let project = folder.project();
     let Some(seeds) = seeds.filter(|_| !list) else {
-        return Setting::all(project, &scenario)
-            .iter()
-            .try_for_each(|it| print_line(format_args!("{it}={}", it.get(project, &scenario)?)));
+        let mut listed = Setting::all(project, &scenario).into_iter();
+        listed
+            .try_for_each(|it| print_line(format_args!("{it}={}", it.get(project, &scenario)?)))?;
+        let mut literals = Setting::literals(project, &scenario).into_iter();
+        return literals.try_for_each(|(it, value)| print_line(format_args!("{it}={value}")));
     };
     let default = Setting::default_for(project).filter(|_| vary.is_empty());
     let default = default.map(|it| Variation::with_suggested_values(project, &scenario, it));
-    let typed = vary.iter().map(|it| if solve.is_some() { without_step(it) } else { it });
-    let variations = typed.map(|it| parse_variation(project, &scenario, it)).chain(default);
+    let parse = |vary: &String| parse_variation(project, &scenario, vary, solve.is_some());
+    let variations = vary.iter().map(parse).chain(default);
     let plan = Plan {
         variations: variations.collect::<Result<_, _>>()?,
         scenario: scenario.as_str().into(),
@@ -96,18 +98,17 @@ pub fn compare(arguments: Arguments) -> Result<(), Failure> {
     }
 }
 
-/// A search takes steps of its own, over the whole range.
-fn without_step(vary: &str) -> &str {
-    let is_step =
-        |(range, step): &(&str, &str)| range.contains("..") && step.trim().parse::<f64>().is_ok();
-    vary.rsplit_once(':').filter(is_step).map_or(vary, |(range, _)| range)
-}
-
-pub fn parse_variation(project: &Project, scenario: &str, vary: &str) -> Result<Variation, Error> {
+pub fn parse_variation(
+    project: &Project,
+    scenario: &str,
+    vary: &str,
+    is_search: bool,
+) -> Result<Variation, Error> {
+    let parse = if is_search { Variation::parse_range } else { Variation::parse };
     let named = |name: &str| Setting::from_name(project, scenario, name.trim());
     // A name may hold an equals sign, and a value may not.
     match (named(vary), vary.rsplit_once('=')) {
-        (Err(_), Some((name, values))) => Variation::parse(project, scenario, named(name)?, values),
+        (Err(_), Some((name, values))) => parse(project, scenario, named(name)?, values),
         (setting, _) => Variation::with_suggested_values(project, scenario, setting?),
     }
 }

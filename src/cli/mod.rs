@@ -62,8 +62,10 @@ enum CliCommand {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
-    /// Bring in gameplay tags or a map
+    /// Bring in gameplay tags, a table of numbers or a map
     Import(import::Arguments),
+    /// Write the numbers of all actor kinds, or of all commands, for a spreadsheet
+    ExportTable(import::TableArguments),
     /// Write the tags to an Unreal .ini file, keeping what else it holds
     ExportTags {
         /// The project's folder
@@ -130,6 +132,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Export { project, out }) => export(&project, &out),
         Some(CliCommand::AddToMenu) => desktop::add_to_menu(),
         Some(CliCommand::Import(arguments)) => import::import(arguments),
+        Some(CliCommand::ExportTable(arguments)) => import::export_table(arguments),
         Some(CliCommand::ExportTags { project, out }) => import::export_tags(&project, &out),
         Some(CliCommand::Run { project, scenario, seed, trace, detail }) => {
             scenarios::run(&project, &scenario, seed, trace.as_deref(), &detail)

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use adjutant_core::colony::{ClaimChange, Record};
 use adjutant_core::model::{AssetKind, Problem, Real, Source, pluralize, suggest};
-use adjutant_core::runtime::{Event, EventKind, OrderChange, Outcome, Tick};
+use adjutant_core::runtime::{DriftEntries, Event, EventKind, OrderChange, Outcome, Tick};
 use adjutant_project::{Checked, Folder, Progress};
 use adjutant_sandbox::{PositionTrace, Sandbox, Setup};
 
@@ -21,6 +21,8 @@ pub enum TraceDetail {
     Positions,
     /// The states of default commands and brains, and the events that trees send
     States,
+    /// Every change to an attribute or a tag, with its cause
+    Attributes,
 }
 
 pub fn run(
@@ -33,6 +35,12 @@ pub fn run(
     let (folder, checked) = open_checked(project)?;
     require_runnable(&folder, &checked, scenario)?;
     let mut sandbox = set_up(&folder, &checked, scenario, seed).start();
+    let has_changes = details.contains(&TraceDetail::Attributes);
+    sandbox.runtime.keep_journal(if has_changes {
+        DriftEntries::EachTick
+    } else {
+        DriftEntries::Summed
+    });
     let is_trace_alone = trace == Some(Path::new("-"));
     let out: Box<dyn Write> = match trace {
         None => Box::new(io::sink()),
@@ -52,7 +60,12 @@ pub fn run(
     let mut write = |line| ignore_broken_pipe(writeln!(out, "{line}"));
     moves(&sandbox, sandbox.now()).into_iter().try_for_each(&mut write)?;
     play(&mut sandbox, |sandbox, tick, records| {
-        for record in records.iter().filter(|it| has_states || !is_state_detail(it)) {
+        let is_wanted = |record: &&Record| match record.change_cause() {
+            // Time has already moved on to a tick that will not run.
+            Some(_) => has_changes && !(sandbox.is_over() && record.tick() > tick),
+            None => !record.is_from_journal() && (has_states || !is_state_detail(record)),
+        };
+        for record in records.iter().filter(is_wanted) {
             *counts.entry(summary_category(record)).or_default() += 1;
             trace.map_or(Ok(()), |_| write(sandbox.trace_line(record)))?;
         }
@@ -80,15 +93,15 @@ pub fn run(
         let stats = sandbox.board.search_stats();
         print_line(format_args!("  floods: {}, over {} tiles", stats.floods, stats.tiles))?;
         print_line(format_args!("  expectations: {} of {checks} hold", checks - failures.len()))?;
-        let values = sandbox.end.iter().flat_map(|end| &end.measures);
-        for (measure, value) in sandbox.scenario.measures.iter().zip(values) {
-            let value = match *value {
-                Some(value) if measure.is_condition => {
-                    if value > 0.0 { "yes" } else { "no" }.to_owned()
-                }
-                value => value.map_or("no value".to_owned(), |it| Real::new(it).to_string()),
-            };
-            print_line(format_args!("  {}: {value}", measure.name))?;
+        for (name, value) in sandbox.view().describe_measures() {
+            print_line(format_args!("  {name}: {value}"))?;
+        }
+        for party in sandbox.view().fight_summary() {
+            let lines = party
+                .lines
+                .iter()
+                .map(|(what, amount)| format!("{what} {}", Real::hundredths(*amount)));
+            print_line(format_args!("  {}: {}", party.name, Vec::from_iter(lines).join("; ")))?;
         }
         print_line(format_args!("  hash: {:016x}", sandbox.hash()))?;
     }

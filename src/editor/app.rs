@@ -214,6 +214,10 @@ impl Editor {
                 self.open_dialog(Dialog::from_prompt(prompt, &self.workspace))
             }
             Request::ShowPane(pane) => self.dock.show(pane),
+            Request::ShowTable(subject) => {
+                self.dock.table().show(subject);
+                self.dock.show(Pane::Table);
+            }
             Request::ChangeTree(change) => {
                 self.dock.canvas().apply(ctx, &mut self.workspace, *change)
             }
@@ -240,7 +244,7 @@ impl Editor {
             (Quit, _) => Dialog::Unsaved(LeaveAction::Quit),
             (SaveAs, _) => Dialog::path(PathPurpose::Save(None), String::new()),
             (NewCommand, _) => Dialog::new_asset(AssetKind::Command),
-            (DeriveCommand, Some(asset)) => Dialog::derive(&asset),
+            (Derive, Some(asset)) => Dialog::derive(&asset),
             (RenameAsset, Some(asset)) => Dialog::Rename(asset.clone(), asset.id),
             (MoveAsset, Some(asset)) => Dialog::folder(FolderAction::Move(asset)),
             (DeleteAsset, Some(asset)) => {
@@ -278,6 +282,7 @@ impl Editor {
             }
             Design => self.dock.arrangement = Arrangement::Design,
             Sandbox => self.dock.arrangement = Arrangement::Sandbox,
+            Table => self.dock.show(Pane::Table),
             Compare => self.dock.show(Pane::Compare),
             ResetPanels => self.dock.reset_panels(),
             SwitchTheme if ctx.theme() == Theme::Dark => ctx.set_theme(Theme::Light),

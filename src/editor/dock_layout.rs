@@ -20,6 +20,7 @@ pub enum Pane {
     Events,
     Matrix,
     Compare,
+    Table,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -24,8 +24,9 @@ pub fn add_to_copy(project: &Project, pack: &Pack, command: Option<&CommandId>) 
     if let Some(kind) = best_kind(project, command, flat) {
         let is_relation = |tag: &Tag, relation: &str| tag.satisfies(&relation.into());
         // A tag that a rule grants must be left to the rule, or the actor could never lose it.
-        let has_rule =
-            |tag: &Tag| project.kinds[kind].tag_rules.iter().any(|rule| rule.tag.satisfies(tag));
+        let has_rule = |tag: &Tag| {
+            project.kinds.flat()[kind].tag_rules.iter().any(|rule| rule.tag.satisfies(tag))
+        };
         let is_given = |tag: &&Tag| !is_relation(tag, "Relation") && !has_rule(tag);
         let actor = |name: &str, team: &str, (x, y): (f64, f64), tags: &[Tag]| PlacedActor {
             name: name.into(),
@@ -101,7 +102,7 @@ fn searched_objects(project: &Project, command: &FlatCommand) -> Vec<PlacedActor
             _ => {}
         })
     });
-    let kinds = project.kinds.iter().filter(|(_, kind)| {
+    let kinds = project.kinds.flat().iter().filter(|(_, kind)| {
         let has = |wanted: &Tag| kind.tags.iter().any(|tag| tag.satisfies(wanted));
         let is_object = kind.default_command.is_none() && !kind.bodiless;
         is_object && searches.iter().any(|tags| tags.iter().all(has))
@@ -123,7 +124,7 @@ fn best_kind<'a>(
     id: Option<&CommandId>,
     command: &FlatCommand,
 ) -> Option<&'a KindId> {
-    let kinds = project.kinds.iter().rev();
+    let kinds = project.kinds.flat().iter().rev();
     let units = kinds.filter(|(_, kind)| kind.default_command.is_some() && !kind.bodiless);
     let best = units.max_by_key(|(_, kind)| {
         let can_run = command.runs.tree().is_none_or(|(tree, _)| kind.receivers.contains(&tree));

@@ -22,6 +22,7 @@ use adjutant_core::model::{
     Source, Step, TreeId, either_tree,
 };
 use adjutant_project::AssetFolder;
+use adjutant_project::sheet::Subject;
 
 use super::dock_layout::Pane;
 use super::document::Document;
@@ -73,6 +74,7 @@ pub enum Request {
     Action(UiAction),
     Prompt(Prompt),
     ShowPane(Pane),
+    ShowTable(Subject),
     /// A change to the tree on the canvas.
     ChangeTree(Box<TreeChange>),
     /// A temporary message in the status bar.
@@ -85,8 +87,8 @@ pub enum Prompt {
     NewAssetIn(AssetFolder),
     Folder(FolderAction),
     IconFile(CommandId, IconState),
-    /// Holds the bytes to write.
-    CsvFile(Vec<u8>),
+    /// Holds the end of the file's suggested name, and the bytes to write.
+    CsvFile(&'static str, Vec<u8>),
     Sample(&'static str),
     /// Offers to replace a scenario's failing expectations with its current results.
     AcceptResults(ScenarioId),
@@ -180,7 +182,7 @@ impl Workspace {
                 project.task_types.get(id).and_then(|task| tree_of(&task.command)).or(shown)
             }
             Some((AssetKind::ActorKind, id)) => {
-                project.kinds.get(id).and_then(|kind| kind.brain.clone()).or(shown)
+                project.kinds.flat().get(id).and_then(|kind| kind.brain.clone()).or(shown)
             }
             _ => shown,
         };

@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "a helper that cannot go on should fail its test")]
 
 mod actions;
+mod card;
 mod colony;
 #[path = "../hosts/duel.rs"]
 mod duel;

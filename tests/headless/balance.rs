@@ -53,6 +53,16 @@ fn an_army_can_be_any_size_that_fits() {
 }
 
 #[test]
+fn a_number_inside_a_tree_can_be_varied() {
+    let project = lottery();
+    project.call("compare p s --list").exits(0).says("trees.t.node 2.wait.seconds=1\n");
+    let tree = r#"StateTree(root: (name: "Rest", actions: [$wait(1)], transitions: [(on: Succeeded, to: Succeed)]))"#;
+    let project = project.with_tree("t", tree);
+    let runs = runs(&project, "--seeds 1 --vary trees.t.Rest.wait.seconds=0.5,2");
+    assert_eq!(column(&runs, "seconds"), ["0.5", "2"]);
+}
+
+#[test]
 fn solving_finds_the_value_or_says_that_there_is_none() {
     let (project, solve) = (lottery(), "compare p s --vary attributes.mana=5..80 --solve");
     let out =

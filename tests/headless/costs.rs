@@ -109,7 +109,7 @@ fn a_command_that_another_runs_is_paid_for_too() {
         actions: [(action: "run_command", with: {"command": Command("t")})]))"#;
     let project = || {
         hall(COST, &[WAIT])
-            .edit("actors/hall", "[BehaviorTree]", "[StateTree, BehaviorTree]")
+            .edit("actors/hall", "[BehaviorTree]", r#"[StateTree, BehaviorTree], tags: ["Alive"]"#)
             .with_tree("outer", inner)
     };
     project().has(4.0, "T", "count", 70.0).play(&["0 Issue h outer"]);
@@ -121,6 +121,11 @@ fn a_command_that_another_runs_is_paid_for_too() {
         .edit("commands/t", "Number(50)}", "Number(50)}, refund: 0.5")
         .has(4.0, "T", "count", 70.0)
         .play(&["0 Issue h outer", "0.5 InsertFront h pause"]);
+    // It keeps its payment while it waits, whatever the price is by then.
+    let displaced = ["0 Issue h outer", "0.5 InsertFront h pause", "0.6 SetAttribute h health 99"];
+    let priced = || project().edit("commands/t", "Number(50)", r#"Attribute(Unit, "health")"#);
+    priced().has(1.0, "T", "count", 117.0).has(4.0, "T", "count", 117.0).play(&displaced);
+    priced().has(4.0, "T", "count", 120.0).play(&[&displaced[..], &["1 ClearQueue h"]].concat());
 }
 
 #[test]

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use adjutant::{EventKind, LoadError, Pack, Target, Way};
+use adjutant::{ActorId, EventKind, Host, LoadError, Pack, Runtime, Target, Way};
 
-use crate::game::{A, Match};
+use crate::game::{A, Game, Match};
 use crate::support::{Project, files_in};
 
 #[track_caller]
@@ -155,7 +156,7 @@ fn a_pack_that_is_cut_short_edited_or_newer_is_an_error_that_names_the_file() {
         load(file, &|text| text.replacen(old, new, 1)).unwrap_err().to_string()
     };
     assert!(
-        error("pack.ron", "format: 3", "format: 4").starts_with("pack.ron: the pack has format 4")
+        error("pack.ron", "format: 4", "format: 5").starts_with("pack.ron: the pack has format 5")
     );
     assert!(error("commands/hit.ron", "name:", "nmae:").contains("nmae"));
     for (file, old, new) in
@@ -268,4 +269,19 @@ fn a_pack_of_format_2_loads_whole() {
     let soldier = pack.kind("soldier").unwrap();
     assert_eq!((pack.card(soldier).len(), pack.maps().count()), (6, 0));
     assert_eq!(pack.kind_info(soldier).unwrap().radius, None);
+}
+
+#[test]
+fn a_pack_and_a_save_of_format_3_go_on_with_what_was_paid() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format_3/stronghold");
+    let (pack, mut game) = (Pack::load(folder.join("pack")).unwrap(), Game::default());
+    let (gold, [barracks, team]) = (pack.attribute("gold").unwrap(), [0, 1].map(ActorId));
+    game.set_attribute(team, gold, 20.0);
+    let saved = fs::read_to_string(folder.join("runtime.ron")).unwrap();
+    let mut runtime = Runtime::restore(&mut game, &saved, pack).unwrap();
+    assert_eq!(runtime.production(barracks).unwrap().progress, 0.1);
+    assert_eq!(runtime.card(&game, &[barracks]).commands.len(), 3);
+    runtime.clear_queue(&mut game, barracks);
+    runtime.cancel(&mut game, barracks);
+    assert_eq!(game.attribute(team, gold), Some(120.0));
 }

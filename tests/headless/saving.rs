@@ -95,8 +95,8 @@ fn state_that_is_cut_short_edited_newer_or_of_another_kind_is_an_error() {
     assert_eq!(error(&format!("\u{feff}{}", saved.replace('\n', "\r\n"))), None);
     assert_eq!(error(&saved[..saved.len() - 1]), Some(RestoreError::Damaged("runtime")));
     assert_eq!(error(&saved.replacen("5.0", "6.0", 1)), Some(RestoreError::Damaged("runtime")));
-    let newer = saved.replacen("format 3", "format 4", 1);
-    assert_eq!(error(&newer), Some(RestoreError::NewerFormat(4)));
+    let newer = saved.replacen("format 4", "format 5", 1);
+    assert_eq!(error(&newer), Some(RestoreError::NewerFormat(5)));
     for foreign in ["", "\n", "Pack(format: 1)", &saved[..20], &board] {
         assert_eq!(error(foreign), Some(RestoreError::Foreign("runtime")));
     }

@@ -4,9 +4,9 @@ use std::fs;
 
 use egui::{Event, Key, Modifiers, PointerButton};
 
-use crate::desk::Desk;
+use crate::desk::{Desk, assert_in_order};
 
-fn playing(scenario: &str) -> Desk {
+pub fn playing(scenario: &str) -> Desk {
     Desk::prepared("stronghold", |project| {
         let file = project.join("project.ron");
         fs::write(&file, fs::read_to_string(&file).unwrap().replace("the_siege", scenario))
@@ -94,4 +94,61 @@ fn a_fight_is_solved_and_a_cell_of_a_sweep_opens_its_run() {
     desk.click(&desk.label_starting("red wins at 30, 4"));
     desk.sees("Actor Red 2 +2");
     assert!(desk.saved("scenarios/duel.ron").contains(r#""damage": 30.0"#));
+}
+
+#[test]
+fn a_building_is_picked_from_a_submenu_and_its_ghost_says_what_is_in_the_way() {
+    let mut desk = playing("the_siege");
+    desk.click("Unit Peasant 1");
+    desk.click("Submenu Build");
+    assert!(!desk.has("Order Move") && !desk.has("Order Build a tower"));
+    desk.click("Order Build a barracks");
+    desk.point_at(desk.at("Actor Mine"));
+    desk.sees("Barracks does not fit at");
+    let free =
+        desk.at("Actor Soldier 1") + (desk.at("Actor Soldier 1") - desk.at("Actor Peasant 3"));
+    desk.point_at(free);
+    desk.sees("Barracks fits at");
+    desk.click_at(free, PointerButton::Primary, Modifiers::NONE);
+    desk.sees("Peasant 1 is doing Build a barracks");
+}
+
+#[test]
+fn a_card_is_laid_out_by_dragging_and_shows_a_clash_in_place() {
+    let mut desk = playing("stances");
+    desk.shortcut(Key::K);
+    desk.search("Peasant");
+    desk.click("Page Top");
+    desk.drag_between("Slot 0, 0: Move", "Slot 2, 0: Attack");
+    desk.drag_between("Slot 0, 1: Gather", "Slot 1, 1: Build");
+    let saved = desk.saved("actors/peasant.ron");
+    assert_in_order(
+        &saved,
+        &[r#""move": (2, 0)"#, r#""attack": (0, 0)"#, "Build", r#""gather": (2, 0)"#],
+    );
+    desk.click("Page Build");
+    desk.fill_in("Submenu key", "A");
+    desk.sees("Attack and Build share the hotkey A.");
+}
+
+#[test]
+fn each_step_of_an_attribute_has_a_why_and_so_has_a_smart_order() {
+    let mut desk = playing("duel");
+    desk.step(90);
+    desk.click("Actor Knight");
+    desk.click("Variables");
+    desk.click("Attribute health");
+    desk.sees("Plot of health");
+    let why =
+        desk.labels().into_iter().find(|it| it.starts_with("Why?") && it.contains(", by Red"));
+    desk.click(&why.unwrap());
+    desk.sees("was running Stand ready");
+
+    let mut desk = playing("the_siege");
+    desk.shortcut(Key::Num2);
+    desk.click("Events");
+    desk.fill("Filter events", "smart");
+    let why = desk.labels().into_iter().find(|it| it.starts_with("Why?") && it.contains("Smart"));
+    desk.click(&why.unwrap());
+    desk.sees("Not Attack: Target lacks Relation.Hostile");
 }

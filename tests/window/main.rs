@@ -34,4 +34,5 @@ mod senses;
 mod shell;
 mod spell;
 mod squad;
+mod table;
 mod tutorial;

@@ -14,6 +14,7 @@ mod distances;
 mod hierarchy;
 mod host;
 mod host_state;
+mod inbox;
 mod inputs;
 mod messages;
 mod motion;
@@ -27,9 +28,11 @@ mod tick;
 pub use action::{Action, ActionStopped};
 pub use actor::{Actor, Attributes, Roster};
 pub use asset::PackAsset;
-pub use card::{CardButton, CommandCard};
+pub use card::{CardButton, CardOrder, CommandCard, SubmenuButton};
 pub use inputs::Inputs;
-pub use messages::{ClaimChanged, GiveOrder, Happened, OrderChanged, PackLoaded, PostTask};
+pub use messages::{
+    CancelOrder, ClaimChanged, GiveOrder, Happened, OrderChanged, PackLoaded, PostTask, SetAutocast,
+};
 pub use plugin::{AdjutantPlugin, AdjutantSystems, Ground};
 pub use resource::Adjutant;
 pub use systems::AdjutantApp;

@@ -3,7 +3,8 @@
 use adjutant_core::colony::ClaimChange;
 use adjutant_core::model::suggest;
 use adjutant_core::{
-    ActorId, EventKind, Order, OrderChange, OrderId, Pack, Target, Tick, Value, Way, Whom,
+    ActorId, CommandIndex, EventKind, Order, OrderChange, OrderId, Pack, Target, Tick, Value, Way,
+    Whom,
 };
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
@@ -18,7 +19,8 @@ const NOBODY: ActorId = ActorId(u64::MAX);
 #[derive(Message, Clone, Debug)]
 pub struct GiveOrder {
     pub(super) recipients: Vec<Entity>,
-    command: String,
+    /// `None` is the smart order.
+    command: Option<String>,
     target: OrderTarget,
     issuer: Option<Entity>,
     arguments: Vec<(String, Value)>,
@@ -45,9 +47,15 @@ impl GiveOrder {
         recipients: impl IntoIterator<Item = Entity>,
         command: impl Into<String>,
     ) -> Self {
+        Self { command: Some(command.into()), ..Self::smart(recipients) }
+    }
+
+    /// The smart order of a right-click: each unit takes the first command of its kind's list that
+    /// suits the target. Aim it with [`Self::at`] or [`Self::to`].
+    pub fn smart(recipients: impl IntoIterator<Item = Entity>) -> Self {
         Self {
             recipients: recipients.into_iter().collect(),
-            command: command.into(),
+            command: None,
             target: OrderTarget::Nothing,
             issuer: None,
             arguments: Vec::new(),
@@ -99,22 +107,61 @@ impl GiveOrder {
         self
     }
 
-    pub(super) fn to_order(&self, pack: &Pack, world: &World) -> Result<Order, String> {
+    pub(super) fn target(&self, world: &World) -> Target {
         let (roster, ground) = (world.resource::<Roster>(), world.resource::<Ground>());
-        let command = pack.command(&self.command);
-        let command = command
-            .ok_or_else(|| unknown_id_message("command", &self.command, pack.commands.names()))?;
-        let target = match self.target {
+        match self.target {
             OrderTarget::Nothing => Target::None,
             OrderTarget::Entity(entity) => Target::Actor(roster.actor(entity).unwrap_or(NOBODY)),
             OrderTarget::Place(place) => Target::Location(ground.location(place)),
             OrderTarget::Direction(direction) => Target::Direction(ground.location(direction)),
-        };
+        }
+    }
+
+    /// Returns `None` for the smart order, whose command differs from unit to unit.
+    pub(super) fn to_order(&self, pack: &Pack, world: &World) -> Result<Option<Order>, String> {
+        let Some(id) = &self.command else { return Ok(None) };
+        let (command, target) = (find_command(pack, id)?, self.target(world));
+        let roster = world.resource::<Roster>();
         let issuer = self.issuer.and_then(|issuer| roster.actor(issuer));
         let mut order = Order::new(command, target);
         order.issuer = issuer;
-        Ok((self.arguments.iter())
-            .fold(order, |order, (name, value)| order.with_argument(name, value.clone())))
+        let arguments = self.arguments.iter();
+        Ok(Some(
+            arguments.fold(order, |order, (name, value)| order.with_argument(name, value.clone())),
+        ))
+    }
+}
+
+pub(super) fn find_command(pack: &Pack, id: &str) -> Result<CommandIndex, String> {
+    pack.command(id).ok_or_else(|| unknown_id_message("command", id, pack.commands.names()))
+}
+
+/// Cancels one of a unit's orders at the next tick, whether it runs or waits in the queue.
+#[derive(Message, Clone, Debug)]
+pub struct CancelOrder {
+    pub(super) unit: Entity,
+    pub(super) order: OrderId,
+}
+
+impl CancelOrder {
+    /// Nothing happens if the order has ended by then.
+    pub fn new(unit: Entity, order: OrderId) -> Self {
+        Self { unit, order }
+    }
+}
+
+/// Turns a command's autocast on or off at the next tick.
+#[derive(Message, Clone, Debug)]
+pub struct SetAutocast {
+    pub(super) unit: Entity,
+    pub(super) command: String,
+    pub(super) is_on: bool,
+}
+
+impl SetAutocast {
+    /// For a unit, or for each member of a squad or a team.
+    pub fn new(unit: Entity, command: impl Into<String>, is_on: bool) -> Self {
+        Self { unit, command: command.into(), is_on }
     }
 }
 

@@ -13,10 +13,11 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 
 use super::asset::PackLoader;
+use super::inbox::{self, Inbox};
 use super::systems::Implementations;
-use super::tick::Inbox;
 use super::{
-    ClaimChanged, GiveOrder, Happened, OrderChanged, PackAsset, PackLoaded, PostTask, Roster,
+    CancelOrder, ClaimChanged, GiveOrder, Happened, OrderChanged, PackAsset, PackLoaded, PostTask,
+    Roster, SetAutocast,
 };
 use super::{actor, card, tick};
 
@@ -77,6 +78,8 @@ impl Plugin for AdjutantPlugin {
             .init_resource::<Inbox>()
             .init_resource::<Implementations>()
             .add_message::<GiveOrder>()
+            .add_message::<CancelOrder>()
+            .add_message::<SetAutocast>()
             .add_message::<PostTask>()
             .add_message::<OrderChanged>()
             .add_message::<ClaimChanged>()
@@ -87,7 +90,7 @@ impl Plugin for AdjutantPlugin {
             .add_systems(PreUpdate, tick::sync_with_pack.after(AssetTrackingSystems))
             .add_systems(
                 FixedUpdate,
-                (tick::collect_messages, tick::run_ticks).chain().in_set(AdjutantSystems),
+                (inbox::collect_messages, tick::run_ticks).chain().in_set(AdjutantSystems),
             )
             // Once a frame, since a player selects units in a paused game too.
             .add_systems(

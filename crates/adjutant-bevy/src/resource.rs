@@ -5,7 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use adjutant_core::colony::{Board, ColonyHost};
-use adjutant_core::{ActorId, Availability, Host, IconState, Reason, Runtime, Stack};
+use adjutant_core::{
+    ActorId, Availability, Host, IconState, Order, Reason, Runtime, SmartVerdict, Stack,
+};
 use adjutant_nav::Navigator;
 use bevy_asset::{Asset, Handle};
 use bevy_ecs::prelude::*;
@@ -76,10 +78,29 @@ impl Adjutant {
 
     /// Whether the first recipient of an order would take it, and if not, why.
     pub fn availability(&self, world: &World, give: &GiveOrder) -> Availability {
+        match self.first_order(world, give) {
+            Ok((unit, order)) => self.runtime.availability(&self.host(world), unit, &order),
+            Err(reason) => Availability::Unavailable(reason),
+        }
+    }
+
+    /// The id of the command that the first recipient of an order would take. For the smart order,
+    /// this is what the pointer should show.
+    pub fn command_for(&self, world: &World, give: &GiveOrder) -> Option<&str> {
+        Some(self.runtime.pack().command_id(self.first_order(world, give).ok()?.1.command))
+    }
+
+    fn first_order(&self, world: &World, give: &GiveOrder) -> Result<(ActorId, Order), Reason> {
         let unit = give.recipients.first().and_then(|&unit| world.resource::<Roster>().actor(unit));
-        match unit.zip(give.to_order(self.runtime.pack(), world).ok()) {
-            Some((unit, order)) => self.runtime.availability(&self.host(world), unit, &order),
-            None => Availability::Unavailable(Reason::Removed),
+        match unit.zip(give.to_order(self.runtime.pack(), world).ok()).ok_or(Reason::Removed)? {
+            (unit, Some(order)) => Ok((unit, order)),
+            (unit, None) => {
+                match self.runtime.smart_verdicts(&self.host(world), unit, give.target(world)).pop()
+                {
+                    Some((_, SmartVerdict::Chosen(order))) => Ok((unit, order)),
+                    _ => Err(Reason::InvalidTarget),
+                }
+            }
         }
     }
 

@@ -1,24 +1,23 @@
-//! The plugin's systems: loading the pack, syncing actors, delivering messages, ticking, reporting.
+//! The plugin's systems: loading the pack, syncing actors, ticking, reporting.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use adjutant_core::colony::{Board, BoardEvent, Record};
-use adjutant_core::runtime::OrderRequest;
+use adjutant_core::colony::{BoardEvent, Record};
 use adjutant_core::{ActorId, Event, EventKind, Host, Pack, Runtime, Stack};
 use adjutant_nav::Navigator;
 use bevy_asset::{AssetServer, Assets};
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
 
 use super::host::WorldHost;
+use super::inbox::Inbox;
 use super::messages::unknown_id_message;
 use super::plugin::PackSource;
 use super::resource::DeferredCommands;
 use super::{
-    Actor, Adjutant, Attributes, ClaimChanged, GiveOrder, Happened, OrderChanged, PackAsset,
-    PackLoaded, PostTask, Roster,
+    Actor, Adjutant, Attributes, ClaimChanged, Happened, OrderChanged, PackAsset, PackLoaded,
+    Roster,
 };
 
 /// Starts the runtime once the pack has loaded, and rebinds it to each reload. A load that fails
@@ -79,22 +78,6 @@ pub(super) fn rebind(world: &mut World, pack: Arc<Pack>) {
     });
 }
 
-/// Messages wait here, since Bevy's own last only two updates and a tick may be further off.
-#[derive(Resource, Default)]
-pub(super) struct Inbox {
-    orders: Vec<GiveOrder>,
-    tasks: Vec<PostTask>,
-}
-
-pub(super) fn collect_messages(
-    mut orders: MessageReader<'_, '_, GiveOrder>,
-    mut tasks: MessageReader<'_, '_, PostTask>,
-    mut inbox: ResMut<'_, Inbox>,
-) {
-    inbox.orders.extend(orders.read().cloned());
-    inbox.tasks.extend(tasks.read().cloned());
-}
-
 /// The pack's rate need not be that of `FixedUpdate`, which is the game's to set.
 pub(super) fn run_ticks(world: &mut World) {
     let mut passed = world.resource::<Time>().delta();
@@ -103,47 +86,11 @@ pub(super) fn run_ticks(world: &mut World) {
         let tick = Duration::from_secs(1) / adjutant.runtime().pack().ticks_per_second();
         let Some(left) = adjutant.accumulator.checked_sub(tick) else { return };
         adjutant.accumulator = left;
-        let mut inbox = std::mem::take(&mut *world.resource_mut::<Inbox>());
-        // An order whose recipients are all disabled waits until one of them is enabled.
-        let is_disabled = |&entity: &Entity| world.get::<Disabled>(entity).is_some();
-        let waits = |give: &mut GiveOrder| {
-            !give.recipients.is_empty() && give.recipients.iter().all(is_disabled)
-        };
-        let waiting: Vec<GiveOrder> = inbox.orders.extract_if(.., waits).collect();
-        world.resource_mut::<Inbox>().orders = waiting;
+        let inbox = Inbox::take_due(world);
         Adjutant::with_host(world, |runtime, board, host| {
             inbox.deliver(runtime, board, host);
             board.tick(runtime, host);
         });
-    }
-}
-
-impl Inbox {
-    fn deliver(self, runtime: &mut Runtime, board: &mut Board, host: &mut WorldHost<'_>) {
-        let mut letters = Vec::new();
-        for give in self.orders {
-            let recipients = give.recipients.iter().filter_map(|&it| host.roster().actor(it));
-            let recipients: Vec<ActorId> = recipients.collect();
-            match give.to_order(runtime.pack(), host.world()) {
-                Ok(order) => letters
-                    .push(OrderRequest { recipients, order: Some((order, give.way, give.whom)) }),
-                Err(fault) => log::error!("{fault}"),
-            }
-        }
-        runtime.dispatch_requests(host, &letters);
-        for PostTask { task_type: id, object } in self.tasks {
-            let Some(task_type) = runtime.pack().task_type(&id) else {
-                log::error!(
-                    "{}",
-                    unknown_id_message("task type", &id, runtime.pack().task_types.names())
-                );
-                continue;
-            };
-            let actor = host.roster().actor(object);
-            if actor.and_then(|actor| board.post(runtime, host, task_type, actor)).is_none() {
-                log::warn!("a task of the type \"{id}\" cannot be posted on {object}");
-            }
-        }
     }
 }
 

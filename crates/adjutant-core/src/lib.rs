@@ -18,14 +18,15 @@ mod model;
 mod runtime;
 
 pub use model::{
-    Extent, Footprint, IconState, Location, Policy, SenseChange, TagList, TargetType, Way, ZoneArea,
+    CardSlot, Extent, Footprint, IconState, Location, Policy, SenseChange, TagList, TargetType,
+    Way, ZoneArea,
 };
 pub use runtime::{
     ActionContext, ActionHandle, ActorId, Arguments, AttributeIndex, Availability, Body,
-    CommandIndex, CommandInfo, Event, EventKind, ExitReason, Goal, GroupKind, Host, HostAction,
-    KindIndex, KindInfo, LoadError, Memory, MoveFailure, MovePhase, NodeRef, Obedience,
-    OffendingTag, Order, OrderChange, OrderId, OrderView, Outcome, Pack, Production, Question,
-    Reason, Relation, RestoreError, Runner, Runtime, Shortfall, SmartVerdict, Stack, Status,
-    TagIndex, Target, TaskTypeIndex, Text, Tick, Ticks, TreeEvent, TreeIndex, Unmet, Value, Whom,
-    WorldMap,
+    ButtonState, Card, CardCommand, CardSubmenu, ChangeCause, CommandIndex, CommandInfo,
+    DriftEntries, Event, EventKind, ExitReason, Goal, GroupKind, Host, HostAction, KindIndex,
+    KindInfo, LoadError, Memory, MoveFailure, MovePhase, NodeRef, Obedience, OffendingTag, Order,
+    OrderChange, OrderId, OrderView, Outcome, Pack, Production, Question, Reason, Relation,
+    RestoreError, Runner, Runtime, Shortfall, SmartVerdict, Stack, Status, TagIndex, Target,
+    TaskTypeIndex, Text, Tick, Ticks, TreeEvent, TreeIndex, Unmet, Value, Whom, WorldMap,
 };

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use adjutant_core::model::catalog::Builtin;
 use adjutant_core::model::{
-    Action, ActionId, ActorKind, AssetKind, AssetRef, Assets, Choice, Command, CommandId, KindId,
-    Layout, Map, MapId, NameKind, Place, Problem, Scenario, ScenarioId, Settings, Source,
-    TagDeclaration, TaskType, TaskTypeId, Tree, TreeId, capitalized, id_error, id_to_title,
-    unique_name,
+    Action, ActionId, AssetKind, AssetRef, Assets, Choice, Command, CommandId, Layout, Map, MapId,
+    NameKind, Place, Problem, Scenario, ScenarioId, Settings, Source, TagDeclaration, TaskType,
+    TaskTypeId, Tree, TreeId, capitalized, id_error, id_to_title, unique_name,
 };
 
+use super::Kinds;
 use super::original::Original;
 use super::paths::{fold_case, to_nfc};
 
@@ -21,7 +21,7 @@ pub struct Project {
     pub tags: Arc<Vec<TagDeclaration>>,
     pub commands: Assets<CommandId, Command>,
     pub trees: Assets<TreeId, Tree>,
-    pub kinds: Assets<KindId, ActorKind>,
+    pub kinds: Kinds,
     pub task_types: Assets<TaskTypeId, TaskType>,
     pub actions: Assets<ActionId, Action>,
     pub maps: Assets<MapId, Map>,
@@ -235,14 +235,14 @@ impl Project {
             AssetKind::Command | AssetKind::Tree => {
                 self.commands.get(id).and_then(|command| command.name.as_deref())
             }
-            AssetKind::ActorKind => self.kinds.get(id).map(|kind| kind.name.as_str()),
+            AssetKind::ActorKind => self.kinds.get(id).and_then(|kind| kind.name.as_deref()),
             AssetKind::TaskType => self.task_types.get(id).map(|task| task.name.as_str()),
             AssetKind::Action => self.actions.get(id).map(|action| action.name.as_str()),
             AssetKind::Map | AssetKind::Scenario => None,
         };
         let name = name.filter(|name| !name.trim().is_empty());
-        let is_blueprint =
-            asset.kind == AssetKind::ActorKind && self.kinds.get(id).is_some_and(|it| it.blueprint);
+        let is_blueprint = asset.kind == AssetKind::ActorKind
+            && self.kinds.flat().get(id).is_some_and(|it| it.blueprint);
         match name {
             // A blueprint is named for what it will be.
             Some(name) if is_blueprint => format!("{name} (blueprint)"),

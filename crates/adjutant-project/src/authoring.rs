@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    Action, ActorKind, AssetKind, AssetRef, BodyShape, Choice, Command, CommandId, Expr, KindId,
+    Action, AssetKind, AssetRef, BodyShape, Choice, Command, CommandId, Expr, FlatKind, KindId,
     Map, PlacedActor, Posted, Real, Runs, Scenario, TargetType, TaskType, Tree, TreeKind,
     WhenBlocked, unique_name,
 };
@@ -54,11 +54,8 @@ impl Project {
                     ..Command::default()
                 };
                 self.commands.insert(id.into(), Arc::new(command));
-                for kind in self.kinds_for_new_command(options.parent.as_ref()) {
-                    if let Some(kind) = self.kinds.get_mut(&kind) {
-                        Arc::make_mut(kind).commands.push(id.into());
-                    }
-                }
+                let kinds = self.kinds_for_new_command(options.parent.as_ref());
+                self.put_on_cards(&id.into(), options.parent.as_ref(), |kind| kinds.contains(kind));
             }
             AssetKind::Tree => {
                 let tree = Tree::new(options.tree.unwrap_or_default(), &name);
@@ -67,13 +64,16 @@ impl Project {
             AssetKind::ActorKind => {
                 let is_plain =
                     |id: &CommandId| self.commands.get(id).is_some_and(|c| c.runs.is_none());
-                let default_command =
-                    self.kinds.values().find_map(|it| it.default_command.clone().filter(is_plain));
+                let default_command = self
+                    .kinds
+                    .flat()
+                    .values()
+                    .find_map(|it| it.default_command.clone().filter(is_plain));
                 let receivers = TreeKind::ALL.into();
                 let mut kind =
-                    ActorKind { name, default_command, receivers, ..self.kind_with_base_tags() };
+                    FlatKind { name, default_command, receivers, ..self.kind_with_base_tags() };
                 kind.body = Some(self.usual_body(&kind));
-                self.kinds.insert(id.into(), Arc::new(kind));
+                self.kinds.insert(id.into(), Arc::new(kind.into()));
             }
             AssetKind::TaskType => {
                 // Prefer the command of a task type that is posted by hand, as a new one is.
@@ -104,7 +104,7 @@ impl Project {
 
     /// Returns a new body for a kind. If a rule gives the kind a tag that the base command
     /// requires, such as that it is alive, the body lasts only while it has that tag.
-    pub fn usual_body(&self, kind: &ActorKind) -> BodyShape {
+    pub fn usual_body(&self, kind: &FlatKind) -> BodyShape {
         let required = self.kind_with_base_tags().tag_rules;
         let rule =
             required.into_iter().find(|it| kind.tag_rules.iter().any(|own| own.tag == it.tag));
@@ -114,10 +114,10 @@ impl Project {
 
     /// Returns a kind that gets the base command's required tags in the way that existing units
     /// do. Without those tags it would reject nearly every order.
-    fn kind_with_base_tags(&self) -> ActorKind {
+    fn kind_with_base_tags(&self) -> FlatKind {
         let base = self.base_command().map(|id| flatten(&ancestry(self, id))).unwrap_or_default();
-        let units = || self.kinds.values().filter(|kind| kind.default_command.is_some());
-        let mut kind = ActorKind::default();
+        let units = || self.kinds.flat().values().filter(|kind| kind.default_command.is_some());
+        let mut kind = FlatKind::default();
         for required in &base.requires.unit_has {
             let rule = units().flat_map(|it| &it.tag_rules).find(|it| it.tag.satisfies(required));
             match rule {
@@ -147,7 +147,9 @@ impl Project {
                 command.hotkey = None;
                 command.name.get_or_insert_default()
             }),
-            AssetKind::ActorKind => own(self.kinds.get_mut(id)).map(|kind| &mut kind.name),
+            AssetKind::ActorKind => {
+                own(self.kinds.get_mut(id)).map(|kind| kind.name.get_or_insert_default())
+            }
             AssetKind::TaskType => own(self.task_types.get_mut(id)).map(|task| &mut task.name),
             AssetKind::Action => own(self.actions.get_mut(id)).map(|action| &mut action.name),
             AssetKind::Tree | AssetKind::Map | AssetKind::Scenario => None,
@@ -158,8 +160,9 @@ impl Project {
         if asset.kind == AssetKind::Command {
             self.copy_own_tree(&asset.id, id);
             let original = CommandId::from(asset.id.as_str());
-            let cards = self.kinds.values_mut().filter(|kind| kind.commands.contains(&original));
-            cards.for_each(|kind| Arc::make_mut(kind).commands.push(id.into()));
+            let kinds = self.kinds.flat().clone();
+            let has_original = |kind: &KindId| kinds[kind].commands.contains(&original);
+            self.put_on_cards(&id.into(), Some(&original), has_original);
         }
         copy
     }
@@ -187,23 +190,43 @@ impl Project {
                 }
             }
         }
-        let id = CommandId::from(asset.id.as_str());
-        let cards = self.kinds.values_mut().filter(|kind| kind.commands.contains(&id));
-        for kind in cards.filter(|_| asset.kind == AssetKind::Command).map(Arc::make_mut) {
-            kind.commands.retain(|other| *other != id);
-            // An empty card would show every command.
-            if kind.commands.is_empty() {
-                kind.commands.extend(kind.default_command.clone());
-            }
+        if asset.kind == AssetKind::Command {
+            self.put_on_cards(&asset.id.as_str().into(), None, |_| false);
         }
+    }
+
+    /// Puts a command on the cards of some of the kinds that list their commands, and takes it off
+    /// the rest. It goes into the submenu that has `like`.
+    pub fn put_on_cards(
+        &mut self,
+        command: &CommandId,
+        like: Option<&CommandId>,
+        is_wanted: impl Fn(&KindId) -> bool,
+    ) {
+        self.kinds.edit_each(|id, kind| {
+            if !is_wanted(id) {
+                kind.card.pages_mut().for_each(|slots| _ = slots.shift_remove(&**command));
+                let count = kind.commands.len();
+                kind.commands.retain(|other| other != command);
+                // An empty card would show every command.
+                if kind.commands.is_empty() && count > 0 {
+                    kind.commands.extend(kind.default_command.clone());
+                }
+            } else if !kind.commands.is_empty() && !kind.commands.contains(command) {
+                kind.commands.push(command.clone());
+                if let Some(submenu) = like.and_then(|like| kind.card.page_of(like)) {
+                    kind.card.move_to_page(command, Some(submenu));
+                }
+            }
+        });
     }
 
     /// Returns the kinds whose command cards should show a new command: those that show `like`,
     /// or else all that list their commands, if there are only a few.
     pub fn kinds_for_new_command(&self, like: Option<&CommandId>) -> Vec<KindId> {
-        let like =
-            like.filter(|&like| self.kinds.values().any(|kind| kind.commands.contains(like)));
-        let kinds = self.kinds.iter().filter(|(_, kind)| {
+        let like = like
+            .filter(|&like| self.kinds.flat().values().any(|kind| kind.commands.contains(like)));
+        let kinds = self.kinds.flat().iter().filter(|(_, kind)| {
             like.map_or(!kind.commands.is_empty(), |like| kind.commands.contains(like))
         });
         let kinds: Vec<KindId> = kinds.map(|(id, _)| id.clone()).collect();

@@ -1,27 +1,61 @@
-//! Filling in what commands inherit.
+//! Following the parents of commands and actor kinds, and filling in what commands inherit.
 
+use std::borrow::Borrow;
 use std::collections::BTreeSet;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    AssetKind, Command, CommandId, Content, FlatCommand, Place, Problem, limits,
+    ActorKind, AssetKind, Assets, Choice, Command, CommandId, Content, FlatCommand, KindId, Place,
+    Problem, limits,
 };
 
 use super::Project;
 
-/// Returns a command and its ancestors, nearest first. It stops at a missing parent, before a
+/// An asset that can have a parent.
+pub trait Inherits {
+    type Id: Clone + Ord + Borrow<str> + Deref<Target = str>;
+    const KIND: AssetKind;
+
+    fn parent(&self) -> Option<&Self::Id>;
+}
+
+impl Inherits for Command {
+    type Id = CommandId;
+    const KIND: AssetKind = AssetKind::Command;
+
+    fn parent(&self) -> Option<&CommandId> {
+        self.parent.as_ref()
+    }
+}
+
+impl Inherits for ActorKind {
+    type Id = KindId;
+    const KIND: AssetKind = AssetKind::ActorKind;
+
+    fn parent(&self) -> Option<&KindId> {
+        self.parent.as_ref()
+    }
+}
+
+/// Returns an asset and its ancestors, nearest first. It stops at a missing parent, before a
 /// repeat, and just past the depth limit.
-pub fn ancestry<'a>(project: &'a Project, id: &str) -> Vec<(&'a CommandId, &'a Command)> {
-    let mut chain: Vec<(&CommandId, &Command)> = Vec::new();
-    let mut next = project.commands.get_key_value(id);
-    while let Some((id, command)) = next
+pub fn lineage<'a, T: Inherits>(assets: &'a Assets<T::Id, T>, id: &str) -> Vec<(&'a T::Id, &'a T)> {
+    let mut chain: Vec<(&T::Id, &T)> = Vec::new();
+    let mut next = assets.get_key_value(id);
+    while let Some((id, asset)) = next
         && chain.len() <= limits::DEPTH
         && chain.iter().all(|(earlier, _)| *earlier != id)
     {
-        chain.push((id, command));
-        next = command.parent.as_ref().and_then(|parent| project.commands.get_key_value(parent));
+        chain.push((id, asset));
+        next = asset.parent().and_then(|parent| assets.get_key_value::<T::Id>(parent));
     }
     chain
+}
+
+/// Returns a command and its ancestors, nearest first.
+pub fn ancestry<'a>(project: &'a Project, id: &str) -> Vec<(&'a CommandId, &'a Command)> {
+    lineage(&project.commands, id)
 }
 
 /// Returns the first command of `chain`, with the fields that it inherits from the rest.
@@ -30,14 +64,16 @@ pub fn flatten(chain: &[(&CommandId, &Command)]) -> FlatCommand {
     from_root.fold(FlatCommand::default(), |parent, (_, command)| command.flatten_onto(&parent))
 }
 
-/// Returns the commands that were changed, added or removed since `earlier`, and their descendants.
-pub fn changed_commands(project: &Project, earlier: &Project) -> BTreeSet<CommandId> {
-    let mut changed: BTreeSet<CommandId> =
-        project.commands.unshared_ids(&earlier.commands).into_iter().cloned().collect();
+/// Returns the assets that were changed, added or removed since `earlier`, and their descendants.
+pub fn changed_with_descendants<T: Inherits>(
+    assets: &Assets<T::Id, T>,
+    earlier: &Assets<T::Id, T>,
+) -> BTreeSet<T::Id> {
+    let mut changed: BTreeSet<T::Id> = assets.unshared_ids(earlier).into_iter().cloned().collect();
     let mut generation = changed.clone();
     while !generation.is_empty() {
-        let children = project.commands.iter().filter(|(id, command)| {
-            command.parent.as_ref().is_some_and(|parent| generation.contains(parent))
+        let children = assets.iter().filter(|(id, asset)| {
+            asset.parent().is_some_and(|parent| generation.contains::<T::Id>(parent))
                 && changed.insert((*id).clone())
         });
         generation = children.map(|(id, _)| id.clone()).collect();
@@ -68,26 +104,29 @@ pub fn build_content(
         settings: Arc::clone(&project.settings),
         tags: Arc::clone(&project.tags),
         trees: project.trees.clone(),
-        kinds: project.kinds.clone(),
+        kinds: project.kinds.flat().clone(),
         task_types: project.task_types.clone(),
         actions: project.actions.clone(),
     }
 }
 
-pub fn problem_with_parent(project: &Project, id: &str) -> Option<Problem> {
-    let chain = ancestry(project, id);
-    let (&(id, command), &(_, root)) = (chain.first()?, chain.last()?);
-    let parent = command.parent.as_ref()?;
-    let place = Place::from(AssetKind::Command.with_id(id)).field("parent");
-    if !project.commands.contains_key(parent) {
-        Some(project.unknown_asset(place, AssetKind::Command, parent))
-    } else if root.parent.as_ref() == Some(id) {
-        let cycle: Vec<&str> = chain.iter().map(|(id, _)| &***id).chain([&**id]).collect();
-        let message = format!("these commands inherit in a cycle: {}", cycle.join(" → "));
+pub fn problem_with_parent<T: Inherits>(
+    project: &Project,
+    assets: &Assets<T::Id, T>,
+    id: &str,
+) -> Option<Problem> {
+    let parent = assets.get(id)?.parent()?;
+    let (chain, noun) = (lineage(assets, id), T::KIND.label());
+    let place = Place::from(T::KIND.with_id(id)).field("parent");
+    if !assets.contains_key::<T::Id>(parent) {
+        Some(project.unknown_asset(place, T::KIND, parent))
+    } else if chain.last()?.1.parent().is_some_and(|it| **it == *id) {
+        let cycle: Vec<&str> = chain.iter().map(|(id, _)| &***id).chain([id]).collect();
+        let message = format!("these {noun}s inherit in a cycle: {}", cycle.join(" → "));
         Some(Problem::error(place, message, "change or remove one of the parents"))
     } else if chain.len() > limits::DEPTH {
         let message = format!("inheritance runs deeper than the limit of {}", limits::DEPTH);
-        Some(Problem::error(place, message, "inherit from a command nearer the top"))
+        Some(Problem::error(place, message, "inherit from one nearer the top"))
     } else {
         None
     }

@@ -16,7 +16,9 @@ pub mod icons;
 pub mod import;
 mod inherit;
 mod journal;
+mod kinds;
 mod listing;
+mod literals;
 mod merge;
 mod name_uses;
 mod original;
@@ -32,6 +34,7 @@ pub mod ron_text;
 mod samples;
 #[cfg(test)]
 mod save_tests;
+pub mod sheet;
 mod snapshot;
 #[cfg(test)]
 mod tests;
@@ -41,11 +44,13 @@ mod write;
 
 pub use assets::Project;
 pub use authoring::NewAssetOptions;
-pub use check::{Checked, check};
+pub use check::{CardClash, CardEntry, Checked, card_clashes, check};
 pub use export::{Exported, export};
 pub use file_swap::write_file;
 pub use folder::Folder;
 pub use inherit::{ancestry, flatten};
+pub use kinds::Kinds;
+pub use literals::NumberLiteral;
 pub use merge::ProjectFile;
 pub use name_uses::DeclarationKind;
 pub use paths::{AssetFolder, source_of, to_nfc};

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    ActorKind, AssetKind, AssetRef, Assets, Command, Expectation, Expr, InputPart, Runs, Scenario,
-    Source, TaskType, Tree, Walk, WalkItem,
+    ActorKind, AssetKind, AssetRef, Assets, CardLayout, Command, Expectation, Expr, InputPart,
+    Runs, Scenario, Source, Table, TaskType, Tree, Walk, WalkItem,
 };
 
 use super::Project;
@@ -35,7 +35,7 @@ impl Project {
         match source {
             Source::Settings => single.settings = Arc::clone(&self.settings),
             Source::Asset(asset) => with_assets!(asset.kind, ours = &mut single, theirs = self => {
-                *ours = theirs.subset([&asset.id.as_str().into()]);
+                Assets::clone_from(ours, &theirs.subset([&asset.id.as_str().into()]));
             }),
             Source::Tags | Source::Layout(_) | Source::Stray(_) => {}
         }
@@ -112,6 +112,12 @@ fn visit_expressions(holder: &mut impl Walk, visit: Visitor<'_>) {
     });
 }
 
+fn visit_keys<V>(table: &mut Table<V>, kind: AssetKind, visit: Visitor<'_>) {
+    let mut entries: Vec<_> = table.drain(..).collect();
+    entries.iter_mut().for_each(|(id, _)| visit(kind, id));
+    table.extend(entries);
+}
+
 fn visit_command(command: &mut Command, visit: Visitor<'_>) {
     command.parent.iter_mut().for_each(|id| visit(AssetKind::Command, &mut id.0));
     if let Some(Runs::StateTree(id) | Runs::BehaviorTree(id)) = &mut command.runs {
@@ -126,10 +132,16 @@ fn visit_tree(tree: &mut Tree, visit: Visitor<'_>) {
 }
 
 fn visit_kind(kind: &mut ActorKind, visit: Visitor<'_>) {
-    let commands = kind.default_command.iter_mut().chain(&mut kind.commands).chain(&mut kind.smart);
+    kind.parent.iter_mut().for_each(|id| visit(AssetKind::ActorKind, &mut id.0));
+    let lists = kind.commands.iter_mut().chain(&mut kind.smart).flatten();
+    let commands = kind.default_command.iter_mut().flatten().chain(lists);
     commands.for_each(|id| visit(AssetKind::Command, &mut id.0));
-    kind.brain.iter_mut().for_each(|id| visit(AssetKind::Tree, &mut id.0));
-    kind.becomes.iter_mut().for_each(|product| visit(AssetKind::ActorKind, &mut product.kind.0));
+    for slots in kind.card.iter_mut().flat_map(CardLayout::pages_mut) {
+        visit_keys(slots, AssetKind::Command, visit);
+    }
+    kind.brain.iter_mut().flatten().for_each(|id| visit(AssetKind::Tree, &mut id.0));
+    let products = kind.becomes.iter_mut().flatten();
+    products.for_each(|product| visit(AssetKind::ActorKind, &mut product.kind.0));
     visit_expressions(kind, visit);
 }
 
@@ -147,9 +159,7 @@ fn visit_scenario(scenario: &mut Scenario, visit: Visitor<'_>) {
     }
     for actor in &mut scenario.actors {
         visit(AssetKind::ActorKind, &mut actor.kind.0);
-        let mut preferences: Vec<_> = actor.preferences.drain(..).collect();
-        preferences.iter_mut().for_each(|(task, _)| visit(AssetKind::TaskType, task));
-        actor.preferences.extend(preferences);
+        visit_keys(&mut actor.preferences, AssetKind::TaskType, visit);
     }
     for (_, part) in scenario.script.iter_mut().flat_map(|(_, step)| step.parts_mut()) {
         match part {

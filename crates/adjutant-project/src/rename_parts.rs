@@ -161,8 +161,11 @@ impl Project {
         }
         for kind in self.kinds.values_mut().map(Arc::make_mut) {
             kind.attributes.rename(old, new);
-            kind.drifts.iter_mut().for_each(|drift| replace(&mut drift.attribute, old, new));
-            kind.abilities.iter_mut().for_each(|ability| ability.cost.rename(old, new));
+            kind.drifts
+                .iter_mut()
+                .flatten()
+                .for_each(|drift| replace(&mut drift.attribute, old, new));
+            kind.abilities.iter_mut().flatten().for_each(|ability| ability.cost.rename(old, new));
         }
         for scenario in self.scenarios.values_mut().map(Arc::make_mut) {
             scenario.actors.iter_mut().for_each(|actor| actor.attributes.rename(old, new));
@@ -265,11 +268,11 @@ impl Project {
             });
         }
         for kind in self.kinds.values_mut().map(Arc::make_mut) {
-            let materials = kind.materials.iter_mut().map(|material| &mut material.tag);
-            let rules = kind.tag_rules.iter_mut().map(|rule| &mut rule.tag);
-            let listed = kind.tags.iter_mut().chain(&mut kind.stores);
+            let materials = kind.materials.iter_mut().flatten().map(|material| &mut material.tag);
+            let rules = kind.tag_rules.iter_mut().flatten().map(|rule| &mut rule.tag);
+            let listed = kind.tags.iter_mut().chain(&mut kind.stores).flatten();
             listed.chain(materials).chain(rules).for_each(rename);
-            for ability in &mut kind.abilities {
+            for ability in kind.abilities.iter_mut().flatten() {
                 let cooldowns = ability.cooldown.iter_mut().map(|cooldown| &mut cooldown.tag);
                 cooldowns.chain([&mut ability.tag]).for_each(rename);
             }

@@ -269,7 +269,7 @@ fn routes_and_zones_follow_their_names() {
     project.rename_landmark("manor", Zone, "vault", "safe");
     assert_eq!(project.scenarios["the_job"].actors[1].route.as_deref(), Some("lawn"));
     // The thief's rule follows only once no map has the old name.
-    let rules = |project: &Project| format!("{:?}", project.kinds["thief"].tag_rules);
+    let rules = |project: &Project| format!("{:?}", project.kinds.flat()["thief"].tag_rules);
     project.rename_landmark("manor", Zone, "gate", "exit");
     assert!(rules(&project).contains("gate"));
     project.rename_landmark("yard", Zone, "gate", "exit");

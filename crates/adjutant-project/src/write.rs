@@ -37,7 +37,7 @@ impl Project {
         }
     }
 
-    fn print(&self, source: &Source) -> Option<Result<String, String>> {
+    pub(super) fn print(&self, source: &Source) -> Option<Result<String, String>> {
         match source {
             Source::Settings => Some(ron_text::to_text("Project", &self.settings)),
             Source::Tags => Some(ron_text::to_text("", &self.tags)),

@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use adjutant_core::colony::Obstacle;
 use adjutant_core::model::{ActorName, GROUND, InputOf, InputPart, Location, WALL};
 use adjutant_core::runtime::program::Code;
-use adjutant_core::runtime::{ActorId, Host, Order, OrderRequest, TreeEvent, Value, Way, Whom};
+use adjutant_core::runtime::{
+    ActorId, ChangeCause, Order, OrderRequest, TreeEvent, Value, Way, Whom,
+};
 use adjutant_nav::{Area, tile_of};
 use adjutant_project::{Input, placeholder_name};
 
@@ -60,8 +62,7 @@ impl Sandbox {
             }
             RemoveTag { actor, tag } => runtime.remove_tag(world, actor, tag),
             SetAttribute { actor, attribute, to } => {
-                world.set_attribute(actor, attribute, to.get());
-                runtime.actor_changed(world, actor);
+                runtime.set_attribute(world, actor, attribute, to.get())
             }
             SendEvent { actor, event, magnitude, at } => {
                 runtime.send_event(
@@ -102,6 +103,7 @@ impl Sandbox {
         later: &[ActorName],
     ) {
         let mut requests = Vec::new();
+        self.runtime.set_outside_cause(ChangeCause::Script);
         for step in steps {
             match self.order_request(&self.resolve_placeholders(step, later)) {
                 Some(request) if !is_sequential(step) => requests.push(request),
@@ -113,6 +115,7 @@ impl Sandbox {
             }
         }
         self.dispatch(&requests);
+        self.runtime.set_outside_cause(ChangeCause::Game);
     }
 
     /// Puts in the actors that now have the names in `later`. One that is missing counts as removed.

@@ -65,6 +65,20 @@ impl dyn WorldView + '_ {
         kind.map_or(self.name(actor), |kind| kind.name.as_str())
     }
 
+    /// Returns each of the scenario's own measures with its value, once the scenario has ended.
+    pub fn describe_measures(&self) -> impl Iterator<Item = (&str, String)> {
+        let values = self.end().into_iter().flat_map(|end| &end.measures);
+        self.scenario().measures.iter().zip(values).map(|(measure, value)| {
+            let value = match *value {
+                Some(value) if measure.is_condition => {
+                    self.describe_value(&Value::Bool(value > 0.0))
+                }
+                value => value.map_or("no value".to_owned(), |it| Real::new(it).to_string()),
+            };
+            (&*measure.name, value)
+        })
+    }
+
     pub fn describe_ticks(&self, span: Ticks) -> String {
         format!("{:.1} s", self.pack().seconds(span))
     }
@@ -123,6 +137,13 @@ impl dyn WorldView + '_ {
             }
             Reason::Refused { by, says } => format!("{} refuses: “{says}”", self.name(*by)),
             Reason::InvalidTarget => "The target is not valid".to_owned(),
+            Reason::NoRoom { by: None } => "The ground is blocked".to_owned(),
+            &Reason::NoRoom { by: Some(actor) } => {
+                let order = self.runtime().current_order(actor).map(|it| it.order.command);
+                let is_builder = order.is_some_and(|it| self.pack().commands[it].places.is_some());
+                let state = if is_builder { "is building there" } else { "is in the way" };
+                format!("{} {state}", self.name(actor))
+            }
             Reason::Cleared => "The queue was cleared".to_owned(),
             Reason::Cost(short) => {
                 let short = short.iter().map(|it| {

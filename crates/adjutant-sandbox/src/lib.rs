@@ -13,6 +13,7 @@ pub mod compare;
 mod describe;
 mod distances;
 mod expect;
+mod fight_summary;
 pub mod history;
 mod make_test;
 mod play;
@@ -27,8 +28,9 @@ mod world;
 
 pub use adjutant_nav::{center_of, tile_of};
 pub use expect::Verdict;
+pub use fight_summary::PartySummary;
 pub use make_test::GeneratedTest;
-pub use play::{Sandbox, TracedDecision};
+pub use play::{RunEnd, Sandbox, TracedDecision};
 pub use recorded_input::RecordedInput;
 pub use replay::{Divergence, RecordedRun, Replay};
 pub use setup::Setup;

@@ -7,7 +7,9 @@ use adjutant_core::colony::{Board, ClaimChange, Record};
 use adjutant_core::runtime::decision::Decision;
 use adjutant_core::runtime::hash::hash_of;
 use adjutant_core::runtime::program::Code;
-use adjutant_core::runtime::{ActorId, Host, Pack, Runtime, Stack, TaskTypeIndex, Tick, Value};
+use adjutant_core::runtime::{
+    ActorId, Event, EventKind, Host, Pack, Runtime, Stack, TaskTypeIndex, Tick, Value,
+};
 use adjutant_project::ResolvedScenario;
 
 use super::Verdict;
@@ -150,6 +152,7 @@ impl Sandbox {
         self.check_expectations();
         inspect(self);
         self.runtime.next_tick(&mut self.world);
+        self.records.extend(self.runtime.drain_journal().map(Record::Runtime));
     }
 
     fn check_end(&mut self) {
@@ -191,6 +194,7 @@ impl Sandbox {
 
     pub fn collect_records(&mut self) {
         self.board.catch_up(&mut self.runtime, &mut self.world);
+        let first = self.records.len();
         for record in self.board.drain_records() {
             self.spoken_lines.extend(record.speech().map(|(who, line)| (who, line.to_string())));
             if let Record::Board(event) = &record
@@ -199,6 +203,29 @@ impl Sandbox {
                 *self.completed_tasks.entry(event.task.task_type).or_default() += 1;
             }
             self.records.push(record);
+        }
+        self.insert_journal(first);
+    }
+
+    /// Puts the journal's entries among the records from `first` on, as they read best: a smart
+    /// order before the order that it gave, and a blow before the removal of its victim.
+    fn insert_journal(&mut self, first: usize) {
+        let is_removal =
+            |it: &Record| matches!(it, Record::Runtime(Event { kind: EventKind::Removed, .. }));
+        let is_choice = |it: &Record| {
+            matches!(it, Record::Runtime(Event { kind: EventKind::SmartOrder { .. }, .. }))
+        };
+        let events_end = self.records.len();
+        self.records.extend(self.runtime.drain_journal().map(Record::Runtime));
+        let added = self.records.len() - events_end;
+        if added == 0 {
+            return;
+        }
+        if let Some(removal) = self.records[first..events_end].iter().position(is_removal) {
+            self.records[first + removal..].rotate_right(added);
+        }
+        if self.records[first..].iter().any(is_choice) {
+            self.records[first..].sort_by_key(|it| !is_choice(it));
         }
     }
 }

@@ -93,7 +93,10 @@ impl History {
 fn diff_events(runs: [(&History, &Sandbox); 2]) -> Vec<Difference> {
     let mut by_actor = BTreeMap::<&str, [Vec<&Record>; 2]>::new();
     for (side, (history, sandbox)) in runs.into_iter().enumerate() {
-        for (_, entry) in history.log().at(sandbox.now()) {
+        // Attributes and tags are compared by their values.
+        let entries =
+            history.log().at(sandbox.now()).filter(|(_, it)| !it.record.is_from_journal());
+        for (_, entry) in entries {
             let actor = sandbox.world.name(entry.record.subject());
             by_actor.entry(actor).or_default()[side].push(&entry.record);
         }

@@ -2,7 +2,9 @@
 
 use adjutant_core::colony::{BoardEvent, ClaimChange, Record};
 use adjutant_core::model::{Real, SenseChange};
-use adjutant_core::runtime::{ActorId, EventKind, OrderChange, Outcome, Reason};
+use adjutant_core::runtime::{
+    ActorId, ChangeCause, EventKind, OrderChange, Outcome, Reason, SmartVerdict,
+};
 use serde::{Deserialize, Serialize};
 
 use super::WorldView;
@@ -20,12 +22,17 @@ pub enum Topic {
     Speech,
     Item,
     Actor,
+    Attribute,
+    Tag,
 }
 
 impl Topic {
-    pub const ALL: [Self; 11] = {
+    pub const ALL: [Self; 13] = {
         use Topic::*;
-        [Order, Rejection, Refusal, Failure, State, Sense, Sent, Claim, Speech, Item, Actor]
+        [
+            Order, Rejection, Refusal, Failure, State, Attribute, Tag, Sense, Sent, Claim, Speech,
+            Item, Actor,
+        ]
     };
 
     pub fn of(record: &Record) -> Self {
@@ -48,7 +55,9 @@ impl Topic {
             Order { change: Entered(_) | Exited(_), .. } | StateChanged { .. } => Self::State,
             Sensed { .. } | Noise { .. } => Self::Sense,
             Sent { .. } => Self::Sent,
-            Order { .. } => Self::Order,
+            Order { .. } | SmartOrder { .. } => Self::Order,
+            AttributeChanged { .. } => Self::Attribute,
+            TagChanged { .. } => Self::Tag,
             Said(_) => Self::Speech,
             Spawned | Removed => Self::Actor,
             PickedUp { .. } | PutDown { .. } | UsedUp { .. } | WorkBegun(_) | MaterialWanted => {
@@ -71,6 +80,8 @@ impl Topic {
             Self::Speech => "Speech",
             Self::Item => "Work and items",
             Self::Actor => "Spawns and removals",
+            Self::Attribute => "Changes of attributes",
+            Self::Tag => "Changes of tags",
         }
     }
 
@@ -131,10 +142,49 @@ impl dyn WorldView + '_ {
                 let verb = if is_entered { "entered" } else { "left" };
                 format!("{}: {verb} {}", self.runner_name(runner), state.name())
             }
+            AttributeChanged { attribute, from, to, ref cause } => {
+                let (name, [from, to]) =
+                    (self.pack().attribute_name(attribute), describe_step([from, to]));
+                format!("{name} {from} → {to}, {}", self.describe_cause(cause))
+            }
+            TagChanged { tag, is_gained, ref cause } => {
+                let verb = if is_gained { "Gained" } else { "Lost" };
+                format!("{verb} {}, {}", self.pack().tag_name(tag), self.describe_cause(cause))
+            }
+            SmartOrder { target, ref verdicts } => {
+                let chosen = match verdicts.last() {
+                    Some(&(command, SmartVerdict::Chosen(_))) => self.command_name(command),
+                    _ => "nothing suits",
+                };
+                format!("Smart order for {}: {chosen}", self.describe_value(&target.into()))
+            }
             MaterialWanted => "Asked for its material".to_owned(),
             TaskWanted { task_type, .. } => {
                 format!("Asked for the task {}", self.pack().task_types[task_type].name)
             }
+        }
+    }
+
+    fn describe_cause(&self, cause: &ChangeCause) -> String {
+        match *cause {
+            ChangeCause::Action { actor, command, ref node, .. } => {
+                let runner = command.map_or("brain", |it| self.command_name(it));
+                let node =
+                    node.as_ref().map_or(String::new(), |it| format!(" › {}", self.node_title(it)));
+                format!("by {}: {runner}{node}", self.name(actor))
+            }
+            ChangeCause::Payment { unit, command } => {
+                format!("paid by {} for {}", self.name(unit), self.command_name(command))
+            }
+            ChangeCause::Refund { unit, command } => {
+                format!("refunded by {} for {}", self.name(unit), self.command_name(command))
+            }
+            ChangeCause::Drift(since) => format!("by a drift since {}", self.describe_time(since)),
+            ChangeCause::Rule(_) => "by a tag rule".to_owned(),
+            ChangeCause::Expiry => "as its time ran out".to_owned(),
+            ChangeCause::Patch => "by an edit of its kind".to_owned(),
+            ChangeCause::Script => "by the script".to_owned(),
+            ChangeCause::Game => "by hand".to_owned(),
         }
     }
 
@@ -161,4 +211,10 @@ impl dyn WorldView + '_ {
             Exited(state) => format!("{command}: left {}", state.name()),
         }
     }
+}
+
+/// Rounds two values to hundredths, unless that hides the change.
+fn describe_step(values: [f64; 2]) -> [Real; 2] {
+    let rounded = values.map(Real::hundredths);
+    if rounded[0] == rounded[1] { values.map(Real::new) } else { rounded }
 }

@@ -5,8 +5,8 @@ mod positions;
 use adjutant_core::colony::{BoardEvent, ClaimChange, Record, Release, Urgency};
 use adjutant_core::model::{SenseChange, limits};
 use adjutant_core::runtime::{
-    ActorId, CheckStage, Event, EventKind, NodeRef, OrderChange, Outcome, Reason, Runner, Tick,
-    Ticks,
+    ActorId, ChangeCause, CheckStage, Event, EventKind, NodeRef, OrderChange, Outcome, Reason,
+    Runner, SmartVerdict, Tick, Ticks,
 };
 use serde_json::{Value as Json, json};
 
@@ -72,6 +72,25 @@ impl Sandbox {
                     merged(runner, self.node("state", state)),
                 )
             }
+            AttributeChanged { attribute, from, to, ref cause } => {
+                let attribute = self.pack().attribute_name(attribute);
+                (
+                    "attribute",
+                    merged(
+                        json!({"attribute": attribute, "from": from, "to": to}),
+                        self.cause(cause),
+                    ),
+                )
+            }
+            TagChanged { tag, is_gained, ref cause } => {
+                let kind = if is_gained { "tag_gained" } else { "tag_lost" };
+                (kind, merged(json!({"tag": self.pack().tag_name(tag)}), self.cause(cause)))
+            }
+            SmartOrder { ref verdicts, .. } => {
+                let chosen =
+                    verdicts.last().filter(|(_, it)| matches!(it, SmartVerdict::Chosen(_)));
+                ("smart_order", json!({"chose": chosen.map(|&(it, _)| self.pack().command_id(it))}))
+            }
             MaterialWanted => ("material_wanted", Json::Null),
             TaskWanted { task_type, .. } => {
                 ("task_wanted", json!({"type": self.pack().task_type_id(task_type)}))
@@ -100,6 +119,29 @@ impl Sandbox {
         }
     }
 
+    fn cause(&self, cause: &ChangeCause) -> Json {
+        let (pack, name) = (self.pack(), |actor: ActorId| self.world.name(actor));
+        match *cause {
+            ChangeCause::Action { actor, order, command, ref node } => {
+                let command = command.map(|it| pack.command_id(it));
+                let fields = json!({"cause": "action", "by": name(actor), "command": command, "order": order});
+                merged(fields, node.as_ref().map(|it| self.node("node", it)).unwrap_or_default())
+            }
+            ChangeCause::Payment { unit, command } => {
+                json!({"cause": "cost", "by": name(unit), "command": pack.command_id(command)})
+            }
+            ChangeCause::Refund { unit, command } => {
+                json!({"cause": "refund", "by": name(unit), "command": pack.command_id(command)})
+            }
+            ChangeCause::Drift(_) => json!({"cause": "drift"}),
+            ChangeCause::Rule(_) => json!({"cause": "rule"}),
+            ChangeCause::Expiry => json!({"cause": "expiry"}),
+            ChangeCause::Patch => json!({"cause": "patch"}),
+            ChangeCause::Script => json!({"cause": "script"}),
+            ChangeCause::Game => json!({"cause": "game"}),
+        }
+    }
+
     fn node(&self, key: &str, node: &NodeRef) -> Json {
         json!({key: node.name(), "tree": self.pack().tree_id(node.tree())})
     }
@@ -122,6 +164,9 @@ impl Sandbox {
                 json!({"reason": "refused", "by": self.world.name(*by), "says": says.as_str()})
             }
             Reason::InvalidTarget => json!({"reason": "invalid_target"}),
+            Reason::NoRoom { by } => {
+                json!({"reason": "no_room", "by": by.map(|it| self.world.name(it))})
+            }
             Reason::Cleared => json!({"reason": "cleared"}),
             Reason::Cost(short) => {
                 let short = short.iter().map(|it| {

@@ -7,7 +7,7 @@ use adjutant_nav::{Area, Steering, Terrain, Tile, tile_of};
 use adjutant_project::ResolvedScenario;
 
 use super::history::{Log, LogEntry, TimedChange};
-use super::{RecordedInput, Sandbox, TracedDecision, Verdict};
+use super::{RecordedInput, RunEnd, Sandbox, TracedDecision, Verdict};
 
 /// A world at one moment. Nothing here changes it.
 pub trait WorldView: Send + Sync {
@@ -19,6 +19,8 @@ pub trait WorldView: Send + Sync {
     fn scenario(&self) -> &ResolvedScenario;
     /// Returns the result of each expectation that has been checked so far.
     fn verdicts(&self) -> &[Verdict];
+    /// Returns how the scenario ended, once it has.
+    fn end(&self) -> Option<&RunEnd>;
     fn state_hash(&self) -> u64;
 
     fn name(&self, actor: ActorId) -> &str;
@@ -117,6 +119,10 @@ impl WorldView for Sandbox {
 
     fn verdicts(&self) -> &[Verdict] {
         &self.verdicts
+    }
+
+    fn end(&self) -> Option<&RunEnd> {
+        self.end.as_ref()
     }
 
     fn state_hash(&self) -> u64 {

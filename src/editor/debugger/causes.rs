@@ -2,7 +2,7 @@
 
 use adjutant_core::model::catalog::Builtin;
 use adjutant_core::model::{
-    ActionCall, AssetKind, Choice, Expr, Place, Real, Transition, find_action, limits,
+    ActionCall, Choice, Expr, Place, Real, Transition, find_action, limits,
 };
 use adjutant_core::runtime::decision::{
     CommandField, DecisionResult, ExprTrace, Failure, Limit, Site, TracedValue, TransitionResult,
@@ -51,6 +51,9 @@ impl Describer<'_> {
             {
                 let cause = self.effect_cause(owner, call, has_succeeded, &decision.traces)?;
                 return Some(cause.link_to(field.place));
+            }
+            (DecisionResult::Changed, Content::Call(call)) => {
+                (For, format!("In {owner}: “{}”.", sentence::describe_call(call, self.project)))
             }
             (DecisionResult::Failed(failure), Content::Call(call)) => {
                 let action = sentence::describe_call(call, self.project);
@@ -267,13 +270,14 @@ impl Describer<'_> {
             Reason::Cost(_) => {
                 return vec![plain.link_to(sites::command_field(self.project, id, "cost"))];
             }
+            Reason::NoRoom { .. } => {
+                return vec![plain.link_to(sites::command_field(self.project, id, "places"))];
+            }
             Reason::QueueFull => {
-                return vec![
-                    plain.link_to(self.kind_place(unit).map(|it| it.field("queue_limit"))),
-                ];
+                return vec![plain.link_to(self.kind_field(unit, "queue_limit"))];
             }
             Reason::NoReceiver => {
-                let kind = self.kind_place(unit).map(|kind| kind.field("receivers"));
+                let kind = self.kind_field(unit, "receivers");
                 let cause = against(|field| field == CommandField::Runs).pop();
                 cause.map(|cause| cause.link_to(kind)).into_iter().collect()
             }
@@ -290,21 +294,21 @@ impl Describer<'_> {
         let field = sites::tag_field(self.project, command, offending.list, name);
         let mut causes = vec![Cause::new(Against, text).link_to(field)];
         let kind = world.runtime().kind_of(unit);
-        let kind = kind.and_then(|kind| self.project.kinds.get(world.pack().kind_id(kind)));
+        let kind = kind.and_then(|kind| self.project.kinds.flat().get(world.pack().kind_id(kind)));
         let kind = kind.filter(|_| !offending.list.is_for_target());
         let rules = kind.into_iter().flat_map(|kind| kind.tag_rules.iter().enumerate());
         for (at, rule) in rules.filter(|(_, rule)| rule.tag.satisfies(&name.into())) {
             let when = sentence::describe_expr(&rule.when, self.project);
             let text = format!("Its kind grants {} while {when}.", rule.tag);
-            let field = self.kind_place(unit).map(|kind| kind.field("tag_rules").index(at));
+            let field = self.kind_field(unit, "tag_rules").map(|rules| rules.index(at));
             causes.push(Cause::new(Neutral, text).link_to(field));
         }
         causes
     }
 
-    fn kind_place(&self, actor: ActorId) -> Option<Place> {
+    pub(super) fn kind_field(&self, actor: ActorId, field: &'static str) -> Option<Place> {
         let kind = self.world.runtime().kind_of(actor)?;
-        Some(AssetKind::ActorKind.with_id(self.world.pack().kind_id(kind)).into())
+        Some(sites::kind_field(self.project, self.world.pack().kind_id(kind), field))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
-use adjutant_core::runtime::{ActorId, Tick};
+use adjutant_core::runtime::{ActorId, ChangeCause, Tick};
 use adjutant_sandbox::Topic;
 use adjutant_sandbox::history::{LogEntry, Serial};
 use adjutant_sandbox::simulation::RunId;
@@ -43,7 +43,7 @@ impl EventLog {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         egui::Frame::new()
             .inner_margin(Margin::symmetric(8, 4))
-            .show(ui, |ui| ui.horizontal(|ui| self.filter_ui(ui)));
+            .show(ui, |ui| ui.horizontal(|ui| self.filter_ui(ui, workspace)));
         let preview = &workspace.preview;
         self.filter.actors = self.is_selection_only.then(|| {
             preview.selection.iter().copied().chain(preview.each_selected_unit()).collect()
@@ -89,9 +89,12 @@ impl EventLog {
         }
     }
 
-    fn filter_ui(&mut self, ui: &mut Ui) {
+    fn filter_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let (colors, hidden) = (palette(ui), &mut self.filter.hidden);
+            if widgets::icon_button(ui, glyphs::SWORD, "Who dealt and took how much").clicked() {
+                workspace.summarize_fight();
+            }
             let tone = if self.is_selection_only { colors.accent } else { colors.plain() };
             let chip = widgets::chip(ui, "Selection only", tone, egui::Sense::click());
             self.is_selection_only ^=
@@ -148,7 +151,10 @@ impl EventLog {
                 wanted.split_whitespace().all(|word| line.contains(word))
             };
             let passes = !self.filter.hidden.contains(&Topic::of(&entry.record))
-                && self.filter.actors.as_ref().is_none_or(|it| it.contains(&subject))
+                && self.filter.actors.as_ref().is_none_or(|actors| {
+                    let cause = entry.record.change_cause().and_then(ChangeCause::actor);
+                    actors.contains(&subject) || cause.is_some_and(|it| actors.contains(&it))
+                })
                 && (wanted.is_empty() || matches_text());
             self.matches.extend(passes.then_some(serial));
         }
@@ -175,6 +181,8 @@ fn row_ui(ui: &mut Ui, preview: &Preview, entry: &LogEntry) -> (bool, bool) {
         Topic::Speech => RowIcon::Glyph(glyphs::CHAT),
         Topic::Item => RowIcon::Glyph(glyphs::CUBE),
         Topic::Actor => RowIcon::Glyph(glyphs::USER),
+        Topic::Attribute => RowIcon::Glyph(glyphs::HEARTBEAT),
+        Topic::Tag => RowIcon::Glyph(glyphs::TAG),
     };
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
     let time = world.describe_time(tick);

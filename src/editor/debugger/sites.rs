@@ -51,9 +51,9 @@ pub fn field_of<'a>(site: &Site, pack: &'a Pack, project: &Project) -> Option<Fi
             let (id, tag) = (pack.kind_id(kind), pack.tag_name(ability));
             let kind = pack.content.kinds.get(id)?;
             let at = kind.abilities.iter().position(|it| pack.tag(&it.tag.0) == Some(ability))?;
-            let file = Place::from(AssetKind::ActorKind.with_id(id));
-            let mut place = file.field("abilities").index(at).field("effects").index(position);
-            if project.kinds.get(id).is_none_or(|now| now.abilities != kind.abilities) {
+            let mut place =
+                kind_field(project, id, "abilities").index(at).field("effects").index(position);
+            if project.kinds.flat().get(id).is_none_or(|now| now.abilities != kind.abilities) {
                 place.steps.truncate(1);
             }
             let content = Content::Call(kind.abilities[at].effects.get(position)?);
@@ -66,6 +66,11 @@ pub fn field_of<'a>(site: &Site, pack: &'a Pack, project: &Project) -> Option<Fi
 pub fn command_field(project: &Project, id: &str, field: &'static str) -> Place {
     let owner = ancestry(project, id).into_iter().find(|(_, command)| !command.inherits(field));
     Place::from(AssetKind::Command.with_id(owner.map_or(id, |(id, _)| id))).field(field)
+}
+
+/// Returns an actor kind's field, in the nearest ancestor that sets it.
+pub fn kind_field(project: &Project, id: &str, field: &'static str) -> Place {
+    Place::from(AssetKind::ActorKind.with_id(project.kinds.owner_of(id, field))).field(field)
 }
 
 /// Returns the list that names a required or blocking tag, in the nearest ancestor that does.

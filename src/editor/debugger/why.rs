@@ -1,6 +1,7 @@
 //! Explains why something happened. The tick in question is run again with a probe on, so that
 //! the code that made each decision reports its own reasons.
 
+mod change;
 mod claim;
 mod node;
 mod order;
@@ -14,6 +15,7 @@ use std::task::Poll;
 use std::time::Duration;
 
 use adjutant_core::colony::{ClaimChange, Record};
+use adjutant_core::model::Real;
 use adjutant_core::runtime::decision::{NodeField, Site};
 use adjutant_core::runtime::{
     ActorId, Availability, CommandIndex, Event, EventKind, Order, OrderChange, Runtime, Target,
@@ -46,6 +48,24 @@ impl Workspace {
         let task = BackgroundTask::start(move |_| entry_causes(&run, &entry));
         self.pending_causes = Some(task);
         self.receive_causes(PATIENCE);
+    }
+
+    /// Opens the totals of damage and healing up to the moment that is shown.
+    pub fn summarize_fight(&mut self) {
+        let world = &*self.preview.world;
+        let parties = world.fight_summary().into_iter().map(|party| {
+            let lines = party.lines.into_iter();
+            lines.fold(Cause::new(Neutral, party.name), |cause, (what, amount)| {
+                cause.with_detail(what, Real::hundredths(amount))
+            })
+        });
+        let mut causes: Vec<Cause> = parties.collect();
+        if causes.is_empty() {
+            causes.push(Cause::new(Neutral, "No action has changed anybody's health yet."));
+        }
+        let context = format!("Up to {}", describe_moment(world, world.now()));
+        self.explanation =
+            Some(Explanation { title: "Who dealt and took how much".to_owned(), context, causes });
     }
 
     /// Fills in the open explanation, unless it has been closed or replaced meanwhile.
@@ -105,6 +125,7 @@ pub fn can_explain(record: &Record) -> bool {
             matches!(change, Rejected(_) | Dropped(_) | Blocked(_) | Displaced | Ended(_))
                 || matches!(change, Entered(_) | Exited(_))
         }
+        _ if record.is_from_journal() => true,
         Record::Runtime(event) => matches!(
             event.kind,
             EventKind::Stalled(_) | EventKind::StateChanged { .. } | EventKind::Sensed { .. }
@@ -137,6 +158,12 @@ pub(super) fn entry_causes(run: &RunSnapshot, entry: &LogEntry) -> Vec<Cause> {
         }
         &EventKind::Sensed { other, change } => {
             senses::sense_causes(run, event.tick, (event.actor, other), change)
+        }
+        EventKind::AttributeChanged { cause, .. } | EventKind::TagChanged { cause, .. } => {
+            change::change_causes(run, entry, cause)
+        }
+        EventKind::SmartOrder { verdicts, .. } => {
+            change::smart_causes(&describer, event.actor, verdicts)
         }
         EventKind::Stalled(node) => {
             let site = node.clone().map(|node| Site::Node(node, NodeField::WholeNode));

@@ -308,10 +308,13 @@ fn edit_other(
     let (id, value, name) = (asset.id.as_str(), edit.value.to_expr(project)?, edit.name.to_owned());
     match kind {
         AssetKind::ActorKind => {
-            let kind = Arc::make_mut(project.kinds.get_mut(id)?);
-            kind.brain = Some(tree.id.as_str().into());
-            kind.bodiless = !kind.bodiless;
-            kind.tags.pop();
+            let parent = pick_asset(edit.other, project, AssetKind::ActorKind)?;
+            Arc::make_mut(project.kinds.get_mut(id)?).parent = Some(parent.id.as_str().into());
+            project.kinds.edit(id, |kind| {
+                kind.brain = Some(tree.id.as_str().into());
+                kind.bodiless = !kind.bodiless;
+                kind.tags.pop();
+            });
         }
         AssetKind::TaskType => {
             _ = Arc::make_mut(project.task_types.get_mut(id)?).factors.insert(name, value)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use adjutant_core::model::{ActorKind, ActorName, AssetKind, Choice, TargetType, TreeKind};
+use adjutant_core::model::{ActorName, AssetKind, Choice, FlatKind, TargetType, TreeKind};
 use adjutant_core::runtime::GroupKind;
 use adjutant_project::NewAssetOptions;
 use egui::{Key, Popup, PopupCloseBehavior, Response, SetOpenCommand, Ui};
@@ -92,7 +92,7 @@ impl Form<'_> {
         self.other_edits.push(Box::new(move |project| {
             project.create(&asset, &options);
             if is_object && let Some(made) = project.kinds.get_mut(asset.id.as_str()) {
-                *made = Arc::new(ActorKind { name: options.name, ..ActorKind::default() });
+                *made = Arc::new(FlatKind { name: options.name, ..FlatKind::default() }.into());
             }
         }));
         id

@@ -198,7 +198,7 @@ fn paint(
         painter.vline(at.x, at.y..=plot.bottom(), stroke);
         painter.circle_filled(at, 2.8, colors.good.text);
     }
-    let short = |value: f64| Real::new((value * 100.0).round() / 100.0);
+    let short = |value: f64| Real::hundredths(value);
     let write = |x: f32, anchor: Align2, text: String, color: Color32| {
         painter.text(pos2(x, rect.bottom() - 4.0), anchor, text, widgets::small_font(), color);
     };

@@ -23,8 +23,7 @@ pub use uses::USES_WIDTH;
 use std::rc::Rc;
 
 use adjutant_core::model::{
-    AssetKind, AssetRef, CommandId, Landmark, Material, Place, Tag, TagDeclaration, TaskTypeId,
-    TreeId, Type,
+    AssetKind, AssetRef, Landmark, Material, Place, Tag, TagDeclaration, TaskTypeId, TreeId, Type,
 };
 use adjutant_core::runtime::Pack;
 use adjutant_core::runtime::program::Variable;
@@ -33,8 +32,10 @@ use egui::{Response, Sense, Ui};
 
 use super::preview::Preview;
 use super::theme::{Tone, palette};
-use super::widgets::{self, Item, glyphs, row};
+use super::widgets::{self, Item, glyphs};
 use super::workspace::MapPick;
+
+pub const MATERIALS_HELP: &str = "What must be brought before the work can begin.";
 
 pub type ProjectChange = Box<dyn FnOnce(&mut Project)>;
 
@@ -149,15 +150,19 @@ impl<'a> Form<'a> {
         }
     }
 
-    /// Edits the parent of the command `child`. Its descendants are not offered.
-    pub fn parent_ui(&self, ui: &mut Ui, parent: &mut Option<CommandId>, child: &str) {
-        let button = self.asset_button(ui, AssetKind::Command, parent.as_deref(), "None");
+    /// Edits the parent of `child`, a command or an actor kind. Its descendants are not offered.
+    pub fn parent_ui<Id>(&self, ui: &mut Ui, kind: AssetKind, parent: &mut Option<Id>, child: &str)
+    where
+        Id: std::ops::Deref<Target = str> + for<'s> From<&'s str>,
+    {
+        let button = self.asset_button(ui, kind, parent.as_deref(), "None");
         let items = || {
-            let is_descendant =
-                |id: &str| ancestry(self.project, id).iter().any(|it| it.0.0 == child);
-            let others = self.project.commands.keys().filter(|id| !is_descendant(id));
-            let others =
-                others.map(|id| self.asset_item(AssetKind::Command, id).map(|_| Some(id.clone())));
+            let is_descendant = |id: &str| match kind {
+                AssetKind::Command => ancestry(self.project, id).iter().any(|it| it.0.0 == child),
+                _ => self.project.kinds.ancestry(id).iter().any(|it| it.0.0 == child),
+            };
+            let others = self.project.ids(kind).into_iter().filter(|id| !is_descendant(id));
+            let others = others.map(|id| self.asset_item(kind, id).map(|_| Some(id.into())));
             [Item::new("None", None).glyph(glyphs::PROHIBIT)].into_iter().chain(others).collect()
         };
         if let Some(picked) = widgets::pick(&button, items) {
@@ -215,17 +220,14 @@ impl<'a> Form<'a> {
     }
 
     pub fn materials_ui(&mut self, ui: &mut Ui, materials: &mut Vec<Material>) {
-        let help = "What must be brought before the work can begin.";
-        row(ui, "materials", "Materials", help, |ui| {
-            ui.vertical(|ui| {
-                widgets::lines_ui(ui, "material", materials, |ui, material| {
-                    widgets::count_ui(ui, &mut material.count, 1, " ×");
-                    self.tag_ui(ui, &mut material.tag);
-                });
-                let add = widgets::add_button(ui, "Add material");
-                let added = self.pick_tag(&add, false).flatten();
-                materials.extend(added.map(|tag| Material { tag, count: 1 }));
+        ui.vertical(|ui| {
+            widgets::lines_ui(ui, "material", materials, |ui, material| {
+                widgets::count_ui(ui, &mut material.count, 1, " ×");
+                self.tag_ui(ui, &mut material.tag);
             });
+            let add = widgets::add_button(ui, "Add material");
+            let added = self.pick_tag(&add, false).flatten();
+            materials.extend(added.map(|tag| Material { tag, count: 1 }));
         });
     }
 

@@ -95,6 +95,11 @@ impl Form<'_> {
     /// Edits an `attributes` table. A new entry starts at the attribute's default.
     pub fn attributes_ui(&mut self, ui: &mut Ui, table: &mut Table<Real>) {
         numbers_ui(ui, "attributes", table);
+        self.set_attribute_ui(ui, table);
+    }
+
+    /// Shows the button that adds an entry to an `attributes` table, or a new attribute to the project.
+    pub fn set_attribute_ui(&mut self, ui: &mut Ui, table: &mut Table<Real>) {
         let add = widgets::add_button(ui, "Set an attribute");
         if let Some(name) = self.pick_attribute(&add, |name| !table.contains_key(name)) {
             let default = self.project.settings.attributes.get(&name).copied();

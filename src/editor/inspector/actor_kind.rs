@@ -1,99 +1,167 @@
 //! The page of an actor kind.
 
 use adjutant_core::model::{
-    Ability, ActorKind, AssetKind, Choice, CommandId, TagRule, TreeKind, Type,
+    Ability, ActorKind, AssetKind, Choice, CommandId, Real, Table, TagRule, TreeKind, Type,
+    is_default,
 };
 use egui::{Sense, Ui};
 
-use super::{Page, body, colony, icons, notes_ui, senses};
+use super::kind_rows::KindRows;
+use super::{Page, body, card_grid, colony, icons, notes_ui, senses};
 use crate::editor::form::Form;
 use crate::editor::theme::palette;
-use crate::editor::widgets::{self, Item, NO_FIELD, glyphs, row, section};
+use crate::editor::widgets::{self, FieldPath, Item, NO_FIELD, glyphs, row, section};
 
-pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, kind: &mut ActorKind) {
+pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, own: &mut ActorKind) {
     page.header_ui(ui, |_| ());
-    let form = page.form;
+    let (form, id) = (page.form, page.asset.id.as_str());
+    let (inherited, kind_rows) = (form.project.kinds.inherited(id), KindRows::of(form.project, id));
+    let (kind, rows) = (&mut own.flatten_onto(&inherited), &kind_rows);
+    let mut reverted_attribute = None;
     section(ui, NO_FIELD, "Actor", |ui| {
         let earlier = kind.name.clone();
-        row(ui, "name", "Name", "", |ui| widgets::text_ui(ui, &mut kind.name, ""));
+        rows.row(ui, "name", "Name", "", |ui| widgets::text_ui(ui, &mut kind.name, ""));
         // While the name is being typed, it may briefly equal that of another kind.
-        let kinds = form.project.kinds.iter();
+        let kinds = form.project.kinds.flat().iter();
         let namesakes = kinds.filter(|(id, it)| it.name == earlier || ***id == *earlier);
         if kind.name != earlier && namesakes.count() == 1 {
             let id = page.asset.id.clone();
             page.effects.also_edit(move |project| project.rename_spawned_actors(&earlier, &id));
         }
-        row(ui, "icon", "Icon", "It marks the actor on the map.", |ui| {
+        row(ui, "parent", "Parent", "It inherits every field that it does not set.", |ui| {
+            form.parent_ui(ui, AssetKind::ActorKind, &mut own.parent, id);
+            if let Some(parent) = &own.parent {
+                form.go_to_ui(ui, AssetKind::ActorKind, parent);
+            }
+        });
+        rows.row(ui, "icon", "Icon", "It marks the actor on the map.", |ui| {
             icons::builtin_icon_ui(ui, form.project, &mut kind.icon)
         });
         let help = "It has these from the start.";
-        row(ui, "tags", "Tags", help, |ui| form.tags_ui(ui, &mut kind.tags, palette(ui).plain()));
+        rows.row(ui, "tags", "Tags", help, |ui| {
+            form.tags_ui(ui, &mut kind.tags, palette(ui).plain())
+        });
     });
-    section(ui, NO_FIELD, "On the map", |ui| body::body_ui(ui, form, kind));
+    section(ui, NO_FIELD, "On the map", |ui| body::body_ui(ui, form, rows, kind));
     if !kind.bodiless || kind.senses.is_some() {
-        section(ui, NO_FIELD, "Sight and hearing", |ui| senses::senses_ui(ui, form, kind));
+        section(ui, NO_FIELD, "Sight and hearing", |ui| senses::senses_ui(ui, form, rows, kind));
     }
     section(ui, NO_FIELD, "Orders", |ui| {
         let took_orders = kind.default_command.is_some();
         let help = "Its default command. Without one it takes no orders.";
-        row(ui, "default_command", "When idle", help, |ui| {
+        rows.row(ui, "default_command", "When idle", help, |ui| {
             let command = &mut kind.default_command;
             form.optional_asset_ui(ui, AssetKind::Command, command, "Takes no orders");
         });
         if kind.default_command.is_some() || !kind.commands.is_empty() || kind.worker {
             let help = "The kinds of tree that its orders can run.";
-            row(ui, "receivers", "Receivers", help, |ui| receivers_ui(ui, &mut kind.receivers));
+            rows.row(ui, "receivers", "Receivers", help, |ui| {
+                receivers_ui(ui, &mut kind.receivers)
+            });
             let help = "The buttons of its command card, in order.";
-            row(ui, "commands", "Card", help, |ui| {
+            rows.row(ui, "commands", "Card", help, |ui| {
                 command_list_ui(ui, form, &mut kind.commands, ("card", "Every command"))
             });
             let help = "A right-click gives the first of these that suits the target.";
-            row(ui, "smart", "Right-click", help, |ui| {
+            rows.row(ui, "smart", "Right-click", help, |ui| {
                 command_list_ui(ui, form, &mut kind.smart, ("right-click list", "Opens the wheel"))
             });
             let help = "The most orders that it holds, the current one included.";
-            row(ui, "queue_limit", "Queue limit", help, |ui| {
+            rows.row(ui, "queue_limit", "Queue limit", help, |ui| {
                 widgets::optional_ui(ui, &mut kind.queue_limit, "None", 5, |ui, limit| {
                     widgets::count_ui(ui, limit, 1, "");
                 });
             });
             let help = "When idle, it claims the task that weighs most for it.";
-            row(ui, "worker", "Worker", help, |ui| {
+            rows.row(ui, "worker", "Worker", help, |ui| {
                 widgets::switch_ui(ui, &mut kind.worker, "Takes tasks")
             });
         }
         if !took_orders && kind.default_command.is_some() && kind.receivers.is_empty() {
             kind.receivers = TreeKind::ALL.into();
         }
-        row(ui, "brain", "Brain", "A tree that runs all the time, and only gives orders.", |ui| {
-            form.optional_asset_ui(ui, AssetKind::Tree, &mut kind.brain, "None");
-        });
+        rows.row(
+            ui,
+            "brain",
+            "Brain",
+            "A tree that runs all the time, and only gives orders.",
+            |ui| {
+                form.optional_asset_ui(ui, AssetKind::Tree, &mut kind.brain, "None");
+            },
+        );
+    });
+    // The scope keeps later ids stable, so no field loses focus when this section appears.
+    ui.scope(|ui| {
+        if kind.default_command.is_some() || !is_default(&kind.card) {
+            section(ui, "card", "Card layout", |ui| {
+                rows.list(ui, "card", "Layout", |ui| card_grid::layout_ui(ui, form, kind));
+            });
+        }
     });
     section(ui, "attributes|drifts", "Attributes", |ui| {
-        form.attributes_ui(ui, &mut kind.attributes);
-        colony::drifts_ui(ui, form, kind);
+        reverted_attribute = attributes_ui(ui, form, rows, &mut kind.attributes);
+        rows.list(ui, "drifts", "Drifts", |ui| colony::drifts_ui(ui, form, kind));
     });
     section(ui, "tag_rules", "Tag rules", |ui| {
-        widgets::boxes_ui(ui, "tag_rules", "tag rule", &mut kind.tag_rules, |ui, rule| {
-            let icon = (glyphs::TAG, palette(ui).accent.text);
-            widgets::box_title(ui, "tag", "Tag", icon, |ui| form.tag_ui(ui, &mut rule.tag));
-            row(ui, "when", "Held while", "", |ui| form.expr_ui(ui, &mut rule.when, Type::Bool));
-        });
-        let tag = form.pick_tag(&widgets::add_button(ui, "Add tag rule"), false).flatten();
-        kind.tag_rules.extend(tag.map(|tag| TagRule { tag, ..TagRule::default() }));
+        rows.list(ui, "tag_rules", "Rules", |ui| {
+            widgets::boxes_ui(ui, "tag_rules", "tag rule", &mut kind.tag_rules, |ui, rule| {
+                let icon = (glyphs::TAG, palette(ui).accent.text);
+                widgets::box_title(ui, "tag", "Tag", icon, |ui| form.tag_ui(ui, &mut rule.tag));
+                row(ui, "when", "Held while", "", |ui| {
+                    form.expr_ui(ui, &mut rule.when, Type::Bool)
+                });
+            });
+            let tag = form.pick_tag(&widgets::add_button(ui, "Add tag rule"), false).flatten();
+            kind.tag_rules.extend(tag.map(|tag| TagRule { tag, ..TagRule::default() }));
+        })
     });
     section(ui, "abilities", "Abilities", |ui| {
-        widgets::boxes_ui(ui, "abilities", "ability", &mut kind.abilities, |ui, ability| {
-            let icon = (glyphs::SPARKLE, palette(ui).accent.text);
-            widgets::box_title(ui, "tag", "Ability", icon, |ui| form.tag_ui(ui, &mut ability.tag));
-            form.ability_ui(ui, ability, &mut kind.attributes);
-        });
-        let tag = form.pick_tag(&widgets::add_button(ui, "Add ability"), false).flatten();
-        kind.abilities.extend(tag.map(|tag| Ability { tag, ..Ability::default() }));
+        rows.list(ui, "abilities", "Abilities", |ui| {
+            widgets::boxes_ui(ui, "abilities", "ability", &mut kind.abilities, |ui, ability| {
+                let icon = (glyphs::SPARKLE, palette(ui).accent.text);
+                widgets::box_title(ui, "tag", "Ability", icon, |ui| {
+                    form.tag_ui(ui, &mut ability.tag)
+                });
+                form.ability_ui(ui, ability, &mut kind.attributes);
+            });
+            let tag = form.pick_tag(&widgets::add_button(ui, "Add ability"), false).flatten();
+            kind.abilities.extend(tag.map(|tag| Ability { tag, ..Ability::default() }));
+        })
     });
-    section(ui, NO_FIELD, "Items", |ui| colony::items_ui(ui, form, kind));
-    section(ui, "materials|becomes", "Building", |ui| colony::building_ui(ui, form, kind));
-    notes_ui(ui, &mut kind.notes);
+    section(ui, NO_FIELD, "Items", |ui| colony::items_ui(ui, form, rows, kind));
+    section(ui, "materials|becomes", "Building", |ui| colony::building_ui(ui, form, rows, kind));
+    notes_ui(ui, &mut own.notes);
+    own.override_with(kind, &inherited);
+    own.attributes.retain(|name, _| Some(name) != reverted_attribute.as_ref());
+    kind_rows.revert_in(own);
+}
+
+/// Shows every attribute of the project, and returns the one whose revert button was clicked.
+fn attributes_ui(
+    ui: &mut Ui,
+    form: &mut Form<'_>,
+    rows: &KindRows<'_>,
+    set: &mut Table<Real>,
+) -> Option<String> {
+    let mut all = form.project.settings.attributes.clone();
+    all.extend(set.iter().map(|(name, &value)| (name.clone(), value)));
+    let mut reverted = None;
+    for (position, (name, value)) in all.iter_mut().enumerate() {
+        widgets::culled_ui(ui, ("attribute", name), position, |ui| {
+            let mut origin = rows.origin(|kind| kind.attributes.contains_key(name));
+            origin.ancestor.get_or_insert_with(|| "Defaults".to_owned());
+            let edit = |ui: &mut Ui| {
+                if widgets::number_ui(ui, value, "").changed() {
+                    set.insert(name.clone(), *value);
+                }
+            };
+            if origin.row(ui, FieldPath::Key("attributes", name), name, "", edit) {
+                reverted = Some(name.clone());
+            }
+        });
+    }
+    form.set_attribute_ui(ui, set);
+    reverted
 }
 
 fn receivers_ui(ui: &mut Ui, receivers: &mut Vec<TreeKind>) {

@@ -1,10 +1,11 @@
 //! The rows of an actor kind that say how much room it takes.
 
-use adjutant_core::model::{ActorKind, BodyShape, Choice, Footprint, Type, limits};
+use adjutant_core::model::{BodyShape, Choice, FlatKind, Footprint, Type, limits};
 use egui::Ui;
 
+use super::kind_rows::KindRows;
 use crate::editor::form::Form;
-use crate::editor::widgets::{self, FieldPath, row};
+use crate::editor::widgets::{self, FieldPath};
 
 /// The choices exclude each other, so the window cannot make a kind that has two of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,16 +42,17 @@ impl Choice for Shape {
     }
 }
 
-pub fn body_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
+pub fn body_ui(ui: &mut Ui, form: &mut Form<'_>, rows: &KindRows<'_>, kind: &mut FlatKind) {
     let earlier = match kind {
-        ActorKind { body: Some(_), .. } => Shape::Body,
-        ActorKind { footprint: Some(_), .. } => Shape::Footprint,
-        ActorKind { bodiless: true, .. } => Shape::Bodiless,
+        FlatKind { body: Some(_), .. } => Shape::Body,
+        FlatKind { footprint: Some(_), .. } => Shape::Footprint,
+        FlatKind { bodiless: true, .. } => Shape::Bodiless,
         _ => Shape::Point,
     };
     let mut shape = earlier;
     let field = if shape == Shape::Bodiless { "bodiless" } else { "body" };
-    row(ui, FieldPath::Exact(field), "Shape", shape.help(), |ui| {
+    let fields = ["body", "footprint", "bodiless"];
+    rows.row_of(ui, &fields, FieldPath::Exact(field), ("Shape", shape.help()), |ui| {
         widgets::choice_ui(ui, &mut shape)
     });
     if shape != earlier {
@@ -70,17 +72,17 @@ pub fn body_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
 
     if let Some(BodyShape { radius, when }) = &mut kind.body {
         let help = "A radius above 0.5 does not fit through a gap of one tile.";
-        row(ui, "body.radius", "Radius", help, |ui| {
+        rows.row(ui, "body.radius", "Radius", help, |ui| {
             let unit = if radius.get() == 1.0 { " tile" } else { " tiles" };
             widgets::bounded_number_ui(ui, radius, *limits::BODY_RADIUS.start(), unit)
         });
         let help = "Otherwise others walk through it, as they should once it has fallen.";
-        row(ui, "body.when", "Solid while", help, |ui| form.expr_ui(ui, when, Type::Bool));
+        rows.row(ui, "body.when", "Solid while", help, |ui| form.expr_ui(ui, when, Type::Bool));
     }
     if let Some(Footprint(width, height)) = &mut kind.footprint {
         let help =
             "An actor's position is the top left tile. Distances are measured to the nearest.";
-        row(ui, "footprint", "Size", help, |ui| {
+        rows.row(ui, "footprint", "Size", help, |ui| {
             for (side, suffix) in [(width, " wide"), (height, " high")] {
                 let mut tiles = u32::from(*side);
                 if widgets::count_ui(ui, &mut tiles, 1, suffix).changed() {
@@ -97,6 +99,8 @@ pub fn body_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
         } else {
             ("Routes lead around its tiles, as they do around a wall.", "Nothing passes through")
         };
-        row(ui, "blocks", "Blocks", help, |ui| widgets::switch_ui(ui, &mut kind.blocks, label));
+        rows.row(ui, "blocks", "Blocks", help, |ui| {
+            widgets::switch_ui(ui, &mut kind.blocks, label)
+        });
     }
 }

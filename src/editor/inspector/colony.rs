@@ -1,11 +1,12 @@
 //! The colony's parts of the pages of actor kinds and of the project's settings.
 
 use adjutant_core::model::{
-    ActorKind, AssetKind, ColonySettings, Drift, Expr, KindId, Product, Real, SupplyScheme, Type,
+    AssetKind, ColonySettings, Drift, Expr, FlatKind, KindId, Product, Real, SupplyScheme, Type,
 };
 use egui::Ui;
 
-use crate::editor::form::Form;
+use super::kind_rows::KindRows;
+use crate::editor::form::{Form, MATERIALS_HELP};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs, row};
 
@@ -48,7 +49,7 @@ pub fn settings_ui(ui: &mut Ui, form: &mut Form<'_>, colony: &mut ColonySettings
     });
 }
 
-pub fn drifts_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
+pub fn drifts_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut FlatKind) {
     let drifts = &mut kind.drifts;
     widgets::boxes_ui(ui, "drifts", "drift", drifts, |ui, drift| {
         let icon = (glyphs::TREND_UP, palette(ui).accent.text);
@@ -77,28 +78,32 @@ pub fn new_drift(attribute: String, falls: bool) -> Drift {
     Drift { attribute, per_second, until, when: Expr::Always }
 }
 
-pub fn items_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
-    row(ui, "stack", "Stacks up to", "An item can be carried, stored and used up.", |ui| {
+pub fn items_ui(ui: &mut Ui, form: &mut Form<'_>, rows: &KindRows<'_>, kind: &mut FlatKind) {
+    rows.row(ui, "stack", "Stacks up to", "An item can be carried, stored and used up.", |ui| {
         widgets::optional_ui(ui, &mut kind.stack, "Not an item", 20, |ui, max| {
             widgets::count_ui(ui, max, 1, "");
         });
     });
     let help = "It is storage for items that have any of these tags.";
-    row(ui, "stores", "Stores", help, |ui| form.tags_ui(ui, &mut kind.stores, palette(ui).plain()));
-    row(ui, "capacity", "Capacity", "How many items it can carry or store.", |ui| {
+    rows.row(ui, "stores", "Stores", help, |ui| {
+        form.tags_ui(ui, &mut kind.stores, palette(ui).plain())
+    });
+    rows.row(ui, "capacity", "Capacity", "How many items it can carry or store.", |ui| {
         widgets::optional_ui(ui, &mut kind.capacity, "No limit", 10, |ui, max| {
             widgets::count_ui(ui, max, 0, " items");
         });
     });
 }
 
-pub fn building_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
-    row(ui, "blueprint", "Blueprint", "No wall is built that would shut it in.", |ui| {
+pub fn building_ui(ui: &mut Ui, form: &mut Form<'_>, rows: &KindRows<'_>, kind: &mut FlatKind) {
+    rows.row(ui, "blueprint", "Blueprint", "No wall is built that would shut it in.", |ui| {
         widgets::switch_ui(ui, &mut kind.blueprint, "The Build tool places it");
     });
-    form.materials_ui(ui, &mut kind.materials);
+    rows.row(ui, "materials", "Materials", MATERIALS_HELP, |ui| {
+        form.materials_ui(ui, &mut kind.materials)
+    });
     form.is_for_objects = true;
-    row(ui, "becomes", "Becomes", "What the Transform action leaves in its place.", |ui| {
+    rows.row(ui, "becomes", "Becomes", "What the Transform action leaves in its place.", |ui| {
         ui.vertical(|ui| {
             widgets::lines_ui(ui, "product", &mut kind.becomes, |ui, product| {
                 widgets::count_ui(ui, &mut product.count, 1, " ×");

@@ -8,7 +8,7 @@ mod card;
 mod execution;
 mod requirements;
 
-use adjutant_core::model::{AssetKind, Command, is_hotkey};
+use adjutant_core::model::{AssetKind, Command};
 use egui::Ui;
 
 use super::inherited::{Ancestry, FieldOrigin};
@@ -87,13 +87,7 @@ impl CommandPage<'_, '_, '_> {
         let origin = FieldOrigin { is_own: self.command.hotkey.is_some(), ancestor: None };
         let help = "A letter, a digit, or F1 to F12. It is not inherited.";
         let is_cleared = origin.row(ui, "hotkey".into(), "Hotkey", help, |ui| {
-            let mut key = self.command.hotkey.clone().unwrap_or_default();
-            if widgets::sized_text_ui(ui, &mut key, "None", 48.0).changed() {
-                // Typing over a letter replaces it.
-                let last = key.chars().last().map(String::from).filter(|last| is_hotkey(last));
-                self.command.hotkey =
-                    Some(key).filter(|key| is_hotkey(key)).or(last).map(|key| key.to_uppercase());
-            }
+            widgets::hotkey_ui(ui, &mut self.command.hotkey);
         });
         self.command.hotkey.take_if(|_| is_cleared);
         icons::icons_ui(ui, &mut self.page, self.ancestry, self.command);
@@ -134,7 +128,7 @@ impl CommandPage<'_, '_, '_> {
         let form = &mut *self.page.form;
         let id = self.page.asset.id.as_str();
         row(ui, "parent", "Parent", "It inherits every field that it does not set.", |ui| {
-            form.parent_ui(ui, &mut self.command.parent, id);
+            form.parent_ui(ui, AssetKind::Command, &mut self.command.parent, id);
             if let Some(parent) = &self.command.parent {
                 form.go_to_ui(ui, AssetKind::Command, parent);
             }

@@ -108,9 +108,12 @@ impl Page<'_, '_> {
         let project = self.form.project;
         let id = self.asset.id.as_str();
         let icons = match self.asset.kind {
-            AssetKind::ActorKind => {
-                project.kinds.get(id).and_then(|it| it.icon.as_deref()).map(widgets::builtin_icons)
-            }
+            AssetKind::ActorKind => project
+                .kinds
+                .flat()
+                .get(id)
+                .and_then(|it| it.icon.as_deref())
+                .map(widgets::builtin_icons),
             AssetKind::TaskType => project.task_types.get(id).and_then(|task| {
                 Some(self.form.pack.content.commands.get(&task.command)?.icons.clone())
             }),

@@ -33,7 +33,7 @@ pub fn list_ui(ui: &mut Ui, page: &mut Page<'_, '_>, scenario: &Scenario) {
         let kind = project.title(&AssetKind::ActorKind.with_id(&actor.kind));
         let groups = actor.team.iter().chain(&actor.squad);
         let about = groups.fold(kind, |about, group| format!("{about} · {group}"));
-        let icon = project.kinds.get(&actor.kind).and_then(|kind| kind.icon.as_deref());
+        let icon = project.kinds.flat().get(&actor.kind).and_then(|kind| kind.icon.as_deref());
         let icons = icon.map(widgets::builtin_icons);
         let icon =
             icons.as_ref().map_or(RowIcon::Glyph(glyphs::USER), |it| RowIcon::Command(project, it));
@@ -58,7 +58,7 @@ pub fn buttons_ui(ui: &mut Ui, page: &mut Page<'_, '_>, scenario: &mut Scenario)
         let project = page.form.project;
         let names = page.form.actor_names();
         let title = project.title(&AssetKind::ActorKind.with_id(&id));
-        let is_bodiless = project.kinds.get(id.as_str()).is_some_and(|kind| kind.bodiless);
+        let is_bodiless = project.kinds.flat().get(id.as_str()).is_some_and(|kind| kind.bodiless);
         page.effects.select_actors = Some(vec![scenario.actors.len()]);
         scenario.actors.push(PlacedActor {
             name: ActorName(unique_name(&title, ' ', |name| names.iter().any(|it| it == name))),
@@ -86,7 +86,7 @@ pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selecte
     let name = scenario.actors[first].name.clone();
     let scene = form.project.title(page.asset);
     let names = form.actor_names();
-    let kind = form.project.kinds.get(&scenario.actors[first].kind);
+    let kind = form.project.kinds.flat().get(&scenario.actors[first].kind);
     let is_object = kind.is_some_and(|kind| kind.default_command.is_none());
     let (glyph, title) = match selected.len() {
         1 if is_object => (glyphs::CUBE, name.to_string()),
@@ -122,7 +122,8 @@ pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selecte
         section(ui, "attributes|preferences", "Attributes", |ui| {
             let actor = &mut scenario.actors[first];
             form.attributes_ui(ui, &mut actor.attributes);
-            let is_worker = form.project.kinds.get(&actor.kind).is_some_and(|kind| kind.worker);
+            let is_worker =
+                form.project.kinds.flat().get(&actor.kind).is_some_and(|kind| kind.worker);
             if is_worker || !actor.preferences.is_empty() {
                 form.preferences_ui(ui, &mut actor.preferences);
             }
@@ -208,13 +209,14 @@ fn only_squad_kind(project: &Project) -> Option<KindId> {
                 || it.teams.iter().any(|team| team.kind.as_ref() == Some(id))
         })
     };
-    let mut kinds = project.kinds.iter().filter(|(id, kind)| kind.bodiless && !has_other_use(id));
+    let mut kinds =
+        project.kinds.flat().iter().filter(|(id, kind)| kind.bodiless && !has_other_use(id));
     kinds.next().filter(|_| kinds.next().is_none()).map(|(id, _)| id.clone())
 }
 
 fn actor_ui(ui: &mut Ui, form: &mut Form<'_>, actor: &mut PlacedActor) {
     row(ui, "kind", "Kind", "", |ui| form.asset_ui(ui, AssetKind::ActorKind, &mut actor.kind.0));
-    let kind = form.project.kinds.get(&actor.kind);
+    let kind = form.project.kinds.flat().get(&actor.kind);
     let is_item = kind.is_some_and(|it| it.stack.is_some());
     if is_item || actor.count.is_some() || actor.inside.is_some() {
         row(ui, "count", "Count", "How many items the stack has.", |ui| {
@@ -265,7 +267,7 @@ fn bearing_ui(ui: &mut Ui, project: &Project, map: &MapId, actor: &mut PlacedAct
         ("Up", 0.0, -1.0),
         ("Up right", 1.0, -1.0),
     ];
-    let kind = project.kinds.get(&actor.kind).filter(|kind| !kind.bodiless);
+    let kind = project.kinds.flat().get(&actor.kind).filter(|kind| !kind.bodiless);
     let is_unit = kind.is_some_and(|kind| kind.default_command.is_some());
     if is_unit || kind.is_some_and(|kind| kind.senses.is_some()) || actor.facing.is_some() {
         row(ui, "facing", "Facing", "Where it looks at the start.", |ui| {

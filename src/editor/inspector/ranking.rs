@@ -54,8 +54,7 @@ fn bar_ui(ui: &mut Ui, name: &NodeKey, score: Option<f64>, top: f64, color: Colo
     painter.rect_filled(track, 3.0, colors.surface);
     let share = score.map_or(0.0, |score| (score / top.max(1.0)).clamp(0.0, 1.0) as f32);
     painter.rect_filled(track.with_max_x(track.left() + track.width() * share), 3.0, color);
-    let text =
-        score.map_or("closed".to_owned(), |it| Real::new((it * 100.0).round() / 100.0).to_string());
+    let text = score.map_or("closed".to_owned(), |it| Real::hundredths(it).to_string());
     let value = widgets::layout_line(painter, &text, widgets::small_font(), 42.0);
     widgets::paint_line(painter, rect.right_center(), Align2::RIGHT_CENTER, value, ink);
     response.widget_info(|| {

@@ -15,7 +15,7 @@ pub fn script_ui(ui: &mut Ui, form: &mut Form<'_>, script: &mut Vec<(Real, Scrip
     let project = form.project;
     let actor = ActorName(form.actor_names().first().cloned().unwrap_or_default());
     let attribute = form.attribute_names().into_iter().next().unwrap_or_default();
-    let kind = project.kinds.iter().max_by_key(|(_, it)| it.blueprint).map(|(id, _)| id);
+    let kind = project.kinds.flat().iter().max_by_key(|(_, it)| it.blueprint).map(|(id, _)| id);
     let mut defaults = ScriptStep::blanks();
     for part in defaults.iter_mut().flat_map(ScriptStep::parts_mut).map(|(_, part)| part) {
         match part {

@@ -1,15 +1,16 @@
 //! The rows of an actor kind that say what it sees and hears.
 
-use adjutant_core::model::{ActorKind, Expr, Senses, Type};
+use adjutant_core::model::{Expr, FlatKind, Senses, Type};
 use egui::Ui;
 
+use super::kind_rows::KindRows;
 use crate::editor::form::Form;
-use crate::editor::widgets::{self, FieldPath, row};
+use crate::editor::widgets::{self, FieldPath};
 
-pub fn senses_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
+pub fn senses_ui(ui: &mut Ui, form: &mut Form<'_>, rows: &KindRows<'_>, kind: &mut FlatKind) {
     let mut has_senses = kind.senses.is_some();
     let help = "Its trees can then read whom it sees and remembers, and get Sense events.";
-    row(ui, FieldPath::Exact("senses"), "Senses", help, |ui| {
+    rows.row_of(ui, &["senses"], FieldPath::Exact("senses"), ("Senses", help), |ui| {
         if widgets::switch_ui(ui, &mut has_senses, "Sees and hears").changed() {
             kind.senses = has_senses.then(|| usual_senses(kind));
         }
@@ -40,18 +41,18 @@ pub fn senses_ui(ui: &mut Ui, form: &mut Form<'_>, kind: &mut ActorKind) {
             "How long it remembers where it last sensed somebody.",
         ),
     ] {
-        row(ui, field, label, help, |ui| form.expr_ui(ui, expr, Type::Number));
+        rows.row(ui, field, label, help, |ui| form.expr_ui(ui, expr, Type::Number));
     }
     let help = "Whom it pays attention to. Each actor is read as Candidate.";
-    row(ui, "senses.notices", "Notices", help, |ui| {
+    rows.row(ui, "senses.notices", "Notices", help, |ui| {
         form.candidate_expr_ui(ui, notices, Type::Bool)
     });
     let help = "Otherwise it neither sees nor hears, as it should not once it has fallen.";
-    row(ui, "senses.when", "Works while", help, |ui| form.expr_ui(ui, when, Type::Bool));
+    rows.row(ui, "senses.when", "Works while", help, |ui| form.expr_ui(ui, when, Type::Bool));
 }
 
 /// A kind that loses its body when it falls has eyes only for the living, and only while it lives.
-fn usual_senses(kind: &ActorKind) -> Senses {
+fn usual_senses(kind: &FlatKind) -> Senses {
     let senses = Senses::default();
     let Some(when @ Expr::HasTag(_, alive)) = kind.body.as_ref().map(|body| &body.when) else {
         return senses;

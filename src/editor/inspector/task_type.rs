@@ -1,16 +1,14 @@
 //! The page of a task type.
 
-use std::mem::discriminant;
-use std::sync::Arc;
-
 use adjutant_core::model::{
-    ActorKind, AssetKind, Choice, Comparison, Expr, Place, Posted, Real, Tag, TaskType, Type,
+    AssetKind, Choice, Comparison, Expr, FlatKind, Place, Posted, Real, Tag, TaskType, Type,
     unique_name,
 };
 use egui::Ui;
+use std::mem::discriminant;
 
 use super::{Page, colony, notes_ui};
-use crate::editor::form::Form;
+use crate::editor::form::{Form, MATERIALS_HELP};
 use crate::editor::preview::Preview;
 use crate::editor::theme;
 use crate::editor::widgets::{self, FieldPath, Item, NO_FIELD, glyphs, row, section};
@@ -69,7 +67,9 @@ pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
                 form.optional_asset_ui(ui, AssetKind::TaskType, supplier, "Needs none");
             });
             let had_none = task.materials.is_empty();
-            form.materials_ui(ui, &mut task.materials);
+            row(ui, "materials", "Materials", MATERIALS_HELP, |ui| {
+                form.materials_ui(ui, &mut task.materials)
+            });
             if had_none && !task.materials.is_empty() && task.supplied_by.is_none() {
                 let mut types = form.project.task_types.iter();
                 let supplier = types.find(|(_, other)| other.posted == Posted::ToSupply);
@@ -84,7 +84,8 @@ pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
 fn tagged_kinds_ui(ui: &mut Ui, form: &mut Form<'_>, tag: &Tag) {
     const MAX_KINDS: usize = 3;
     let project = form.project;
-    let kinds = project.kinds.iter().filter(|(_, it)| it.tags.iter().any(|own| own.satisfies(tag)));
+    let kinds =
+        project.kinds.flat().iter().filter(|(_, it)| it.tags.iter().any(|own| own.satisfies(tag)));
     for asset in kinds.take(MAX_KINDS).map(|(id, _)| AssetKind::ActorKind.with_id(id)) {
         let title = project.title(&asset);
         let link = widgets::flat_button(ui, glyphs::ARROW_SQUARE_OUT, &title);
@@ -146,7 +147,7 @@ fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted, objects: Opt
                 && let Expr::Attribute(actor, attribute) = &**left
                 && **actor == Expr::Target
             {
-                let is_object = |kind: &ActorKind| kind.tags.iter().any(|it| it.satisfies(objects));
+                let is_object = |kind: &FlatKind| kind.tags.iter().any(|it| it.satisfies(objects));
                 let none = "No actor kind has that tag.";
                 drift_links_ui(ui, form, (attribute, *is), is_object, none);
             }
@@ -175,7 +176,7 @@ fn posted_ui(ui: &mut Ui, form: &mut Form<'_>, posted: &mut Posted, objects: Opt
 
 /// Returns a need for the first drifting attribute, with a threshold well before the drift ends.
 fn default_need(form: &Form<'_>) -> Posted {
-    let workers = form.project.kinds.values().filter(|kind| kind.worker);
+    let workers = form.project.kinds.flat().values().filter(|kind| kind.worker);
     let drift = workers.flat_map(|it| &it.drifts).next();
     let attribute = drift.map(|drift| drift.attribute.clone());
     let attribute = attribute.or(form.attribute_names().into_iter().next()).unwrap_or_default();
@@ -190,13 +191,14 @@ fn drift_links_ui(
     ui: &mut Ui,
     form: &mut Form<'_>,
     (attribute, is): (&str, Comparison),
-    is_relevant: impl Fn(&ActorKind) -> bool,
+    is_relevant: impl Fn(&FlatKind) -> bool,
     none: &str,
 ) {
     let project = form.project;
     let falls = matches!(is, Comparison::AtMost | Comparison::Below);
     row(ui, NO_FIELD, "Drifts in", "Click a kind to change how fast.", |ui| {
-        let mut kinds = project.kinds.iter().filter(|(_, kind)| is_relevant(kind)).peekable();
+        let mut kinds =
+            project.kinds.flat().iter().filter(|(_, kind)| is_relevant(kind)).peekable();
         if kinds.peek().is_none() {
             ui.weak(none);
         }
@@ -211,15 +213,14 @@ fn drift_links_ui(
             if !widgets::flat_button(ui, glyph, &label).clicked() {
                 continue;
             }
-            let drifts = Place::from(asset).field("drifts");
+            let owner = drift_index.map_or(&**id, |_| project.kinds.owner_of(id, "drifts"));
+            let drifts = Place::from(AssetKind::ActorKind.with_id(owner)).field("drifts");
             form.place_to_reveal = Some(drifts.index(drift_index.unwrap_or(kind.drifts.len())));
             if drift_index.is_none() {
                 let id = id.clone();
                 let drift = colony::new_drift(attribute.to_owned(), falls);
                 form.other_edits.push(Box::new(move |project| {
-                    if let Some(kind) = project.kinds.get_mut(&id) {
-                        Arc::make_mut(kind).drifts.push(drift);
-                    }
+                    project.kinds.edit(&id, |kind| kind.drifts.push(drift));
                 }));
             }
         }

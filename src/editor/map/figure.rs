@@ -1,6 +1,6 @@
 //! The size at which an actor is drawn, in Play and in Edit alike.
 
-use adjutant_core::model::{ActorKind, Extent, Footprint, Location};
+use adjutant_core::model::{Extent, FlatKind, Footprint, Location};
 use egui::{Painter, Rect, Shape, Stroke, Ui, Vec2};
 
 use super::camera::Projection;
@@ -21,7 +21,7 @@ pub enum Figure {
 }
 
 impl Figure {
-    pub fn of(kind: &ActorKind) -> Self {
+    pub fn of(kind: &FlatKind) -> Self {
         match kind.radius() {
             Some(radius) => Self::Body(radius),
             None if kind.default_command.is_some() && kind.footprint.is_none() => {

@@ -67,7 +67,7 @@ pub fn paint_terrain<'a>(
     }
     painter.add(mesh);
     for (rect, kind) in icon_tiles {
-        let icon = kind.kind.as_ref().and_then(|id| project.kinds.get(id)?.icon.as_deref());
+        let icon = kind.kind.as_ref().and_then(|id| project.kinds.flat().get(id)?.icon.as_deref());
         let Some(icons) = icon.map(widgets::builtin_icons) else { continue };
         let rect = rect.shrink(proj.tile_size * 0.24);
         let ink = colors.terrain_color(kind).lerp_to_gamma(colors.strong, 0.4);

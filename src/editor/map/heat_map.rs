@@ -131,7 +131,7 @@ impl HeatMap {
             None => "it has no places".to_owned(),
             Some(None) => "no place passes".to_owned(),
             Some(Some((best, (_, high)))) => {
-                format!("{best} is best, with {}", Real::new((high * 100.0).round() / 100.0))
+                format!("{best} is best, with {}", Real::hundredths(high))
             }
         };
         let against = self.stand_in.map(|it| format!(" against {}", world.name(it)));

@@ -3,9 +3,12 @@
 mod actors;
 mod camera;
 mod card;
+mod command_button;
 mod crowd;
 mod figure;
+mod ghost;
 mod ground;
+mod header;
 mod heat_map;
 mod landmarks;
 mod layers;
@@ -49,8 +52,6 @@ use wheel::Wheel;
 
 /// The height that the map reserves for one row of chips.
 const HEADER_HEIGHT: f32 = 26.0;
-const CHIP_WIDTH: f32 = 68.0;
-const ORDER_MODE_WIDTH: f32 = 168.0;
 
 #[derive(Default)]
 pub struct MapView {
@@ -119,7 +120,8 @@ impl MapView {
         ui.set_clip_rect(area.intersect(ui.clip_rect()));
 
         let top = header.top() + HEADER_HEIGHT;
-        let bottom = (area.bottom() - card::HEIGHT).max(top + 1.0);
+        let bottom =
+            (area.bottom() - card::reserved_height(preview.world.pack(), area)).max(top + 1.0);
         let room = Rect::from_x_y_ranges(area.x_range(), top..=bottom);
         let proj = self.camera.update(ui, &response, room, extent);
         let sprites = actors::visible_sprites(ui, preview, proj, area);
@@ -161,33 +163,16 @@ impl MapView {
             self.handle_keys(ui, preview);
         }
         self.heat_map.legend_ui(ui, room.min + egui::Vec2::splat(4.0), &*preview.world);
-        let header = header.shrink2(egui::vec2(theme::GAP, 2.0));
-        let header = &mut ui.new_child(egui::UiBuilder::new().max_rect(header));
-        let mode_ui = |ui: &mut Ui| {
-            card::order_mode_ui(ui, &mut self.orders);
-            ui.add_space(theme::GAP);
-            ui.spacing_mut().item_spacing.x = 4.0;
-            if has_senses {
-                let mut is_on = !self.hides_senses;
-                let help = "Cones of sight, last known places and noises. Select a unit and point at another to see why it is seen or not.";
-                toolbar::layer_chip(ui, &mut is_on, "Senses", help);
-                self.hides_senses = !is_on;
-            }
-            // The other overlays are about colonies.
-            if !has_toolbar {
-                let (layer, label, help) = layers::LAYERS[layers::Layer::Routes as usize];
-                toolbar::layer_chip(ui, self.layers.enabled_mut(layer), label, help);
-            }
-        };
-        let width =
-            ORDER_MODE_WIDTH + CHIP_WIDTH * (f32::from(!has_toolbar) + f32::from(has_senses));
-        widgets::with_end(header, width, |ui| overlays::groups_ui(ui, preview), mode_ui);
+        self.header_ui(ui, header, preview, has_senses, has_toolbar);
         if self.tools.is_active() {
             toolbar::tray_ui(ui, area, preview, &mut self.tools);
         } else {
             card::card_ui(ui, area, preview, &mut self.orders);
         }
         self.wheel.take_if(|wheel| !wheel.show(ui, area, preview, &mut self.orders));
+        if overlays::ending_ui(ui, room, &*preview.world) {
+            workspace.summarize_fight();
+        }
         scene::mode_switch_ui(panel, switch, workspace);
         if let Some(notice) = notice {
             workspace.notify(notice);
@@ -333,10 +318,6 @@ impl MapView {
         };
         let presses: Vec<_> = ui.input(|input| input.events.iter().filter_map(press).collect());
         for (key, modifiers) in presses.into_iter().filter(|(_, modifiers)| !modifiers.command) {
-            let has_key = |&command: &_| {
-                let hotkey = preview.world.pack().command_info(command).and_then(|it| it.hotkey);
-                hotkey.is_some_and(|hotkey| hotkey.eq_ignore_ascii_case(key.name()))
-            };
             if self.tools.is_active() {
                 match (key, key.name().parse()) {
                     (Key::Escape, _) => self.tools.set_tool(Tool::Select),
@@ -348,13 +329,14 @@ impl MapView {
                 }
                 continue;
             }
-            match (self.orders.card_commands(preview).into_iter().find(has_key), key) {
-                (Some(command), _) => self.orders.press(preview, command, modifiers),
-                (None, Key::F) => self.camera.frame_all(),
-                (None, Key::Escape) if self.wheel.take().is_some() || self.orders.is_aiming() => {
+            match key {
+                _ if self.orders.press_key(preview, key.name(), modifiers) => {}
+                Key::F => self.camera.frame_all(),
+                Key::Escape if self.wheel.take().is_some() || self.orders.is_aiming() => {
                     self.orders.disarm()
                 }
-                (None, Key::Escape) => preview.selection.clear(),
+                Key::Escape if self.orders.page().is_some() => self.orders.open_page(None),
+                Key::Escape => preview.selection.clear(),
                 _ => {}
             }
         }

@@ -1,12 +1,14 @@
 //! Giving orders to the selection: arming a command, aiming it, and issuing or queueing it.
 
-use adjutant_core::model::{Location, TargetType};
+use adjutant_core::model::{CardPage, Location, TargetType};
 use adjutant_core::runtime::program::Code;
-use adjutant_core::runtime::{ActorId, Availability, CommandIndex, Order, Reason, Target, Way};
+use adjutant_core::runtime::{
+    ActorId, Availability, Card, CommandIndex, KindIndex, Order, Reason, Target, Text, Way,
+};
 use adjutant_project::Input;
 use adjutant_sandbox::{center_of, tile_of};
 use egui::{Modifiers, Pos2, Stroke};
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::MapFrame;
@@ -28,9 +30,12 @@ pub struct OrderControls {
     /// How an order is given while no modifier is held.
     pub way: Way,
     selected_by_kind: Vec<Vec<ActorId>>,
+    card: Card,
+    /// The name of the submenu that is open.
+    submenu: Option<Text>,
 }
 
-/// Returns the best availability among the selected units.
+/// Returns the best availability among the selected units that have the command.
 pub fn availability(preview: &Preview, command: CommandIndex, target: Target) -> Availability {
     best_availability(preview, &preview.selected_units(), command, target)
 }
@@ -41,17 +46,12 @@ pub fn best_availability(
     command: CommandIndex,
     target: Target,
 ) -> Availability {
-    let world = &*preview.world;
-    let order = Order::new(command, target);
-    let answers =
-        units.iter().map(|&unit| world.runtime().availability(world.host(), unit, &order));
-    let rank = |answer: &Availability| match answer {
-        Availability::MayRefuse { .. } => 0,
-        Availability::Available => 1,
-        Availability::Unavailable(Reason::Refused { .. }) => 2,
-        Availability::Unavailable(_) => 3,
-    };
-    answers.min_by_key(rank).unwrap_or(Availability::Unavailable(Reason::NoReceiver))
+    let (runtime, host) = (preview.world.runtime(), preview.world.host());
+    runtime.best_availability(
+        host,
+        &runtime.units_with(units, command),
+        &Order::new(command, target),
+    )
 }
 
 /// An order that is sure to be refused can still be given, so that the user sees the refusal.
@@ -71,7 +71,10 @@ pub fn target_for(
 ) -> Target {
     match target_type(preview, command) {
         TargetType::Actor => hovered.map_or(Target::None, Target::Actor),
-        TargetType::Location => Target::Location(center_of(tile_of(at))),
+        TargetType::Location => {
+            let footprint = preview.world.pack().footprint(placed_kind(preview, command));
+            Target::Location(center_of(tile_of(at - footprint.diagonal() * 0.5)))
+        }
         TargetType::Direction => {
             Target::Direction(selection_center(preview).map_or(at, |middle| at - middle))
         }
@@ -90,15 +93,24 @@ pub fn target_type(preview: &Preview, command: CommandIndex) -> TargetType {
     preview.world.pack().command_info(command).map_or(TargetType::NoTarget, |info| info.target)
 }
 
-/// Returns the command of a card that the hotkey of `command` gives.
-pub fn hotkey_owner(
-    preview: &Preview,
-    card: &[CommandIndex],
-    command: CommandIndex,
-) -> Option<CommandIndex> {
-    let key_of = |command: CommandIndex| preview.world.pack().command_info(command)?.hotkey;
-    let key = key_of(command)?;
-    card.iter().copied().find(|&it| key_of(it).is_some_and(|it| it.eq_ignore_ascii_case(key)))
+/// Returns the kind of building that a command would have the selection place.
+fn placed_kind(preview: &Preview, command: CommandIndex) -> Option<KindIndex> {
+    preview.world.pack().commands.get(command)?.places.as_ref()?;
+    let (runtime, host) = (preview.world.runtime(), preview.world.host());
+    let builder = *runtime.units_with(&preview.selection, command).first()?;
+    runtime.button_state(host, &[builder], command).places
+}
+
+/// Returns those of the selection that have a command on their card. A group stays whole if all its
+/// members do, so that its leader answers for it.
+fn recipients_of(preview: &Preview, command: CommandIndex) -> Vec<ActorId> {
+    let runtime = preview.world.runtime();
+    let able = preview.selection.iter().flat_map(|&selected| {
+        let able = runtime.units_with(&[selected], command);
+        let is_whole = !able.is_empty() && able.len() == runtime.expand_groups(&[selected]).len();
+        if is_whole { vec![selected] } else { able }
+    });
+    able.collect()
 }
 
 /// Returns the selected units and groups, as the first and the others.
@@ -123,12 +135,33 @@ impl OrderControls {
         self.armed = None;
     }
 
-    /// Returns the commands on the selected units' cards, without duplicates.
-    pub fn card_commands(&self, preview: &Preview) -> Vec<CommandIndex> {
-        let (runtime, pack) = (preview.world.runtime(), preview.world.pack());
-        let kinds = self.selected_by_kind.iter().filter_map(|units| runtime.kind_of(units[0]));
-        let commands: IndexSet<_> = kinds.flat_map(|kind| pack.card(kind)).copied().collect();
-        commands.into_iter().collect()
+    pub fn card(&self) -> &Card {
+        &self.card
+    }
+
+    /// Returns the submenu that is open, by its position on the card.
+    pub fn page(&self) -> CardPage {
+        self.card.submenus.iter().position(|it| Some(&it.name) == self.submenu.as_ref())
+    }
+
+    pub fn open_page(&mut self, page: CardPage) {
+        self.submenu = page.and_then(|at| Some(self.card.submenus.get(at)?.name.clone()));
+        self.armed = None;
+    }
+
+    /// Presses the button of the open page that has this hotkey. Returns whether there is one.
+    pub fn press_key(&mut self, preview: &mut Preview, key: &str, modifiers: Modifiers) -> bool {
+        let (page, has_key) = (self.page(), |it: &Option<String>| it.as_deref() == Some(key));
+        let command =
+            self.card.commands.iter().find(|it| it.submenu == page && has_key(&it.hotkey));
+        let submenu =
+            self.card.submenus.iter().position(|it| page.is_none() && has_key(&it.hotkey));
+        match (command.map(|it| it.command), submenu) {
+            (Some(command), _) => self.press(preview, command, modifiers),
+            (None, Some(_)) => self.open_page(submenu),
+            (None, None) => return false,
+        }
+        true
     }
 
     /// Returns the units that decide whether a button is enabled. A click checks all of them.
@@ -149,9 +182,15 @@ impl OrderControls {
             by_kind.entry(preview.world.runtime().kind_of(unit)).or_default().push(unit);
         }
         self.selected_by_kind = by_kind.into_values().collect();
+        self.card = preview.world.runtime().card(preview.world.host(), &self.sampled_units());
         let has_ended = self.is_repeating && !modifiers.shift;
         self.is_repeating &= !has_ended;
-        self.armed = self.armed.filter(|it| !has_ended && self.card_commands(preview).contains(it));
+        self.armed.take_if(|&mut armed| {
+            has_ended || self.card.commands.iter().all(|it| it.command != armed)
+        });
+        if has_ended || self.page().is_none() {
+            self.submenu = None;
+        }
     }
 
     pub fn way_with(&self, modifiers: Modifiers) -> Way {
@@ -197,9 +236,10 @@ impl OrderControls {
         target: Target,
         modifiers: Modifiers,
     ) {
-        let Some((unit, also)) = recipients(preview) else { return };
+        let recipients = recipients_of(preview, command);
+        let Some((&unit, also)) = recipients.split_first() else { return };
         let (way, target) = (self.way_with(modifiers), Code::Const(target.into()));
-        let order = Input::order(way, unit, also, command, target, modifiers.command);
+        let order = Input::order(way, unit, also.to_vec(), command, target, modifiers.command);
         preview.input([order]);
     }
 
@@ -210,8 +250,8 @@ impl OrderControls {
         targets: usize,
     ) -> impl Fn(ActorId) -> TargetValidity {
         let armed = self.armed.filter(|&it| target_type(preview, it) == TargetType::Actor);
-        let units = self.sample(MAX_TARGET_CHECKS / targets.max(1));
-        let world = &*preview.world;
+        let (world, units) = (&*preview.world, self.sample(MAX_TARGET_CHECKS / targets.max(1)));
+        let units = armed.map_or(Vec::new(), |command| world.runtime().units_with(&units, command));
         move |actor| {
             let Some(command) = armed else { return TargetValidity::NotAiming };
             let order = Order::new(command, Target::Actor(actor));
@@ -232,6 +272,7 @@ impl OrderControls {
         let target =
             target_for(preview, command, proj.to_world(pointer), actor_at(sprites, pointer));
         let availability = best_availability(preview, &self.sampled_units(), command, target);
+        let is_possible = can_be_given(&availability);
         let (text, color) = match availability {
             _ if target == Target::None => {
                 (format!("{}: pick an actor", world.command_name(command)), colors.text)
@@ -247,7 +288,8 @@ impl OrderControls {
                 (format!("{way}{order}"), colors.good.text)
             }
         };
-        if let Some(unit) = preview.each_selected_unit().next() {
+        let placed = placed_kind(preview, command);
+        if let Some(unit) = preview.each_selected_unit().next().filter(|_| placed.is_none()) {
             super::range::range_ui(frame, preview, (unit, command, target));
         }
         let (text, color) = match preview.discard_warning() {
@@ -258,6 +300,9 @@ impl OrderControls {
         };
         let stroke = Stroke::new(1.6, color);
         match (target, selection_center(preview)) {
+            (Target::Location(at), _) if let Some(kind) = placed => {
+                super::ghost::paint(frame, preview, kind, at, is_possible);
+            }
             (Target::Location(at), _) => {
                 let size = egui::Vec2::splat(proj.tile_size.max(6.0));
                 let tile = egui::Rect::from_center_size(proj.to_screen(at), size);

@@ -2,6 +2,7 @@
 
 use adjutant_core::model::pluralize;
 use adjutant_core::runtime::{ActorId, GroupKind, Target};
+use adjutant_sandbox::WorldView;
 use egui::{Align2, Sense, Shape, Stroke, Ui, vec2};
 
 use super::actors::ActorSprite;
@@ -69,8 +70,10 @@ pub fn paint_bubbles(ui: &Ui, room: egui::Rect, sprites: &[ActorSprite], preview
     }
 }
 
-/// Shows a chip for each squad and team, and a notice if the project has errors.
-pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
+/// Shows a chip for each squad and team, and a notice if the project has errors. Returns the width
+/// that the chips of groups want.
+pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) -> f32 {
+    let mut width = 0.0;
     widgets::flow(ui, "Groups", |ui| {
         let (world, colors) = (&*preview.world, palette(ui));
         let (mut clicked, teams, runtime) = (None, TeamStyles::new(ui, world), world.runtime());
@@ -92,8 +95,11 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
             let noun = if kind == GroupKind::Squad { "squad" } else { "team" };
             let owned = if kind == GroupKind::Team { &resources[..] } else { &[] };
             let wealth = super::production::describe_resources(world, group, owned);
-            let chip =
-                widgets::chip(ui, &format!("{name} · {members}{wealth}"), tone, Sense::click());
+            let text = format!("{name} · {members}{wealth}");
+            let line =
+                widgets::layout_line(ui.painter(), &text, widgets::small_font(), f32::INFINITY);
+            width += widgets::pill_size(&line).x + ui.spacing().item_spacing.x;
+            let chip = widgets::chip(ui, &text, tone, Sense::click());
             let chip = widgets::named(chip, &format!("Select {noun} {name}"));
             let help = format!("Select this {noun}. Its leader accepts or refuses orders for all.");
             if chip.on_hover_text(help).clicked() {
@@ -120,4 +126,30 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) {
             widgets::chip(ui, warning, colors.warning, Sense::hover());
         }
     });
+    width
+}
+
+/// Says how a scenario with an end condition or measures came out. Returns whether it was clicked.
+pub fn ending_ui(ui: &Ui, room: egui::Rect, world: &dyn WorldView) -> bool {
+    let has_outcome = world.scenario().ends_when.is_some() || !world.scenario().measures.is_empty();
+    let Some(end) = world.end().filter(|_| has_outcome) else { return false };
+    let measures = world.describe_measures().map(|(name, value)| format!(" · {name}: {value}"));
+    let text = format!("Ended at {}{}", world.describe_time(end.tick), String::from_iter(measures));
+    let line = widgets::layout_line(
+        ui.painter(),
+        &format!("{text}  ›"),
+        widgets::small_font(),
+        room.width() - 32.0,
+    );
+    let (center, colors) = (room.center_top() + vec2(0.0, 16.0), palette(ui));
+    let rect = widgets::paint_pill(
+        ui.painter(),
+        center,
+        line,
+        colors.accent,
+        Stroke::new(1.0, colors.accent.text),
+    );
+    let response =
+        widgets::as_button(ui.interact(rect, ui.id().with("ending"), Sense::click()), &text, false);
+    response.on_hover_text("Click to see who dealt and took how much.").clicked()
 }

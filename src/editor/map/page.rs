@@ -1,13 +1,12 @@
-//! Splits commands into pages when the card or the wheel cannot fit them all.
+//! Splits buttons into pages when the card or the wheel cannot fit them all.
 
-use adjutant_core::runtime::CommandIndex;
 use egui::{Align2, Id, Rect, Sense, Ui};
 
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets;
 
-pub struct Page<'a> {
-    pub commands: &'a [CommandIndex],
+pub struct Page<'a, T> {
+    pub buttons: &'a [T],
     /// The number of button slots. With several pages, the last one holds the next-page button.
     pub slots: usize,
     /// The widget that shows the pages: "card" or "wheel".
@@ -16,16 +15,16 @@ pub struct Page<'a> {
     count: usize,
 }
 
-impl<'a> Page<'a> {
-    pub fn current(ui: &Ui, owner: &'static str, all: &'a [CommandIndex], room: usize) -> Self {
+impl<'a, T> Page<'a, T> {
+    pub fn current(ui: &Ui, owner: &'static str, all: &'a [T], room: usize) -> Self {
         if all.len() <= room {
-            return Self { commands: all, slots: all.len(), owner, index: 0, count: 1 };
+            return Self { buttons: all, slots: all.len(), owner, index: 0, count: 1 };
         }
         let length = room.max(2) - 1;
         let count = all.len().div_ceil(length);
         let index = ui.data(|data| data.get_temp(id(owner))).unwrap_or(0usize) % count;
-        let commands = all.chunks(length).nth(index).unwrap_or_default();
-        Self { commands, slots: length + 1, owner, index, count }
+        let buttons = all.chunks(length).nth(index).unwrap_or_default();
+        Self { buttons, slots: length + 1, owner, index, count }
     }
 
     /// Shows the next-page button, if there are several pages.

@@ -8,7 +8,7 @@ use adjutant_core::runtime::ActorId;
 use adjutant_project::Input;
 use egui::{Pos2, Rect, Stroke, Ui, Vec2};
 
-use super::card::CommandButton;
+use super::command_button::CommandButton;
 use super::orders::{self, OrderControls};
 use super::page::Page;
 use crate::editor::preview::Preview;
@@ -35,7 +35,7 @@ impl Wheel {
         orders: &mut OrderControls,
     ) -> bool {
         let (commands, units, colors) =
-            (orders.card_commands(preview), orders.sampled_units(), palette(ui));
+            (orders.card().commands.clone(), orders.sampled_units(), palette(ui));
         let page = Page::current(ui, "wheel", &commands, MAX_SLOTS);
         let radius = (page.slots as f32 * (BUTTON_SIZE + 13.0) / TAU).max(MIN_RADIUS);
         let outer = radius + BUTTON_SIZE * 0.8;
@@ -57,7 +57,8 @@ impl Wheel {
             Rect::from_center_size((center + along * radius).round(), Vec2::splat(BUTTON_SIZE))
         };
         page.next_button_ui(ui, place(page.slots.saturating_sub(1)));
-        for (index, &command) in page.commands.iter().enumerate() {
+        for (index, on_card) in page.buttons.iter().enumerate() {
+            let command = on_card.command;
             let target = orders::target_for(preview, command, self.at, self.target_actor);
             let rect = place(index);
             let lacks_actor = self.target_actor.is_none()
@@ -67,7 +68,7 @@ impl Wheel {
                 target,
                 is_armed: false,
                 lacks_actor,
-                has_hotkey: orders::hotkey_owner(preview, &commands, command) == Some(command),
+                hotkey: on_card.hotkey.as_deref().filter(|_| on_card.submenu == orders.page()),
                 name_prefix: "Wheel",
                 tooltip_anchor: (egui::RectAlign::RIGHT, bounds),
             }

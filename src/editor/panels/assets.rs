@@ -1,4 +1,4 @@
-//! The searchable list of assets, by folder, with commands shown by inheritance.
+//! The searchable list of assets, by folder, with commands and kinds shown by inheritance.
 
 mod folders;
 mod row;
@@ -98,15 +98,14 @@ impl AssetList {
 
     /// Returns whether the edits between two projects leave every line in place.
     fn has_same_lines(&self, old: &Project, new: &Project) -> bool {
-        let parent =
-            |project: &Project, id: &str| project.commands.get(id).map(|it| it.parent.clone());
         old.broken_files == new.broken_files
             && new.has_same_paths(old)
             && new.changed_sources(old).iter().all(|source| match source {
                 Source::Asset(asset) => {
                     self.filter.trim().is_empty()
                         && old.contains(asset) == new.contains(asset)
-                        && parent(old, &asset.id) == parent(new, &asset.id)
+                        && lineage(old, asset.kind, &asset.id)
+                            == lineage(new, asset.kind, &asset.id)
                 }
                 _ => true,
             })
@@ -193,14 +192,13 @@ struct FolderContents {
     files: Vec<(Source, usize)>,
 }
 
-/// Returns the assets of a kind, each with its folder and inheritance depth. A command follows its
+/// Returns the assets of a kind, each with its folder and inheritance depth. A child follows its
 /// parent, and broken files come last.
 fn rows(project: &Project, kind: AssetKind) -> impl Iterator<Item = (AssetFolder, Source, usize)> {
     let folder_of = move |id: &str| project.folder_of(&kind.with_id(id));
     let lines = project.ids(kind).into_iter().map(|id| {
-        let ancestors = ancestry(project, id).into_iter().rev().map(|(id, _)| &**id);
-        let beside = ancestors.filter(|&ancestor| folder_of(ancestor) == folder_of(id));
-        (if kind == AssetKind::Command { beside.collect() } else { vec![id] }, id)
+        let from_root = lineage(project, kind, id).into_iter().rev();
+        (from_root.filter(|&ancestor| folder_of(ancestor) == folder_of(id)).collect(), id)
     });
     let sorted: BTreeMap<Vec<&str>, &str> = lines.collect();
     let broken = project.broken_files.keys().filter_map(move |source| match source {
@@ -209,4 +207,15 @@ fn rows(project: &Project, kind: AssetKind) -> impl Iterator<Item = (AssetFolder
     });
     let all = sorted.into_iter().map(|(line, id)| (id, line.len() - 1)).chain(broken);
     all.map(move |(id, depth)| (folder_of(id), Source::Asset(kind.with_id(id)), depth))
+}
+
+/// Returns the ids of an asset and its ancestors, nearest first.
+fn lineage<'a>(project: &'a Project, kind: AssetKind, id: &'a str) -> Vec<&'a str> {
+    match kind {
+        AssetKind::Command => ancestry(project, id).into_iter().map(|(id, _)| &**id).collect(),
+        AssetKind::ActorKind => {
+            project.kinds.ancestry(id).into_iter().map(|(id, _)| &**id).collect()
+        }
+        _ => vec![id],
+    }
 }

@@ -6,19 +6,42 @@ use adjutant_core::model::{InputPart, RELATION_TAGS, Real, SENSE_TAGS, id_to_tit
 use adjutant_core::runtime::{ActorId, AttributeIndex, GroupKind};
 use adjutant_project::Input;
 use adjutant_sandbox::WorldView;
-use egui::{DragValue, Sense, Ui};
+use adjutant_sandbox::history::Serial;
+use egui::{DragValue, Rect, Sense, Ui};
 
+use super::attribute_plot::AttributePlot;
 use crate::editor::preview::Preview;
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, ListRow, RowIcon, RowSuffix, glyphs};
+use crate::editor::workspace::Workspace;
 
-pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
+#[derive(Default)]
+pub struct Variables {
+    /// The plot that is open under its attribute's row.
+    plot: Option<AttributePlot>,
+}
+
+impl Variables {
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        if let Some(serial) = values_ui(ui, &mut workspace.preview, &mut self.plot) {
+            workspace.explain(serial);
+        }
+    }
+}
+
+/// Returns the change that the user wants explained.
+fn values_ui(
+    ui: &mut Ui,
+    preview: &mut Preview,
+    plot: &mut Option<AttributePlot>,
+) -> Option<Serial> {
     let Some(&actor) = preview.selection.first() else {
         let hint = "Select an actor, a squad or a team on the map to see its variables, and to set its tags and attributes.";
-        return widgets::hint_ui(ui, hint);
+        widgets::hint_ui(ui, hint);
+        return None;
     };
     let (world, runtime, pack) = (&*preview.world, preview.world.runtime(), preview.world.pack());
-    let mut change = None;
+    let (mut change, mut to_explain) = (None, None);
     widgets::list_ui(ui, |ui| {
         let name = world.name(actor);
         match preview.selection.len() - 1 {
@@ -52,7 +75,15 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
         for attribute in attributes_of(world, actor) {
             let name = pack.attribute_name(attribute);
             let value = runtime.attribute(world.host(), actor, attribute);
-            let set = ui.push_id((actor, name), |ui| attribute_ui(ui, name, value)).inner;
+            let is_open = plot.as_ref().is_some_and(|it| it.attribute() == attribute);
+            let row = ui.push_id((actor, name), |ui| attribute_ui(ui, name, value, is_open));
+            let (is_clicked, set) = row.inner;
+            if let Some(plot) = plot.as_mut().filter(|_| is_open) {
+                to_explain = plot.ui(ui, preview, actor);
+            }
+            if is_clicked {
+                *plot = (!is_open).then(|| AttributePlot::new(preview, actor, attribute));
+            }
             if let Some(to) = set.map(Real::new) {
                 change = Some(Input::SetAttribute { actor, attribute, to });
             }
@@ -64,7 +95,7 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
             value_ui(ui, name, &world.describe_value(value));
         }
     });
-    let Some(change) = change else { return };
+    let Some(change) = change else { return to_explain };
     let for_actor = |&actor: &ActorId| {
         let mut input = change.clone();
         for (_, part) in input.parts_mut() {
@@ -76,6 +107,7 @@ pub fn variables_ui(ui: &mut Ui, preview: &mut Preview) {
     };
     let inputs: Vec<Input> = preview.selection.iter().map(for_actor).collect();
     preview.input(inputs);
+    to_explain
 }
 
 /// Returns all attributes, starting with those that the actor's kind sets or drifts.
@@ -93,10 +125,16 @@ fn is_used_by_kind(world: &dyn WorldView, actor: ActorId, attribute: AttributeIn
     })
 }
 
+/// Returns whether the row was clicked, and the value that was entered in it.
+fn attribute_ui(ui: &mut Ui, name: &str, value: f64, is_open: bool) -> (bool, Option<f64>) {
+    let icon = RowIcon::Glyph(if is_open { glyphs::CARET_DOWN } else { glyphs::CHART_LINE });
+    let row = ListRow { end_margin: 64.0, ..ListRow::new(icon, name) };
+    let row = row.show(ui, &format!("Attribute {name}")).on_hover_text("Click to see its history");
+    (row.clicked(), number_ui(ui, row.rect, name, value))
+}
+
 /// Returns a new value once it is entered or the drag ends, so that a drag is one input.
-fn attribute_ui(ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
-    let row = ListRow { indent: 1, sense: Sense::hover(), ..ListRow::new(RowIcon::None, name) };
-    let rect = ListRow { end_margin: 64.0, ..row }.show(ui, &format!("Attribute {name}")).rect;
+fn number_ui(ui: &mut Ui, rect: Rect, name: &str, value: f64) -> Option<f64> {
     let id = ui.id().with("held");
     // While the field is being edited, it ignores changes to the attribute. An unfinished edit is
     // dropped when the row is no longer drawn.
@@ -104,10 +142,9 @@ fn attribute_ui(ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
     let editing =
         ui.data(|data| data.get_temp::<(u64, f64, f64)>(id)).filter(|(last, ..)| last + 1 == pass);
     let (_, first, mut shown) = editing.unwrap_or((pass, value, value));
-    let rounded = |value: f64| Real::new((value * 100.0).round() / 100.0);
     let field = DragValue::new(&mut shown)
         .speed((first.abs() * 0.01).clamp(0.2, 1e6))
-        .custom_formatter(move |value, _| rounded(value).to_string())
+        .custom_formatter(move |value, _| Real::hundredths(value).to_string())
         .custom_parser(widgets::parse_number);
     let field = widgets::end_ui(ui, rect.shrink2(egui::vec2(12.0, 1.0)), |ui| ui.add(field));
     let field = widgets::named(field, &format!("Set {name}"))
@@ -119,7 +156,7 @@ fn attribute_ui(ui: &mut Ui, name: &str, value: f64) -> Option<f64> {
     ui.data_mut(|data| data.remove::<(u64, f64, f64)>(id));
     let is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
     // A field that was focused but not changed returns the rounded value that it showed.
-    (!is_cancelled && ![first, rounded(first).get()].contains(&shown))
+    (!is_cancelled && ![first, Real::hundredths(first).get()].contains(&shown))
         .then(|| Real::new(shown).get())
 }
 

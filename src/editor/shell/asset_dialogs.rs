@@ -1,6 +1,8 @@
 //! Making, renaming and deleting assets.
 
-use adjutant_core::model::{AssetKind, AssetRef, Choice, CommandId, Source, TargetType, TreeKind};
+use adjutant_core::model::{
+    ActorKind, AssetKind, AssetRef, Choice, CommandId, KindId, Source, TargetType, TreeKind,
+};
 use adjutant_project::{AssetFolder, NewAssetOptions, ancestry, flatten};
 use egui::Ui;
 
@@ -18,6 +20,7 @@ pub struct NewAssetDialog {
     options: NewAssetOptions,
     cards: CardChoices,
     kind_preset: KindPreset,
+    kind_parent: Option<KindId>,
     task: Box<TaskPreset>,
     is_first_frame: bool,
     /// Once the user has chosen a tree or a target, changing the parent no longer resets it.
@@ -38,10 +41,19 @@ impl NewAssetDialog {
             options,
             cards,
             kind_preset,
+            kind_parent: None,
             task,
             is_first_frame: true,
             has_chosen_tree: false,
             has_chosen_target: false,
+        }
+    }
+
+    pub fn deriving_from(parent: &AssetRef) -> Self {
+        let id = parent.id.as_str();
+        match parent.kind {
+            AssetKind::Command => Self::new(parent.kind, Some(id.into())),
+            kind => Self { kind_parent: Some(id.into()), ..Self::new(kind, None) },
         }
     }
 
@@ -67,17 +79,23 @@ impl NewAssetDialog {
                 widgets::segmented(ui, &mut self.options.tree, &kinds.collect::<Vec<_>>())
             });
         } else if self.kind == AssetKind::ActorKind {
-            widgets::dialog_row(ui, "Starts as", "", |ui| {
-                widgets::choice_ui(ui, &mut self.kind_preset)
+            let form = Form::new(project, &workspace.document.checked().pack);
+            widgets::dialog_row(ui, "Inherits from", "", |ui| {
+                form.parent_ui(ui, self.kind, &mut self.kind_parent, "")
             });
-            ui.label(self.kind_preset.help());
+            if self.kind_parent.is_none() {
+                widgets::dialog_row(ui, "Starts as", "", |ui| {
+                    widgets::choice_ui(ui, &mut self.kind_preset)
+                });
+                ui.label(self.kind_preset.help());
+            }
         } else if self.kind == AssetKind::TaskType {
             self.task.ui(ui, &Form::new(project, &workspace.document.checked().pack));
         } else if self.kind == AssetKind::Command {
             let form = Form::new(project, &workspace.document.checked().pack);
             let earlier = self.options.parent.clone();
             widgets::dialog_row(ui, "Inherits from", "", |ui| {
-                form.parent_ui(ui, &mut self.options.parent, "")
+                form.parent_ui(ui, self.kind, &mut self.options.parent, "")
             });
             let parent = flatten(&ancestry(project, self.options.parent.as_deref().unwrap_or("")));
             let inherits_tree = parent.runs.tree().is_some();
@@ -123,6 +141,12 @@ impl NewAssetDialog {
             workspace.document.edit(&label, |project| {
                 match self.kind {
                     AssetKind::Command => self.cards.create(project, &asset, &self.options),
+                    AssetKind::ActorKind if self.kind_parent.is_some() => {
+                        let (parent, name) =
+                            (self.kind_parent.clone(), Some(name.trim().to_owned()));
+                        let child = ActorKind { parent, name, ..ActorKind::default() };
+                        project.kinds.insert(asset.id.as_str().into(), child.into());
+                    }
                     AssetKind::ActorKind => _ = self.kind_preset.create(project, name),
                     AssetKind::TaskType => self.task.create(project, &asset.id, name),
                     _ => project.create(&asset, &self.options),

@@ -84,9 +84,9 @@ impl Dialog {
             Prompt::IconFile(command, state) => {
                 Self::path(PathPurpose::Icon(command, state), String::new())
             }
-            Prompt::CsvFile(bytes) => Self::path(
+            Prompt::CsvFile(name, bytes) => Self::path(
                 PathPurpose::Csv(bytes),
-                files::suggested_path(workspace, "_compare.csv"),
+                files::suggested_path(workspace, &format!("_{name}.csv")),
             ),
             Prompt::AcceptResults(id) => Self::AcceptResults(id),
             Prompt::Sample(name) => Self::Unsaved(LeaveAction::Sample(name)),
@@ -112,7 +112,7 @@ impl Dialog {
     }
 
     pub fn derive(parent: &AssetRef) -> Self {
-        Self::NewAsset(NewAssetDialog::new(AssetKind::Command, Some(parent.id.as_str().into())))
+        Self::NewAsset(NewAssetDialog::deriving_from(parent))
     }
 
     pub fn failure(title: &str, why: impl ToString) -> Self {

@@ -32,6 +32,8 @@ struct PanelStates {
     assets: AssetList,
     canvas: Canvas,
     compare: panels::ComparePanel,
+    table: panels::TablePanel,
+    variables: panels::Variables,
     map: MapView,
     weights: TaskWeights,
     timeline: Timeline,
@@ -102,6 +104,10 @@ impl Dock {
         self.panels = PanelStates::default();
     }
 
+    pub fn table(&mut self) -> &mut panels::TablePanel {
+        &mut self.panels.table
+    }
+
     pub fn canvas(&mut self) -> &mut Canvas {
         &mut self.panels.canvas
     }
@@ -121,7 +127,7 @@ impl Arrangement {
                     (tabs(tiles, &[Queues, TaskWeights, Variables, Problems]), 41.0),
                 ];
                 let middle =
-                    [(tabs(tiles, &[Tree]), 53.0), (split(tiles, Horizontal, &lower), 47.0)];
+                    [(tabs(tiles, &[Tree, Table]), 53.0), (split(tiles, Horizontal, &lower), 47.0)];
                 let columns = [
                     (tabs(tiles, &[Assets]), 14.0),
                     (split(tiles, Vertical, &middle), 62.0),
@@ -136,7 +142,7 @@ impl Arrangement {
                     (tabs(tiles, &[Preferences, Problems]), 24.0),
                 ];
                 let left = [
-                    (tabs(tiles, &[Map, Tree, Compare]), 73.0),
+                    (tabs(tiles, &[Map, Tree, Table, Compare]), 73.0),
                     (tabs(tiles, &[Timeline, Events, Matrix]), 27.0),
                 ];
                 let columns =
@@ -181,6 +187,7 @@ impl egui_tiles::Behavior<Pane> for DockBehavior<'_> {
             }
             Pane::Problems => panels::problems_ui(ui, workspace),
             Pane::Compare => panels.compare.ui(ui, workspace),
+            Pane::Table => panels.table.ui(ui, workspace),
             // The remaining panes show the world.
             _ if workspace.preview.is_loading() => widgets::hint_ui(ui, "Starting the scenario…"),
             Pane::Map => panels.map.ui(ui, workspace),
@@ -190,7 +197,7 @@ impl egui_tiles::Behavior<Pane> for DockBehavior<'_> {
             Pane::Matrix => panels.matrix.ui(ui, workspace),
             Pane::TaskWeights => panels.weights.ui(ui, workspace),
             Pane::Preferences => panels::preferences_ui(ui, workspace),
-            Pane::Variables => panels::variables_ui(ui, &mut workspace.preview),
+            Pane::Variables => panels.variables.ui(ui, workspace),
         }
         UiResponse::None
     }

@@ -175,7 +175,7 @@ fn write_csv(workspace: &mut Workspace, path: &Path, bytes: Vec<u8>) -> Result<(
         return Err("the file's name must end in .csv".to_owned());
     }
     adjutant_project::write_file(path, bytes).map_err(|error| error.to_string())?;
-    workspace.notify(format!("Saved the runs to {}", path.display()));
+    workspace.notify(format!("Saved the CSV to {}", path.display()));
     Ok(())
 }
 

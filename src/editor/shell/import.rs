@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use adjutant_core::model::{
     AssetKind, AssetRef, Choice, Problem, Source, capitalized, pluralize, unique_name,
 };
-use adjutant_project::Project;
-use adjutant_project::import::{self, ImportError, Imported, Options, Report};
+use adjutant_project::import::{self, ImportError, Imported, ImportedContent, Options, Report};
+use adjutant_project::sheet::Subject;
+use adjutant_project::{Project, ProjectFile};
 use egui::{Label, ScrollArea, Ui};
 
 use super::dialogs::{buttons_ui, confirm_ui, default_button, ok_button_ui, title_ui};
@@ -62,6 +63,12 @@ pub enum ImportDialog {
         why: String,
         taken: Vec<AssetRef>,
         id: String,
+    },
+    /// Shows what a table of numbers would change, before it does.
+    Preview {
+        name: String,
+        subject: Subject,
+        imported: Box<Imported>,
     },
     Summary {
         name: String,
@@ -126,7 +133,16 @@ impl ImportAttempt {
                 let classes = classes.map(|(name, count)| UnknownClass { name, count, preset });
                 ImportDialog::Classes { attempt: self, classes: classes.collect() }
             }
-            Ok(Imported { project, mut report, file_to_show, problems }) => {
+            Ok(imported @ Imported { content: ImportedContent::Numbers(subject), .. }) => {
+                ImportDialog::Preview { name, subject, imported: Box::new(imported) }
+            }
+            Ok(Imported {
+                project,
+                mut report,
+                content: ImportedContent::File(file_to_show),
+                problems,
+                ..
+            }) => {
                 for (name, preset) in self.kinds.iter().flatten() {
                     let preset = preset.label().to_lowercase();
                     report.note(format!("\"{name}\" is a new kind of {preset}."));
@@ -193,6 +209,9 @@ impl ImportDialog {
             }
             Self::Classes { attempt, classes } => classes_ui(ui, workspace, attempt, classes),
             Self::Id { attempt, why, taken, id } => id_ui(ui, workspace, attempt, why, taken, id),
+            Self::Preview { name, subject, imported } => {
+                preview_ui(ui, workspace, name, *subject, imported)
+            }
             Self::Summary { name, report, problems, has_changed } => {
                 title_ui(ui, &format!("Imported {name}"));
                 list_ui(ui, |ui| {
@@ -208,6 +227,37 @@ impl ImportDialog {
             }
         }
     }
+}
+
+fn preview_ui(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    name: &str,
+    subject: Subject,
+    imported: &Imported,
+) -> Next {
+    let Imported { project, base, report, problems, .. } = imported;
+    let changed = project.changed_sources(base);
+    title_ui(ui, &format!("Import {name}?"));
+    list_ui(ui, |ui| {
+        problems_ui(ui, project, problems);
+        report_ui(ui, report);
+    });
+    if changed.is_empty() {
+        ui.label("Its numbers are the project's already, so there is nothing to change.");
+        return ok_button_ui(ui);
+    }
+    ui.weak("Nothing has changed yet. A single undo will revert the import.");
+    // Another program may have changed a file while this dialog was open.
+    let is_stale = changed.iter().any(|it| workspace.document.project().source_differs(base, it));
+    let why_not = is_stale.then_some("The project has changed meanwhile. Import the file again.");
+    confirm_ui(ui, "Apply", why_not, || {
+        workspace.document.edit(&format!("Import {name}"), |old| {
+            changed.into_iter().for_each(|it| old.copy_file_from(project, &ProjectFile::Text(it)));
+        });
+        workspace.requests.push(Request::ShowTable(subject));
+        Next::Close
+    })
 }
 
 fn classes_ui(

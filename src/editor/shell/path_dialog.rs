@@ -51,8 +51,8 @@ impl PathPurpose {
             Self::NewProject => ("New project", "Create"),
             Self::Save(_) => ("Save the project", "Save"),
             Self::Export => ("Export the pack", "Export pack"),
-            Self::Csv(_) => ("Save the runs as CSV", "Save CSV"),
-            Self::Import => ("Import tags or a map", "Import"),
+            Self::Csv(_) => ("Save as CSV", "Save CSV"),
+            Self::Import => ("Import tags, numbers or a map", "Import"),
             Self::ExportTags => ("Export tags for Unreal", "Export tags"),
             Self::Icon(..) => ("Use an image as an icon", "Use"),
         }
@@ -68,10 +68,10 @@ impl PathPurpose {
             Self::Export => "The folder that your game loads. Other files in it stay.",
             Self::Csv(_) => "A .csv file. An existing file is replaced.",
             Self::Import if crate::editor::supports_file_drop() => {
-                "Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map). You can also drop one on the window."
+                "Unreal gameplay tags (.ini or .csv), a table of numbers (.csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map). You can also drop one on the window."
             }
             Self::Import => {
-                "Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map)."
+                "Unreal gameplay tags (.ini or .csv), a table of numbers (.csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map)."
             }
             Self::ExportTags => {
                 "Config/DefaultGameplayTags.ini, or an .ini file in Config/Tags. An existing file keeps its own tags, settings and redirects."

@@ -77,10 +77,10 @@ fn menus_ui(ui: &mut Ui, workspace: &mut Workspace) {
         "File",
         &[&opening, &[Save, SaveAs], &[Import, Export, ExportOnSave, ExportTags], &[Quit]],
     );
-    let assets = [NewCommand, DeriveCommand, DuplicateAsset, RenameAsset, MoveAsset, DeleteAsset];
+    let assets = [NewCommand, Derive, DuplicateAsset, RenameAsset, MoveAsset, DeleteAsset];
     menu("Edit", &[&[Undo, Redo, History], &assets]);
     let looks = [SwitchTheme, Larger, Smaller, NormalSize];
-    menu("View", &[&[Design, Sandbox, Compare, Palette], &looks, &[ResetPanels, ResetView]]);
+    menu("View", &[&[Design, Sandbox, Table, Compare, Palette], &looks, &[ResetPanels, ResetView]]);
     let playback = [PlayPause, Step, StepBack, Present, Restart];
     menu("Run", &[&playback, &[Replay, BringBack, KeepTest, TestAll]]);
     menu("Help", &[&[Controls, About]]);

@@ -1,6 +1,6 @@
 //! Fields for text, numbers and checkboxes. Each takes its accessible name from its row.
 
-use adjutant_core::model::Real;
+use adjutant_core::model::{Real, is_hotkey};
 use egui::{DragValue, Margin, Response, TextEdit, Ui};
 
 use super::keyboard::focus_if_requested;
@@ -62,6 +62,15 @@ pub fn name_ui(
 pub fn unique_name_ui(ui: &mut Ui, name: &str, taken: &[String]) -> Option<String> {
     let validate = |new: &str| taken.iter().any(|it| it == new).then_some("That name is taken");
     name_ui(ui, name, ui.available_size_before_wrap().x, validate)
+}
+
+/// Edits a hotkey. Typing over a letter replaces it.
+pub fn hotkey_ui(ui: &mut Ui, hotkey: &mut Option<String>) {
+    let mut key = hotkey.clone().unwrap_or_default();
+    if sized_text_ui(ui, &mut key, "None", 48.0).changed() {
+        let last = key.chars().last().map(String::from).filter(|last| is_hotkey(last));
+        *hotkey = Some(key).filter(|key| is_hotkey(key)).or(last).map(|key| key.to_uppercase());
+    }
 }
 
 pub fn number_ui(ui: &mut Ui, number: &mut Real, suffix: &str) -> Response {

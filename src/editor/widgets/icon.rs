@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use adjutant_core::model::{AssetKind, Icon, IconState, Icons};
 use adjutant_project::{Project, icons};
-use egui::{Color32, ColorImage, Context, Id, Painter, Rect, Response, Ui, pos2};
+use egui::{Align2, Color32, ColorImage, Context, Id, Painter, Rect, Response, Ui, pos2, vec2};
 use image::imageops::{self, FilterType};
 
 use super::{glyphs, paint_glyph};
@@ -98,6 +98,23 @@ pub fn paint_command_button(
     ui.painter().rect_filled(rect, theme::CORNER + 1.0, fill);
     let icon_rect = rect.shrink((rect.width() * 0.2).round());
     paint_icon(ui.painter(), project, icons, state, icon_rect, tint);
+}
+
+/// Paints a hotkey or a count in a corner of a command's button.
+pub fn paint_corner_text(ui: &Ui, button: Rect, corner: Align2, text: &str, color: Color32) {
+    let at = corner.pos_in_rect(&button.shrink2(vec2(2.5, 1.0)));
+    ui.painter().text(at, corner, text, egui::FontId::proportional(9.5), color);
+}
+
+/// Marks a button as one that opens a submenu, with a folded corner.
+pub fn paint_submenu_mark(ui: &Ui, button: Rect) {
+    let corner = button.right_top() + vec2(-2.0, 2.0);
+    let points = vec![corner, corner + vec2(0.0, 9.0), corner - vec2(9.0, 0.0)];
+    ui.painter().add(egui::Shape::convex_polygon(
+        points,
+        palette(ui).accent.text,
+        egui::Stroke::NONE,
+    ));
 }
 
 pub fn asset_glyph(kind: AssetKind) -> &'static str {

@@ -52,10 +52,11 @@ ui_actions! {
     RenameAsset "Rename id…",
     MoveAsset "Move to folder…",
     DuplicateAsset "Duplicate",
-    DeriveCommand "Derive a command…",
+    Derive "Derive from it…",
     DeleteAsset "Delete…",
     Design "Design" (COMMAND, Num1),
     Sandbox "Sandbox" (COMMAND, Num2),
+    Table "Table of numbers",
     Compare "Compare settings",
     ResetPanels "Reset the panels",
     SwitchTheme "Dark or light",
@@ -82,7 +83,8 @@ impl UiAction {
         use UiAction::*;
         let (document, preview) = (&workspace.document, &workspace.preview);
         let asset = workspace.focus.asset().filter(|asset| document.project().contains(asset));
-        let is_command = asset.is_some_and(|asset| asset.kind == AssetKind::Command);
+        let can_be_parent =
+            asset.is_some_and(|it| matches!(it.kind, AssetKind::Command | AssetKind::ActorKind));
         let has_tests = || document.project().scenarios.values().any(|it| !it.expect.is_empty());
         Some(match self {
             Undo if document.undo_label().is_none() => "There is nothing to undo",
@@ -91,7 +93,7 @@ impl UiAction {
             RenameAsset | MoveAsset | DuplicateAsset | DeleteAsset if asset.is_none() => {
                 "Pick an asset first"
             }
-            DeriveCommand if !is_command => "Pick a command first",
+            Derive if !can_be_parent => "Pick a command or an actor kind first",
             StepBack if preview.world.now() == Tick(0) => "This is the start of the run",
             Present if !preview.is_in_the_past() => "This is the latest tick",
             BringBack if preview.discarded_runs.is_empty() => {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Obstacle, Task, Urgency, Weight};
-use crate::runtime::{ActorId, Event, EventKind, OrderChange, Reason, Text, Tick};
+use crate::runtime::{ActorId, ChangeCause, Event, EventKind, OrderChange, Reason, Text, Tick};
 
 /// Something that happened.
 #[derive(Clone, Debug, PartialEq)]
@@ -98,6 +98,24 @@ impl Record {
         match self {
             Self::Runtime(Event { tick, .. }) | Self::Board(BoardEvent { tick, .. }) => *tick,
         }
+    }
+
+    /// Returns what changed an attribute or a tag, if that is what the record tells.
+    pub fn change_cause(&self) -> Option<&ChangeCause> {
+        use EventKind::{AttributeChanged, TagChanged};
+        match self {
+            Self::Runtime(Event {
+                kind: AttributeChanged { cause, .. } | TagChanged { cause, .. },
+                ..
+            }) => Some(cause),
+            _ => None,
+        }
+    }
+
+    /// Returns whether it is an entry of the runtime's journal, which a game may not keep.
+    pub fn is_from_journal(&self) -> bool {
+        self.change_cause().is_some()
+            || matches!(self, Self::Runtime(Event { kind: EventKind::SmartOrder { .. }, .. }))
     }
 
     /// Returns the actor that it happened to.

@@ -1,84 +1,155 @@
-//! Actor kinds, which define what an actor starts with.
+//! Actor kinds, which define what an actor starts with, as authored and with inheritance flattened.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::task_type::{is_one, one};
 use super::{
-    ActionCall, CommandId, Expr, Footprint, KindId, Material, Real, Senses, Table, Tag, TreeId,
-    TreeKind, is_default, limits, optional_whole, whole,
+    ActionCall, CardLayout, CommandId, Expr, Footprint, KindId, Material, Real, Senses, Table, Tag,
+    TreeId, TreeKind, is_default, limits, optional_whole, whole,
 };
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct ActorKind {
-    pub name: String,
-    /// The built-in icon that marks it on the sandbox's map.
-    #[serde(skip_serializing_if = "is_default")]
-    pub icon: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub tags: Vec<Tag>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub attributes: Table<Real>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub drifts: Vec<Drift>,
-    /// The command that it runs when idle. Without one, it takes no orders.
-    #[serde(skip_serializing_if = "is_default")]
-    pub default_command: Option<CommandId>,
-    /// The commands on its command card. If this is empty, the card has every command.
-    #[serde(skip_serializing_if = "is_default")]
-    pub commands: Vec<CommandId>,
-    /// The commands that a right-click tries, in order.
-    #[serde(skip_serializing_if = "is_default")]
-    pub smart: Vec<CommandId>,
-    /// The most orders that it holds, the current one included.
-    #[serde(skip_serializing_if = "is_default", deserialize_with = "optional_whole")]
-    pub queue_limit: Option<u32>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub receivers: Vec<TreeKind>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub brain: Option<TreeId>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub tag_rules: Vec<TagRule>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub abilities: Vec<Ability>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub worker: bool,
-    /// Without a body, it passes through others.
-    #[serde(skip_serializing_if = "is_default")]
-    pub body: Option<BodyShape>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub senses: Option<Senses>,
-    /// Whether it blocks movement through its tiles.
-    #[serde(skip_serializing_if = "is_default")]
-    pub blocks: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    pub footprint: Option<Footprint>,
-    /// Whether it has no position on the map, like a squad or a director.
-    #[serde(skip_serializing_if = "is_default")]
-    pub bodiless: bool,
-    /// The maximum stack size, if it is an item.
-    #[serde(skip_serializing_if = "is_default", deserialize_with = "optional_whole")]
-    pub stack: Option<u32>,
-    /// How many items it can carry or store. `None` means no limit.
-    #[serde(skip_serializing_if = "is_default", deserialize_with = "optional_whole")]
-    pub capacity: Option<u32>,
-    /// The tags of the items that it stores. An item needs any one of them.
-    #[serde(skip_serializing_if = "is_default")]
-    pub stores: Vec<Tag>,
-    /// Whether it is an unfinished site, which the Build tool places.
-    #[serde(skip_serializing_if = "is_default")]
-    pub blueprint: bool,
-    /// The materials that must be delivered to it, for task types that have `supplied_by`.
-    #[serde(skip_serializing_if = "is_default")]
-    pub materials: Vec<Material>,
-    /// What the `transform` action leaves in its place.
-    #[serde(skip_serializing_if = "is_default")]
-    pub becomes: Vec<Product>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub notes: String,
+/// Declares [`ActorKind`] and [`FlatKind`] from one list of the fields that are inherited whole.
+macro_rules! kinds {
+    ($($(#[$meta:meta])* $field:ident: $ty:ty = $read:literal,)+) => {
+        /// An actor kind as authored. A field that is `None` is inherited.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct ActorKind {
+            #[serde(skip_serializing_if = "is_default")]
+            pub parent: Option<KindId>,
+            $(
+                $(#[$meta])*
+                #[serde(skip_serializing_if = "is_default", serialize_with = "write_own")]
+                #[serde(deserialize_with = $read)]
+                pub $field: Option<$ty>,
+            )+
+            /// They are inherited one by one.
+            #[serde(skip_serializing_if = "is_default")]
+            pub attributes: Table<Real>,
+            #[serde(skip_serializing_if = "is_default")]
+            pub notes: String,
+        }
+
+        /// An actor kind with all that it inherits filled in.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(rename = "ActorKind", default, deny_unknown_fields)]
+        pub struct FlatKind {
+            $(
+                $(#[$meta])*
+                #[serde(skip_serializing_if = "is_default")]
+                pub $field: $ty,
+            )+
+            #[serde(skip_serializing_if = "is_default")]
+            pub attributes: Table<Real>,
+        }
+
+        impl ActorKind {
+            /// Returns this kind with all that it inherits from its flattened parent filled in.
+            pub fn flatten_onto(&self, parent: &FlatKind) -> FlatKind {
+                let mut attributes = parent.attributes.clone();
+                attributes.extend(self.attributes.iter().map(|(name, &it)| (name.clone(), it)));
+                FlatKind {
+                    $($field: self.$field.as_ref().unwrap_or(&parent.$field).clone(),)+
+                    attributes,
+                }
+            }
+
+            /// Overrides whatever `edited` changes. A field that is changed to the parent's value
+            /// is inherited again.
+            pub fn override_with(&mut self, edited: &FlatKind, parent: &FlatKind) {
+                $(if edited.$field != *self.$field.as_ref().unwrap_or(&parent.$field) {
+                    self.$field = (edited.$field != parent.$field).then(|| edited.$field.clone());
+                })+
+                self.attributes.retain(|name, _| edited.attributes.contains_key(name));
+                for (name, value) in edited.attributes.iter() {
+                    if self.attributes.get(name).or(parent.attributes.get(name)) != Some(value) {
+                        self.attributes.insert(name.clone(), *value);
+                    }
+                }
+            }
+
+            /// Returns whether the field with this name, from the macro's list, is inherited.
+            pub fn inherits(&self, field: &str) -> bool {
+                $((field == stringify!($field) && self.$field.is_none()))||+
+            }
+
+            /// Inherits the field with this name again.
+            pub fn revert(&mut self, field: &str) {
+                $(self.$field.take_if(|_| field == stringify!($field));)+
+            }
+        }
+    };
 }
 
-impl ActorKind {
+kinds! {
+    name: String = "read_own",
+    /// The built-in icon that marks it on the sandbox's map.
+    icon: Option<String> = "read_own",
+    tags: Vec<Tag> = "read_own",
+    drifts: Vec<Drift> = "read_own",
+    /// The command that it runs when idle. Without one, it takes no orders.
+    default_command: Option<CommandId> = "read_own",
+    /// The commands on its command card. If this is empty, the card has every command.
+    commands: Vec<CommandId> = "read_own",
+    card: CardLayout = "read_own",
+    /// The commands that a right-click tries, in order.
+    smart: Vec<CommandId> = "read_own",
+    /// The most orders that it holds, the current one included.
+    queue_limit: Option<u32> = "read_own_count",
+    receivers: Vec<TreeKind> = "read_own",
+    brain: Option<TreeId> = "read_own",
+    tag_rules: Vec<TagRule> = "read_own",
+    abilities: Vec<Ability> = "read_own",
+    worker: bool = "read_own",
+    /// Without a body, it passes through others.
+    body: Option<BodyShape> = "read_own",
+    senses: Option<Senses> = "read_own",
+    /// Whether it blocks movement through its tiles.
+    blocks: bool = "read_own",
+    footprint: Option<Footprint> = "read_own",
+    /// Whether it has no position on the map, like a squad or a director.
+    bodiless: bool = "read_own",
+    /// The maximum stack size, if it is an item.
+    stack: Option<u32> = "read_own_count",
+    /// How many items it can carry or store. `None` means no limit.
+    capacity: Option<u32> = "read_own_count",
+    /// The tags of the items that it stores. An item needs any one of them.
+    stores: Vec<Tag> = "read_own",
+    /// Whether it is an unfinished site, which the Build tool places.
+    blueprint: bool = "read_own",
+    /// The materials that must be delivered to it, for task types that have `supplied_by`.
+    materials: Vec<Material> = "read_own",
+    /// What the `transform` action leaves in its place.
+    becomes: Vec<Product> = "read_own",
+}
+
+/// A field that is written is the kind's own, so `brain: None` takes away an inherited brain.
+fn read_own<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(from).map(Some)
+}
+
+fn read_own_count<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Option<u32>>, D::Error> {
+    optional_whole(from).map(Some)
+}
+
+fn write_own<S: Serializer, T: Serialize>(own: &Option<T>, to: S) -> Result<S::Ok, S::Error> {
+    match own {
+        Some(value) => value.serialize(to),
+        None => to.serialize_none(),
+    }
+}
+
+impl From<FlatKind> for ActorKind {
+    fn from(flat: FlatKind) -> Self {
+        let mut kind = Self::default();
+        kind.override_with(&flat, &FlatKind::default());
+        kind
+    }
+}
+
+impl FlatKind {
     /// Returns the radius of its body, within the limits. A unit that blocks walks like one with a
     /// body, unless a footprint makes it a building.
     pub fn radius(&self) -> Option<f64> {

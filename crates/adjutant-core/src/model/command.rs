@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::choice::choice;
 use super::{
     ActionCall, Autocast, Choice, CommandId, Cost, Expr, Switch, Table, Tag, TreeId, TreeKind,
-    Walk, WalkItem, is_default,
+    Type, Walk, WalkItem, is_default,
 };
 
 /// Declares [`Command`] and [`FlatCommand`] from one list of the fields that are inherited whole.
@@ -141,6 +141,8 @@ commands! {
     autocast: Autocast = Autocast::default(),
     /// The unit may autocast while this order runs, which then goes on.
     allows_autocast: bool = false,
+    /// The kind of building that it puts at its target, for which there must be room.
+    places: Expr = Expr::Nobody,
 }
 
 impl Command {
@@ -287,6 +289,9 @@ pub struct Need {
     pub that: Expr,
     #[serde(default)]
     pub reason: String,
+    /// While it does not hold, the button is left off the card, and not greyed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hides: bool,
 }
 
 /// A condition under which a unit refuses an order, and what it then says.
@@ -427,6 +432,19 @@ choice! {
         Location = "Location",
         /// The order aims along a direction.
         Direction = "Direction",
+    }
+}
+
+impl TargetType {
+    /// Returns the type of the values that it takes.
+    #[doc(hidden)]
+    pub fn value_type(self) -> Option<Type> {
+        match self {
+            Self::Actor => Some(Type::Actor),
+            Self::Location => Some(Type::Location),
+            Self::Direction => Some(Type::Direction),
+            Self::NoTarget => None,
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::catalog::Builtin;
 use super::{
-    Action, ActionId, ActorKind, Assets, CommandId, FlatCommand, KindId, Map, MapId, Settings,
+    Action, ActionId, Assets, CommandId, FlatCommand, FlatKind, KindId, Map, MapId, Settings,
     TagDeclaration, TaskType, TaskTypeId, Tree, TreeId,
 };
 
@@ -16,7 +16,7 @@ pub struct Content {
     pub tags: Arc<Vec<TagDeclaration>>,
     pub commands: Assets<CommandId, FlatCommand>,
     pub trees: Assets<TreeId, Tree>,
-    pub kinds: Assets<KindId, ActorKind>,
+    pub kinds: Assets<KindId, FlatKind>,
     pub task_types: Assets<TaskTypeId, TaskType>,
     pub actions: Assets<ActionId, Action>,
     /// Only an exported pack has the maps, so that painting one compiles nothing.

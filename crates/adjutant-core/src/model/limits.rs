@@ -47,3 +47,5 @@ pub const ACTORS: usize = 100_000;
 pub const SEEDS: u32 = 10_000;
 /// The values of a setting in one comparison.
 pub const VARIANTS: usize = 64;
+/// The columns of a command card, and the rows that its layout can name.
+pub const CARD_SIDE: u32 = 12;

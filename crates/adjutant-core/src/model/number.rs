@@ -19,6 +19,16 @@ impl Real {
         if value.is_nan() { Self::ZERO } else { Self(value.clamp(f64::MIN, f64::MAX)) }
     }
 
+    /// Returns the nearest number with two decimals.
+    pub fn hundredths(value: f64) -> Self {
+        Self::new(if value.abs() < 1e15 { (value * 100.0).round() / 100.0 } else { value })
+    }
+
+    /// Drops the noise that sums of fractions leave, as in 0.30000000000000004.
+    pub fn tidy(value: f64) -> Self {
+        Self::new(format!("{value:.11e}").parse().unwrap_or(value))
+    }
+
     pub const fn get(self) -> f64 {
         self.0
     }

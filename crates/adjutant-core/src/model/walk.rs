@@ -44,15 +44,18 @@ macro_rules! walk_fields {
 walk_fields! {
     Cost { from, pays; refund, paid }
     Autocast { target, when; on }
-    Need { that; reason }
+    Need { that; reason, hides }
     Refusal { when; says }
     State { enter_when, utility, actions, link, transitions; name, disabled, select, uncancellable,
         completes, children, notes }
     Transition { when; on, priority, delay, to }
     Link { with; tree }
-    ActorKind { drifts, tag_rules, abilities, body, senses; name, icon, tags, attributes, default_command,
-        commands, smart, queue_limit, receivers, brain, worker, blocks, bodiless, stack, capacity, stores, blueprint,
-        materials, becomes, footprint, notes }
+    ActorKind { drifts, tag_rules, abilities, body, senses; parent, name, icon, tags, attributes,
+        default_command, commands, card, smart, queue_limit, receivers, brain, worker, blocks,
+        bodiless, stack, capacity, stores, blueprint, materials, becomes, footprint, notes }
+    FlatKind { drifts, tag_rules, abilities, body, senses; name, icon, tags, attributes,
+        default_command, commands, card, smart, queue_limit, receivers, brain, worker, blocks,
+        bodiless, stack, capacity, stores, blueprint, materials, becomes, footprint }
     Senses { sight, angle, near, hearing, memory, notices, when; }
     BodyShape { when; radius }
     Drift { when; attribute, per_second, until }

@@ -249,7 +249,12 @@ impl<'e, 'a> OrderCheck<'e, 'a> {
             && self.eval.host.is_valid_target(&self.question()).unwrap_or_else(|| {
                 condition.is_always() || self.check_condition(condition, CommandField::ValidTarget)
             });
-        if is_valid { Ok(()) } else { Err(Reason::InvalidTarget) }
+        let order = self.order;
+        match &self.eval.pack.commands[order.command].places {
+            _ if !is_valid => Err(Reason::InvalidTarget),
+            Some(_) => self.with_parameters(|eval| eval.check_room(order)),
+            None => Ok(()),
+        }
     }
 
     fn predict(&mut self) -> Result<Availability, Reason> {

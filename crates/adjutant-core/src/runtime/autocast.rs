@@ -2,8 +2,9 @@
 
 use super::eval::Frame;
 use super::facts::Facts;
+use super::held_order::HeldOrder;
 use super::run::RunContext;
-use super::unit::{HeldOrder, Unit, kind_def};
+use super::unit::{Unit, kind_def};
 use super::{ActorId, CommandIndex, Obedience, Order, Pack, Runtime, Target, Value, Way};
 
 /// A cast that fails at once, say for want of a path, must not keep the unit from its order.

@@ -71,6 +71,8 @@ pub enum DecisionResult {
     Halted,
     Transition(TransitionResult),
     Failed(Failure),
+    /// The action changed an attribute or a tag.
+    Changed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

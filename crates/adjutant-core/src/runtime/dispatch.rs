@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::held_order::HeldOrder;
 use super::round::{Phase, Turn};
 use super::run::RunContext;
-use super::unit::{HeldOrder, Unit};
+use super::unit::Unit;
 use super::world::OrderRequest;
 use super::{
     ActorId, Host, Obedience, Order, OrderId, OrderedMap, ReasonDetail, Runtime, Target, Way, Whom,
@@ -117,7 +118,10 @@ impl Runtime {
                 answers.entry(unit).or_insert_with(|| answer.clone());
             }
         }
-        if *whom == Whom::MostSuitable {
+        // One click places one building, however many are selected.
+        let is_placement =
+            self.pack.commands.get(order.command).is_some_and(|it| it.places.is_some());
+        if *whom == Whom::MostSuitable || is_placement {
             let best = self.most_suitable(host, answers.keys().copied(), &order);
             answers.retain(|&unit, _| Some(unit) == best);
         }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use super::held_order::HeldOrder;
+use super::journal::Doer;
 use super::round::Phase;
 use super::run::{Ending, RunContext};
-use super::unit::{HeldOrder, Unit};
+use super::unit::Unit;
 use super::world::World;
 use super::{
     ActorId, Event, EventKind, ExitReason, Host, KindIndex, Order, OrderId, OrderedMap, Pack,
@@ -56,12 +58,14 @@ impl Runtime {
         tag: TagIndex,
         span: Option<Ticks>,
     ) {
+        self.world.set_doer(Doer::Outside);
         self.world.add_tag(&self.pack, actor, tag, span);
         self.apply_pending_changes(host);
     }
 
     /// Removes one grant of exactly this tag.
     pub fn remove_tag(&mut self, host: &mut dyn Host, actor: ActorId, tag: TagIndex) {
+        self.world.set_doer(Doer::Outside);
         self.world.remove_tag(&self.pack, actor, tag);
         self.apply_pending_changes(host);
     }

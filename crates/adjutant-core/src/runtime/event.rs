@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Shortfall;
 use super::index::NodeIndex;
 use super::{
-    ActorId, CommandIndex, OrderId, Outcome, TagIndex, TaskTypeIndex, Text, Tick, Ticks, TreeIndex,
+    ActorId, AttributeIndex, ChangeCause, CommandIndex, OrderId, Outcome, Shortfall, SmartVerdict,
+    TagIndex, Target, TaskTypeIndex, Text, Tick, Ticks, TreeIndex,
 };
 use crate::model::{Location, SenseChange, TagList};
 
@@ -117,6 +117,36 @@ pub enum EventKind {
         /// Whether it was entered, and not left.
         is_entered: bool,
     },
+    /// One of the actor's attributes changed. Only the [journal](super::Runtime::keep_journal) has it.
+    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+    AttributeChanged {
+        /// The attribute.
+        attribute: AttributeIndex,
+        /// Its value before.
+        from: f64,
+        /// Its value after.
+        to: f64,
+        /// What changed it.
+        cause: ChangeCause,
+    },
+    /// The actor gained or lost a tag. Only the journal has it.
+    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+    TagChanged {
+        /// The tag.
+        tag: TagIndex,
+        /// Whether it was gained, and not lost.
+        is_gained: bool,
+        /// What changed it.
+        cause: ChangeCause,
+    },
+    /// The unit was given the smart order. Only the journal has it.
+    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+    SmartOrder {
+        /// What was clicked.
+        target: Target,
+        /// The commands of its list, up to the one that it took.
+        verdicts: Vec<(CommandIndex, SmartVerdict)>,
+    },
 }
 
 /// What runs a tree that belongs to no order.
@@ -208,6 +238,12 @@ pub enum Reason {
     InvalidTarget,
     /// The order's cost cannot be paid.
     Cost(Vec<Shortfall>),
+    /// There is no room for the building that the command places.
+    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+    NoRoom {
+        /// The actor that stands there, or that is building there. With `None`, the ground is unfit.
+        by: Option<ActorId>,
+    },
     /// The queue was cleared.
     Cleared,
     /// The unit's queue is full.
@@ -221,7 +257,9 @@ impl Reason {
     pub fn check_stage(&self) -> Option<CheckStage> {
         match self {
             Self::NoReceiver | Self::Requirements(_) | Self::Cost(_) => Some(CheckStage::Admission),
-            Self::Refused { .. } | Self::InvalidTarget => Some(CheckStage::BeforeStart),
+            Self::Refused { .. } | Self::InvalidTarget | Self::NoRoom { .. } => {
+                Some(CheckStage::BeforeStart)
+            }
             Self::Cleared | Self::QueueFull | Self::Removed => None,
         }
     }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::eval::{CanReach, Eval, Frame, Scratch};
+use super::held_order::HeldOrder;
 use super::program::{Code, KindDef};
 use super::run::RunPart;
 use super::tags::GrantSource;
-use super::unit::HeldOrder;
 use super::{
     ActorId, AttributeIndex, CommandIndex, GroupKind, Host, KindIndex, NodeRef, Order, OrderId,
     Pack, Runtime, TagIndex, Target, Tick, Ticks, TreeIndex, Value,

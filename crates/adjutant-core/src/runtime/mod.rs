@@ -4,6 +4,7 @@
 
 mod admission;
 mod autocast;
+mod button;
 mod card;
 pub mod checksum;
 pub mod compile;
@@ -17,9 +18,11 @@ mod facts;
 mod formation;
 mod groups;
 pub mod hash;
+mod held_order;
 mod host;
 mod index;
 mod inspect;
+pub mod journal;
 pub mod judging;
 pub mod large_stack;
 mod move_phase;
@@ -29,6 +32,7 @@ pub mod pack;
 pub mod pack_file;
 pub mod pack_writer;
 mod payment;
+mod placement;
 mod probe;
 pub mod program;
 mod rebind;
@@ -50,7 +54,8 @@ mod world_map;
 
 pub use crate::model::Way;
 pub use admission::{Availability, ReasonDetail};
-pub use card::Production;
+pub use button::{ButtonState, Production};
+pub use card::{Card, CardCommand, CardSubmenu};
 pub use context::ActionContext;
 pub use engine::Runtime;
 pub use event::{
@@ -63,6 +68,7 @@ pub use host::{
 };
 pub use index::{AttributeIndex, CommandIndex, KindIndex, TagIndex, TaskTypeIndex, TreeIndex};
 pub use inspect::OrderView;
+pub use journal::{ChangeCause, DriftEntries};
 pub use move_phase::{Body, MovePhase};
 pub use order::{Order, OrderId, Outcome, ReservedItems, Target, Whom};
 pub use pack::{CommandInfo, KindInfo, Pack};

@@ -43,6 +43,7 @@ pub struct Pack {
     #[doc(hidden)]
     pub step_aside: Option<CommandIndex>,
     pub(super) speed: Option<AttributeIndex>,
+    pub(super) health: Option<AttributeIndex>,
     pub(super) has_bodies: bool,
     pub(super) has_senses: bool,
     pub(super) has_autocast: bool,
@@ -80,7 +81,7 @@ impl Pack {
 
     /// Returns the attribute that the project names for health, if it declares it.
     pub fn health_attribute(&self) -> Option<AttributeIndex> {
-        self.attribute(&self.settings().health_attribute)
+        self.health
     }
 
     /// Returns the tag with this name, ignoring case.
@@ -235,6 +236,7 @@ impl Pack {
             fuel_per_tick: crate::model::limits::FUEL,
             step_aside: None,
             speed: None,
+            health: None,
             has_bodies: false,
             has_senses: false,
             has_autocast: false,

@@ -20,7 +20,7 @@ use crate::model::{
 };
 
 /// Raise this when an earlier version could not read what this one exports.
-pub const PACK_FORMAT: u32 = 3;
+pub const PACK_FORMAT: u32 = 4;
 
 pub const MANIFEST: &str = "pack.ron";
 /// The title in the manifest's checksum header.

@@ -28,10 +28,7 @@ pub fn content_files<P: Printer>(
     let index = PackIndex {
         commands: writer.assets(AssetKind::Command, &content.commands, |command| command)?,
         trees: writer.assets(AssetKind::Tree, &trees, FlatTree::new)?,
-        actors: writer.assets(AssetKind::ActorKind, &content.kinds, |mut kind| {
-            kind.notes.clear();
-            kind
-        })?,
+        actors: writer.assets(AssetKind::ActorKind, &content.kinds, |kind| kind)?,
         tasks: writer.assets(AssetKind::TaskType, &content.task_types, |mut task_type| {
             task_type.notes.clear();
             task_type

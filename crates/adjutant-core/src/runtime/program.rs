@@ -13,9 +13,9 @@ use super::{
 };
 use crate::model::catalog::Builtin;
 use crate::model::{
-    Action, AfterFailure, Behavior, Comparison, Completes, Curve, Destination, Footprint,
-    Formation, Operator, Policy, Priority, Select, TagList, TargetType, TreeKind, Trigger, Type,
-    Way, WhenBlocked, WhenDisplaced, WhenPaid,
+    Action, AfterFailure, Behavior, CardLayout, Comparison, Completes, Curve, Destination,
+    Footprint, Formation, Operator, Policy, Priority, Select, TagList, TargetType, TreeKind,
+    Trigger, Type, Way, WhenBlocked, WhenDisplaced, WhenPaid,
 };
 
 /// A compiled expression.
@@ -173,6 +173,10 @@ pub struct CommandDef {
     pub switch: Option<SwitchDef>,
     pub autocast: Option<AutocastDef>,
     pub allows_autocast: bool,
+    /// The kind of building that it puts at its target.
+    pub places: Option<Code>,
+    /// The positions of the needs that hide its button.
+    pub hiding_needs: Vec<usize>,
 }
 
 impl CommandDef {
@@ -311,6 +315,8 @@ pub struct KindDef {
     pub attributes: Vec<(AttributeIndex, f64)>,
     pub default_command: Option<CommandIndex>,
     pub card: Vec<CommandIndex>,
+    pub layout: CardLayout,
+    pub submenu_names: Vec<Text>,
     pub smart: Vec<CommandIndex>,
     pub queue_limit: Option<u32>,
     pub receivers: Vec<TreeKind>,

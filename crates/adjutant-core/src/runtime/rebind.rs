@@ -1,13 +1,13 @@
 //! This module replaces the pack of a running world.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::compile::compile;
 use super::run::{RunContext, RunPart};
 use super::tags::{Grant, GrantSource};
 use super::unit::Unit;
-use super::{ActorId, ExitReason, Host, Pack, Runtime, Tick, TreeIndex};
+use super::{ActorId, ChangeCause, ExitReason, Host, Pack, Runtime, Tick, TreeIndex};
 
 impl Runtime {
     /// Switches to a changed pack. Orders whose command or tree changed exit under the old pack and
@@ -120,9 +120,10 @@ impl Runtime {
     /// Updates each actor's tags to match its kind in the new pack.
     fn regrant_tags(&mut self, old: &Pack) {
         let new = &self.pack;
-        let mut changed = Vec::new();
+        let (mut changed, mut flipped) = (Vec::new(), BTreeSet::new());
         for (&id, actor) in &mut self.world.facts.actors {
             actor.tags.rebuild(new);
+            let held = actor.tags.clone();
             let Some(kind) = actor.kind else { continue };
             let (was, is) = (&old.kinds[kind], &new.kinds[kind]);
             if is.senses.is_none() {
@@ -139,6 +140,12 @@ impl Runtime {
             }
             // A default attribute may have changed as well.
             changed.push(id);
+            let grants = held.grants.iter().chain(&actor.tags.grants);
+            let differing = grants.filter(|it| held.has(it.tag) != actor.tags.has(it.tag));
+            flipped.extend(differing.map(|it| (id, it.tag, held.has(it.tag))));
+        }
+        for (id, tag, had) in flipped {
+            self.world.note_tag(new, (id, tag), had, Some(ChangeCause::Patch));
         }
         for id in changed {
             self.world.mark_changed(id);

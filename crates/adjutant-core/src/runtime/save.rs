@@ -27,7 +27,7 @@ use crate::model::{Assets, Content};
 use format::{SavedUnit, SavedWorld};
 
 /// Raise this when an earlier version could not read what this one saves.
-const STATE_FORMAT: u32 = 3;
+const STATE_FORMAT: u32 = 4;
 
 /// This is enough for the deepest nesting of commands and trees that can run.
 const MAX_RON_DEPTH: usize = 1024;

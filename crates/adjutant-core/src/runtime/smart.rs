@@ -1,18 +1,20 @@
 //! The smart order, which a right-click gives: each unit takes the command that suits the target.
 
+use serde::{Deserialize, Serialize};
+
 use super::admission::predict;
 use super::eval::Scratch;
 use super::facts::Facts;
 use super::run::RunContext;
-use super::world::OrderRequest;
+use super::world::{OrderRequest, World};
 use super::{
-    ActorId, Availability, CommandIndex, Host, Order, OrderId, Pack, Reason, ReasonDetail, Runtime,
-    Target, Way, Whom,
+    ActorId, Availability, CommandIndex, EventKind, Host, Order, OrderId, Pack, Reason,
+    ReasonDetail, Runtime, Target, Way, Whom,
 };
 use crate::model::{Extent, TargetType};
 
 /// What a unit makes of one command of its `smart` list.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub enum SmartVerdict {
     /// The command takes another type of target.
@@ -40,16 +42,8 @@ impl Runtime {
         unit: ActorId,
         target: Target,
     ) -> Vec<(CommandIndex, SmartVerdict)> {
-        let chooser =
-            SmartOrderChooser { pack: &self.pack, facts: &self.world.facts, host, target };
-        let mut verdicts = Vec::new();
-        for &command in chooser.list_of(unit) {
-            verdicts.push((command, chooser.judge(unit, command, ReasonDetail::Full)));
-            if let Some((_, SmartVerdict::Chosen(_))) = verdicts.last() {
-                break;
-            }
-        }
-        verdicts
+        SmartOrderChooser { pack: &self.pack, facts: &self.world.facts, host, target }
+            .verdicts(unit)
     }
 
     /// Gives units, squads and teams the smart order for a target. A unit with no command that suits
@@ -61,6 +55,7 @@ impl Runtime {
         target: Target,
         way: Way,
     ) -> Vec<(ActorId, OrderId)> {
+        self.world.note_smart_order(&self.pack, host, recipients, target);
         let chooser =
             SmartOrderChooser { pack: &self.pack, facts: &self.world.facts, host, target };
         let requests = chooser.share_out(recipients).into_iter().map(|(order, recipients)| {
@@ -73,6 +68,7 @@ impl Runtime {
 impl RunContext<'_> {
     pub fn post_smart(&mut self, recipients: &[ActorId], target: Target) {
         self.world.apply_tag_rules(self.pack, self.host);
+        self.world.note_smart_order(self.pack, self.host, recipients, target);
         let chooser = SmartOrderChooser {
             pack: self.pack,
             facts: &self.world.facts,
@@ -85,7 +81,40 @@ impl RunContext<'_> {
     }
 }
 
+impl World {
+    fn note_smart_order(&mut self, pack: &Pack, host: &dyn Host, to: &[ActorId], target: Target) {
+        if self.journal.is_none() || target == Target::None {
+            return;
+        }
+        let units: Vec<ActorId> =
+            to.iter().flat_map(|it| units_of(&self.facts, it)).copied().collect();
+        for unit in units {
+            self.note(unit, |facts| {
+                let verdicts = SmartOrderChooser { pack, facts, host, target }.verdicts(unit);
+                EventKind::SmartOrder { target, verdicts }
+            });
+        }
+    }
+}
+
+/// Returns a group's members, or else the recipient itself.
+fn units_of<'a>(facts: &'a Facts, recipient: &'a ActorId) -> &'a [ActorId] {
+    let group = facts.actor(*recipient).and_then(|it| it.group.as_ref());
+    group.map_or(std::slice::from_ref(recipient), |it| &it.members)
+}
+
 impl<'a> SmartOrderChooser<'a> {
+    fn verdicts(self, unit: ActorId) -> Vec<(CommandIndex, SmartVerdict)> {
+        let mut verdicts = Vec::new();
+        for &command in self.list_of(unit) {
+            verdicts.push((command, self.judge(unit, command, ReasonDetail::Full)));
+            if let Some((_, SmartVerdict::Chosen(_))) = verdicts.last() {
+                break;
+            }
+        }
+        verdicts
+    }
+
     fn list_of(self, unit: ActorId) -> &'a [CommandIndex] {
         self.facts.kind_of(unit).map_or(&[], |kind| &self.pack.kinds[kind].smart)
     }
@@ -121,8 +150,7 @@ impl<'a> SmartOrderChooser<'a> {
     fn share_out(self, recipients: &[ActorId]) -> Vec<(Order, Vec<ActorId>)> {
         let mut shares: Vec<(Order, Vec<ActorId>)> = Vec::new();
         for &recipient in recipients {
-            let group = self.facts.actor(recipient).and_then(|it| it.group.as_ref());
-            let units = group.map_or(std::slice::from_ref(&recipient), |it| &it.members);
+            let units = units_of(self.facts, &recipient);
             let chosen = units.iter().filter_map(|&unit| Some((unit, self.choose(unit)?)));
             let mut chosen: Vec<(ActorId, Order)> = chosen.collect();
             // A group that is of one mind gets the order as a group, so that its leader answers.

@@ -3,16 +3,14 @@
 use std::collections::VecDeque;
 
 use super::facts::OrderSummary;
-use super::payment::Payment;
-use super::program::{CommandRules, KindDef};
+use super::held_order::HeldOrder;
+use super::program::KindDef;
 use super::run::{CallPath, CommandRun, Ending, RunContext, TreeRun};
 use super::validate::{InvalidState, ensure};
-use super::value::Named;
 use super::{
-    ActorId, CommandIndex, ExitReason, Obedience, Order, OrderChange, OrderId, Outcome, Reason,
-    Status, TagIndex, Target, Tick, Value, Way,
+    CommandIndex, ExitReason, Order, OrderChange, Outcome, Reason, Status, Target, Tick, Way,
 };
-use crate::model::{AfterFailure, Policy, TagList, WhenBlocked, WhenDisplaced, WhenPaid, limits};
+use crate::model::{AfterFailure, Policy, TagList, WhenBlocked, limits};
 use crate::runtime::eval::Frame;
 
 #[derive(Clone, Debug, Default)]
@@ -32,103 +30,6 @@ pub struct Unit {
     pub(super) next_autocast: Tick,
 }
 
-#[derive(Clone, Debug)]
-pub struct HeldOrder {
-    pub id: OrderId,
-    pub order: Order,
-    /// The unit that was asked to obey, and its answer. The question is asked only once.
-    pub obedience: Option<(ActorId, Obedience)>,
-    /// The order was issued, and waits only because the current one could not be cancelled.
-    pub(super) replaces_current: bool,
-    pub was_displaced: bool,
-    /// The target actor's tags when the order was given. Checks read the live ones.
-    pub target_tags: Vec<TagIndex>,
-    /// The target of the whole group. The order's own target is this unit's place in the formation.
-    pub group_target: Option<Target>,
-    pub(super) kept_variables: Named<Value>,
-    /// What comes back unless it succeeds. It is `None` until the cost is paid.
-    pub(super) refund: Option<Box<Payment>>,
-    pub(super) is_autocast: bool,
-}
-
-impl HeldOrder {
-    pub fn new(id: OrderId, order: Order) -> Self {
-        Self {
-            id,
-            order,
-            obedience: None,
-            replaces_current: false,
-            was_displaced: false,
-            target_tags: Vec::new(),
-            group_target: None,
-            kept_variables: Vec::new(),
-            refund: None,
-            is_autocast: false,
-        }
-    }
-
-    /// Returns what identifies the order in an event.
-    fn ids(&self) -> (OrderId, CommandIndex) {
-        (self.id, self.order.command)
-    }
-
-    /// Every order is reported as over exactly once, so that is where it is refunded.
-    fn report(&self, cx: &mut RunContext<'_>, change: OrderChange) {
-        let is_refunded = || change.is_last() && change != OrderChange::Ended(Outcome::Succeeded);
-        if let Some(refund) = self.refund.as_ref().filter(|_| is_refunded()) {
-            cx.refund(refund);
-        }
-        cx.world.emit_order(cx.unit, self.id, self.order.command, change);
-    }
-
-    fn rules<'a>(&self, cx: &RunContext<'a>) -> &'a CommandRules {
-        &cx.pack.commands[self.order.command].rules
-    }
-
-    fn admit(&self, cx: &mut RunContext<'_>) -> Result<(), Reason> {
-        cx.world.scratch.refuel(cx.pack);
-        cx.world.scratch.probe.set_order(Some(self.id));
-        cx.check(&self.order, |check| check.admit())
-    }
-
-    fn pays_at_start(&self, cx: &RunContext<'_>) -> bool {
-        let cost = cx.pack.commands[self.order.command].cost.as_ref();
-        cost.is_some_and(|cost| cost.paid == WhenPaid::AtStart)
-    }
-
-    fn pay_once(&mut self, cx: &mut RunContext<'_>) -> Result<(), Reason> {
-        if self.refund.is_none() {
-            self.refund = cx.pay(&self.order)?;
-        }
-        Ok(())
-    }
-
-    fn must_wait(&self, cx: &mut RunContext<'_>) -> bool {
-        cx.check(&self.order, |check| check.must_wait())
-    }
-
-    pub(super) fn can_restart(&self, cx: &RunContext<'_>) -> bool {
-        // It would deliver what it was paid for a second time.
-        let has_delivered = self.refund.as_ref().is_some_and(|it| it.is_spent());
-        self.order.resumes
-            && !has_delivered
-            && self.rules(cx).when_displaced == WhenDisplaced::Restart
-    }
-
-    fn check_before_start(&mut self, cx: &mut RunContext<'_>) -> Result<(), Reason> {
-        let unit = cx.unit;
-        cx.world.scratch.probe.set_order(Some(self.id));
-        cx.check(&self.order, |check| {
-            match self.obedience.get_or_insert_with(|| (unit, check.ask_obedience())) {
-                (by, Obedience::Refuses(says)) => {
-                    Err(Reason::Refused { by: *by, says: says.clone() })
-                }
-                (_, Obedience::Obeys) => check.check_target(),
-            }
-        })
-    }
-}
-
 impl Unit {
     pub fn is_uncancellable(&self, pack: &super::Pack) -> bool {
         self.current.as_ref().filter(|_| self.run.is_some()).is_some_and(|current| {
@@ -144,29 +45,14 @@ impl Unit {
             || kind.and_then(|it| it.queue_limit).is_some_and(|limit| held >= limit as usize)
     }
 
-    /// Keeps the cost of the current order, which has delivered what it was paid for.
-    fn forgo_refund(&mut self) {
-        if let Some(refund) = self.current.as_mut().and_then(|held| held.refund.as_mut()) {
-            refund.spend();
-        }
-    }
-
-    /// An order can do all its work as it starts, and be cancelled before its first tick.
-    fn forgo_refund_if_done(&mut self) {
-        if self.outcome() == Some(Outcome::Succeeded) {
-            self.forgo_refund();
-        }
-    }
-
-    fn outcome(&self) -> Option<Outcome> {
+    pub(super) fn outcome(&self) -> Option<Outcome> {
         self.run.as_ref()?.outcome
     }
 
     pub fn validate(&self, pack: &super::Pack) -> Result<(), InvalidState> {
         let mut orders = self.current.iter().chain(&self.queue);
         ensure(orders.all(|it| pack.commands.contains(it.order.command)), "a command is unknown")?;
-        let mut refunds = self.current.iter().chain(&self.queue).flat_map(|it| &it.refund);
-        refunds.try_for_each(|refund| refund.validate(pack))?;
+        self.current.iter().chain(&self.queue).try_for_each(|it| it.validate_payments(pack))?;
         ensure(self.cancel_locks <= u32::MAX / 2, "a counter is too large")?;
         self.run.iter().try_for_each(|run| run.validate(pack))?;
         self.brain.iter().try_for_each(|run| run.validate(pack))
@@ -203,26 +89,6 @@ impl Unit {
         // An inserted order may end as it starts, and leave the displaced one in the queue.
         if !self.queue.is_empty() {
             self.start_next(cx);
-        }
-    }
-
-    /// Comes before all that an order displaces, so that one which cannot be paid changes nothing.
-    fn check_cost(
-        &self,
-        cx: &mut RunContext<'_>,
-        held: &HeldOrder,
-        way: Way,
-    ) -> Result<(), Reason> {
-        let is_appended = way == Way::Append && self.current.is_some();
-        let is_held_up = way == Way::Issue
-            && self.is_uncancellable(cx.pack)
-            && held.rules(cx).policy != Policy::Instant;
-        if is_appended && self.is_full(kind_def(cx)) {
-            Err(Reason::QueueFull)
-        } else if (is_appended || is_held_up) && held.pays_at_start(cx) {
-            Ok(())
-        } else {
-            cx.check(&held.order, |check| check.price()).map(drop)
         }
     }
 
@@ -341,8 +207,10 @@ impl Unit {
             self.current = Some(held);
             self.end(cx, Ending::Finished(Outcome::Succeeded));
         } else {
+            cx.prepaid.append(&mut held.prepaid);
             self.start_run(cx, &held.order, Some(&held));
             self.current = Some(held);
+            self.store_prepayments(cx);
             self.fail_if_self_blocked(cx);
         }
     }
@@ -405,9 +273,13 @@ impl Unit {
             has_waiting_order,
         );
         let Some(run) = &mut self.run else { return };
+        if let Some(held) = self.current.as_mut().filter(|it| !it.prepaid.is_empty()) {
+            cx.prepaid.append(&mut held.prepaid);
+        }
         run.tick(cx);
         self.cancel_locks = cx.cancel_locks;
         let is_blocked = run.is_blocked;
+        self.store_prepayments(cx);
         if std::mem::take(&mut cx.has_produced) {
             self.forgo_refund();
         }
@@ -521,6 +393,7 @@ impl Unit {
         if let Some(run) = self.run.take() {
             cx.switch_run(self.current.as_ref().map(HeldOrder::ids), self.cancel_locks, false);
             run.stop(cx, ending);
+            self.store_prepayments(cx);
             cx.recover_from_stall();
             self.cancel_locks = 0;
         }
@@ -540,7 +413,7 @@ impl Unit {
     pub fn think(&mut self, cx: &mut RunContext<'_>) {
         let kind = cx.world.facts.actor(cx.unit).and_then(|actor| actor.kind);
         let Some(tree) = kind.and_then(|kind| cx.pack.kinds[kind].brain) else { return };
-        cx.is_thinking = true;
+        cx.begin_thinking();
         cx.event_cursor.skip_to(self.brain_event_serial);
         let frame = Frame { call_path: CallPath::BRAIN, ..Frame::default() };
         let brain = self.brain.get_or_insert_with(|| TreeRun::start(cx, tree, frame, |_| None));
@@ -554,7 +427,7 @@ impl Unit {
     pub fn stop_brain(&mut self, cx: &mut RunContext<'_>, reason: ExitReason) {
         if let Some(mut brain) = self.brain.take() {
             cx.switch_run(None, 0, false);
-            cx.is_thinking = true;
+            cx.begin_thinking();
             brain.stop(cx, reason);
         }
     }

@@ -2,14 +2,15 @@
 
 use super::eval::{Eval, Frame, Scratch};
 use super::facts::{Actor, Facts, InboxEvent};
+use super::journal::Journal;
 use super::rng::{SeededRng, TieBreaker};
 use super::round::Round;
 use super::senses::Noise;
 use super::tags::{Grant, GrantSource};
 use super::validate::{InvalidState, ensure, ensure_no_overflow};
 use super::{
-    ActorId, AttributeIndex, CommandIndex, Event, EventKind, GroupKind, Host, KindIndex, Order,
-    OrderChange, OrderId, Pack, Reason, TagIndex, Ticks, TreeEvent, Way, Whom,
+    ActorId, AttributeIndex, ChangeCause, CommandIndex, Event, EventKind, GroupKind, Host,
+    KindIndex, Order, OrderChange, OrderId, Pack, Reason, TagIndex, Ticks, TreeEvent, Way, Whom,
 };
 use crate::model::limits;
 
@@ -37,6 +38,7 @@ pub struct World {
     /// The unit whose turn it is. With `None`, changes come from the game.
     pub acting_unit: Option<ActorId>,
     pub round: Round,
+    pub journal: Option<Box<Journal>>,
 }
 
 /// An order or a cancellation for some units. Requests from trees wait in the outbox.
@@ -66,6 +68,7 @@ impl World {
             scratch: Scratch::default(),
             acting_unit: None,
             round: Round::default(),
+            journal: None,
         }
     }
 
@@ -173,7 +176,9 @@ impl World {
     pub fn grant(&mut self, pack: &Pack, id: ActorId, grant: Grant) {
         self.before_tag_change(pack, id, grant.tag);
         if let (Some(actor), Some(_)) = (self.facts.actor_mut(id), pack.tags.get(grant.tag)) {
+            let had = actor.tags.has(grant.tag);
             actor.tags.grant(pack, grant);
+            self.note_tag(pack, (id, grant.tag), had, None);
             self.mark_changed(id);
             self.schedule_tick(id);
         }
@@ -182,6 +187,7 @@ impl World {
     pub fn remove_tag(&mut self, pack: &Pack, id: ActorId, tag: TagIndex) {
         self.before_tag_change(pack, id, tag);
         if self.facts.actor_mut(id).is_some_and(|actor| actor.tags.remove_one(pack, tag)) {
+            self.note_tag(pack, (id, tag), true, None);
             self.mark_changed(id);
         }
     }
@@ -192,6 +198,7 @@ impl World {
         if let Some(grant) = held {
             self.before_tag_change(pack, id, grant.tag);
             self.facts.actors[&id].tags.revoke(pack, ends);
+            self.note_tag(pack, (id, grant.tag), true, None);
             self.mark_changed(id);
         }
     }
@@ -221,9 +228,10 @@ impl World {
         pack: &Pack,
         host: &mut dyn Host,
         (id, attribute): (ActorId, AttributeIndex),
-        old: f64,
-        new: f64,
+        [old, new]: [f64; 2],
+        cause: Option<ChangeCause>,
     ) {
+        self.note_attribute(pack, (id, attribute), [old, new], cause);
         if self.is_other_unit(pack, id) {
             self.facts.snapshot.record_attribute(id, attribute, old);
         } else if !self.facts.snapshot.is_empty() {
@@ -281,11 +289,13 @@ impl World {
                 self.before_tag_change(pack, id, *tag);
                 let actor = &mut self.facts.actors[&id];
                 actor.flag_for_board(id, &mut self.changed_for_board);
+                let had = actor.tags.has(*tag);
                 if holds {
                     actor.tags.grant(pack, grant);
                 } else {
                     actor.tags.revoke(pack, |held| *held == grant);
                 }
+                self.note_tag(pack, (id, *tag), had, Some(ChangeCause::Rule(rule)));
             }
         }
         self.pending_tag_rules.clear();
@@ -356,6 +366,7 @@ impl World {
     /// Advances one tick: timed tags, cooldowns and old events expire, and attributes drift.
     pub fn next_tick(&mut self, pack: &Pack, host: &mut dyn Host) {
         let mut drifting = self.scratch.take_list();
+        let mut expired_tags: Vec<(ActorId, TagIndex)> = Vec::new();
         let ended = self.facts.now;
         let now = ended + Ticks(1);
         self.facts.now = now;
@@ -367,6 +378,11 @@ impl World {
             actor.cooldowns.retain(|cooldown| cooldown.deadline.tick >= now);
             let is_due =
                 |grant: &Grant| matches!(grant.source, GrantSource::Until(end) if end <= now);
+            if self.journal.is_some() {
+                expired_tags.extend(
+                    actor.tags.grants.iter().filter(|it| is_due(it)).map(|it| (id, it.tag)),
+                );
+            }
             let expired = actor.tags.revoke(pack, is_due);
             if expired {
                 actor.flag_for_board(id, &mut self.changed_for_board);
@@ -388,9 +404,15 @@ impl World {
                 || actor.tags.grants.iter().any(is_timed);
             actor.needs_tick
         });
+        expired_tags.sort_unstable();
+        expired_tags.dedup();
+        for expired in expired_tags {
+            self.note_tag(pack, expired, true, Some(ChangeCause::Expiry));
+        }
         for &id in &drifting {
             self.drift(pack, host, id);
         }
+        self.close_ended_drifts();
         self.scratch.return_list(drifting);
     }
 
@@ -410,6 +432,7 @@ impl World {
             };
             if new != old && eval.holds(&drift.when) {
                 host.set_attribute(id, drift.attribute, new);
+                self.note_drift((id, drift.attribute), [old, new], drift.per_tick);
                 // Its tag rules must run, but the board need not review it in each tick.
                 self.pending_tag_rules.push(id);
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use adjutant_core::model::catalog::Builtin;
 use adjutant_core::model::{
-    ActionCall, ActorKind, AssetKind, Content, Expr, Node, Posted, Tag, TargetType, TaskType,
+    ActionCall, AssetKind, Content, Expr, FlatKind, Node, Posted, Tag, TargetType, TaskType,
     TreeId, either_tree,
 };
 
@@ -29,7 +29,7 @@ pub fn objects_suit_commands(cx: &mut Checker<'_>) {
     for (id, task) in &cx.content.task_types {
         let Some(objects) = &task.objects else { continue };
         let Some(command) = cx.content.commands.get(&task.command) else { continue };
-        let can_have = |kind: &ActorKind, tag: &Tag| {
+        let can_have = |kind: &FlatKind, tag: &Tag| {
             let by_rule = kind.tag_rules.iter().map(|rule| &rule.tag);
             kind.tags.iter().chain(by_rule).any(|own| own.satisfies(tag))
         };
@@ -68,7 +68,7 @@ pub fn materials_are_supplied(cx: &mut Checker<'_>) {
 
 pub fn materials_are_used_up(cx: &mut Checker<'_>) {
     for (id, task) in &cx.content.task_types {
-        let is_supplied = |kind: &ActorKind| !kind.materials.is_empty() && needs_supply(task, kind);
+        let is_supplied = |kind: &FlatKind| !kind.materials.is_empty() && needs_supply(task, kind);
         let has_materials =
             !task.materials.is_empty() || cx.content.kinds.values().any(|it| is_supplied(it));
         if has_materials && !may_consume(cx.content, &task.command) {
@@ -131,7 +131,7 @@ pub fn workers_can_step_aside(cx: &mut Checker<'_>) {
 }
 
 /// Whether a task type waits for materials on objects of a kind, judging by the kind's own tags.
-fn needs_supply(task: &TaskType, kind: &ActorKind) -> bool {
+fn needs_supply(task: &TaskType, kind: &FlatKind) -> bool {
     task.supplied_by.is_some()
         && task.objects.as_ref().is_none_or(|tag| kind.tags.iter().any(|own| own.satisfies(tag)))
 }

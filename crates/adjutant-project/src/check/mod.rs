@@ -1,6 +1,7 @@
 //! Checking a project: compiling what works into a pack, and listing the problems.
 
 mod appearance;
+mod cards;
 mod colony;
 mod commands;
 mod facts;
@@ -23,6 +24,7 @@ use adjutant_core::runtime::compile::compile;
 
 use super::paths::{fold_case, source_of};
 use super::{Project, ResolvedScenario, inherit};
+pub use cards::{CardClash, CardEntry, card_clashes};
 use facts::{Facts, TreeFacts};
 pub(crate) use maps::unknown_landmark;
 
@@ -74,9 +76,11 @@ const PROJECT_RULES: &[fn(&mut Checker<'_>)] = &[
     colony::materials_fit,
     colony::threshold_precedes_vital,
     colony::workers_can_step_aside,
+    commands::parents_of_kinds_are_valid,
     commands::defaults_can_run,
     appearance::kind_icons_exist,
-    appearance::hotkeys_are_distinct,
+    cards::hotkeys_are_keys,
+    cards::buttons_do_not_clash,
     maps::terrain_is_valid,
     maps::first_scenario_exists,
     maps::landmarks_exist,
@@ -142,7 +146,7 @@ impl Checked {
     /// Updates to what [`check`] would return for an edited project, redoing only what changed.
     /// Every index keeps its meaning.
     pub fn update(&mut self, project: &Project) {
-        let changed = inherit::changed_commands(project, &self.project);
+        let changed = inherit::changed_with_descendants(&project.commands, &self.project.commands);
         let content = Arc::new(inherit::build_content(project, &self.pack.content, &changed));
         let (pack, mut problems) = compile(Arc::clone(&content), Some(&self.pack));
         let stale = self.find_stale_assets(project, &pack, changed);
@@ -221,7 +225,7 @@ impl Checked {
             add(AssetKind::Scenario, id);
         }
         let has_new_rules = pack.cache.has_new_signatures
-            || project.kinds != old.kinds
+            || *project.kinds != *old.kinds
             || project.task_types != old.task_types;
         for (id, scenario) in &project.scenarios {
             if has_new_rules || maps.contains(&&scenario.map) {
@@ -251,25 +255,37 @@ fn is_caused_by_broken_file(project: &Project, problem: &Problem) -> bool {
     file.is_some_and(|file| project.broken_files.contains_key(file))
 }
 
-/// Removes a problem in an inherited field from child commands, and keeps it in the parent.
+/// Removes a problem in an inherited field from the children, and keeps it in the parent.
 fn drop_inherited(project: &Project, problems: &mut Vec<Problem>) {
-    let key = |id: &str, problem: &Problem| {
+    let key = |source: Source, problem: &Problem| {
         let mut steps = problem.place.steps.clone();
         // An inherited need comes after the child's own, and so has a different index.
         if let [Step::Field("needs"), Step::Index(index), ..] = &mut steps[..] {
             *index = 0;
         }
-        (id.to_owned(), steps, problem.message.clone())
+        (source, steps, problem.message.clone())
     };
-    let of_commands =
-        problems.iter().filter_map(|problem| Some(key(command_of(&problem.place)?, problem)));
-    let found: HashSet<_> = of_commands.collect();
+    let found: HashSet<_> = problems.iter().map(|it| key(it.place.source.clone(), it)).collect();
     problems.retain(|problem| {
-        let command = command_of(&problem.place).and_then(|id| project.commands.get(id));
-        let Some((command, parent)) = command.and_then(|c| Some((c, c.parent.as_ref()?))) else {
-            return true;
+        let parent = inherited_from(project, &problem.place);
+        parent.is_none_or(|parent| !found.contains(&key(Source::Asset(parent), problem)))
+    });
+}
+
+/// Returns the parent of a command or a kind, if the field at a place in that is not its own.
+fn inherited_from(project: &Project, place: &Place) -> Option<AssetRef> {
+    let Source::Asset(asset) = &place.source else { return None };
+    let (parent, is_inherited): (&str, bool) = if asset.kind == AssetKind::ActorKind {
+        let kind = project.kinds.get(asset.id.as_str())?;
+        let is_inherited = match &place.steps[..] {
+            [Step::Field("attributes"), Step::Key(name), ..] => !kind.attributes.contains_key(name),
+            [Step::Field(field), ..] => kind.inherits(field),
+            _ => false,
         };
-        let is_inherited = match problem.place.steps[..] {
+        (kind.parent.as_ref()?, is_inherited)
+    } else {
+        let command = project.commands.get(command_of(place)?)?;
+        let is_inherited = match place.steps[..] {
             [Step::Field("parameters"), Step::Key(ref name), ..] => {
                 !command.parameters.contains_key(name)
             }
@@ -282,8 +298,9 @@ fn drop_inherited(project: &Project, problems: &mut Vec<Problem>) {
             [Step::Field(field), ..] => command.inherits(field),
             _ => false,
         };
-        !(is_inherited && found.contains(&key(parent, problem)))
-    });
+        (command.parent.as_ref()?, is_inherited)
+    };
+    is_inherited.then(|| asset.kind.with_id(parent))
 }
 
 /// Moves a place from `requires` to `also_requires` if the tag is there. The compiler merges both.

@@ -3,7 +3,7 @@
 use super::Checker;
 
 pub fn somebody_has_senses(cx: &mut Checker<'_>) {
-    let has_senses = cx.project.kinds.values().any(|kind| kind.senses.is_some());
+    let has_senses = cx.content.kinds.values().any(|kind| kind.senses.is_some());
     if has_senses || cx.project.unreadable_files().next().is_some() {
         return;
     }

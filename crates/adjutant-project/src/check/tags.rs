@@ -42,7 +42,7 @@ fn may_be_granted(cx: &Checker<'_>, wanted: &Tag) -> bool {
         calls.iter().any(|it| in_values(&it.with) || in_values(&it.arguments))
     };
     let by_kind = || {
-        project.kinds.values().any(|kind| {
+        project.kinds.flat().values().any(|kind| {
             let cooldowns = kind.abilities.iter().flat_map(|it| &it.cooldown).map(|it| &it.tag);
             let by_rule = kind.tag_rules.iter().map(|it| &it.tag);
             kind.tags.iter().chain(by_rule).chain(cooldowns).any(grants)

@@ -10,7 +10,8 @@ pub const EXTENSIONS: [&str; 8] = ["ini", "csv", "tsv", "txt", "tmx", "tmj", "js
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     TagIni,
-    TagTable,
+    /// A table of tags or of numbers.
+    Csv,
     Tiled,
     MovingAi,
 }
@@ -25,12 +26,12 @@ impl Format {
         let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let (what, fix) = match extension.as_str() {
             "ini" => return Ok(Some(Self::TagIni)),
-            "csv" | "tsv" => return Ok(Some(Self::TagTable)),
+            "csv" | "tsv" => return Ok(Some(Self::Csv)),
             "tmx" | "tmj" | "json" => return Ok(Some(Self::Tiled)),
             "map" => return Ok(Some(Self::MovingAi)),
             "tsx" | "tsj" => ("a Tiled tileset", "Import the map that uses it"),
             "tx" | "tj" => ("a Tiled template", "Import the map that uses it"),
-            "xlsx" | "xls" | "ods" => ("a workbook", "Save the sheet of tags as CSV in UTF-8"),
+            "xlsx" | "xls" | "ods" => ("a workbook", "Save the sheet as CSV in UTF-8"),
             "uasset" => ("a binary Unreal asset", "In Unreal, export the tag table as CSV"),
             "scen" => ("a list of Moving AI paths", "Import the .map file beside it"),
             _ => return Ok(None),
@@ -47,11 +48,11 @@ impl Format {
         } else if text.contains("[/Script/GameplayTags.") {
             Ok(Self::TagIni)
         } else if tag_table::has_headings(text) {
-            Ok(Self::TagTable)
+            Ok(Self::Csv)
         } else {
             Err(FileError::new(
                 "this kind of file cannot be imported",
-                "Use Unreal gameplay tags (.ini or .csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map)",
+                "Use Unreal gameplay tags (.ini or .csv), a table of numbers (.csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map)",
             ))
         }
     }

@@ -1,10 +1,12 @@
-//! Importing from other tools: Unreal's gameplay tags, Tiled maps and Moving AI maps.
+//! Importing from other tools: Unreal's gameplay tags, tables of numbers, Tiled maps and Moving AI maps.
 //!
 //! An import returns a new project and leaves the old one as it is, so a failure changes nothing.
 
+mod csv_rows;
 mod format;
 mod maps;
 mod moving_ai;
+mod number_table;
 mod report;
 mod tag_export;
 mod tag_ini;
@@ -18,12 +20,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub use format::{EXTENSIONS, is_meant_for_import};
-pub use report::Report;
+pub use report::{Report, excerpt};
 pub use tag_export::export_tags;
 
 use adjutant_core::model::{AssetRef, Map, Problem, Source, capitalized, limits};
 
 use super::ron_text::{self, mistakes};
+use super::sheet::Subject;
 use super::{Project, check, disk};
 use format::Format;
 
@@ -64,10 +67,20 @@ pub struct Preview {
     pub walls: Vec<bool>,
 }
 
+/// What a file held.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ImportedContent {
+    /// Tags or a map, and the file of the project that shows them.
+    File(Source),
+    Numbers(Subject),
+}
+
 pub struct Imported {
     pub project: Project,
+    /// The project that it was imported into.
+    pub base: Project,
     pub report: Report,
-    pub file_to_show: Source,
+    pub content: ImportedContent,
     /// The problems that the import added to the project.
     pub problems: Vec<Problem>,
 }
@@ -111,11 +124,15 @@ impl FileError {
     }
 }
 
-/// Returns a copy of `project` with the tags or the map of `file` added.
+/// Returns a copy of `project` with the tags, the numbers or the map of `file`.
 pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Imported, ImportError> {
     let in_file = |error: FileError| error.in_file(file);
     let by_name = Format::from_file_name(file).map_err(in_file)?;
     let text = read_text(file).map_err(in_file)?;
+    let may_be_table = matches!(by_name, None | Some(Format::Csv));
+    let numbers = may_be_table.then(|| number_table::Headings::find(project, &text)).flatten();
+    let numbers = numbers.filter(|it| it.has_known_columns() || !tag_table::has_headings(&text));
+    let by_name = by_name.or(numbers.as_ref().map(|_| Format::Csv));
     let format = by_name.map_or_else(|| Format::from_content(&text), Ok).map_err(in_file)?;
 
     let mut new = project.clone();
@@ -124,24 +141,28 @@ pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Impor
         let layers = report::quoted(layers);
         report.note(format!("Only a Tiled map has layers, so {layers} was not looked for."));
     }
-    let file_to_show = match format {
-        Format::TagIni | Format::TagTable => {
+    let content = match format {
+        Format::Csv if let Some(headings) = numbers => {
+            headings.apply(&mut new, &text, &mut report).map_err(in_file)?;
+            ImportedContent::Numbers(headings.subject)
+        }
+        Format::TagIni | Format::Csv => {
             let read = if format == Format::TagIni { tag_ini::read } else { tag_table::read };
             let list = read(&text, &mut report).map_err(in_file)?;
             if project.broken_files.contains_key(&Source::Tags) {
                 return Err(unreadable_error(project, &Source::Tags));
             }
             tags::merge(&mut new, list, &mut report);
-            Source::Tags
+            ImportedContent::File(Source::Tags)
         }
         Format::MovingAi => {
             let rows = moving_ai::read(&text, &mut report).map_err(in_file)?;
             let map = Map { rows, ..Map::default() };
-            maps::add(&mut new, file, map, Vec::new(), options, &mut report)?
+            ImportedContent::File(maps::add(&mut new, file, map, Vec::new(), options, &mut report)?)
         }
         Format::Tiled => {
             let (map, actors) = tiled::read(file, &text, &options.walls, project, &mut report)?;
-            maps::add(&mut new, file, map, actors, options, &mut report)?
+            ImportedContent::File(maps::add(&mut new, file, map, actors, options, &mut report)?)
         }
     };
     new.share_unchanged(project);
@@ -156,7 +177,7 @@ pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Impor
         return Err(in_file(FileError::new(message, "Import a part of it")));
     }
     let problems = new_problems(project, &new);
-    Ok(Imported { project: new, report, file_to_show, problems })
+    Ok(Imported { project: new, base: project.clone(), report, content, problems })
 }
 
 fn new_problems(old: &Project, new: &Project) -> Vec<Problem> {
@@ -177,7 +198,7 @@ fn read_text(file: &Path) -> Result<String, FileError> {
     if let Some(damage) = damage {
         let message = "this is neither UTF-8 text nor UTF-16 with a byte-order mark";
         let fix = match Format::from_file_name(file) {
-            Ok(Some(Format::TagTable) | None) => {
+            Ok(Some(Format::Csv) | None) => {
                 "Save the file with the encoding UTF-8: in Excel, as \"CSV UTF-8\""
             }
             _ => "Save the file with the encoding UTF-8",

@@ -12,6 +12,7 @@ pub struct Report {
     /// The Tiled object classes that match no actor kind, each with its number of objects.
     pub unknown_classes: Vec<(String, usize)>,
     imported: CappedLines,
+    changes: CappedLines,
     skipped: CappedLines,
     notes: CappedLines,
 }
@@ -25,8 +26,12 @@ struct CappedLines {
 impl Report {
     /// Returns the sections that have lines, each with its heading.
     pub fn sections(&self) -> impl Iterator<Item = (&'static str, Vec<String>)> {
-        let all =
-            [("Came in", &self.imported), ("Left out", &self.skipped), ("Notes", &self.notes)];
+        let all = [
+            ("Came in", &self.imported),
+            ("Changes", &self.changes),
+            ("Left out", &self.skipped),
+            ("Notes", &self.notes),
+        ];
         all.into_iter().filter(|(_, it)| !it.kept.is_empty()).map(|(heading, it)| {
             let rest = (it.omitted_count > 0).then(|| format!("And {} more.", it.omitted_count));
             (heading, it.kept.iter().cloned().chain(rest).collect())
@@ -39,6 +44,10 @@ impl Report {
 
     pub(super) fn add_imported(&mut self, line: String) {
         self.imported.push(line);
+    }
+
+    pub(super) fn add_change(&mut self, line: String) {
+        self.changes.push(line);
     }
 
     pub(super) fn add_skipped(&mut self, line: String) {

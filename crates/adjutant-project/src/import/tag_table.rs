@@ -2,16 +2,13 @@
 
 use adjutant_core::model::TagDeclaration;
 
+use super::csv_rows::{heading_candidates, rows_below};
 use super::report::excerpt;
 use super::tag_ini::Fields;
 use super::tag_rows::{is_dotted, is_footer, is_formula_error, report_suspicious_tags};
 use super::tags::TagFile;
 use super::{FileError, Report};
 
-const SEPARATORS: [u8; 4] = *b",;\t|";
-const MAX_TITLE_ROWS: usize = 100;
-/// A spreadsheet that pads the row to its last column stays well within this.
-const MAX_HEADING_ROW_BYTES: usize = 64 << 10;
 /// The accepted headings, in lower case and without spaces, the likeliest first.
 const TAG_HEADINGS: [&str; 5] = ["tag", "gameplaytag", "tagname", "gameplaytags", "tags"];
 const COMMENT_HEADINGS: [&str; 4] = ["devcomment", "developercomment", "comment", "description"];
@@ -36,16 +33,14 @@ pub fn has_headings(text: &str) -> bool {
 
 pub fn read(text: &str, report: &mut Report) -> Result<TagFile, FileError> {
     let headings = Headings::find(text).ok_or_else(|| {
-        let fix = "A tag table has a row name, then the columns Tag and DevComment, separated by commas, semicolons or tabs";
+        let fix = "A tag table has a row name, then the columns Tag and DevComment, separated by commas, semicolons or tabs. A table of numbers has the heading kind or command above its ids";
         FileError::new("no column has the heading Tag", fix)
     })?;
-    let above: usize = text.split_inclusive('\n').take(headings.line).map(str::len).sum();
-    let body = with_strict_quotes(&text[above..], headings.separator, headings.line + 1)?;
+    let body = rows_below(text, headings.line, headings.separator)?;
     let (mut list, mut is_filled) = (TagFile::default(), vec![false; headings.cells.len()]);
     let may_lack_names = headings.can_detect_missing_names(&body);
-    for (line, mut cells) in rows(&body, headings.separator) {
-        let line = headings.line + line;
-        if cells.is_empty() || headings.is_repeated(line, &cells)? {
+    for (line, mut cells) in body {
+        if headings.is_repeated(line, &cells)? {
             continue;
         }
         if cells.len() > headings.cells.len() {
@@ -102,22 +97,13 @@ fn tag_name(cell: &str) -> String {
 impl Headings {
     /// Picks the row that looks most like headings, since a title may also say "Tags".
     fn find(text: &str) -> Option<Self> {
-        let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-        let lines =
-            lines.take(MAX_TITLE_ROWS).filter(|(_, line)| line.len() <= MAX_HEADING_ROW_BYTES);
-        let candidates = lines.flat_map(|(number, line)| {
-            SEPARATORS.into_iter().filter_map(move |separator| Self::read(number, line, separator))
+        let candidates = heading_candidates(text).filter_map(|(line, separator, cells)| {
+            Some(Self { line, separator, lists: Columns::find(&cells)?, cells })
         });
         candidates.min_by_key(|it| {
             let Columns { tag, comment } = it.lists[0];
             (comment.is_none(), !it.cells[tag].eq_ignore_ascii_case("tag"), it.cells.len() < 2)
         })
-    }
-
-    fn read(line: usize, text: &str, separator: u8) -> Option<Self> {
-        let (_, cells) =
-            rows(&with_strict_quotes(text, separator, line).ok()?, separator).next()?;
-        Some(Self { line, separator, lists: Columns::find(&cells)?, cells })
     }
 
     fn quote_row(&self, cells: &[String]) -> String {
@@ -145,7 +131,7 @@ impl Headings {
 
     /// Whether a first cell such as `A.B` must be a tag in a row that lacks its name. That holds if
     /// the first column is for names, and no row has both such a name and a tag.
-    fn can_detect_missing_names(&self, body: &str) -> bool {
+    fn can_detect_missing_names(&self, body: &[(usize, Vec<String>)]) -> bool {
         let is_named_as_tag = |cells: &[String]| match cells {
             [name, tag, rest @ ..] => {
                 is_dotted(name) && (name == tag || is_dotted(&tag_name(tag)) || !rest.is_empty())
@@ -153,7 +139,7 @@ impl Headings {
             _ => false,
         };
         self.lists == [Columns { tag: 1, comment: Some(2) }]
-            && !rows(body, self.separator).any(|(_, cells)| is_named_as_tag(&cells))
+            && !body.iter().any(|(_, cells)| is_named_as_tag(cells))
     }
 
     /// Returns the tags of a row, and reports the cells that are not tags.
@@ -223,47 +209,4 @@ impl Columns {
 
 fn normalize_headings(cells: &[String]) -> Vec<String> {
     cells.iter().map(|it| it.to_lowercase().replace([' ', '\u{a0}', '_', '-'], "")).collect()
-}
-
-/// Returns each row's line number and trimmed cells, without trailing empty cells.
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).flexible(true);
-    // Text in memory, in rows of any length, gives no error.
-    builder.from_reader(text.as_bytes()).into_records().flatten().map(|record| {
-        let (line, byte) = record.position().map_or((1, 0), |it| (it.line(), it.byte()));
-        // The reader counts the empty lines before a row as its own.
-        let empty = text.as_bytes()[byte as usize..].iter().take_while(|&&it| it == b'\n').count();
-        let filled = record.iter().rev().skip_while(|cell| cell.trim().is_empty()).count();
-        // Past this, a row has more cells than any headings, which is all that matters.
-        let cells = record.iter().take(filled.min(MAX_HEADING_ROW_BYTES + 2));
-        let cells = cells.map(|cell| cell.trim().to_owned()).collect();
-        (line as usize + empty, cells)
-    })
-}
-
-/// `csv` forgives a quote that is never closed, and so takes the rows after it for one cell. It
-/// also takes a quote after a space for text. This refuses the first, and drops such spaces.
-fn with_strict_quotes(text: &str, separator: u8, mut line: usize) -> Result<String, FileError> {
-    let (ends, mut strict, mut rest) = ([char::from(separator), '\n'], String::new(), text);
-    let is_space = |c: char| c.is_whitespace() && !ends.contains(&c);
-    while !rest.is_empty() {
-        rest = rest.trim_start_matches(is_space);
-        let error = |message: &str, fix: &str| FileError::new(message, fix).at_line(line);
-        let mut quoted = 0;
-        // A doubled quote reads as one part that ends and another that begins.
-        while rest[quoted..].starts_with('"') {
-            let unclosed = || error("a quote is never closed", "Close it, or remove it");
-            quoted += 2 + rest[quoted + 1..].find('"').ok_or_else(unclosed)?;
-        }
-        let end = rest[quoted..].find(ends).map_or(rest.len(), |end| quoted + end + 1);
-        if quoted > 0 && !rest[quoted..end].trim_end_matches(ends).trim().is_empty() {
-            let message = "a quote is not closed at the end of its cell";
-            return Err(error(message, "Close it, and write a quote within a cell twice"));
-        }
-        line += rest[..end].matches('\n').count();
-        strict.push_str(&rest[..end]);
-        rest = &rest[end..];
-    }
-    Ok(strict)
 }

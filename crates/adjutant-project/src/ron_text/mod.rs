@@ -4,6 +4,7 @@
 mod diff;
 mod line_ends;
 pub mod mistakes;
+mod numbers;
 mod patch;
 mod print;
 mod syntax;
@@ -18,6 +19,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use line_ends::{normalized, with_line_ends_of};
+pub use numbers::numbers_in;
 pub use patch::patch;
 pub use tokens::Tokens;
 

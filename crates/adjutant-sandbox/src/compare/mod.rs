@@ -1,6 +1,7 @@
 //! Plays one scenario with several values of one or two settings, over many seeds.
 
 mod army;
+mod literal;
 mod measure;
 mod results;
 mod setting;
@@ -205,13 +206,37 @@ impl Variation {
         if values.is_empty() { Err(Error::VariantCount) } else { Ok(Self { setting, values }) }
     }
 
+    /// Parses the range of a search, which takes steps of its own, up to the range's very end.
+    pub fn parse_range(
+        project: &Project,
+        scenario: &str,
+        setting: Setting,
+        typed: &str,
+    ) -> Result<Self, Error> {
+        let stepped = typed.rsplit_once(':').filter(|(range, _)| range.contains(".."));
+        Self::parse(project, scenario, setting, stepped.map_or(typed, |(range, _)| range))
+    }
+
     /// Uses the setting's current value, followed by some that are worth comparing with it.
     pub fn with_suggested_values(
         project: &Project,
         scenario: &str,
         setting: Setting,
     ) -> Result<Self, Error> {
-        Ok(Self { values: setting.values_to_try(project, scenario)?, setting })
+        let mut values = setting.values_to_try(project, scenario)?;
+        // Nothing but a check knows the range of a literal, such as a place on the map.
+        if let (Setting::Literal(_), Some(&current)) = (&setting, values.first()) {
+            let is_valid = |value: Value| {
+                let mut project = project.clone();
+                setting.set(&mut project, scenario, value).is_ok()
+                    && !adjutant_project::check(&project, None)
+                        .problems
+                        .iter()
+                        .any(Problem::is_error)
+            };
+            values.retain(|&value| value == current || is_valid(value));
+        }
+        Ok(Self { values, setting })
     }
 
     pub fn setting(&self) -> &Setting {

@@ -2,6 +2,8 @@
 
 use adjutant_core::model::pluralize;
 
+use adjutant_project::sheet::escape_formula;
+
 use super::measure::RunMetrics;
 use super::{Measure, Metric, Plan, Stats, Variant};
 
@@ -219,12 +221,6 @@ fn format_signed(number: f64, decimals: usize) -> String {
         true => digits,
         false => format!("{}{digits}", if number < 0.0 { '-' } else { '+' }),
     }
-}
-
-/// Escapes a designer's text so that no spreadsheet takes it for a formula.
-fn escape_formula(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
-    format!("{}{text}", if is_formula { "'" } else { "" })
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The settings that a comparison can vary.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use adjutant_project::Project;
 
 use super::Error;
 use super::army::Army;
+use super::literal::Literal;
 use super::value::{Field, Value};
 
 /// One value in a project or in the scenario. It is displayed as the command line names it.
@@ -42,6 +44,8 @@ pub enum Setting {
     /// An attribute that the scenario sets on an actor, a team or a squad.
     PlacedAttribute(ActorName, String),
     ArmySize(Army),
+    /// Any other number that is typed into an asset.
+    Literal(Literal),
 }
 
 impl Setting {
@@ -67,7 +71,7 @@ impl Setting {
         }
         let attributes = || project.settings.attributes.keys().cloned();
         all.extend(attributes().map(Attribute));
-        for (id, kind) in &project.kinds {
+        for (id, kind) in project.kinds.flat() {
             let is_unit = kind.default_command.is_some();
             let own = attributes().filter(|name| is_unit || kind.attributes.contains_key(name));
             all.extend(own.map(|name| KindAttribute(id.clone(), name)));
@@ -85,13 +89,23 @@ impl Setting {
         }
         let scenario = project.scenarios.get(scenario).filter(|_| is_colony);
         for actor in scenario.into_iter().flat_map(|scenario| &scenario.actors) {
-            if project.kinds.get(&actor.kind).is_some_and(|kind| kind.worker) {
+            if project.kinds.flat().get(&actor.kind).is_some_and(|kind| kind.worker) {
                 all.extend(tasks().map(|task| Preference(actor.name.clone(), task)));
             } else if actor.at.is_some() {
                 all.push(ObjectWeight(actor.name.clone()));
             }
         }
         all
+    }
+
+    /// Returns the numbers that are typed into assets and that [`Self::all`] does not list, with
+    /// their values. It prints every asset, so call it only on request.
+    pub fn literals(project: &Project, scenario: &str) -> Vec<(Self, Value)> {
+        let listed: HashSet<String> =
+            Self::all(project, scenario).iter().map(Self::to_string).collect();
+        let literals = Literal::all(project, scenario, |_| true);
+        let unlisted = literals.filter(|(literal, _)| !listed.contains(&literal.to_string()));
+        unlisted.map(|(literal, value)| (Self::Literal(literal), Value::Number(value))).collect()
     }
 
     /// Returns the setting that is varied unless the user picks another.
@@ -102,6 +116,8 @@ impl Setting {
 
     pub fn from_name(project: &Project, scenario: &str, name: &str) -> Result<Self, Error> {
         let mut all = Self::all(project, scenario);
+        let literals = Literal::all(project, scenario, |prefix| name.starts_with(prefix));
+        all.extend(literals.map(|(literal, _)| Self::Literal(literal)));
         let names: Vec<String> = all.iter().map(Self::to_string).collect();
         if let Some(place) = names.iter().position(|known| known == name) {
             return Ok(all.swap_remove(place));
@@ -142,6 +158,7 @@ impl Setting {
             Self::ArmySize(Army { team, kind }) => {
                 format!("{team}: how many of {}", title(AssetKind::ActorKind, kind))
             }
+            Self::Literal(literal) => literal.label(project),
             Self::ObjectWeight(actor) => format!("{actor}: object weight"),
             Self::Preference(actor, id) => format!("{actor}: preference for {}", task(id)),
         }
@@ -155,6 +172,7 @@ impl Setting {
             Self::KindAttribute(..) | Self::Capacity(_) => "actor kind",
             Self::ObjectWeight(_) | Self::Preference(..) => "scenario",
             Self::PlacedAttribute(..) | Self::ArmySize(_) => "scenario",
+            Self::Literal(_) => "other numbers",
             _ => "project",
         }
     }
@@ -167,6 +185,15 @@ impl Setting {
         self.with_field(project, scenario, |mut field| {
             field.set(value).ok_or_else(|| self.wrong_value(&value.to_string(), &field))
         })?;
+        if let (Self::Literal(literal), Value::Number(number)) = (self, value) {
+            let (setting, typed, expected) =
+                (self.to_string(), value.to_string(), "a smaller number");
+            return literal.set(project, scenario, number).ok_or(Error::WrongValue {
+                setting,
+                typed,
+                expected,
+            });
+        }
         let (Self::ArmySize(army), Value::Number(size)) = (self, value) else { return Ok(()) };
         let resized = asset_mut(&mut project.scenarios, scenario)
             .and_then(|it| army.resize(it, project.maps.get(&it.map)?, size.get() as u32));
@@ -194,21 +221,25 @@ impl Setting {
         Error::WrongValue { setting, typed, expected: field.expected_type() }
     }
 
-    /// An army's size is stored nowhere, so its field is only a copy.
+    /// For an army's size and for a literal, the field is only a copy.
     fn with_field<T>(
         &self,
         project: &mut Project,
         scenario: &str,
         read: impl FnOnce(Field<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let mut size = match self {
+        let (mut count, mut number) = match self {
             Self::ArmySize(army) => {
-                project.scenarios.get(scenario).map(|it| army.size(it)).filter(|&it| it > 0)
+                (project.scenarios.get(scenario).map(|it| army.size(it)).filter(|&it| it > 0), None)
             }
-            _ => None,
+            Self::Literal(literal) => match literal.get(project, scenario) {
+                Some(found) if found.is_whole => (Some(found.value.get() as u32), None),
+                found => (None, found.map(|it| it.value)),
+            },
+            _ => (None, None),
         };
-        let field =
-            size.as_mut().map(Field::Integer).or_else(|| self.find_field(project, scenario));
+        let copy = count.as_mut().map(Field::Integer).or(number.as_mut().map(Field::Number));
+        let field = copy.or_else(|| self.find_field(project, scenario));
         read(field.ok_or_else(|| Error::UnknownSetting {
             name: self.to_string(),
             fix: "it was renamed or deleted, so pick another".to_owned(),
@@ -258,14 +289,17 @@ impl Setting {
                     actors.iter_mut().map(|it| (&it.name, &mut it.attributes)).chain(groups);
                 Field::Number(all.find(|(it, _)| *it == actor)?.1.get_mut(name)?)
             }
-            Self::ArmySize(_) => return None,
+            Self::ArmySize(_) | Self::Literal(_) => return None,
             Self::Attribute(name) => Field::Number(settings.attributes.get_mut(name)?),
             Self::KindAttribute(id, name) => {
+                let inherited = project.kinds.inherited(id).attributes.get(name).copied();
                 let own = asset_mut(&mut project.kinds, id)?.attributes.entry(name.clone());
-                Field::Number(own.or_insert(*settings.attributes.get(name)?))
+                Field::Number(own.or_insert(inherited.unwrap_or(*settings.attributes.get(name)?)))
             }
             Self::Capacity(id) => {
-                Field::OptionalInteger(&mut asset_mut(&mut project.kinds, id)?.capacity)
+                let inherited = project.kinds.inherited(id).capacity;
+                let own = &mut asset_mut(&mut project.kinds, id)?.capacity;
+                Field::OptionalInteger(own.get_or_insert(inherited))
             }
             Self::ObjectWeight(name) => {
                 let actor = actor_mut(&mut asset_mut(scenarios, scenario)?.actors, name)?;
@@ -313,6 +347,7 @@ impl fmt::Display for Setting {
             Self::Price(id, name) => write!(f, "commands.{id}.cost.{name}"),
             Self::PlacedAttribute(actor, name) => write!(f, "scenario.{actor}.attributes.{name}"),
             Self::ArmySize(Army { team, kind }) => write!(f, "scenario.{team}.count.{kind}"),
+            Self::Literal(literal) => literal.fmt(f),
             Self::ObjectWeight(actor) => write!(f, "scenario.{actor}.weight"),
             Self::Preference(actor, id) => write!(f, "scenario.{actor}.preferences.{id}"),
         }

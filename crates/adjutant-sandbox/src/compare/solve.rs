@@ -7,7 +7,6 @@ use adjutant_core::model::{Real, suggest};
 use adjutant_project::{Progress, Project, ResolvedScenario};
 
 use super::measure::RunMetrics;
-use super::value::tidy;
 use super::{Error, Metric, Plan, Results, Stats, Value, Variation};
 
 /// The range is first sampled in this many parts, since the mean may rise and then fall.
@@ -103,7 +102,9 @@ impl Plan {
 
 impl Search<'_> {
     fn value(&self, position: i64) -> Value {
-        Value::number(tidy(self.range[0] + self.step * position as f64).min(self.range[1]))
+        Value::number(
+            Real::tidy(self.range[0] + self.step * position as f64).get().min(self.range[1]),
+        )
     }
 
     fn play(&mut self, positions: impl IntoIterator<Item = i64>) -> Result<Results, Error> {

@@ -43,17 +43,12 @@ pub fn expand_range(typed: &str, is_whole: bool) -> Result<Vec<String>, Error> {
     if steps >= limits::VARIANTS as f64 {
         return Err(Error::VariantCount);
     }
-    let numbers = (0..=steps as u32).map(|nth| tidy(low + step * f64::from(nth)));
+    let numbers = (0..=steps as u32).map(|nth| Real::tidy(low + step * f64::from(nth)).get());
     let rounds = is_whole && !typed.contains(':');
     let mut words =
         Vec::from_iter(numbers.map(|it| if rounds { it.round() } else { it }.to_string()));
     words.dedup();
     Ok(words)
-}
-
-/// Drops the noise that sums of fractions leave, as in 0.30000000000000004.
-pub fn tidy(number: f64) -> f64 {
-    format!("{number:.11e}").parse().unwrap_or(number)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,11 +2,13 @@
 //!
 //! The *moment* `T` is the world after the ticks before `T` and after all inputs given at `T`.
 
+mod attribute_history;
 mod keyframes;
 mod lanes;
 mod log;
 mod state_spans;
 
+pub use attribute_history::{AttributeHistory, AttributeStep};
 pub use lanes::{Lane, Lanes, Span};
 pub use log::{Log, LogEntry, Serial};
 pub use state_spans::{StateSpan, StateSpans};
@@ -15,7 +17,7 @@ use std::sync::Arc;
 
 use adjutant_core::colony::Obstacle;
 use adjutant_core::model::ActorName;
-use adjutant_core::runtime::{ActorId, Pack, Tick, Ticks};
+use adjutant_core::runtime::{ActorId, DriftEntries, Pack, Tick, Ticks};
 use adjutant_project::Input;
 
 use super::{HistoryView, RecordedInput, Sandbox, Setup, TracedDecision, WorldView};
@@ -85,6 +87,7 @@ impl Change {
 
 impl History {
     pub fn new(sandbox: &mut Sandbox, budget_bytes: usize) -> Self {
+        sandbox.runtime.keep_journal(DriftEntries::Summed);
         let now = sandbox.now();
         let mut log = Log::default();
         log.extend(now, sandbox.take_records());

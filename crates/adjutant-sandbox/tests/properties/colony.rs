@@ -338,7 +338,7 @@ impl Colony {
                 Arc::make_mut(project.task_types.get_mut(task_id(task))?).slots = slots;
             }
             Edit::SetCapacity(kind, capacity) => {
-                Arc::make_mut(project.kinds.get_mut(kind)?).capacity = Some(capacity);
+                project.kinds.edit(kind, |it| it.capacity = Some(capacity));
             }
             Edit::WatchRequirements(command, is_on) => {
                 Arc::make_mut(project.commands.get_mut(command)?).watch_requirements = Some(is_on);
@@ -346,7 +346,7 @@ impl Colony {
             Edit::SuspendWorkers => {
                 // For a moment only, or the rest of the run would have no workers.
                 let mut idle = project.clone();
-                Arc::make_mut(idle.kinds.get_mut("worker")?).worker = false;
+                idle.kinds.edit("worker", |it| it.worker = false);
                 self.sandbox.rebind(check(&idle, Some(self.sandbox.pack())).pack);
                 self.sandbox.board.audit(&self.sandbox.runtime, &self.sandbox.world);
             }

@@ -7,6 +7,7 @@ mod compare;
 mod fairness;
 mod gold;
 mod history;
+mod journal;
 #[path = "../../../../tests/shared/property.rs"]
 mod property;
 #[path = "../../../../tests/shared/samples.rs"]

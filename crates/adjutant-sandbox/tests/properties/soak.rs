@@ -173,7 +173,7 @@ fn eight_hours_of_colony() {
 
 fn colony_with_bodies() -> Project {
     let mut project = samples::load("colony");
-    Arc::make_mut(project.kinds.get_mut("worker").unwrap()).body = Some(BodyShape::default());
+    project.kinds.edit("worker", |it| it.body = Some(BodyShape::default()));
     project
 }
 

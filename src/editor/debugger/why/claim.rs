@@ -148,7 +148,7 @@ impl Describer<'_> {
             listed.map_or(1.0, |(_, preference)| *preference) == weight.preference
         };
         let factor = |name: &str, value: f64, place: Option<Place>| {
-            let value = Real::new((value * 100.0).round() / 100.0);
+            let value = Real::hundredths(value);
             Cause::new(Neutral, format!("× {value} for {name}")).link_to(place)
         };
         let falloff = Place::from(Source::Settings).field("colony").field("half_weight_distance");

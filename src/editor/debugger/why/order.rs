@@ -35,7 +35,8 @@ pub fn order_causes(
             it.order.is_none() && matches!(it.site, Site::Command(_, CommandField::Refusal(_)));
         // The result of a global action ends nothing.
         let is_global = matches!(it.site, Site::Node(_, NodeField::GlobalAction(_)));
-        if (it.order == Some(order) && !is_global) || is_answer {
+        let is_change = it.result == DecisionResult::Changed;
+        if (it.order == Some(order) && !is_global && !is_change) || is_answer {
             // From earlier ticks, only the decisive decisions are kept.
             if decisions.last().is_some_and(|last| last.decision.tick < it.tick) {
                 decisions.retain(is_decisive);
@@ -151,6 +152,7 @@ fn is_routine(traced: &TracedDecision) -> bool {
         (_, Site::Command(_, Refusal(_))) => true,
         (&DecisionResult::Condition(holds), _) => holds,
         (DecisionResult::Transition(NoEvent | WrongResult | Superseded), _) => true,
+        (DecisionResult::Changed, _) => true,
         _ => false,
     }
 }

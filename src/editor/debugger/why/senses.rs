@@ -1,6 +1,6 @@
 //! Explains why an actor does or does not see another, and what a query makes of a place.
 
-use adjutant_core::model::{AssetKind, Expr, Location, Place, Real, SenseChange};
+use adjutant_core::model::{Expr, Location, Real, SenseChange};
 use adjutant_core::runtime::judging::{PlaceVerdict, Viewpoint};
 use adjutant_core::runtime::senses::Visibility;
 use adjutant_core::runtime::{ActorId, Tick, Ticks};
@@ -9,11 +9,12 @@ use adjutant_project::Project;
 use adjutant_sandbox::WorldView;
 
 use super::{Describer, RunSnapshot};
+use crate::editor::debugger::sites;
 use crate::editor::explanation::Cause;
 use crate::editor::explanation::Polarity::{Against, For, Neutral};
 
 fn short(value: f64) -> Real {
-    Real::new((value * 100.0).round() / 100.0)
+    Real::hundredths(value)
 }
 
 /// Returns the tile that is in the way, if that is why an actor does not see another.
@@ -75,7 +76,7 @@ pub fn sight_cause(
     let mut view = runtime.viewpoint(world.host(), actor, None, None);
     view.candidate = Some(other);
     let details = condition.map(|it| Describer { world, project }.details(it, &view.trace(it)));
-    let place = Place::from(AssetKind::ActorKind.with_id(kind)).field("senses").field(field);
+    let place = sites::kind_field(project, kind, "senses").field(field);
     let cause = Cause::new(Against, format!("{name} cannot see {others}: {why}.")).link_to(place);
     Some(Cause { details: details.unwrap_or_default(), ..cause })
 }

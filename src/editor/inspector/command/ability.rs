@@ -1,9 +1,7 @@
 //! The abilities that a command casts. They belong to actor kinds, and are edited here in place.
 
-use std::sync::Arc;
-
 use adjutant_core::model::{
-    Ability, ActorKind, AssetKind, Expr, KindId, Real, Tag, TargetType, unique_name,
+    Ability, AssetKind, Expr, FlatKind, KindId, Real, Tag, TargetType, unique_name,
 };
 use egui::Ui;
 
@@ -27,11 +25,13 @@ impl CommandPage<'_, '_, '_> {
         section(ui, NO_FIELD, "Ability", |ui| {
             for (position, usage) in uses.iter().enumerate() {
                 let mut is_shown = false;
-                for (kind_id, kind) in project.kinds.iter() {
+                for (kind_id, kind) in project.kinds.flat().iter() {
                     let index = ability_index(usage.tag, kind);
                     let is_on_card =
                         kind.commands.iter().any(|it| it.0 == id) || kind.has_every_command();
-                    if index.is_none() && !is_on_card {
+                    // An inherited ability is shown once, where it is set.
+                    let is_inherited = project.kinds.owner_of(kind_id, "abilities") != &**kind_id;
+                    if (index.is_some() && is_inherited) || (index.is_none() && !is_on_card) {
                         continue;
                     }
                     is_shown = true;
@@ -59,8 +59,8 @@ impl CommandPage<'_, '_, '_> {
             return;
         }
         let form = &mut *self.page.form;
-        let mut kind = ActorKind::clone(&form.project.kinds[id]);
-        let mut kinds = form.project.kinds.values();
+        let mut kind = FlatKind::clone(&form.project.kinds.flat()[id]);
+        let mut kinds = form.project.kinds.flat().values();
         let existing = kinds.find_map(|kind| kind.abilities.get(ability_index(usage.tag, kind)?));
         let mut ability = existing.cloned().unwrap_or_else(|| Ability {
             tag: usage.tag.clone(),
@@ -83,12 +83,12 @@ impl CommandPage<'_, '_, '_> {
     }
 }
 
-fn ability_index(tag: &Tag, kind: &ActorKind) -> Option<usize> {
+fn ability_index(tag: &Tag, kind: &FlatKind) -> Option<usize> {
     kind.abilities.iter().position(|ability| ability.tag.case_folded() == tag.case_folded())
 }
 
 fn kind_ability_ui(ui: &mut Ui, form: &mut Form<'_>, id: &KindId, index: usize) {
-    let kind: &ActorKind = &form.project.kinds[id];
+    let kind: &FlatKind = &form.project.kinds.flat()[id];
     let mut draft = kind.clone();
     row(ui, NO_FIELD, "Cast by", "Each actor kind has its own values for an ability.", |ui| {
         let title = form.project.title(&AssetKind::ActorKind.with_id(id));
@@ -114,7 +114,7 @@ fn target_warning_ui(ui: &mut Ui, form: &Form<'_>, ability: &Ability, usage: &Ab
     }
 }
 
-fn replace_kind(form: &mut Form<'_>, id: &KindId, kind: ActorKind) {
+fn replace_kind(form: &mut Form<'_>, id: &KindId, kind: FlatKind) {
     let id = id.clone();
-    form.other_edits.push(Box::new(|project| _ = project.kinds.insert(id, Arc::new(kind))));
+    form.other_edits.push(Box::new(move |project| project.kinds.edit(&id, |old| *old = kind)));
 }

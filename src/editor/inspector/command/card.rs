@@ -77,12 +77,7 @@ fn switch_ui(ui: &mut Ui, form: &mut Form<'_>, switch: &mut Switch) {
 }
 
 fn autocast_ui(ui: &mut Ui, form: &mut Form<'_>, autocast: &mut Autocast, target: TargetType) {
-    let wanted = match target {
-        TargetType::Actor => Some(Type::Actor),
-        TargetType::Location => Some(Type::Location),
-        TargetType::Direction => Some(Type::Direction),
-        TargetType::NoTarget => None,
-    };
+    let wanted = target.value_type();
     let mut is_set = autocast.is_set();
     row(
         ui,

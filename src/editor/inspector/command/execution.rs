@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use adjutant_core::model::{AssetKind, Choice, Expr, Policy, Runs, TargetType, Tree, TreeKind};
+use adjutant_core::model::{
+    AssetKind, Choice, Expr, Policy, Runs, TargetType, Tree, TreeKind, Type,
+};
 use egui::Ui;
 
 use super::CommandPage;
@@ -20,6 +22,17 @@ impl CommandPage<'_, '_, '_> {
         let help = "The tree that carries it out.";
         field!(ui, self.runs, "Runs", help, |ui, runs| runs_ui(ui, &mut self.page, runs));
         let form = &mut *self.page.form;
+        // The scope keeps later ids stable, so no field loses focus when this row appears.
+        ui.scope(|ui| {
+            if flat.target == TargetType::Location || flat.places != Expr::Nobody {
+                let help = "The building whose footprint is shown while aiming. The order needs room for it.";
+                field!(ui, self.places, "Places", help, |ui, places: &mut Expr| {
+                    let mut kind = Some(places.clone()).filter(|it| *it != Expr::Nobody);
+                    form.optional_expr_ui(ui, &mut kind, Type::Kind, "No building");
+                    *places = kind.unwrap_or(Expr::Nobody);
+                });
+            }
+        });
         let help = "Checked each tick, before the tree runs.";
         field!(ui, self.succeeds_when, "Succeeds when", help, |ui, when| {
             form.condition_ui(ui, when, &Expr::Never);

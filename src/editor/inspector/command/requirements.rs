@@ -48,9 +48,20 @@ impl CommandPage<'_, '_, '_> {
                 let condition = ("that", "Needs", &mut need.that);
                 let message = ("reason", "Or else", &mut need.reason);
                 condition_and_message_ui(ui, form, condition, message);
+                row(ui, "hides", "Its button is", "While the need does not hold.", |ui| {
+                    let options = [
+                        (false, "Grey", "Players see it, and why not."),
+                        (true, "Hidden", "Its slot stays empty."),
+                    ];
+                    widgets::segmented(ui, &mut need.hides, &options);
+                });
             });
             if widgets::add_button(ui, "Add need").clicked() {
-                needs.push(Need { that: Expr::Always, reason: "Not ready".to_owned() });
+                needs.push(Need {
+                    that: Expr::Always,
+                    reason: "Not ready".to_owned(),
+                    hides: false,
+                });
             }
         });
         if is_reverted {

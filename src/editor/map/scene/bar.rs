@@ -51,7 +51,7 @@ pub fn mode_switch_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace) {
 
 /// Returns the index in `SceneEditor::teams` for this kind: 0 for objects and 1 for units.
 pub fn team_slot(project: &Project, kind: &KindId) -> usize {
-    project.kinds.get(kind).is_some_and(|kind| kind.default_command.is_some()).into()
+    project.kinds.flat().get(kind).is_some_and(|kind| kind.default_command.is_some()).into()
 }
 
 impl SceneEditor {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    ActorKind, ActorName, AssetKind, Extent, Footprint, GROUND, KindId, Location, Map, PlacedActor,
+    ActorName, AssetKind, Extent, FlatKind, Footprint, GROUND, KindId, Location, Map, PlacedActor,
     Scenario, WALL, pluralize,
 };
 use adjutant_nav::{Area, Tile};
@@ -18,7 +18,7 @@ use crate::editor::workspace::Workspace;
 const MAX_TILES_PLACED: usize = 2500;
 
 /// A wall tile only accepts objects of one tile that block, or that the terrain is made of.
-fn can_stand_on(map: &Map, symbol: char, id: &KindId, kind: &ActorKind) -> bool {
+fn can_stand_on(map: &Map, symbol: char, id: &KindId, kind: &FlatKind) -> bool {
     let is_its_own = map.terrain_of(symbol).is_some_and(|it| it.kind.as_ref() == Some(id));
     let is_small_object = kind.default_command.is_none()
         && kind.radius().is_none()
@@ -28,13 +28,14 @@ fn can_stand_on(map: &Map, symbol: char, id: &KindId, kind: &ActorKind) -> bool 
 
 /// Returns where an actor is drawn, unless it is bodiless or inside another.
 pub fn map_position(project: &Project, actor: &PlacedActor) -> Option<Location> {
-    let is_bodiless = project.kinds.get(&actor.kind).is_some_and(|kind| kind.bodiless);
+    let is_bodiless = project.kinds.flat().get(&actor.kind).is_some_and(|kind| kind.bodiless);
     actor.at.filter(|_| !is_bodiless && actor.inside.is_none())
 }
 
 /// Returns the tiles that an actor of a kind stands on, if its top left one is `tile`.
 fn tiles_under(project: &Project, id: &KindId, tile: Tile) -> Area {
-    let footprint = project.kinds.get(id).map(|kind| kind.valid_footprint()).unwrap_or_default();
+    let footprint =
+        project.kinds.flat().get(id).map(|kind| kind.valid_footprint()).unwrap_or_default();
     Area::under(Extent { at: center_of(tile), footprint })
 }
 
@@ -75,7 +76,8 @@ impl<'a> Occupancy<'a> {
 
     /// Returns the reason, if any, why an actor of this kind cannot be placed on a tile.
     pub fn placement_error(&self, id: &KindId, tile: Tile) -> Option<&'static str> {
-        let radius = self.project.kinds.get(id).and_then(|kind| kind.radius()).unwrap_or(0.0);
+        let radius =
+            self.project.kinds.flat().get(id).and_then(|kind| kind.radius()).unwrap_or(0.0);
         let is_wall =
             |it: Tile| self.scene.symbol_at(it).is_none_or(|it| self.scene.map.is_wall(it));
         let error =
@@ -85,14 +87,14 @@ impl<'a> Occupancy<'a> {
 
     fn tile_error(&self, id: &KindId, tile: Tile) -> Option<&'static str> {
         let Some(symbol) = self.scene.symbol_at(tile) else { return Some("That is off the map") };
-        let kind = self.project.kinds.get(id)?;
-        let blocks = |a: &ActorKind, b: &ActorKind| {
+        let kind = self.project.kinds.flat().get(id)?;
+        let blocks = |a: &FlatKind, b: &FlatKind| {
             let is_solid = b.default_command.is_some() || b.body.is_some();
             (a.blocks && (is_solid || b.footprint.is_some()))
                 || (a.body.is_some() && b.body.is_some())
         };
         let clashes = |&other: &&KindId| {
-            let theirs = self.project.kinds.get(other);
+            let theirs = self.project.kinds.flat().get(other);
             other == id || theirs.is_some_and(|it| blocks(it, kind) || blocks(kind, it))
         };
         if can_stand_on(&self.scene.map, symbol, id, kind) {
@@ -151,7 +153,7 @@ impl EditedScene {
         for (id, scenario) in project.scenarios.iter().filter(|(_, it)| it.map == self.map_id) {
             for actor in &scenario.actors {
                 let Some(at) = map_position(project, actor) else { continue };
-                let Some(kind) = project.kinds.get(&actor.kind) else { continue };
+                let Some(kind) = project.kinds.flat().get(&actor.kind) else { continue };
                 let stands = |symbol: char| can_stand_on(&self.map, symbol, &actor.kind, kind);
                 let mut is_skipped = false;
                 for tile in tiles_under(project, &actor.kind, tile_of(at)).tiles() {
@@ -193,7 +195,7 @@ impl EditedScene {
     ) {
         let project = workspace.document.project();
         let Some((_, scenario)) = &self.scenario else { return };
-        let Some(kind) = project.kinds.get(id) else { return };
+        let Some(kind) = project.kinds.flat().get(id) else { return };
         if areas.iter().map(|area| area.tile_count()).sum::<usize>() > MAX_TILES_PLACED {
             return workspace
                 .notify(format!("One stroke places actors on at most {MAX_TILES_PLACED} tiles"));

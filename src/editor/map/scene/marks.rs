@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use adjutant_core::model::{
-    ActorKind, Expr, Footprint, GROUND, IconState, Icons, Location, Map, PlacedActor,
+    Expr, FlatKind, Footprint, GROUND, IconState, Icons, Location, Map, PlacedActor,
 };
 use adjutant_nav::Area;
 use adjutant_project::Project;
@@ -31,7 +31,7 @@ pub fn terrain_color(ui: &Ui, map: &Map, symbol: char) -> Color32 {
     map.terrain_of(symbol).map_or(plain, |terrain| colors.terrain_color(terrain))
 }
 
-pub fn icons_of(kind: Option<&ActorKind>) -> Icons {
+pub fn icons_of(kind: Option<&FlatKind>) -> Icons {
     let usual =
         if kind.is_some_and(|it| it.default_command.is_some()) { "person" } else { "crate" };
     widgets::builtin_icons(kind.and_then(|kind| kind.icon.as_deref()).unwrap_or(usual))
@@ -40,6 +40,7 @@ pub fn icons_of(kind: Option<&ActorKind>) -> Icons {
 fn figure_of(project: &Project, actor: &PlacedActor) -> Figure {
     project
         .kinds
+        .flat()
         .get(&actor.kind)
         .map_or(Figure::Tiles(Footprint::ONE_TILE), |kind| Figure::of(kind))
 }
@@ -99,7 +100,7 @@ pub fn actors_ui(
             {
                 return true;
             }
-            let kind = project.kinds.get(&actor.kind).map(|kind| &**kind);
+            let kind = project.kinds.flat().get(&actor.kind).map(|kind| &**kind);
             let tone = tone_of(ui, kind, actor, &teams);
             let rim = is_selected.then_some(colors.strong);
             if is_unit {
@@ -144,7 +145,7 @@ fn paint_caption(ui: &Ui, over: Rect, text: &str, tone: Tone) {
 
 fn tone_of(
     ui: &Ui,
-    kind: Option<&ActorKind>,
+    kind: Option<&FlatKind>,
     actor: &PlacedActor,
     teams: &HashMap<String, TeamStyle>,
 ) -> Tone {
@@ -169,7 +170,7 @@ fn paint_actor(
     rect: Rect,
     teams: &HashMap<String, TeamStyle>,
 ) {
-    let kind = project.kinds.get(&actor.kind).map(|kind| &**kind);
+    let kind = project.kinds.flat().get(&actor.kind).map(|kind| &**kind);
     let tone = tone_of(ui, kind, actor, teams);
     let edge = Stroke::new(1.0, tone.text.gamma_multiply(0.6));
     painter.add(match kind {

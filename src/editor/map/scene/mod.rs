@@ -128,7 +128,7 @@ impl SceneEditor {
     ) -> Option<()> {
         let (preview, project) = (&workspace.preview, workspace.document.project());
         let has_senses = |actor: &&PlacedActor| {
-            project.kinds.get(&actor.kind).is_some_and(|it| it.senses.is_some())
+            project.kinds.flat().get(&actor.kind).is_some_and(|it| it.senses.is_some())
         };
         let perceivers = scene.actors().iter().filter(has_senses).count();
         (scene.scenario.is_some() && (perceivers > 0 || heat_map.is_shown())).then_some(())?;

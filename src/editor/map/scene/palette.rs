@@ -42,7 +42,7 @@ impl SceneEditor {
         entries.extend([GROUND, WALL].into_iter().chain(own).map(Entry::Terrain));
         entries.extend([Entry::New(AssetKind::Map), Entry::Heading("Actors")]);
         if scene.scenario.is_some() {
-            let mut kinds: Vec<_> = project.kinds.iter().collect();
+            let mut kinds: Vec<_> = project.kinds.flat().iter().collect();
             kinds.sort_by_key(|(_, kind)| (kind.bodiless, kind.default_command.is_none()));
             entries.extend(kinds.into_iter().map(|(id, _)| Entry::Kind(id)));
             entries.push(Entry::New(AssetKind::ActorKind));
@@ -114,7 +114,7 @@ impl SceneEditor {
             }
             Entry::Kind(id) => {
                 let title = project.title(&AssetKind::ActorKind.with_id(id));
-                let icons = marks::icons_of(project.kinds.get(id).map(|kind| &**kind));
+                let icons = marks::icons_of(project.kinds.flat().get(id).map(|kind| &**kind));
                 let is_selected = matches!(&self.tool, Tool::Place(held) if held == id);
                 ListRow { is_selected, ..ListRow::new(RowIcon::Command(project, &icons), &title) }
                     .show(ui, &format!("Place {title}"))

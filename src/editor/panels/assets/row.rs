@@ -20,13 +20,14 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
         |kind: AssetKind| asset.filter(|asset| asset.kind == kind).map(|asset| asset.id.as_str());
     let command = of_kind(AssetKind::Command).and_then(|id| content.commands.get(id));
     let tree = of_kind(AssetKind::Tree).and_then(|id| project.trees.get(id));
-    let is_brain = of_kind(AssetKind::Tree)
-        .is_some_and(|id| project.kinds.values().any(|kind| kind.brain.as_deref() == Some(id)));
+    let is_brain = of_kind(AssetKind::Tree).is_some_and(|id| {
+        project.kinds.flat().values().any(|kind| kind.brain.as_deref() == Some(id))
+    });
     let task_type = of_kind(AssetKind::TaskType).and_then(|id| project.task_types.get(id));
     let task_icons =
         task_type.and_then(|it| content.commands.get(&it.command)).map(|it| it.icons.clone());
     let kind_icon =
-        of_kind(AssetKind::ActorKind).and_then(|id| project.kinds.get(id)?.icon.as_deref());
+        of_kind(AssetKind::ActorKind).and_then(|id| project.kinds.flat().get(id)?.icon.as_deref());
     let own_icons = task_icons.or(kind_icon.map(widgets::builtin_icons));
     let icon = match (source, command) {
         _ if project.broken_files.contains_key(source) => RowIcon::Glyph(glyphs::FILE_X),
@@ -79,7 +80,7 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
         .map(|(id, _)| id);
     let is_editable = asset.is_some_and(|asset| project.contains(asset));
     let scenario = of_kind(AssetKind::Scenario).map(Into::into);
-    let is_command = command.is_some();
+    let can_be_parent = command.is_some() || of_kind(AssetKind::ActorKind).is_some();
 
     if let Some(asset) = asset.filter(|_| is_editable) {
         let folder = project.folder_of(asset);
@@ -100,8 +101,8 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
     if is_editable {
         response.context_menu(|ui| {
             use UiAction::*;
-            let actions = [RenameAsset, MoveAsset, DuplicateAsset, DeriveCommand, DeleteAsset];
-            for action in actions.into_iter().filter(|&it| is_command || it != DeriveCommand) {
+            let actions = [RenameAsset, MoveAsset, DuplicateAsset, Derive, DeleteAsset];
+            for action in actions.into_iter().filter(|&it| can_be_parent || it != Derive) {
                 action.menu_button(ui, workspace);
             }
         });

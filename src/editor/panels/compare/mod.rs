@@ -95,7 +95,11 @@ impl ComparePanel {
                     .on_disabled_hover_text("Vary exactly one setting")
                     .clicked()
             });
-            if let Some(plan) = plan.clone().ok().filter(|_| is_run || goal.is_some()) {
+            let started = match goal {
+                Some(_) => self.form.search_plan(&workspace.document),
+                None => plan.clone().ok().filter(|_| is_run),
+            };
+            if let Some(plan) = started {
                 self.running = Some(RunningComparison::start(plan, goal, project.clone()));
                 self.failure = None;
                 ui.ctx().request_repaint();
@@ -107,7 +111,7 @@ impl ComparePanel {
             if save.on_disabled_hover_text("Run a comparison first").clicked()
                 && let Some(report) = &self.report
             {
-                workspace.prompt(Prompt::CsvFile(report.results.to_csv()));
+                workspace.prompt(Prompt::CsvFile("compare", report.results.to_csv()));
             }
             if self.report.as_mut().is_some_and(|it| it.is_stale(&workspace.document)) {
                 let text = "Stale: edited since this run";

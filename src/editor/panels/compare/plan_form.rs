@@ -38,6 +38,8 @@ struct Axis {
     values: String,
     /// The parsed fields, cached by revision because parsing copies assets.
     variation: Option<(Revision, Result<Option<Variation>, String>)>,
+    /// The menu's settings with their labels. Listing them prints every asset.
+    choices: Option<(Revision, Vec<(Setting, String)>)>,
 }
 
 impl Default for PlanForm {
@@ -123,6 +125,14 @@ impl PlanForm {
         })
     }
 
+    /// Returns the plan for a search, which covers its range whatever the step.
+    pub fn search_plan(&mut self, document: &Document) -> Option<Plan> {
+        let (plan, Axis { setting, values, .. }) = (self.plan(document).ok()?, &self.axes[0]);
+        let range =
+            Variation::parse_range(document.project(), &self.scenario, setting.clone()?, values);
+        Some(Plan { variations: vec![range.ok()?], ..plan })
+    }
+
     fn shown_axes(&self) -> usize {
         1 + usize::from(self.axes[0].setting.is_some())
     }
@@ -131,7 +141,7 @@ impl PlanForm {
     fn set_scenario(&mut self, project: &Project, scenario: ScenarioId) {
         let is_first = std::mem::replace(&mut self.scenario, scenario).is_empty();
         for (axis, default) in self.axes.iter_mut().zip([Setting::default_for(project), None]) {
-            axis.variation = None;
+            (axis.variation, axis.choices) = (None, None);
             let is_missing = |it: &Setting| it.get(project, &self.scenario).is_err();
             if is_first || axis.setting.as_ref().is_some_and(is_missing) {
                 *axis = Axis::new(project, &self.scenario, default);
@@ -146,15 +156,21 @@ impl Axis {
             .clone()
             .and_then(|it| Variation::with_suggested_values(project, scenario, it).ok());
         let values = around.iter().flat_map(Variation::values).map(Value::to_string);
-        Self { setting, values: values.collect::<Vec<_>>().join(", "), variation: None }
+        Self { setting, values: values.collect::<Vec<_>>().join(", "), ..Self::default() }
     }
 
     fn ui(&mut self, ui: &mut Ui, document: &Document, scenario: &str, words: [&str; 4]) {
         let (project, [word, name, none, values_name]) = (document.project(), words);
         let label = self.setting.as_ref().map_or(none.to_owned(), |it| it.label(project));
         let items = || {
-            let settings = Setting::all(project, scenario).into_iter().map(|setting| {
-                let item = Item::new(setting.label(project), Some(setting.clone()));
+            self.choices.take_if(|(revision, _)| *revision != document.revision());
+            let (_, choices) = self.choices.get_or_insert_with(|| {
+                let literals = Setting::literals(project, scenario).into_iter().map(|(it, _)| it);
+                let all = Setting::all(project, scenario).into_iter().chain(literals);
+                (document.revision(), all.map(|it| (it.clone(), it.label(project))).collect())
+            });
+            let settings = choices.iter().map(|(setting, label)| {
+                let item = Item::new(label, Some(setting.clone()));
                 item.group(setting.owner()).help(format!("--vary {setting}"))
             });
             [Item::new(none, None)].into_iter().chain(settings).collect()

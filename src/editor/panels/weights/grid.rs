@@ -73,7 +73,7 @@ impl Column {
         match self {
             Self::Path | Self::Total if value < 1e4 => format!("{value:.1}"),
             Self::Position | Self::Aging if value < 1e2 => format!("{value:.2}"),
-            _ => Real::new((value * 100.0).round() / 100.0).to_string(),
+            _ => Real::hundredths(value).to_string(),
         }
     }
 }

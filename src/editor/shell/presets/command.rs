@@ -20,7 +20,7 @@ pub struct CardChoices(BTreeMap<KindId, bool>);
 
 impl CardChoices {
     pub fn ui(&mut self, ui: &mut Ui, project: &Project, options: &NewAssetOptions) {
-        let kinds = project.kinds.iter().filter(|(_, kind)| !kind.commands.is_empty());
+        let kinds = project.kinds.flat().iter().filter(|(_, kind)| !kind.commands.is_empty());
         if kinds.clone().count() < 2 {
             return;
         }
@@ -51,7 +51,7 @@ impl CardChoices {
             });
         });
         self.0.extend(kinds.filter_map(|(id, _)| Some((id.clone(), chosen?))));
-        let with_all = project.kinds.iter().filter(|(_, kind)| kind.has_every_command());
+        let with_all = project.kinds.flat().iter().filter(|(_, kind)| kind.has_every_command());
         for (id, _) in with_all.take(MAX_NAMED_KINDS) {
             let title = project.title(&AssetKind::ActorKind.with_id(id));
             ui.weak(format!("{title} lists no commands, so its card has them all."));
@@ -60,13 +60,12 @@ impl CardChoices {
 
     /// `asset` must have a free id.
     pub fn create(&self, project: &mut Project, asset: &AssetRef, options: &NewAssetOptions) {
+        let (id, like) = (asset.id.as_str(), options.parent.as_ref());
+        let defaults = project.kinds_for_new_command(like);
         project.create(asset, options);
-        let id = asset.id.as_str();
-        for (kind, &is_on) in &self.0 {
-            let Some(kind) = project.kinds.get_mut(kind).map(Arc::make_mut) else { continue };
-            kind.commands.retain(|other| **other != *id);
-            kind.commands.extend(is_on.then(|| id.into()));
-        }
+        let is_wanted =
+            |kind: &KindId| self.0.get(kind).copied().unwrap_or_else(|| defaults.contains(kind));
+        project.put_on_cards(&id.into(), like, is_wanted);
         // A command with no tree would never end unless it is instant, and an instant command
         // cannot run a tree.
         let flat = flatten(&ancestry(project, id));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    ActorKind, AssetKind, Choice, Command, CommandId, Footprint, KindId, Tag, TagDeclaration,
+    AssetKind, Choice, Command, CommandId, FlatKind, Footprint, KindId, Tag, TagDeclaration,
     TargetType, capitalized,
 };
 use adjutant_project::{NewAssetOptions, Project, ancestry, flatten};
@@ -58,47 +58,47 @@ impl KindPreset {
         let id = KindId(project.free_id(AssetKind::ActorKind, name));
         let options = NewAssetOptions { name: name.to_owned(), ..NewAssetOptions::default() };
         project.create(&AssetKind::ActorKind.with_id(&id), &options);
-        let unit = ActorKind::clone(&project.kinds[&id]);
-        let bare = ActorKind { name: unit.name.clone(), ..ActorKind::default() };
+        let unit = FlatKind::clone(&project.kinds.flat()[&id]);
+        let bare = FlatKind { name: unit.name.clone(), ..FlatKind::default() };
         let own = unique_tag_name(project, name);
         let (kind, icons): (_, &[&str]) = match self {
             Self::Unit => (unit, &["person"]),
-            Self::Worker => (make_worker(project, ActorKind { body: None, ..unit }), &["person"]),
+            Self::Worker => (make_worker(project, FlatKind { body: None, ..unit }), &["person"]),
             Self::Building => {
                 let tags = vec![declare_tag(project, "Object", &own)];
                 let footprint = Some(Footprint(2, 2));
-                (ActorKind { tags, footprint, blocks: true, ..bare }, &["house"])
+                (FlatKind { tags, footprint, blocks: true, ..bare }, &["house"])
             }
             Self::Object => (
-                ActorKind { tags: vec![declare_tag(project, "Object", &own)], ..bare },
+                FlatKind { tags: vec![declare_tag(project, "Object", &own)], ..bare },
                 &["crate", "machine", "house", "shelf", "rock", "plant"],
             ),
             Self::Item => {
                 let tags = vec![declare_tag(project, "Item", &own)];
-                (ActorKind { tags, stack: Some(STACK_SIZE), ..bare }, &["ore", "ingot", "meal"])
+                (FlatKind { tags, stack: Some(STACK_SIZE), ..bare }, &["ore", "ingot", "meal"])
             }
-            Self::Group => (ActorKind { bodiless: true, ..bare }, &["banner"]),
+            Self::Group => (FlatKind { bodiless: true, ..bare }, &["banner"]),
         };
         let is_taken =
-            |icon: &str| project.kinds.values().any(|it| it.icon.as_deref() == Some(icon));
+            |icon: &str| project.kinds.flat().values().any(|it| it.icon.as_deref() == Some(icon));
         let icon =
             Some(icon::for_name(name).unwrap_or(icon::first_unused(icons, is_taken)).to_owned());
-        project.kinds.insert(id.clone(), Arc::new(ActorKind { icon, ..kind }));
+        project.kinds.insert(id.clone(), Arc::new(FlatKind { icon, ..kind }.into()));
         id
     }
 }
 
 /// Copies the needs and card of an existing worker. The first worker can only idle and walk.
-fn make_worker(project: &mut Project, mut unit: ActorKind) -> ActorKind {
-    if let Some(model) = project.kinds.values().find(|kind| kind.worker) {
-        let ActorKind { drifts, commands, capacity, default_command, .. } = ActorKind::clone(model);
-        return ActorKind { worker: true, drifts, commands, capacity, default_command, ..unit };
+fn make_worker(project: &mut Project, mut unit: FlatKind) -> FlatKind {
+    if let Some(model) = project.kinds.flat().values().find(|kind| kind.worker) {
+        let FlatKind { drifts, commands, capacity, default_command, .. } = FlatKind::clone(model);
+        return FlatKind { worker: true, drifts, commands, capacity, default_command, ..unit };
     }
     let is_walk = |id: &&CommandId| flatten(&ancestry(project, id)).target == TargetType::Location;
-    let walk = project.kinds.values().flat_map(|kind| &kind.commands).find(is_walk).cloned();
+    let walk = project.kinds.flat().values().flat_map(|kind| &kind.commands).find(is_walk).cloned();
     let idle = unit.default_command.get_or_insert_with(|| idle_command(project)).clone();
     let commands = [idle].into_iter().chain(walk).collect();
-    ActorKind { worker: true, commands, capacity: Some(WORKER_CAPACITY), ..unit }
+    FlatKind { worker: true, commands, capacity: Some(WORKER_CAPACITY), ..unit }
 }
 
 /// Creates an idle command, for a project that has none.
@@ -111,7 +111,7 @@ fn idle_command(project: &mut Project) -> CommandId {
 
 /// Numbers the tag of a second kind with the same name, or the first one's tasks would post on it.
 fn unique_tag_name(project: &Project, name: &str) -> String {
-    match project.kinds.values().filter(|kind| kind.name == name).count() {
+    match project.kinds.flat().values().filter(|kind| kind.name == name).count() {
         0 | 1 => name.to_owned(),
         count => format!("{name} {count}"),
     }

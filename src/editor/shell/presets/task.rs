@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    ActionCall, ActorKind, AssetKind, Command, CommandId, Comparison, Destination, Drift, Expr,
+    ActionCall, AssetKind, Command, CommandId, Comparison, Destination, Drift, Expr, FlatKind,
     KindId, Posted, Real, Runs, State, Tag, TargetType, TaskType, Transition, Tree, TreeId, TreeOf,
     Trigger,
 };
@@ -83,7 +83,7 @@ impl Purpose {
 
 impl DriftRange {
     pub fn value_at(&self, share: f64) -> Real {
-        Real::new(((self.start + (self.end - self.start) * share) * 100.0).round() / 100.0)
+        Real::hundredths(self.start + (self.end - self.start) * share)
     }
 
     fn comparison(&self) -> Comparison {
@@ -91,9 +91,9 @@ impl DriftRange {
     }
 
     /// A kind that has a drift of its own for the attribute keeps it.
-    fn add_drift_to(&self, kind: &mut Arc<ActorKind>) {
+    fn add_drift_to(&self, kind: &mut FlatKind) {
         if kind.drifts.iter().all(|drift| drift.attribute != self.attribute) {
-            Arc::make_mut(kind).drifts.push(Drift {
+            kind.drifts.push(Drift {
                 attribute: self.attribute.clone(),
                 per_second: Real::new((self.end - self.start) / DRIFT_SECONDS),
                 until: Real::new(self.end),
@@ -119,7 +119,7 @@ impl TaskPreset {
     /// `id` must be free.
     pub fn create(&self, project: &mut Project, id: &str, name: &str) {
         let name = name.trim();
-        if !project.kinds.values().any(|kind| kind.worker) {
+        if !project.kinds.flat().values().any(|kind| kind.worker) {
             KindPreset::Worker.create(project, "Worker");
         }
         let objects = self.objects.as_ref().filter(|_| !self.purpose.carries_items());
@@ -135,15 +135,17 @@ impl TaskPreset {
                 attributes.insert(range.attribute.clone(), Real::ZERO);
             }
             if self.purpose == Purpose::Need {
-                for kind in project.kinds.values_mut().filter(|kind| kind.worker) {
-                    range.add_drift_to(kind);
-                }
-            } else if let Some(kind) = kind.as_ref().and_then(|id| project.kinds.get_mut(id)) {
-                range.add_drift_to(kind);
+                project.kinds.edit_each(|_, kind| {
+                    if kind.worker {
+                        range.add_drift_to(kind);
+                    }
+                });
+            } else if let Some(id) = &kind {
+                project.kinds.edit(id, |kind| range.add_drift_to(kind));
             }
         }
         let command = self.command.clone().unwrap_or_else(|| {
-            let icon = kind.and_then(|id| project.kinds.get(&id)?.icon.clone());
+            let icon = kind.and_then(|id| project.kinds.flat().get(&id)?.icon.clone());
             self.create_command(project, name, objects.clone(), icon, range.as_ref())
         });
         let weight = if self.purpose == Purpose::Need { NEED_WEIGHT } else { 1.0 };
@@ -217,10 +219,8 @@ impl TaskPreset {
         command.also_requires.target_has.extend(objects);
         project.commands.insert(id.clone(), Arc::new(command));
         // Only a claim says what to carry, so a carrying command goes on no card.
-        let cards = project.kinds.values_mut().filter(|it| it.worker && !it.commands.is_empty());
-        for kind in cards.filter(|_| !carries) {
-            Arc::make_mut(kind).commands.push(id.clone());
-        }
+        let kinds = project.kinds.flat().clone();
+        project.put_on_cards(&id, None, |kind| kinds[kind].worker && !carries);
         id
     }
 
@@ -256,16 +256,17 @@ impl TaskPreset {
 
 /// Returns a tag that only this kind has, and adds one if necessary.
 fn ensure_unique_tag(project: &mut Project, id: &KindId) -> Option<Tag> {
-    let others = || project.kinds.iter().filter(|(other, _)| *other != id);
+    let others = || project.kinds.flat().iter().filter(|(other, _)| *other != id);
     let is_own = |tag: &&Tag| others().flat_map(|(_, it)| &it.tags).all(|it| !it.satisfies(tag));
-    if let Some(tag) = project.kinds.get(id)?.tags.iter().find(is_own) {
+    if let Some(tag) = project.kinds.flat().get(id)?.tags.iter().find(is_own) {
         return Some(tag.clone());
     }
     let tag = declare_tag(project, "Object", &project.title(&AssetKind::ActorKind.with_id(id)));
-    let kind = Arc::make_mut(project.kinds.get_mut(id)?);
-    if !kind.tags.contains(&tag) {
-        kind.tags.push(tag.clone());
-    }
+    project.kinds.edit(id, |kind| {
+        if !kind.tags.contains(&tag) {
+            kind.tags.push(tag.clone());
+        }
+    });
     Some(tag)
 }
 

@@ -76,7 +76,8 @@ impl TaskPreset {
         };
         let picked = widgets::pick_with(&widgets::dropdown(ui, &shown), true, |typed| {
             let any = (self.purpose == Purpose::Job).then(|| Item::new(ANY, None));
-            let mut kinds: Vec<_> = project.kinds.iter().filter(|(_, it)| !it.bodiless).collect();
+            let mut kinds: Vec<_> =
+                project.kinds.flat().iter().filter(|(_, it)| !it.bodiless).collect();
             kinds.sort_by_key(|(_, kind)| kind.default_command.is_some());
             let item = |id: &KindId| Item::new(title(id), Some(ObjectKind::Existing(id.clone())));
             let existing = kinds.iter().map(|&(id, _)| item(id));
@@ -105,7 +106,7 @@ impl TaskPreset {
                 "Each {owner}’s {attribute} {direction}, and at {threshold} {then}."
             ));
         }
-        if !project.kinds.values().any(|kind| kind.worker) {
+        if !project.kinds.flat().values().any(|kind| kind.worker) {
             sentences.push("A kind named Worker is created too.".to_owned());
         }
         sentences.join(" ")

@@ -35,7 +35,7 @@ fn whatever_it_is_called_a_preset_leaves_no_error() {
 fn two_objects_of_one_name_share_no_tag() {
     let mut project = samples::load("starter");
     let [first, second] = [(); 2].map(|()| KindPreset::Object.create(&mut project, "Bed"));
-    let tags = [first, second].map(|id| project.kinds[&id].tags[0].0.clone());
+    let tags = [first, second].map(|id| project.kinds.flat()[&id].tags[0].0.clone());
     assert_eq!(tags, ["Object.Bed", "Object.Bed2"]);
 }
 
@@ -44,5 +44,5 @@ fn two_new_objects_look_different() {
     let mut project = samples::load("starter");
     let [first, second] =
         ["Altar", "Well"].map(|name| KindPreset::Object.create(&mut project, name));
-    assert_ne!(project.kinds[&first].icon, project.kinds[&second].icon);
+    assert_ne!(project.kinds.flat()[&first].icon, project.kinds.flat()[&second].icon);
 }

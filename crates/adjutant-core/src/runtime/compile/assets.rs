@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Compiler, Scope};
 use crate::model::catalog::Builtin;
 use crate::model::{
-    Ability, Action, ActorKind, BodyShape, Expr, Footprint, Form, Operator, Place, Source, Type,
+    Ability, Action, BodyShape, Expr, FlatKind, Footprint, Form, Operator, Place, Source, Type,
     limits,
 };
 use crate::runtime::index::ActionIndex;
@@ -47,7 +47,7 @@ impl Compiler<'_> {
 
     pub(super) fn actor_kind(
         &mut self,
-        kind: &ActorKind,
+        kind: &FlatKind,
         index: KindIndex,
         place: &Place,
     ) -> KindDef {
@@ -71,6 +71,8 @@ impl Compiler<'_> {
             default_command: (kind.default_command.as_ref())
                 .and_then(|id| self.command_index(id, &place.field("default_command"))),
             card: self.card(kind, &place.field("commands")),
+            layout: kind.card.clone(),
+            submenu_names: self.submenu_names(&kind.card, &place.field("card")),
             smart: self.smart(kind, &place.field("smart")),
             queue_limit: (kind.queue_limit)
                 .map(|it| self.at_least_one(it, "the queue limit", &place.field("queue_limit"))),
@@ -94,7 +96,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn stack_size(&mut self, kind: &ActorKind, place: &Place) -> Option<u32> {
+    fn stack_size(&mut self, kind: &FlatKind, place: &Place) -> Option<u32> {
         let size = self.at_least_one(kind.stack?, "the size of a stack", place);
         if kind.blocks || kind.bodiless || kind.default_command.is_some() || !kind.stores.is_empty()
         {
@@ -105,7 +107,7 @@ impl Compiler<'_> {
         Some(size)
     }
 
-    fn body(&mut self, kind: &ActorKind, place: &Place) -> Option<(f64, Code)> {
+    fn body(&mut self, kind: &FlatKind, place: &Place) -> Option<(f64, Code)> {
         let BodyShape { radius, when } = &kind.body.clone().unwrap_or_default();
         if let Some(field) = kind.body_rival().filter(|_| kind.body.is_some()) {
             let message = format!("a kind cannot have both `body` and `{field}`");
@@ -121,7 +123,7 @@ impl Compiler<'_> {
         Some((kind.radius()?, when))
     }
 
-    fn footprint(&mut self, kind: &ActorKind, place: &Place) -> Footprint {
+    fn footprint(&mut self, kind: &FlatKind, place: &Place) -> Footprint {
         let valid = kind.valid_footprint();
         match kind.footprint {
             Some(_) if kind.bodiless || kind.stack.is_some() => {
@@ -138,7 +140,7 @@ impl Compiler<'_> {
         valid
     }
 
-    fn card(&mut self, kind: &ActorKind, place: &Place) -> Vec<CommandIndex> {
+    fn card(&mut self, kind: &FlatKind, place: &Place) -> Vec<CommandIndex> {
         if kind.has_every_command() {
             let givable =
                 self.pack.content.commands.iter().filter(|(_, command)| !command.template);

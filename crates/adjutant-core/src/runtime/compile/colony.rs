@@ -3,7 +3,7 @@
 use super::{Compiler, Scope};
 use crate::model::catalog::Builtin;
 use crate::model::{
-    ActorKind, Expr, Material, Node, Place, Posted, Product, Real, Source, TargetType, TaskType,
+    Expr, FlatKind, Material, Node, Place, Posted, Product, Real, Source, TargetType, TaskType,
     Tree, Type, either_tree,
 };
 use crate::runtime::program::{DriftDef, NeedDef, TaskOrigin, TaskTypeDef};
@@ -134,7 +134,7 @@ impl Compiler<'_> {
         products.collect()
     }
 
-    pub(super) fn drifts(&mut self, kind: &ActorKind, place: &Place) -> Vec<DriftDef> {
+    pub(super) fn drifts(&mut self, kind: &FlatKind, place: &Place) -> Vec<DriftDef> {
         self.begin_text_group("drifts");
         let drifts = kind.drifts.iter().enumerate().filter_map(|(index, drift)| {
             let place = place.index(index);

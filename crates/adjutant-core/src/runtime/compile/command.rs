@@ -29,6 +29,8 @@ impl Compiler<'_> {
             switch: self.switch(command, &place.field("switches")),
             autocast: self.autocast(command, &place.field("autocast")),
             allows_autocast: command.allows_autocast,
+            places: self.placed_kind(command, Scope::of(parameters), &place.field("places")),
+            hiding_needs: (0..command.needs.len()).filter(|&at| command.needs[at].hides).collect(),
         }
     }
 

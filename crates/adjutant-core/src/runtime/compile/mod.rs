@@ -125,7 +125,10 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn attributes(&mut self, table: &Table<Real>, place: &Place) -> Vec<(AttributeIndex, f64)> {
-        let mut resolve = |name: &str| self.attribute(name, &place.key(name));
+        // A project may set 100,000 of these, so the place is built only for an error.
+        let mut resolve = |name: &str| {
+            self.pack.attribute(name).or_else(|| self.attribute(name, &place.key(name)))
+        };
         table.iter().filter_map(|(name, value)| Some((resolve(name)?, value.get()))).collect()
     }
 

@@ -196,6 +196,7 @@ fn declare_names(pack: &mut Pack, old: &Pack) -> StaleAssets {
         pack.attributes.define(index, default.get());
     }
     pack.speed = pack.attribute(&settings.speed_attribute);
+    pack.health = pack.attribute(&settings.health_attribute);
     pack.entries = Registry::with_names_of(&old.entries).with_declared(settings.blackboard.names());
     let mut has_lost_names = settings.ticks_per_second != before.ticks_per_second
         || settings.blackboard != before.blackboard

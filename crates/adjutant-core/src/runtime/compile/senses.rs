@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::{Compiler, LandmarkUse, Scope};
-use crate::model::{ActorKind, Curve, Expr, Landmark, Place, Problem, Senses, Type, limits};
+use crate::model::{Curve, Expr, FlatKind, Landmark, Place, Problem, Senses, Type, limits};
 use crate::runtime::program::SensesDef;
 
 impl Compiler<'_> {
-    pub(super) fn senses(&mut self, kind: &ActorKind, place: &Place) -> Option<Box<SensesDef>> {
+    pub(super) fn senses(&mut self, kind: &FlatKind, place: &Place) -> Option<Box<SensesDef>> {
         let senses = kind.senses.as_ref()?;
         if kind.bodiless {
             let fix = "give senses to its members; a squad or a team knows what they know";

@@ -98,10 +98,12 @@ impl ActionRun {
         cx: &mut RunContext<'_>,
         call: &Call,
         frame: &mut Frame,
-        site: impl FnOnce() -> Site,
+        site: impl Fn() -> Site,
     ) -> Self {
         cx.world.scratch.probe.take_failure();
+        let noted = cx.world.journal_len();
         let run = Self::start(cx, call, frame);
+        run.own_changes(cx, noted, &call.arguments, &site);
         run.record_failure(cx, &call.arguments, site);
         run
     }
@@ -112,7 +114,7 @@ impl ActionRun {
         cx: &mut RunContext<'_>,
         call: &Call,
         frame: &mut Frame,
-        site: impl FnOnce() -> Site,
+        site: impl Fn() -> Site,
     ) -> Status {
         if let (Self::WaitingUntil, [Some(that)]) = (&self, &call.arguments[..]) {
             if cx.eval(frame).check_condition(that, site) {
@@ -120,10 +122,32 @@ impl ActionRun {
             }
         } else if self.status() == Status::Running {
             cx.world.scratch.probe.take_failure();
+            let noted = cx.world.journal_len();
             self.poll(cx, call, frame);
+            self.own_changes(cx, noted, &[], &site);
             self.record_failure(cx, &[], site);
         }
         self.status()
+    }
+
+    /// Tells the journal and the probe that this action made the changes from `first` on.
+    #[inline(always)]
+    fn own_changes(
+        &self,
+        cx: &mut RunContext<'_>,
+        first: usize,
+        arguments: &[Option<Code>],
+        site: impl Fn() -> Site,
+    ) {
+        if cx.world.journal_len() > first
+            && cx.world.blame_changes(first, &site())
+            && cx.world.scratch.probe.is_recording()
+            && self.status() != Status::Failed
+        {
+            let probe = &mut cx.world.scratch.probe;
+            let traces = probe.take_traces(arguments.iter().map(Option::as_ref));
+            probe.record(cx.world.facts.now, site(), DecisionResult::Changed, traces);
+        }
     }
 
     #[inline(always)]
@@ -211,7 +235,9 @@ impl ActionRun {
                 return self.status();
             }
             Self::Tree(run) => _ = cx.nested(CALL_DEPTH, |cx| run.tick(cx)),
-            Self::Command(run) => _ = cx.nested(CALL_DEPTH, |cx| run.tick(cx)),
+            Self::Command(run) => {
+                cx.nested(CALL_DEPTH, |cx| cx.inside(run.command, |cx| run.tick(cx)));
+            }
             Self::Working { on, share } => {
                 let status = labor::add_work(cx, *on, *share);
                 self.apply_status(cx, status);
@@ -322,7 +348,7 @@ impl ActionRun {
             Self::Tree(mut run) => run.stop(cx, reason),
             Self::Command(run) => {
                 let ending = run.outcome.map_or(Ending::Aborted(reason), Ending::Finished);
-                run.stop(cx, ending);
+                cx.inside(run.command, |cx| run.stop(cx, ending));
             }
             Self::Transforming { mut clearing, .. } => clearing.stop(cx, reason, false),
             Self::WalkingRoute(mut walk) => walk.action.stop(cx, reason, false),
@@ -473,7 +499,7 @@ fn finish_cast(cx: &mut RunContext<'_>, ability: TagIndex, mut frame: Frame) -> 
         // Another unit may have drained the attribute in this same tick.
         let left = (held - cost).max(held.min(0.0));
         if left.is_finite() {
-            cx.world.write_attribute(pack, cx.host, (unit, attribute), held, left);
+            cx.world.write_attribute(pack, cx.host, (unit, attribute), [held, left], None);
         }
     }
     if let Some((tag, span)) = ability.cooldown {

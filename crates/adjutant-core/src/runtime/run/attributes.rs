@@ -22,7 +22,7 @@ pub fn change(
     let floor = min.map_or(f64::NEG_INFINITY, |min| min.min(old));
     let ceiling = max.map_or(f64::INFINITY, |max| max.max(old));
     let new = Some((old + amount).clamp(floor, ceiling)).filter(|new| new.is_finite())?;
-    cx.world.write_attribute(cx.pack, cx.host, (actor, attribute), old, new);
+    cx.world.write_attribute(cx.pack, cx.host, (actor, attribute), [old, new], None);
     Some(())
 }
 
@@ -44,7 +44,7 @@ pub fn set(
         new = (new + (old - seen)).max(new.min(old).min(0.0));
     }
     new.is_finite().then_some(())?;
-    cx.world.write_attribute(cx.pack, cx.host, (actor, attribute), old.unwrap_or(new), new);
+    cx.world.write_attribute(cx.pack, cx.host, (actor, attribute), [old.unwrap_or(new), new], None);
     let snapshot = &mut cx.world.facts.snapshot;
     if actor != cx.unit {
         snapshot.mark_overwritten(actor, attribute);

@@ -238,14 +238,12 @@ impl CommandRun {
         if self.holds_cancel_lock {
             cx.release_cancel_lock();
         }
-        if let Some(mut refund) =
-            self.refund.take().filter(|_| self.outcome != Some(Outcome::Succeeded))
-        {
-            // The outer order restarts and pays again, which must come to no more in all.
-            if matches!(reason, ExitReason::Displaced | ExitReason::Reloaded) {
-                refund.share = 1.0;
+        match self.refund.take().filter(|_| self.outcome != Some(Outcome::Succeeded)) {
+            Some(payment) if matches!(reason, ExitReason::Displaced | ExitReason::Reloaded) => {
+                cx.prepaid.push((self.command, payment));
             }
-            cx.refund(&refund);
+            Some(payment) => cx.refund(self.command, &payment),
+            None => {}
         }
         self.frame.ending = Some(operator);
         cx.with_cleanup_fuel(|cx| {

@@ -39,6 +39,8 @@ use super::admission::OrderCheck;
 use super::decision::{DecisionResult, Failure, NodeField, Site};
 use super::eval::{Eval, Frame};
 use super::index::NodeIndex;
+use super::journal::Doer;
+use super::payment::Prepayment;
 use super::program::Code;
 use super::world::World;
 use super::{
@@ -67,7 +69,7 @@ pub struct RunContext<'a> {
     /// The order that states are reported under. A default command or a brain has none.
     order: Option<(OrderId, CommandIndex)>,
     /// Whether the run is the brain's.
-    pub is_thinking: bool,
+    is_thinking: bool,
     /// The number of active states and nodes that make the order uncancellable.
     pub cancel_locks: u32,
     /// An issued order is waiting for the cancel locks to be released.
@@ -76,6 +78,8 @@ pub struct RunContext<'a> {
     pub has_yielded: bool,
     /// A unit has come out of production, so the cost is spent however the order ends.
     pub has_produced: bool,
+    /// What the order has paid for inner commands that were displaced, while it runs or stops.
+    pub prepaid: Vec<Prepayment>,
     /// The iteration count and node of the busiest loop that was running when the fuel ran out.
     stall_culprit: Option<(u32, NodeRef)>,
     depth: usize,
@@ -97,6 +101,7 @@ impl<'a> RunContext<'a> {
     ) -> Self {
         world.scratch.refuel(pack);
         world.scratch.probe.set_actor(unit);
+        world.set_doer(Doer::Unit(unit, None));
         Self {
             pack,
             world,
@@ -108,6 +113,7 @@ impl<'a> RunContext<'a> {
             has_waiting_order: false,
             has_yielded: false,
             has_produced: false,
+            prepaid: Vec::new(),
             stall_culprit: None,
             depth: 0,
             event_cursor: EventCursor::default(),
@@ -127,11 +133,28 @@ impl<'a> RunContext<'a> {
     ) {
         self.world.scratch.refuel(self.pack);
         self.world.scratch.probe.set_order(order.map(|(id, _)| id));
+        self.world.set_doer(Doer::Unit(self.unit, order));
         self.order = order;
         self.is_thinking = false;
         self.cancel_locks = cancel_locks;
         self.has_waiting_order = has_waiting_order;
         self.has_yielded = false;
+    }
+
+    /// Does a part of a command that runs inside another.
+    #[inline]
+    fn inside<T>(&mut self, command: CommandIndex, part: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.world.set_inner_command(Some(command));
+        let result = part(self);
+        self.world.set_inner_command(outer);
+        result
+    }
+
+    /// Makes the run the brain's.
+    #[inline]
+    pub fn begin_thinking(&mut self) {
+        self.is_thinking = true;
+        self.world.set_doer(Doer::Brain(self.unit));
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use super::action::{ActionRun, pass_values};
 use super::arguments::Arg;
 use super::{CommandRun, RunContext};
 use crate::model::catalog::types;
-use crate::model::{Policy, TargetType, Type};
+use crate::model::{Policy, TargetType};
 use crate::runtime::decision::Failure;
 use crate::runtime::eval::{Eval, Frame};
 use crate::runtime::program::Call;
@@ -13,13 +13,8 @@ use crate::runtime::{EventKind, Obedience, Order, Reason, Target, Value};
 impl Eval<'_> {
     /// Converts a value to a type of target. A tree may aim at an actor's place, or toward it.
     pub fn target_for(&self, wanted: TargetType, value: Value) -> Option<Target> {
-        let converted = match wanted {
-            TargetType::Actor => self.convert(value, Type::Actor),
-            TargetType::Location => self.convert(value, Type::Location),
-            TargetType::Direction => self.convert(value, Type::Direction),
-            TargetType::NoTarget => return Some(Target::None),
-        };
-        match converted? {
+        let Some(wanted_type) = wanted.value_type() else { return Some(Target::None) };
+        match self.convert(value, wanted_type)? {
             Value::Actor(actor) => actor.map(Target::Actor),
             Value::Location(at) | Value::Direction(at) => {
                 Some(Target::Location(at).coerce_to(wanted))
@@ -56,9 +51,10 @@ pub fn run_command(cx: &mut RunContext<'_>, frame: &Frame, order: Order) -> Opti
         cx.check(&order, |check| check.check_target())
     });
     cx.ok_or_record(checked.map_err(Failure::Rejected))?;
-    let paid = cx.pay(&order).map_err(Failure::Rejected);
+    let paid = cx.pay_within_order(&order).map_err(Failure::Rejected);
     let refund = cx.ok_or_record(paid)?;
-    let mut run = CommandRun { refund, ..CommandRun::start(cx, &order, &[]) };
+    let started = cx.inside(order.command, |cx| CommandRun::start(cx, &order, &[]));
+    let mut run = CommandRun { refund, ..started };
     if cx.pack.commands[order.command].rules.policy == Policy::Uncancellable {
         run.take_cancel_lock(cx);
     }

@@ -6,6 +6,7 @@ use crate::runtime::facts::{
     Actor, CardSettings, Facts, Group, InboxEvent, Itinerary, OrderSummary, RouteProgress,
     WorkProgress,
 };
+use crate::runtime::held_order::HeldOrder;
 use crate::runtime::index::EntryIndex;
 use crate::runtime::payment::Payment;
 use crate::runtime::rng::{SeededRng, TieBreaker};
@@ -13,7 +14,7 @@ use crate::runtime::run::save_format::{SavedCommandRun, SavedCooldown, SavedTree
 use crate::runtime::senses::Noise;
 use crate::runtime::snapshot::TickSnapshot;
 use crate::runtime::tags::{Grant, GrantSource, Tags};
-use crate::runtime::unit::{HeldOrder, Unit};
+use crate::runtime::unit::Unit;
 use crate::runtime::world::World;
 use crate::runtime::*;
 use crate::{saved_enums, saved_structs};
@@ -33,7 +34,7 @@ saved_structs! {
         restless: Vec<ActorId> = ticking_actors,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         #[serde(default)] noises: Vec<SavedNoise> = noises,
-    } (except events, scratch, acting_unit, round)
+    } (except events, scratch, acting_unit, round, journal)
     SavedNoise for Noise { source: ActorId = source, at: Location = at, loudness: f64 = loudness, }
     SavedControls for CardSettings {
         rally_point: Target = rally_point,
@@ -144,6 +145,8 @@ saved_structs! {
         kept: Named<Value> = kept_variables,
         #[serde(skip_serializing_if = "Option::is_none")]
         #[serde(default)] refund: Option<Box<SavedPayment>> = refund,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        #[serde(default)] prepaid: Vec<(CommandIndex, Box<SavedPayment>)> = prepaid,
         #[serde(skip_serializing_if = "is_default")]
         #[serde(default)] is_autocast: bool = is_autocast,
     }

@@ -89,7 +89,7 @@ impl ActorObjects {
                 let mut actor = ActorObject {
                     object_id: object.id,
                     name: object.name.to_string(),
-                    position: (!project.kinds[&kind].bodiless).then(position),
+                    position: (!project.kinds.flat()[&kind].bodiless).then(position),
                     kind,
                     properties: BTreeMap::new(),
                 };
@@ -153,7 +153,7 @@ fn text_of<'a>(
 /// Returns the only kind with this id, or else with this name, ignoring case and spaces.
 fn kind_named(class: &str, project: &Project) -> Option<KindId> {
     let plain = |name: &str| name.to_lowercase().replace([' ', '_', '-'], "");
-    let (wanted, kinds) = (Some(plain(class)).filter(|it| !it.is_empty())?, &project.kinds);
+    let (wanted, kinds) = (Some(plain(class)).filter(|it| !it.is_empty())?, project.kinds.flat());
     let tests: [&dyn Fn(&KindId) -> bool; 3] =
         [&|id| **id == *class, &|id| plain(id) == wanted, &|id| plain(&kinds[id].name) == wanted];
     tests.into_iter().find_map(|test| {
@@ -175,7 +175,7 @@ pub fn place_actors(
     let (mut placed, mut unused) = (Vec::new(), BTreeSet::new());
     for object in objects {
         let at = object.position.map(|at| to_map(at, origin));
-        let is_unit = project.kinds[&object.kind].default_command.is_some();
+        let is_unit = project.kinds.flat()[&object.kind].default_command.is_some();
         let why_not = at.and_then(|at| match map.tile_at(at) {
             None => Some(format!("it is off the map, at {at}")),
             Some(tile) => {
@@ -226,7 +226,7 @@ fn set_property(
     project: &Project,
 ) -> Option<bool> {
     let group = (!value.is_empty()).then(|| value.into());
-    match (name, project.kinds[&actor.kind].stack) {
+    match (name, project.kinds.flat()[&actor.kind].stack) {
         ("team", _) => actor.team = group,
         ("squad", _) => actor.squad = group,
         ("count", Some(most)) => {

@@ -1,0 +1,48 @@
+//! Actor kinds that inherit.
+
+use crate::support::Project;
+
+fn family() -> Project {
+    Project::new()
+        .adding("actors/trooper", r#"attributes: {"health": 5, "mana": 4}"#)
+        .with("actors/veteran", r#"ActorKind(parent: "trooper", attributes: {"health": 7})"#)
+        .with("actors/hero", r#"ActorKind(parent: "veteran", attributes: {"nerve": 1})"#)
+        .actors(&["h hero 0,0"])
+}
+
+#[test]
+fn a_child_takes_each_attribute_from_the_nearest_kind_that_sets_it() {
+    let values = [("nerve", 1.0), ("health", 7.0), ("mana", 4.0), ("speed", 10.0)];
+    let project = values.iter().fold(family(), |it, &(name, value)| it.has(0.0, "h", name, value));
+    let trace = project.play(&["0 Issue h walk 3,0"]);
+    assert_eq!(trace.orders("h"), "0: walk started; 2: walk succeeded");
+}
+
+#[test]
+fn a_list_is_replaced_whole_and_none_takes_an_inherited_value_away() {
+    let ruleless = family().adding("actors/veteran", "tag_rules: []");
+    assert_eq!(ruleless.play(&["0 Issue h walk 3,0"]).column("rejected", "reason"), "requirements");
+    let statue = family().adding("actors/veteran", "default_command: None");
+    assert_eq!(statue.play(&["0 Issue h walk 3,0"]).column("rejected", "reason"), "no_receiver");
+}
+
+#[test]
+fn a_pack_holds_what_each_kind_inherits() {
+    let pack = family().adding("actors/trooper", r#"commands: ["walk", "hit"]"#).pack();
+    assert_eq!(pack.card(pack.kind("hero").unwrap()).len(), 2);
+}
+
+#[test]
+fn a_circle_or_a_missing_parent_is_an_error() {
+    let circle = family().adding("actors/trooper", r#"parent: "hero""#);
+    circle.call("check p").exits(1).says("inherit in a cycle");
+    let orphan = family().edit("actors/hero", "veteran", "veteren");
+    orphan.call("check p").exits(1).says("actors/hero.ron").says(r#"did you mean "veteran""#);
+}
+
+#[test]
+fn a_fault_that_is_inherited_is_reported_once_where_it_is_written() {
+    let project = family().adding("actors/trooper", r#"commands: ["wlak"]"#);
+    let answer = project.call("check p").exits(1).says("actors/trooper.ron");
+    assert_eq!(answer.err.matches("-->").count(), 1, "{}", answer.err);
+}
