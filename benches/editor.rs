@@ -1,6 +1,6 @@
 //! The CPU time of the editor's frames, from input to triangles, in a window of 1600 × 940.
 //!
-//! `cargo bench --bench editor`, or with `-- samples`, `fight`, `colony` or `edits` for one part.
+//! `cargo bench --bench editor`, or with `-- samples`, `fight`, `colony`, `table` or `edits` for one part.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -41,6 +41,9 @@ fn main() -> Outcome<()> {
             window.frame(shortcut(key));
             crowd(&format!("a colony of 5,000, {arrangement}"), window, &[])?;
         }
+    }
+    if is_wanted("table") {
+        table()?;
     }
     if is_wanted("edits") { edits() } else { Ok(()) }
 }
@@ -181,6 +184,54 @@ fn edits() -> Outcome<()> {
     });
     for window in &mut projects {
         window.find("1 unsaved change")?;
+    }
+    Ok(())
+}
+
+fn table() -> Outcome<()> {
+    let mut windows = [paused(|it| many_kinds(it, 100))?, paused(|it| many_kinds(it, 1000))?];
+    for window in &mut windows {
+        window.frame(shortcut(Key::Num2));
+        for label in ["View", "Table of numbers", "a0001, trait 1: 2"] {
+            let at = window.find(label)?;
+            window.click(at);
+        }
+    }
+    let key = |key: Key| Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    compare("typing into a cell among 1,000 kinds vs 100", &mut windows, |window| {
+        window.change(vec![Event::Text("+=1".to_owned())]);
+        let time = window.change(vec![key(Key::Enter)]);
+        window.change(vec![key(Key::ArrowUp)]);
+        time
+    });
+    for window in &mut windows {
+        window.find(&format!("a0001, trait 1: {}", 2 + ROUNDS))?;
+    }
+    compare("a frame that scrolls the table of 1,000 kinds vs 100", &mut windows, |window| {
+        window.frame(vec![key(Key::ArrowDown), key(Key::ArrowRight)])
+    });
+    Ok(())
+}
+
+/// Each inherits from the soldier, and sets every one of 100 attributes.
+fn many_kinds(project: &Path, count: usize) -> Outcome<()> {
+    let values = |base: usize| {
+        String::from_iter((0..100).map(|it| format!(r#""trait {it}": {},"#, base + it)))
+    };
+    let settings = fs::read_to_string(project.join("project.ron"))?;
+    let attributes = format!("attributes: {{{}", values(0));
+    fs::write(project.join("project.ron"), settings.replace("attributes: {", &attributes))?;
+    for number in 0..count {
+        let (id, values) = (format!("a{number:04}"), values(number));
+        let kind =
+            format!(r#"ActorKind(parent: "soldier", name: "{id}", attributes: {{{values}}})"#);
+        fs::write(project.join(format!("actors/{id}.ron")), kind)?;
     }
     Ok(())
 }

@@ -24,9 +24,12 @@ const SEEKS: usize = 300;
 fn main() {
     // Each stays to the end, or the next would grow into its memory.
     let mut kept = Vec::new();
-    for (sample, scenario) in
-        [("skirmish", "hold_the_pass"), ("colony", "one_hour"), ("outpost", "morning_raid")]
-    {
+    for (sample, scenario) in [
+        ("skirmish", "hold_the_pass"),
+        ("colony", "one_hour"),
+        ("outpost", "morning_raid"),
+        ("stronghold", "the_siege"),
+    ] {
         let before = megabytes("VmRSS");
         let mut runs =
             [false, true].map(|has_history| Recording::start(sample, scenario, has_history));

@@ -1,6 +1,6 @@
 //! What ten times the size costs. A ratio is the large case's CPU time over the small one's.
 //!
-//! `cargo bench --no-default-features --features cli --bench scale [colony] [fight] [senses] [commands]`
+//! `cargo bench --no-default-features --features cli --bench scale [colony] [fight] [senses] [commands] [sweep]`
 
 mod colony;
 mod commands;
@@ -15,6 +15,7 @@ mod project;
 #[path = "../shared/race.rs"]
 mod race;
 mod senses;
+mod sweep;
 
 use std::error::Error;
 
@@ -28,6 +29,7 @@ fn main() -> Outcome<()> {
         ("fight", fight::measure),
         ("senses", senses::measure),
         ("commands", commands::measure),
+        ("sweep", sweep::measure),
     ];
     let is_asked = |name: &str| asked.is_empty() || asked.iter().any(|it| it == name);
     parts.iter().filter(|(name, _)| is_asked(name)).try_for_each(|(_, measure)| measure())

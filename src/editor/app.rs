@@ -123,7 +123,7 @@ impl Editor {
         let bar = Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(12, 0));
         Panel::top("menus")
             .frame(bar)
-            .exact_size(38.0)
+            .exact_size(theme::TOP_BAR)
             .show(ui, |ui| shell::top_bar_ui(ui, workspace, self.dock.arrangement));
         let notice = self.notice.as_ref().map(|(notice, _)| notice.as_str());
         let recovery_error = self.recovery.as_ref().and_then(Recovery::last_error);

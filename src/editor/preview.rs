@@ -68,6 +68,8 @@ pub struct Preview {
     pub run_until: Option<Tick>,
     /// The selected units, squads and other actors.
     pub selection: Vec<ActorId>,
+    /// The actor that was selected until it was removed, whose history is still of interest.
+    pub fallen: Option<(RunId, ActorId)>,
     pub breakpoints: BTreeSet<Breakpoint>,
     /// The runs that were replaced by others, latest first.
     pub discarded_runs: Vec<DiscardedRun>,
@@ -119,6 +121,7 @@ impl Preview {
             seed: None,
             run_until: None,
             selection: Vec::new(),
+            fallen: None,
             breakpoints: BTreeSet::new(),
             discarded_runs: Vec::new(),
             is_outdated: false,
@@ -299,7 +302,7 @@ impl Preview {
             for notice in reply.notices {
                 self.take_notice(notice);
             }
-            self.selection.retain(|&actor| self.world.runtime().contains(actor));
+            self.drop_removed_from_selection();
         }
         if !self.is_behind() {
             self.earlier_scenes.clear();
@@ -309,6 +312,13 @@ impl Preview {
                 self.select(wanted);
             }
         }
+    }
+
+    fn drop_removed_from_selection(&mut self) {
+        let (runtime, first) = (self.world.runtime(), self.selection.first().copied());
+        self.selection.retain(|&actor| runtime.contains(actor));
+        let fallen = first.map(|actor| (self.run.id, actor)).or(self.fallen);
+        self.fallen = fallen.filter(|&(run, actor)| run == self.run.id && !runtime.contains(actor));
     }
 
     fn take_notice(&mut self, notice: Notice) {

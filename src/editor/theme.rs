@@ -3,6 +3,7 @@
 use adjutant_core::model::TerrainType;
 use egui::{Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, Theme, vec2};
 
+pub const TOP_BAR: f32 = 38.0;
 pub const ROW: f32 = 24.0;
 pub const GAP: f32 = 8.0;
 pub const CORNER: f32 = 4.0;

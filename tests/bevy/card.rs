@@ -30,6 +30,7 @@ fn a_card_has_slots_submenus_prices_and_states() {
     let card = card(&mut game, panel);
     let [breed, hush, dig, prowl] = card.buttons() else { panic!("{card:?}") };
     assert_eq!((&*breed.filled_description, breed.autocast), ("Costs 2 mice.", Some(false)));
+    assert_eq!((&breed.units[..], &prowl.units[..]), (&[den][..], &[cat][..]));
     assert_eq!(breed.price, [("mice".to_owned(), 2.0)]);
     assert_eq!((hush.is_lit, hush.slot.column, prowl.slot.column), (true, 2, 1));
     assert_eq!((dig.submenu, card.submenus()[0].name.as_str()), (Some(0), "Build"));

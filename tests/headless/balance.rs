@@ -53,6 +53,16 @@ fn an_army_can_be_any_size_that_fits() {
 }
 
 #[test]
+fn a_smaller_army_loses_the_orders_of_those_left_out_and_no_others() {
+    let project = Project::new()
+        .actors(&[r#"a trooper 0,0 team: "Red""#, r#"b trooper 0,1 team: "Red""#])
+        .has(1.0, "b", "health", 3.0);
+    project.staged(&[r#"0 Issue b pause also: ["a"]"#, "0 Append b pause"]);
+    let runs = runs(&project, "--seeds 1 --vary scenario.Red.count.trooper=1,2");
+    assert_eq!(column(&runs, "orders_succeeded"), ["1", "3"]);
+}
+
+#[test]
 fn a_number_inside_a_tree_can_be_varied() {
     let project = lottery();
     project.call("compare p s --list").exits(0).says("trees.t.node 2.wait.seconds=1\n");
@@ -60,6 +70,21 @@ fn a_number_inside_a_tree_can_be_varied() {
     let project = project.with_tree("t", tree);
     let runs = runs(&project, "--seeds 1 --vary trees.t.Rest.wait.seconds=0.5,2");
     assert_eq!(column(&runs, "seconds"), ["0.5", "2"]);
+}
+
+#[test]
+fn an_inherited_parameter_is_varied_for_one_command_and_an_entry_keeps_its_name() {
+    let products =
+        r#"ActorKind(becomes: [(kind: "boulder", count: 2), (kind: "boulder", count: 3)])"#;
+    let project = lottery()
+        .with("commands/nap", r#"Command(parent: "pause")"#)
+        .with("actors/stone", products);
+    project.staged(&["0 Issue a nap", "0 Append a pause"]);
+    let naps = runs(&project, "--seeds 1 --vary commands.nap.parameters.seconds=0.5,2");
+    assert_eq!(column(&naps, "seconds"), ["1.5", "3"]);
+    let both =
+        "--seeds 1 --vary actors.stone.becomes.1.count=1,2 --vary actors.stone.becomes.2.count=9";
+    assert_eq!(runs(&project, both).len(), 2);
 }
 
 #[test]

@@ -68,3 +68,17 @@ fn each_sample_ends_with_its_pinned_hash() {
     }
     assert_eq!(found, pinned, "if runs are meant to change, run this with ADJUTANT_BLESS=1");
 }
+
+#[test]
+fn the_warlord_razes_the_hall_of_a_player_who_does_nothing() {
+    let projects = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("projects");
+    let answer =
+        crate::support::call_in(&projects, &["run", "stronghold", "the_siege", "--trace", "-"])
+            .exits(0);
+    assert!(
+        crate::support::Trace::of(&answer.out)
+            .events("removed")
+            .iter()
+            .any(|it| it["actor"] == "Hall")
+    );
+}

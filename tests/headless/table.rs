@@ -77,6 +77,20 @@ fn a_cell_can_inherit_again_and_a_command_can_get_a_price() {
 }
 
 #[test]
+fn a_change_of_currency_keeps_who_pays_and_the_refund() {
+    let project = Project::new().adding(
+        "commands/walk",
+        r#"cost: (from: TeamOf(Unit), pays: {"count": Number(5)}, refund: 0.5)"#,
+    );
+    import(&project, "command,cost: count,cost: mana\nwalk,inherit,7\n", "").exits(0);
+    let text = fs::read_to_string(project.path("p/commands/walk.ron")).unwrap();
+    assert!(
+        text.contains(r#"(from: TeamOf(Unit), pays: {"mana": Number(7.0)}, refund: 0.5)"#),
+        "{text}"
+    );
+}
+
+#[test]
 fn a_table_that_cannot_be_read_for_sure_names_its_line_and_changes_nothing() {
     let project = family();
     let before = files_in(&project.path("p"));

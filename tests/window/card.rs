@@ -126,6 +126,9 @@ fn a_card_is_laid_out_by_dragging_and_shows_a_clash_in_place() {
         &saved,
         &[r#""move": (2, 0)"#, r#""attack": (0, 0)"#, "Build", r#""gather": (2, 0)"#],
     );
+    right_click(&mut desk, "Slot 1, 0: Stop");
+    desk.search("Move right");
+    assert!(desk.has("Slot 2, 0: Stop"));
     desk.click("Page Build");
     desk.fill_in("Submenu key", "A");
     desk.sees("Attack and Build share the hotkey A.");
@@ -143,6 +146,10 @@ fn each_step_of_an_attribute_has_a_why_and_so_has_a_smart_order() {
         desk.labels().into_iter().find(|it| it.starts_with("Why?") && it.contains(", by Red"));
     desk.click(&why.unwrap());
     desk.sees("was running Stand ready");
+    desk.press(Modifiers::NONE, Key::Escape);
+    desk.step(240);
+    desk.sees("Knight is gone");
+    desk.sees("Plot of health");
 
     let mut desk = playing("the_siege");
     desk.shortcut(Key::Num2);

@@ -61,6 +61,8 @@ impl CommandCard {
 pub struct CardButton {
     /// The command's id, for an order and for its icon.
     pub command: String,
+    /// The selected units that have it on their card. Its order should go to these.
+    pub units: Vec<Entity>,
     /// The button's name.
     pub name: Text,
     /// Its tooltip, as the designer wrote it.
@@ -156,7 +158,7 @@ fn card_of(world: &World, selection: &[Entity]) -> Option<CommandCard> {
         buttons: card
             .commands
             .into_iter()
-            .filter_map(|it| button_of(runtime, &host, &units, it))
+            .filter_map(|it| button_of(runtime, &host, roster, &units, it))
             .collect(),
         submenus: submenus.collect(),
         orders: orders.collect(),
@@ -167,6 +169,7 @@ fn card_of(world: &World, selection: &[Entity]) -> Option<CommandCard> {
 fn button_of(
     runtime: &Runtime,
     host: &dyn Host,
+    roster: &Roster,
     units: &[ActorId],
     on_card: CardCommand,
 ) -> Option<CardButton> {
@@ -176,6 +179,11 @@ fn button_of(
         state.price.into_iter().map(|(it, amount)| (pack.attribute_name(it).to_owned(), amount));
     Some(CardButton {
         command: info.id.to_owned(),
+        units: runtime
+            .units_with(units, on_card.command)
+            .into_iter()
+            .filter_map(|it| roster.entity(it))
+            .collect(),
         name: info.name.clone(),
         description: info.description.clone(),
         filled_description: state.description,

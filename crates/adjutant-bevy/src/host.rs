@@ -335,6 +335,14 @@ impl Host for WorldHost<'_> {
         Some(actor)
     }
 
+    fn vacate(&mut self, site: Extent) {
+        if self.navigator().is_some() {
+            let mut units = self.actors_in(adjutant_nav::Area::under(site));
+            units.retain(|&it| self.is_unit(it));
+            self.step_off(site, &units);
+        }
+    }
+
     fn stack(&self, actor: ActorId) -> Option<Stack> {
         self.state.stack(actor)
     }

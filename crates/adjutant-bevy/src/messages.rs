@@ -51,7 +51,7 @@ impl GiveOrder {
     }
 
     /// The smart order of a right-click: each unit takes the first command of its kind's list that
-    /// suits the target. Aim it with [`Self::at`] or [`Self::to`].
+    /// suits the target. Aim it with [`Self::at`] or [`Self::to`]. Of the other settings, only the way applies.
     pub fn smart(recipients: impl IntoIterator<Item = Entity>) -> Self {
         Self {
             recipients: recipients.into_iter().collect(),

@@ -76,10 +76,13 @@ impl Adjutant {
         self.asset.icon(command, state)
     }
 
-    /// Whether the first recipient of an order would take it, and if not, why.
+    /// Whether any recipient of an order would take it, and if not, why.
     pub fn availability(&self, world: &World, give: &GiveOrder) -> Availability {
+        let roster = world.resource::<Roster>();
+        let recipients = Vec::from_iter(give.recipients.iter().filter_map(|&it| roster.actor(it)));
+        let units = self.runtime.expand_groups(&recipients);
         match self.first_order(world, give) {
-            Ok((unit, order)) => self.runtime.availability(&self.host(world), unit, &order),
+            Ok((_, order)) => self.runtime.best_availability(&self.host(world), &units, &order),
             Err(reason) => Availability::Unavailable(reason),
         }
     }

@@ -15,8 +15,9 @@ use bevy_math::{Quat, Vec3};
 use bevy_transform::components::Transform;
 
 use super::host_state::HostState;
+use super::inbox::Inbox;
 use super::resource::DeferredCommands;
-use super::tick::{self, Inbox};
+use super::tick;
 use super::{Actor, Adjutant, Attributes, Ground, Roster};
 use format::{SavedActor, SavedGame};
 

@@ -97,6 +97,7 @@ impl dyn WorldView + '_ {
             Value::Location(at) => at.to_string(),
             Value::Direction(toward) => compass_direction(*toward).to_owned(),
             Value::Actor(actor) => actor.map_or("nobody", |actor| self.name(actor)).to_owned(),
+            Value::Actors(actors) if actors.len() == 1 => self.name(actors[0]).to_owned(),
             Value::Actors(actors) => {
                 let names: Vec<&str> = actors.iter().map(|&actor| self.name(actor)).collect();
                 format!("[{}]", names.join(", "))
@@ -139,12 +140,17 @@ impl dyn WorldView + '_ {
             Reason::InvalidTarget => "The target is not valid".to_owned(),
             Reason::NoRoom { by: None } => "The ground is blocked".to_owned(),
             &Reason::NoRoom { by: Some(actor) } => {
-                let order = self.runtime().current_order(actor).map(|it| it.order.command);
-                let is_builder = order.is_some_and(|it| self.pack().commands[it].places.is_some());
-                let state = if is_builder { "is building there" } else { "is in the way" };
+                let state = if self.runtime().is_builder(actor) {
+                    "is building there"
+                } else {
+                    "is in the way"
+                };
                 format!("{} {state}", self.name(actor))
             }
             Reason::Cleared => "The queue was cleared".to_owned(),
+            Reason::Cost(short) if short.iter().any(|it| it.lacks_payer) => {
+                "Nobody pays for it: it may need a team".to_owned()
+            }
             Reason::Cost(short) => {
                 let short = short.iter().map(|it| {
                     let name = self.pack().attribute_name(it.attribute);

@@ -49,7 +49,7 @@ impl dyn WorldView + '_ {
             let taken = totals.taken.iter().flat_map(|(&from, it)| {
                 let name = self.party_name(from);
                 [
-                    (format!("Took from {name}"), it.damage),
+                    (format!("Lost to {name}"), it.damage),
                     (format!("Was healed by {name}"), it.healing),
                 ]
             });

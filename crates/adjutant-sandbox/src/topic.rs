@@ -1,7 +1,7 @@
 //! The categories of event, for filters and breakpoints, and a description of each event.
 
 use adjutant_core::colony::{BoardEvent, ClaimChange, Record};
-use adjutant_core::model::{Real, SenseChange};
+use adjutant_core::model::{Real, SenseChange, id_to_title};
 use adjutant_core::runtime::{
     ActorId, ChangeCause, EventKind, OrderChange, Outcome, Reason, SmartVerdict,
 };
@@ -169,8 +169,13 @@ impl dyn WorldView + '_ {
         match *cause {
             ChangeCause::Action { actor, command, ref node, .. } => {
                 let runner = command.map_or("brain", |it| self.command_name(it));
-                let node =
-                    node.as_ref().map_or(String::new(), |it| format!(" › {}", self.node_title(it)));
+                let own_tree = command.and_then(|it| self.pack().commands.get(it)?.rules.tree?.1);
+                let node = node.as_ref().map_or(String::new(), |node| {
+                    let is_inner = own_tree.is_some_and(|own| own != node.tree());
+                    let tree = is_inner
+                        .then(|| format!(" › {}", id_to_title(self.pack().tree_id(node.tree()))));
+                    format!("{} › {}", tree.unwrap_or_default(), self.node_title(node))
+                });
                 format!("by {}: {runner}{node}", self.name(actor))
             }
             ChangeCause::Payment { unit, command } => {

@@ -287,6 +287,11 @@ impl Host for World {
         Some(id)
     }
 
+    fn vacate(&mut self, site: Extent) {
+        let can_step = |&it: &ActorId| self.kind_def(it).is_some_and(KindDef::is_walker);
+        self.step_off(site, &Vec::from_iter(self.actors_in(Area::under(site)).filter(can_step)));
+    }
+
     fn stack(&self, actor: ActorId) -> Option<Stack> {
         self.bodies.get(actor)?.stack
     }

@@ -190,6 +190,9 @@ impl CardGrid<'_, '_> {
             let picked = widgets::pick(&response.clone().on_hover_text(titles), || {
                 self.destinations(entry, slot)
             });
+            if response.secondary_clicked() {
+                egui::Popup::open_id(ui.ctx(), egui::Popup::default_response_id(&response));
+            }
             self.moved = picked.map(|to| (entry.clone(), to)).or(self.moved.take());
         }
         let outline = if is_target { Stroke::new(2.0, colors.accent.text) } else { outline };
@@ -258,7 +261,7 @@ impl CardGrid<'_, '_> {
         let (old, is_command) =
             (self.buttons[from].clone(), matches!(entry, CardEntry::Command(_)));
         let commands = &self.form.pack.content.commands;
-        let hides = |entry: &CardEntry| matches!(entry, CardEntry::Command(id) if commands.get(id).is_some_and(|it| it.needs.iter().any(|need| need.hides)));
+        let hides = |entry: &CardEntry| matches!(entry, CardEntry::Command(id) if commands.get(id).is_some_and(|it| it.can_hide()));
         let (page, slot) = match destination {
             Destination::Page(page) if is_command && page != old.page => {
                 (page, self.free_slot(page))

@@ -54,7 +54,15 @@ pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut Orde
     let extent = |of: fn(CardSlot) -> u32| {
         buttons.iter().map(|it| of(it.0) as f32 + 1.0).fold(1.0, f32::max)
     };
-    let grid = vec2(extent(|it| it.column).max(orders.card().columns as f32), extent(|it| it.row));
+    // Every page has the rows of the tallest, so that no slot moves when a submenu opens.
+    let slots = orders
+        .card()
+        .commands
+        .iter()
+        .map(|it| it.slot)
+        .chain(orders.card().submenus.iter().map(|it| it.slot));
+    let rows = slots.map(|it| it.row as f32 + 1.0).fold(extent(|it| it.row), f32::max);
+    let grid = vec2(extent(|it| it.column).max(orders.card().columns as f32), rows);
     let pitch = (room / grid.x).min(area.height() * MAX_GRID_SHARE / grid.y).floor();
     let is_grid = orders.card().is_laid_out && pitch >= MIN_BUTTON_SIZE + GAP;
     let pitch = if is_grid { pitch } else { (room / buttons.len() as f32).floor() };

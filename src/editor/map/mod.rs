@@ -159,7 +159,14 @@ impl MapView {
             self.handle_pointer(frame, preview);
             None
         };
-        if is_hovered && !ui.ctx().text_edit_focused() && !widgets::is_menu_open(ui.ctx()) {
+        self.wheel.take_if(|_| !is_hovered && ui.input(|input| input.pointer.any_pressed()));
+        // After a click on Play, the pointer is still on the top bar.
+        let is_on_top_bar =
+            ui.input(|it| it.pointer.hover_pos()).is_some_and(|at| at.y < theme::TOP_BAR);
+        if (is_hovered || is_on_top_bar)
+            && !ui.ctx().text_edit_focused()
+            && !widgets::is_menu_open(ui.ctx())
+        {
             self.handle_keys(ui, preview);
         }
         self.heat_map.legend_ui(ui, room.min + egui::Vec2::splat(4.0), &*preview.world);

@@ -6,7 +6,6 @@ use adjutant_core::runtime::{
     ActorId, Availability, Card, CommandIndex, KindIndex, Order, Reason, Target, Text, Way,
 };
 use adjutant_project::Input;
-use adjutant_sandbox::{center_of, tile_of};
 use egui::{Modifiers, Pos2, Stroke};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -73,7 +72,7 @@ pub fn target_for(
         TargetType::Actor => hovered.map_or(Target::None, Target::Actor),
         TargetType::Location => {
             let footprint = preview.world.pack().footprint(placed_kind(preview, command));
-            Target::Location(center_of(tile_of(at - footprint.diagonal() * 0.5)))
+            Target::Location(adjutant_nav::Navigator::site_under(at, footprint))
         }
         TargetType::Direction => {
             Target::Direction(selection_center(preview).map_or(at, |middle| at - middle))

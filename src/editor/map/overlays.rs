@@ -101,7 +101,9 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) -> f32 {
             width += widgets::pill_size(&line).x + ui.spacing().item_spacing.x;
             let chip = widgets::chip(ui, &text, tone, Sense::click());
             let chip = widgets::named(chip, &format!("Select {noun} {name}"));
-            let help = format!("Select this {noun}. Its leader accepts or refuses orders for all.");
+            let help = format!(
+                "Select this {noun} of {members}. Its leader accepts or refuses orders for all."
+            );
             if chip.on_hover_text(help).clicked() {
                 clicked = Some(group);
             }

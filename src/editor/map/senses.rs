@@ -30,9 +30,12 @@ pub fn paint(MapFrame { ui, proj, sprites, .. }: MapFrame<'_>, preview: &Preview
     if shown.len() > MAX_SHOWN {
         shown.retain(|sprite| sprite.is_selected);
     }
+    // The circles of a selected army lie on top of each other, and must not hide it.
+    let strength = (1.5 / shown.iter().filter(|it| it.is_selected).count().max(1) as f32).min(1.0);
     for sprite in shown.iter().filter(|_| shown.len() <= MAX_SHOWN) {
         let color = teams.of(world, sprite.actor).color;
-        if paint_sight(ui, proj, world, world.host(), (sprite.actor, sprite.is_selected), color) {
+        let tint = color.gamma_multiply(if sprite.is_selected { strength } else { 1.0 });
+        if paint_sight(ui, proj, world, world.host(), (sprite.actor, sprite.is_selected), tint) {
             paint_memories(ui, proj, world, sprite.actor, color);
         }
     }

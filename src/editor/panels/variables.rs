@@ -29,12 +29,37 @@ impl Variables {
     }
 }
 
+/// An actor that is gone has no values, but its plot tells how it came to that.
+fn fallen_ui(
+    ui: &mut Ui,
+    preview: &Preview,
+    actor: ActorId,
+    plot: &mut Option<AttributePlot>,
+) -> Option<Serial> {
+    let attribute =
+        plot.as_ref().map(AttributePlot::attribute).or(preview.world.pack().health_attribute());
+    let mut to_explain = None;
+    widgets::list_ui(ui, |ui| {
+        heading_ui(ui, glyphs::USER, &format!("{} is gone", preview.world.name(actor)));
+        if let Some(attribute) = attribute {
+            heading_ui(ui, glyphs::CHART_LINE, preview.world.pack().attribute_name(attribute));
+            let plot = plot.get_or_insert_with(|| AttributePlot::new(preview, actor, attribute));
+            to_explain = plot.ui(ui, preview, actor);
+        }
+    });
+    to_explain
+}
+
 /// Returns the change that the user wants explained.
 fn values_ui(
     ui: &mut Ui,
     preview: &mut Preview,
     plot: &mut Option<AttributePlot>,
 ) -> Option<Serial> {
+    let shown = preview.selection.first().copied().or(preview.fallen.map(|(_, actor)| actor));
+    if let Some(actor) = shown.filter(|&it| !preview.world.runtime().contains(it)) {
+        return fallen_ui(ui, preview, actor, plot);
+    }
     let Some(&actor) = preview.selection.first() else {
         let hint = "Select an actor, a squad or a team on the map to see its variables, and to set its tags and attributes.";
         widgets::hint_ui(ui, hint);

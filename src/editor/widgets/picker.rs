@@ -10,6 +10,9 @@ use crate::editor::theme::{self, palette};
 /// A menu with more entries than this has a search field.
 const MAX_UNSEARCHED_ITEMS: usize = 8;
 const WIDTH: f32 = 260.0;
+const MAX_WIDTH: f32 = 460.0;
+/// The width of an item's margins, glyph and check mark.
+const AROUND: f32 = 80.0;
 const MAX_HEIGHT: f32 = 13.5 * theme::ROW;
 /// Rows further out of view are skipped, since a menu of actors can have thousands.
 const CULL_MARGIN: f32 = 200.0 * theme::ROW;
@@ -68,6 +71,7 @@ impl<T> Item<T> {
 /// The state of an open menu: the typed query, and the item that Enter would pick.
 #[derive(Clone, Default)]
 pub struct SearchMenu {
+    width: f32,
     query: String,
     cursor: usize,
     /// This is the text on the menu's button. The item with the same label gets a check mark.
@@ -108,8 +112,13 @@ pub fn pick_with<T>(
             search.cursor = search.current_index(&items).filter(is_in_view).unwrap_or(0);
         }
         let has_field = always_searches || items.len() > MAX_UNSEARCHED_ITEMS;
-        let width =
-            if has_field { WIDTH } else { fitted_width(ui, &items).max(button.rect.width()) };
+        let width = if has_field {
+            // It only ever widens, so that it holds still while a query is typed.
+            search.width = search.width.max(searched_width(ui, &items));
+            search.width
+        } else {
+            fitted_width(ui, &items).max(button.rect.width())
+        };
         let picked = search.show(ui, width, has_field, items);
         ui.data_mut(|data| data.insert_temp(id, search));
         if picked.is_some() {
@@ -138,9 +147,14 @@ pub fn is_menu_open(ctx: &egui::Context) -> bool {
 }
 
 /// Returns a width that just fits the items, so that a short menu stays under its button.
+fn searched_width<T>(ui: &Ui, items: &[Item<T>]) -> f32 {
+    let longest = items.iter().max_by_key(|item| item.label.len() + item.group.len());
+    let text = longest.map(|item| format!("{}{}", item.label, item.group)).unwrap_or_default();
+    (layout_line(ui.painter(), &text, body_font(), MAX_WIDTH).size().x + AROUND)
+        .clamp(WIDTH, MAX_WIDTH)
+}
+
 fn fitted_width<T>(ui: &Ui, items: &[Item<T>]) -> f32 {
-    /// This covers the margins, a glyph and the check mark.
-    const AROUND: f32 = 80.0;
     let width = |text: &str| layout_line(ui.painter(), text, body_font(), WIDTH).size().x;
     let widths = items.iter().map(|item| width(&item.label) + width(item.group) + AROUND);
     widths.fold(WIDTH / 2.0, f32::max).min(WIDTH)

@@ -186,6 +186,10 @@ impl Command {
 }
 
 impl FlatCommand {
+    pub fn can_hide(&self) -> bool {
+        self.needs.iter().any(|need| need.hides)
+    }
+
     /// Returns what a child inherits. A template's name and description are not for players.
     pub fn into_inherited(self) -> Self {
         if self.template {

@@ -51,11 +51,42 @@ impl Scenario {
 
     /// Renames an actor or a group, and every mention of it.
     pub fn rename_actor(&mut self, old: &ActorName, new: &ActorName) {
-        let rename = |name: &mut ActorName| {
+        self.for_each_name(|name| {
             if name == old {
                 name.clone_from(new);
             }
-        };
+        });
+    }
+
+    /// Drops the script's steps and the expectations that are about actors which are gone. An order
+    /// to several goes on to the rest.
+    pub fn forget_actors(&mut self, gone: &BTreeSet<ActorName>) {
+        use super::InputOf::{Append, InsertFront, Issue, Smart};
+        for (_, step) in &mut self.script {
+            if let Issue { unit, also, .. }
+            | Append { unit, also, .. }
+            | InsertFront { unit, also, .. }
+            | Smart { unit, also, .. } = step
+            {
+                also.retain(|it| !gone.contains(it));
+                if gone.contains(unit) && !also.is_empty() {
+                    *unit = also.remove(0);
+                }
+            }
+        }
+        // Whatever changes when their names are blanked mentions one of them.
+        let mut blanked = self.clone();
+        blanked.for_each_name(|name| {
+            if gone.contains(name) {
+                *name = ActorName::default();
+            }
+        });
+        let (mut steps, mut expectations) = (blanked.script.iter(), blanked.expect.iter());
+        self.script.retain(|it| steps.next() == Some(it));
+        self.expect.retain(|it| expectations.next() == Some(it));
+    }
+
+    fn for_each_name(&mut self, rename: impl Fn(&mut ActorName) + Copy) {
         for actor in &mut self.actors {
             rename(&mut actor.name);
             actor.team.iter_mut().chain(&mut actor.squad).chain(&mut actor.inside).for_each(rename);

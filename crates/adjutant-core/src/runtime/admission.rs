@@ -252,7 +252,7 @@ impl<'e, 'a> OrderCheck<'e, 'a> {
         let order = self.order;
         match &self.eval.pack.commands[order.command].places {
             _ if !is_valid => Err(Reason::InvalidTarget),
-            Some(_) => self.with_parameters(|eval| eval.check_room(order)),
+            Some(_) => self.eval.check_room(self.unit, order),
             None => Ok(()),
         }
     }

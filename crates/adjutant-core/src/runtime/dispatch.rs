@@ -119,9 +119,7 @@ impl Runtime {
             }
         }
         // One click places one building, however many are selected.
-        let is_placement =
-            self.pack.commands.get(order.command).is_some_and(|it| it.places.is_some());
-        if *whom == Whom::MostSuitable || is_placement {
+        if *whom == Whom::MostSuitable || self.pack.places_building(order.command) {
             let best = self.most_suitable(host, answers.keys().copied(), &order);
             answers.retain(|&unit, _| Some(unit) == best);
         }
@@ -197,12 +195,18 @@ impl Runtime {
             .target
             .position(host)
             .map(|at| Extent { at, footprint: self.pack.footprint(kind) });
+        let is_placement = self.pack.places_building(order.command);
         let ranked = units.map(|unit| {
+            let has_button = self.kind_def(unit).is_some_and(|it| it.card.contains(&order.command));
             let is_unable = self.rejection(host, unit, order, ReasonDetail::Full).is_some();
             let distance = aim
                 .zip(host.position(unit))
                 .map_or(0.0, |(aim, at)| aim.distance(Extent::point(at)));
-            (unit, (is_unable, !self.world.facts.is_idle(unit)), distance)
+            (
+                unit,
+                (is_placement && !has_button, is_unable, !self.world.facts.is_idle(unit)),
+                distance,
+            )
         });
         ranked.min_by(|a, b| a.1.cmp(&b.1).then(a.2.total_cmp(&b.2))).map(|(unit, ..)| unit)
     }

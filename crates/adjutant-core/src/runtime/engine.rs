@@ -198,6 +198,9 @@ impl Runtime {
             Some(unit) => work(unit, cx),
             None => work(&mut Unit::default(), cx),
         }
+        if std::mem::take(&mut self.world.scratch.has_site_change) {
+            self.index_sites(id);
+        }
         if let Some((unit, at)) = self.world.scratch.chosen_place.take().filter(|it| it.0 == id) {
             self.world.facts.reserved_places.insert(unit, (at, self.world.facts.now));
         }
@@ -237,6 +240,8 @@ impl Runtime {
             unit.stop_brain(cx, ExitReason::Removed);
         }
         cx.drop_contents();
+        self.world.scratch.has_site_change = false;
+        self.world.facts.placements.remove(&id);
         self.world.pending_removals.retain(|&other| other != id);
         self.world.facts.set_gone(id, true);
         self.world.facts.leave_groups(id);

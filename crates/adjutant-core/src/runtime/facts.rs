@@ -1,5 +1,7 @@
 //! The state of the actors that expressions can read.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -9,8 +11,8 @@ use super::run::Cooldown;
 use super::snapshot::TickSnapshot;
 use super::tags::Tags;
 use super::{
-    ActorId, CommandIndex, Host, KindIndex, Memory, OrderedMap, ReservedItems, Stack, TagIndex,
-    Target, Text, Tick, Value,
+    ActorId, CommandIndex, Host, KindIndex, Memory, Order, OrderedMap, ReservedItems, Stack,
+    TagIndex, Target, Text, Tick, Value,
 };
 use crate::model::Location;
 
@@ -24,6 +26,8 @@ pub struct Facts {
     pub snapshot: TickSnapshot,
     /// The place that each unit last chose with `apart`, and when.
     pub reserved_places: OrderedMap<ActorId, (Location, Tick)>,
+    /// The orders of each unit that place a building. They follow from its orders, so are not saved.
+    pub placements: BTreeMap<ActorId, Vec<Order>>,
 }
 
 impl Facts {

@@ -54,6 +54,7 @@ impl HeldOrder {
 
     /// Every order is reported as over exactly once, so that is where it is refunded.
     pub(super) fn report(&self, cx: &mut RunContext<'_>, change: OrderChange) {
+        cx.note_placement(self.order.command);
         if change.is_last() {
             self.settle(cx, change == OrderChange::Ended(Outcome::Succeeded));
         }

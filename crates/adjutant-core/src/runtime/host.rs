@@ -103,6 +103,9 @@ pub trait Host {
         None
     }
 
+    /// Moves the units off a site. The building that an order has placed there is spawned next.
+    fn vacate(&mut self, _site: Extent) {}
+
     /// Returns the count and the holder, if the actor is a stack of items. Give a stack to each
     /// actor that the game adds whose kind has a [`stack_limit`](super::KindInfo::stack_limit).
     fn stack(&self, _actor: ActorId) -> Option<Stack> {

@@ -186,7 +186,7 @@ impl Runtime {
     pub fn running_trees(&self, actor: ActorId) -> Vec<RunningTree<'_>> {
         let mut trees: Vec<RunningTree<'_>> = Vec::new();
         let mut visit = |part: RunPart<'_>| match part {
-            RunPart::Command(_) | RunPart::Activity | RunPart::Production(_) => {}
+            RunPart::Command(..) | RunPart::Activity | RunPart::Production(_) => {}
             RunPart::Tree(tree, frame) => {
                 let names = self.pack.trees[tree].variables.iter().map(|variable| &*variable.name);
                 let variables = names.zip(frame.variables.iter().cloned()).collect();

@@ -85,7 +85,7 @@ impl Runtime {
         let mut is_busy = unit.current.as_ref().is_some_and(|it| Some(it.order.command) != default);
         if !is_busy && let Some(run) = &unit.run {
             run.for_each_part(&self.pack, &mut |part| match part {
-                RunPart::Command(command) => is_busy |= Some(command) != default,
+                RunPart::Command(command, _) => is_busy |= Some(command) != default,
                 RunPart::Activity | RunPart::Production(_) => is_busy = true,
                 RunPart::Tree(..) | RunPart::Node(_) => {}
             });

@@ -205,7 +205,7 @@ impl Pack {
         self.actions.names().filter(|id| !host.implements(id)).collect()
     }
 
-    #[doc(hidden)]
+    /// Returns the tiles that an actor of a kind covers.
     pub fn footprint(&self, kind: Option<KindIndex>) -> Footprint {
         kind.and_then(|kind| self.kinds.get(kind)).map_or(Footprint::ONE_TILE, |it| it.footprint)
     }

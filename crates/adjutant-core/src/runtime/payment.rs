@@ -23,6 +23,9 @@ pub struct Shortfall {
     pub price: Option<f64>,
     /// How much the payer has. It is 0 if there is no payer.
     pub held: f64,
+    /// Whether there is no payer, as when the team should pay and the unit has none.
+    #[serde(default, skip_serializing_if = "crate::model::is_default")]
+    pub lacks_payer: bool,
 }
 
 /// Amounts of a payer's attributes. It is fixed when it is paid, so that no later change to the
@@ -67,7 +70,12 @@ impl Eval<'_> {
                 Some((price, held)) if price <= held || price == 0.0 => {
                     amounts.push((attribute, price))
                 }
-                _ => short.push(Shortfall { attribute, price, held: held.unwrap_or(0.0) }),
+                _ => short.push(Shortfall {
+                    attribute,
+                    price,
+                    held: held.unwrap_or(0.0),
+                    lacks_payer: held.is_none(),
+                }),
             }
         }
         let payer = payer.filter(|_| short.is_empty());

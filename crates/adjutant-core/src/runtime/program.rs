@@ -342,6 +342,11 @@ pub struct KindDef {
 }
 
 impl KindDef {
+    /// Returns whether it is a unit that is no building.
+    pub fn is_walker(&self) -> bool {
+        self.default_command.is_some() && (self.body.is_some() || !self.blocks)
+    }
+
     pub fn takes_turns(&self) -> bool {
         self.default_command.is_some() || self.brain.is_some()
     }

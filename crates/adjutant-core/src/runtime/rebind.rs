@@ -23,7 +23,7 @@ impl Runtime {
         let mut changed_trees: HashMap<TreeIndex, bool> = HashMap::new();
         let mut has_changed = |part: RunPart<'_>| match part {
             _ if is_retimed => true,
-            RunPart::Command(command) => {
+            RunPart::Command(command, _) => {
                 let was = &old.commands[command].rules;
                 new.commands.get(command).is_none_or(|is| !is.rules.is_compatible_with(was))
             }
@@ -54,6 +54,7 @@ impl Runtime {
         });
 
         self.pack = Arc::clone(&new);
+        self.index_all_sites();
         if is_retimed {
             self.rescale_timers(&old);
         }

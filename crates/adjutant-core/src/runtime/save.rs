@@ -134,8 +134,9 @@ impl Runtime {
         let mut world = saved.world.restore(y_axis);
         let units = saved.units.restore(y_axis);
         world.events = saved.events;
-        let runtime = Self { pack: earlier, world, units };
+        let mut runtime = Self { pack: earlier, world, units };
         runtime.validate().map_err(InvalidState::into_error)?;
+        runtime.index_all_sites();
         Ok((runtime, is_patched))
     }
 

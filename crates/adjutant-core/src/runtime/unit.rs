@@ -151,7 +151,9 @@ impl Unit {
     fn enqueue(&mut self, cx: &mut RunContext<'_>, mut held: HeldOrder) -> Result<(), Reason> {
         if self.is_full(kind_def(cx)) {
             return Err(Reason::QueueFull);
-        } else if !held.pays_at_start(cx) {
+        }
+        self.check_room_to_queue(cx, &held.order)?;
+        if !held.pays_at_start(cx) {
             held.pay_once(cx)?;
         }
         held.report(cx, OrderChange::Queued);

@@ -1,6 +1,6 @@
 //! How a host hands its movement to a navigator.
 
-use adjutant_core::model::Extent;
+use adjutant_core::model::{Extent, Footprint};
 use adjutant_core::{
     ActionContext, ActorId, Goal, Host, HostAction, Location, MoveFailure, MovePhase, Status,
 };
@@ -10,14 +10,14 @@ use crate::crowd::{Aim, Request};
 use crate::flee::FleeState;
 use crate::motion::{Motion, MoveStep, Walk};
 use crate::terrain::Blocker;
-use crate::{center_of, tile_of};
+use crate::{Area, Tile, center_of, tile_of};
 
 /// How many random spots a wandering unit tries before it stays where it is.
 const WANDER_TRIES: usize = 8;
 
 /// A [`Host`] that has a [`Navigator`]. The host still stores the positions.
 ///
-/// Call each of the four provided methods from the method of [`Host`] that it names.
+/// Call each of the provided methods from the method of [`Host`] that it names.
 /// `examples/game_loop.rs` does so.
 pub trait NavigatorHost: Host + Sized {
     /// Returns the host's navigator.
@@ -61,6 +61,23 @@ pub trait NavigatorHost: Host + Sized {
         if navigator.latest.get(&cx.unit()) == Some(&cx.handle()) {
             navigator.latest.swap_remove(&cx.unit());
             navigator.crowd.release(cx.unit());
+        }
+    }
+
+    /// For [`Host::vacate`]. It puts each of `units` on a nearby tile outside the site.
+    fn step_off(&mut self, site: Extent, units: &[ActorId]) {
+        let (site, mut taken) = (Area::under(site), Vec::new());
+        for &unit in units {
+            let Some(at) = self.position(unit).filter(|&at| site.contains(tile_of(at))) else {
+                continue;
+            };
+            let navigator = self.navigator_mut();
+            let is_free = |tile: Tile| !site.contains(tile) && !taken.contains(&tile);
+            if let Some(to) = navigator.room_near(at, Footprint::ONE_TILE, is_free) {
+                taken.push(tile_of(to));
+                navigator.relocate(unit, to);
+                self.move_actor(unit, Location { z: at.z, ..to }, None);
+            }
         }
     }
 

@@ -8,7 +8,7 @@ mod search;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use adjutant_core::model::{Extent, GROUND, Map, TerrainType, WALL};
+use adjutant_core::model::{Extent, Footprint, GROUND, Map, TerrainType, WALL};
 use adjutant_core::runtime::OrderedMap;
 use adjutant_core::{ActionHandle, ActorId, KindIndex, Location, Pack};
 
@@ -181,6 +181,11 @@ impl Navigator {
         let searched = reach.saturating_mul(reach).min((taken.len() + 1) * SEARCH_TILES_PER_MEMBER);
         let tile = self.terrain.formation_tile(tile_of(center), wanted, searched, taken);
         tile.map_or(center, center_of)
+    }
+
+    /// Returns the target for a building whose footprint should be centered under a pointer.
+    pub fn site_under(pointer: Location, footprint: Footprint) -> Location {
+        center_of(tile_of(pointer - footprint.diagonal() * 0.5))
     }
 
     /// Returns how an actor's body moved in the last tick, if it has one.

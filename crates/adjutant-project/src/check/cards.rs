@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use adjutant_core::model::{
-    AssetKind, CardPage, CardSlot, CommandId, Content, FlatCommand, FlatKind, is_hotkey,
+    AssetKind, CardPage, CardSlot, CommandId, Content, FlatKind, is_hotkey,
 };
 
 use super::{Checker, place_of};
@@ -47,11 +47,14 @@ pub fn card_clashes(content: &Content, kind: &FlatKind) -> Vec<CardClash> {
     };
     let key = |hotkey: &Option<String>| hotkey.as_ref().map(|it| Claim::Hotkey(it.to_uppercase()));
     for (id, command) in commands {
-        let FlatCommand { hotkey, needs, .. } = &**command;
         let slot = kind.card.pages().find_map(|(_, slots)| slots.get(&**id).copied());
-        for wanted in key(hotkey).into_iter().chain(slot.map(Claim::Slot)) {
-            let hides = needs.iter().any(|need| need.hides);
-            claim(CardEntry::Command(id.clone()), kind.card.page_of(id), wanted, hides);
+        for wanted in key(&command.hotkey).into_iter().chain(slot.map(Claim::Slot)) {
+            claim(
+                CardEntry::Command(id.clone()),
+                kind.card.page_of(id),
+                wanted,
+                command.can_hide(),
+            );
         }
     }
     for (at, submenu) in kind.card.submenus.iter().enumerate() {
@@ -86,6 +89,16 @@ pub fn hotkeys_are_keys(cx: &mut Checker<'_>) {
 pub fn buttons_do_not_clash(cx: &mut Checker<'_>) {
     let mut warned = BTreeSet::new();
     for (id, kind) in cx.content.kinds.iter().filter(|(_, it)| it.default_command.is_some()) {
+        let mut names = BTreeSet::new();
+        for (at, submenu) in
+            kind.card.submenus.iter().enumerate().filter(|(_, it)| !names.insert(&it.name))
+        {
+            let place =
+                place_of(AssetKind::ActorKind, id).field("card").field("submenus").index(at);
+            let message =
+                format!("two submenus are named \"{}\", so they show as one", submenu.name);
+            cx.warn(place.field("name"), message, "rename one of them");
+        }
         for CardClash { entries, hotkey } in card_clashes(cx.content, kind) {
             let [first, second] = entries.each_ref().map(|entry| match entry {
                 CardEntry::Command(id) => id.to_string(),

@@ -7,19 +7,9 @@ use adjutant_core::model::{
 };
 
 use super::{Checker, place_of};
-use crate::inherit::problem_with_parent;
 
 /// Each suggestion compares a name with every other, so an unlimited number would be quadratic.
 const MAX_SUGGESTIONS: usize = 16;
-
-pub fn parent_is_valid(cx: &mut Checker<'_>, id: &str) {
-    cx.problems.extend(problem_with_parent(cx.project, &cx.project.commands, id));
-}
-
-pub fn parents_of_kinds_are_valid(cx: &mut Checker<'_>) {
-    let kinds = &cx.project.kinds;
-    cx.problems.extend(kinds.keys().filter_map(|id| problem_with_parent(cx.project, kinds, id)));
-}
 
 pub fn can_end(cx: &mut Checker<'_>, id: &str) {
     let command = &cx.content.commands[id];

@@ -7,6 +7,7 @@ mod commands;
 mod facts;
 mod formatting;
 mod maps;
+mod parents;
 mod roles;
 mod senses;
 mod settings;
@@ -52,7 +53,7 @@ type AssetRule = fn(&mut Checker<'_>, &str);
 /// Rules for one asset, beyond the names and types that the compiler checks. They run only when
 /// [`Checked::find_stale_assets`] lists it.
 const ASSET_RULES: &[(AssetKind, AssetRule)] = &[
-    (AssetKind::Command, commands::parent_is_valid),
+    (AssetKind::Command, parents::command_has_valid_parent),
     (AssetKind::Command, commands::can_end),
     (AssetKind::Command, commands::tags_do_not_conflict),
     (AssetKind::Command, commands::target_suits_its_uses),
@@ -76,7 +77,7 @@ const PROJECT_RULES: &[fn(&mut Checker<'_>)] = &[
     colony::materials_fit,
     colony::threshold_precedes_vital,
     colony::workers_can_step_aside,
-    commands::parents_of_kinds_are_valid,
+    parents::kinds_have_valid_parents,
     commands::defaults_can_run,
     appearance::kind_icons_exist,
     cards::hotkeys_are_keys,

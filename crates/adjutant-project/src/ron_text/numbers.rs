@@ -20,9 +20,9 @@ const SKIPPED_FIELDS: [&str; 4] = ["id", "seed", "expect", "card"];
 pub fn numbers_in(text: &str) -> Vec<(Vec<String>, Range<usize>)> {
     let tokens = Tokens::new(text);
     let mut found = Vec::new();
-    let mut pending: Vec<(Item, Vec<String>)> =
-        tokens.items(0).map(|it| (it, Vec::new())).collect();
-    while let Some((item, mut path)) = pending.pop() {
+    let mut pending: Vec<(Item, Vec<String>, Option<usize>)> =
+        tokens.items(0).map(|it| (it, Vec::new(), None)).collect();
+    while let Some((item, mut path, place_in_list)) = pending.pop() {
         match item.key.map(|key| (tokens.key_at(key), tokens.list[key].kind == TokenKind::Word)) {
             Some((key, true)) if SKIPPED_FIELDS.contains(&&*key) => continue,
             Some((key, true)) if NODE_FIELDS.contains(&&*key) => path.clear(),
@@ -34,8 +34,11 @@ pub fn numbers_in(text: &str) -> Vec<(Vec<String>, Range<usize>)> {
             found.push((path, tokens.span(item.value)));
             continue;
         }
-        path.extend(name_of(&tokens, item.value).filter(|_| word == "("));
-        pending.extend(tokens.items(item.value).map(|inner| (inner, path.clone())));
+        // Counting numbers instead would rename the rest when one takes its default and is left out.
+        let name = name_of(&tokens, item.value).or(place_in_list.map(|place| place.to_string()));
+        path.extend(name.filter(|_| word == "("));
+        let inner = (1..).zip(tokens.items(item.value));
+        pending.extend(inner.map(|(place, it)| (it, path.clone(), (word == "[").then_some(place))));
     }
     found.sort_by_key(|(_, bytes)| bytes.start);
 

@@ -140,7 +140,7 @@ impl Project {
             Some(price) => cost.pays.insert(attribute, price),
             None => cost.pays.shift_remove(&attribute),
         };
-        let is_free_anyway = cost.pays.is_empty() && inherited.pays.is_empty();
-        (cost != inherited && !is_free_anyway).then_some(cost)
+        // With no price left it still says who pays, for the next price.
+        (cost != inherited).then_some(cost)
     }
 }

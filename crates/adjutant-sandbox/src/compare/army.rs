@@ -1,5 +1,7 @@
 //! The number of a team's actors of one kind in a scenario, as something to vary.
 
+use std::collections::BTreeSet;
+
 use adjutant_core::model::{ActorName, KindId, Location, Map, PlacedActor, Scenario, limits};
 use adjutant_nav::{Tile, center_of, tile_of};
 use rustc_hash::FxHashSet;
@@ -29,14 +31,15 @@ impl Army {
         scenario.actors.iter().filter(|actor| self.has(actor)).count() as u32
     }
 
-    /// Drops the last members, or adds copies of the last one on the free tiles nearest to it.
+    /// Drops the last members with their orders, or adds copies of the last one on the free tiles nearest to it.
     /// Returns `None` if the map has no room for so many.
     pub fn resize(&self, scenario: &mut Scenario, map: &Map, size: u32) -> Option<()> {
-        let mut kept = 0;
-        scenario.actors.retain(|actor| {
-            kept += u32::from(self.has(actor));
-            !self.has(actor) || kept <= size
-        });
+        let members = scenario.actors.iter().enumerate().filter(|(_, actor)| self.has(actor));
+        let (positions, names): (Vec<usize>, BTreeSet<ActorName>) =
+            members.skip(size as usize).map(|(at, actor)| (at, actor.name.clone())).unzip();
+        scenario.remove_actors(&positions);
+        scenario.forget_actors(&names);
+        let kept = self.size(scenario);
         let missing =
             Some(size.saturating_sub(kept) as usize).filter(|&it| it <= limits::ACTORS)?;
         let Some(model) = scenario.actors.iter().rfind(|actor| self.has(actor)).cloned() else {

@@ -19,8 +19,8 @@ impl Literal {
         scenario: &'a str,
         is_wanted: impl Fn(&str) -> bool + 'a,
     ) -> impl Iterator<Item = (Self, Real)> + 'a {
-        use AssetKind::{Action, ActorKind, Command, TaskType, Tree};
-        let assets = [Tree, Command, ActorKind, TaskType, Action]
+        use AssetKind::{Action, ActorKind, Command, Map, TaskType, Tree};
+        let assets = [Tree, Command, ActorKind, TaskType, Action, Map]
             .into_iter()
             .flat_map(|kind| project.ids(kind).into_iter().map(move |id| Some(kind.with_id(id))));
         let roots = assets.chain([None]).map(|asset| Self { asset, path: Vec::new() });
@@ -32,7 +32,7 @@ impl Literal {
 
     pub fn label(&self, project: &Project) -> String {
         let owner = self.asset.as_ref().map_or("Scenario".to_owned(), |it| project.title(it));
-        format!("{owner}: {}", self.path.join(" › "))
+        format!("{owner}: {}", self.path.join(" › ").replace('_', " "))
     }
 
     pub fn get(&self, project: &Project, scenario: &str) -> Option<NumberLiteral> {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use adjutant_core::colony::Board;
 use adjutant_core::model::{
-    ActorName, AssetKind, Assets, CommandId, Expr, KindId, PlacedActor, Posted, Real, Scenario,
-    TaskTypeId, suggest,
+    ActorName, AssetKind, Assets, CommandId, Expr, FlatCommand, KindId, PlacedActor, Posted, Real,
+    Scenario, TaskTypeId, suggest,
 };
-use adjutant_project::Project;
+use adjutant_project::{Project, ancestry, flatten};
 
 use super::Error;
 use super::army::Army;
@@ -31,7 +31,7 @@ pub enum Setting {
     TypeWeight(TaskTypeId),
     Aging(TaskTypeId),
     Slots(TaskTypeId),
-    /// A numeric parameter that the command sets itself, rather than inherits.
+    /// A numeric parameter. One that is inherited is varied for this command alone.
     Parameter(CommandId, String),
     /// An attribute's default for the whole project.
     Attribute(String),
@@ -39,7 +39,7 @@ pub enum Setting {
     Capacity(KindId),
     ObjectWeight(ActorName),
     Preference(ActorName, TaskTypeId),
-    /// A numeric price that the command sets itself.
+    /// A numeric price, inherited or not.
     Price(CommandId, String),
     /// An attribute that the scenario sets on an actor, a team or a squad.
     PlacedAttribute(ActorName, String),
@@ -62,11 +62,11 @@ impl Setting {
         for of_task in [TypeWeight, Aging, Slots] {
             all.extend(tasks().map(of_task));
         }
-        for (id, command) in &project.commands {
+        for id in project.commands.keys() {
+            let command = flatten(&ancestry(project, id));
             let numbers = command.parameters.iter().filter(|(_, it)| matches!(it, Expr::Number(_)));
             all.extend(numbers.map(|(name, _)| Parameter(id.clone(), name.clone())));
-            let prices = command.cost.iter().flat_map(|cost| cost.pays.iter());
-            let numbers = prices.filter(|(_, it)| matches!(it, Expr::Number(_)));
+            let numbers = command.cost.pays.iter().filter(|(_, it)| matches!(it, Expr::Number(_)));
             all.extend(numbers.map(|(name, _)| Price(id.clone(), name.clone())));
         }
         let attributes = || project.settings.attributes.keys().cloned();
@@ -172,7 +172,7 @@ impl Setting {
             Self::KindAttribute(..) | Self::Capacity(_) => "actor kind",
             Self::ObjectWeight(_) | Self::Preference(..) => "scenario",
             Self::PlacedAttribute(..) | Self::ArmySize(_) => "scenario",
-            Self::Literal(_) => "other numbers",
+            Self::Literal(_) => "number",
             _ => "project",
         }
     }
@@ -187,7 +187,7 @@ impl Setting {
         })?;
         if let (Self::Literal(literal), Value::Number(number)) = (self, value) {
             let (setting, typed, expected) =
-                (self.to_string(), value.to_string(), "a smaller number");
+                (self.to_string(), value.to_string(), "a number in the range of its field");
             return literal.set(project, scenario, number).ok_or(Error::WrongValue {
                 setting,
                 typed,
@@ -248,6 +248,10 @@ impl Setting {
 
     /// Finds the setting's field. A value that is left to its default is made explicit first.
     fn find_field<'a>(&self, project: &'a mut Project, scenario: &str) -> Option<Field<'a>> {
+        let command = match self {
+            Self::Parameter(id, _) | Self::Price(id, _) => flatten(&ancestry(project, id)),
+            _ => FlatCommand::default(),
+        };
         let settings = Arc::make_mut(&mut project.settings);
         let (colony, tasks) = (&mut settings.colony, &mut project.task_types);
         let scenarios = &mut project.scenarios;
@@ -270,13 +274,23 @@ impl Setting {
             Self::Aging(id) => Field::Number(&mut asset_mut(tasks, id)?.aging),
             Self::Slots(id) => Field::Integer(&mut asset_mut(tasks, id)?.slots),
             Self::Parameter(id, name) => {
-                match asset_mut(&mut project.commands, id)?.parameters.get_mut(name)? {
+                let value = command.parameters.get(name)?.clone();
+                match asset_mut(&mut project.commands, id)?
+                    .parameters
+                    .entry(name.clone())
+                    .or_insert(value)
+                {
                     Expr::Number(number) => Field::Number(number),
                     _ => return None,
                 }
             }
             Self::Price(id, name) => {
-                match asset_mut(&mut project.commands, id)?.cost.as_mut()?.pays.get_mut(name)? {
+                match asset_mut(&mut project.commands, id)?
+                    .cost
+                    .get_or_insert(command.cost)
+                    .pays
+                    .get_mut(name)?
+                {
                     Expr::Number(number) => Field::Number(number),
                     _ => return None,
                 }

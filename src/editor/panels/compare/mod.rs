@@ -146,7 +146,12 @@ fn open_run(workspace: &mut Workspace, plan: &Plan, RunChoice { variant, seed }:
         return workspace.notify(capitalized(&error.to_string()));
     } else if !variant.0.is_empty() {
         workspace.document.edit(&format!("Try {}", variant.label()), |project| *project = changed);
-        workspace.notify(format!("The project now has {}. Undo takes that back", variant.label()));
+        let project = workspace.document.project();
+        let values = plan.variations.iter().zip(&variant.0);
+        let values = values
+            .map(|(it, value)| format!("{} is now {}", it.setting().label(project), value.label()));
+        workspace
+            .notify(format!("{}. Undo takes that back", Vec::from_iter(values).join(", and ")));
     }
     workspace.preview.apply_edits(&workspace.document);
     workspace.preview.seed = Some(seed);

@@ -165,9 +165,15 @@ impl Axis {
         let items = || {
             self.choices.take_if(|(revision, _)| *revision != document.revision());
             let (_, choices) = self.choices.get_or_insert_with(|| {
-                let literals = Setting::literals(project, scenario).into_iter().map(|(it, _)| it);
-                let all = Setting::all(project, scenario).into_iter().chain(literals);
-                (document.revision(), all.map(|it| (it.clone(), it.label(project))).collect())
+                let named =
+                    Setting::all(project, scenario).into_iter().map(|it| (it.label(project), it));
+                let literals = Setting::literals(project, scenario).into_iter();
+                let literals =
+                    literals.map(|(it, value)| (format!("{} = {value}", it.label(project)), it));
+                (
+                    document.revision(),
+                    named.chain(literals).map(|(label, it)| (it, label)).collect(),
+                )
             });
             let settings = choices.iter().map(|(setting, label)| {
                 let item = Item::new(label, Some(setting.clone()));

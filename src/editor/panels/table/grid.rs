@@ -14,7 +14,7 @@ use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::Workspace;
 use crate::editor::{fonts, sentence};
 
-const CELL_WIDTHS: Rangef = Rangef { min: 84.0, max: 168.0 };
+const CELL_WIDTHS: Rangef = Rangef { min: 72.0, max: 200.0 };
 const NAME_WIDTH: f32 = 150.0;
 const PADDING: f32 = 7.0;
 
@@ -26,12 +26,13 @@ pub enum GridAction {
 
 /// Where the cells are on the screen.
 #[derive(Clone, Copy)]
-struct Geometry {
+struct Geometry<'a> {
     /// The part of the panel that scrolls.
     window: Rect,
     /// The corner of the first cell, which may be out of view.
     origin: Pos2,
-    cell: Vec2,
+    /// How far the left side of each column is from there, and then the right side of the last.
+    edges: &'a [f32],
     last: Position,
 }
 
@@ -39,19 +40,20 @@ fn grid_id() -> Id {
     Id::new("table cells")
 }
 
-impl Geometry {
+impl Geometry<'_> {
     fn rect(self, at: Position) -> Rect {
+        let (left, right) = (self.edges[at.column], self.edges[at.column + 1]);
         Rect::from_min_size(
-            self.origin + self.cell * vec2(at.column as f32, at.row as f32),
-            self.cell,
+            self.origin + vec2(left, at.row as f32 * theme::ROW),
+            vec2(right - left, theme::ROW),
         )
     }
 
     fn cell_at(self, point: Pos2) -> Position {
-        let index = (point - self.origin) / self.cell;
+        let Vec2 { x, y } = point - self.origin;
         Position {
-            row: (index.y as usize).min(self.last.row),
-            column: (index.x as usize).min(self.last.column),
+            row: ((y / theme::ROW) as usize).min(self.last.row),
+            column: self.edges[1..].partition_point(|&edge| edge <= x).min(self.last.column),
         }
     }
 
@@ -63,35 +65,45 @@ impl Geometry {
 impl TablePanel {
     pub(super) fn grid_ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Option<GridAction> {
         let (whole, last) = (ui.max_rect(), self.view.last_cell()?);
-        let (corner, cell) = (whole.min + vec2(NAME_WIDTH, theme::ROW), self.cell_size(ui));
+        let (corner, edges) = (whole.min + vec2(NAME_WIDTH, theme::ROW), &self.column_edges(ui));
         let window = Rect::from_min_max(corner, whole.max.max(corner));
         let mut body = ui.new_child(egui::UiBuilder::new().max_rect(window));
         body.spacing_mut().scroll = widgets::visible_scroll_bars();
         let area = ScrollArea::both().id_salt(self.query.subject).auto_shrink(false);
         let geometry = area.animated(false).show(&mut body, |ui| {
             let (_, content) =
-                ui.allocate_space(cell * vec2(last.column as f32 + 1.0, last.row as f32 + 1.0));
+                ui.allocate_space(vec2(edges[last.column + 1], (last.row + 1) as f32 * theme::ROW));
             ui.set_clip_rect(window.intersect(ui.clip_rect()));
-            let geometry = Geometry { window, origin: content.min, cell, last };
+            let geometry = Geometry { window, origin: content.min, edges, last };
             self.cells_ui(ui, workspace, geometry, content);
             geometry
         });
         self.headings_ui(ui, workspace.document.project(), geometry.inner)
     }
 
-    /// All cells are as wide as the longest heading.
-    fn cell_size(&self, ui: &Ui) -> Vec2 {
-        let longest = self.view.columns.iter().map(Column::heading).max_by_key(String::len);
-        let (text, font) = (longest.unwrap_or_default(), widgets::body_font());
-        let line = widgets::layout_line(ui.painter(), &text, font, f32::INFINITY);
-        vec2(CELL_WIDTHS.clamp(line.size().x + 2.0 * PADDING + theme::ICON).ceil(), theme::ROW)
+    /// Each column is as wide as its heading.
+    fn column_edges(&self, ui: &Ui) -> Vec<f32> {
+        let widths = self.view.columns.iter().map(|column| {
+            let line = widgets::layout_line(
+                ui.painter(),
+                &column.heading(),
+                widgets::body_font(),
+                f32::INFINITY,
+            );
+            CELL_WIDTHS.clamp(line.size().x + 2.0 * PADDING + theme::ICON).ceil()
+        });
+        let rights = widths.scan(0.0, |edge, width| {
+            *edge += width;
+            Some(*edge)
+        });
+        [0.0].into_iter().chain(rights).collect()
     }
 
     fn cells_ui(
         &mut self,
         ui: &mut Ui,
         workspace: &mut Workspace,
-        geometry: Geometry,
+        geometry: Geometry<'_>,
         content: Rect,
     ) {
         let grid =
@@ -121,7 +133,7 @@ impl TablePanel {
         ui: &Ui,
         workspace: &Workspace,
         grid: &Response,
-        geometry: Geometry,
+        geometry: Geometry<'_>,
     ) {
         let (origin, extends) =
             ui.input(|input| (input.pointer.press_origin(), input.modifiers.shift));
@@ -187,7 +199,7 @@ impl TablePanel {
         &mut self,
         ui: &mut Ui,
         project: &Project,
-        geometry: Geometry,
+        geometry: Geometry<'_>,
     ) -> Option<GridAction> {
         let (whole, window, in_view) = (ui.max_rect(), geometry.window, geometry.in_view());
         let top = whole.with_max_y(window.top());

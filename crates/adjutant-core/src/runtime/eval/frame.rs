@@ -38,6 +38,8 @@ impl Frame {
 #[derive(Clone, Debug)]
 pub struct Scratch {
     pub fuel: u32,
+    /// The acting unit's orders that place buildings have changed.
+    pub has_site_change: bool,
     lists: Vec<Vec<ActorId>>,
     pub(super) hits: Vec<Hit>,
     values: Vec<Vec<Option<Value>>>,
@@ -59,6 +61,7 @@ impl Default for Scratch {
         let (lists, hits, values, outputs, selected, candidates, probe) = Default::default();
         let (place_lists, memories, floods, sightings, chosen_place) = Default::default();
         Self {
+            has_site_change: false,
             fuel: limits::FUEL,
             lists,
             hits,

@@ -108,6 +108,7 @@ impl CommandRun {
         let rules = &cx.pack.commands[order.command].rules;
         let mut frame = cx.eval(&Frame::default()).order_frame(order);
         cx.throw_switch(order.command);
+        cx.note_placement(order.command);
         let preempts = cx.is_preempting || rules.policy != Policy::Instant;
         let has_failed = cx.with_preempting(preempts, |cx| {
             rules.on_start.iter().enumerate().any(|(index, call)| {
@@ -235,6 +236,7 @@ impl CommandRun {
             Work::Tree(run) => run.stop(cx, reason),
             Work::Host(action) => action.halt(cx, reason),
         }
+        cx.note_placement(self.command);
         if self.holds_cancel_lock {
             cx.release_cancel_lock();
         }
@@ -264,7 +266,7 @@ impl CommandRun {
     }
 
     pub fn for_each_part(&self, pack: &Pack, visit: &mut dyn FnMut(RunPart<'_>)) {
-        visit(RunPart::Command(self.command));
+        visit(RunPart::Command(self.command, &self.frame));
         if let Work::Tree(run) = &self.work {
             run.for_each_part(pack, visit);
         }

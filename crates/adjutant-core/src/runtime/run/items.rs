@@ -189,6 +189,9 @@ impl RunContext<'_> {
     fn create_actor(&mut self, kind: KindIndex, at: Location) -> Option<ActorId> {
         self.world.scratch.use_fuel()?;
         (self.world.facts.actor_count() < limits::ACTORS).then_some(())?;
+        if self.pack.kinds[kind].blocks {
+            self.vacate_own_site(kind, at);
+        }
         let actor = self.host.spawn(self.pack, kind, at)?;
         self.world.add_actor(self.pack, actor, Some(kind)).then_some(actor)
     }

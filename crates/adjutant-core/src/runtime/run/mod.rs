@@ -288,7 +288,7 @@ impl<'a> RunContext<'a> {
 
 /// A command, tree or node that is currently active in a run.
 pub enum RunPart<'a> {
-    Command(CommandIndex),
+    Command(CommandIndex, &'a Frame),
     Tree(TreeIndex, &'a Frame),
     Node(NodeRef),
     /// An action that occupies the unit, such as a cast, and unlike a wait.

@@ -150,12 +150,15 @@ fn text_of<'a>(
     }
 }
 
-/// Returns the only kind with this id, or else with this name, ignoring case and spaces.
+/// Returns the only kind with this id, or else with this name of its own, ignoring case and spaces.
 fn kind_named(class: &str, project: &Project) -> Option<KindId> {
     let plain = |name: &str| name.to_lowercase().replace([' ', '_', '-'], "");
     let (wanted, kinds) = (Some(plain(class)).filter(|it| !it.is_empty())?, project.kinds.flat());
+    let own_name = |id: &KindId| project.kinds[id].name.as_deref().map(plain);
     let tests: [&dyn Fn(&KindId) -> bool; 3] =
-        [&|id| **id == *class, &|id| plain(id) == wanted, &|id| plain(&kinds[id].name) == wanted];
+        [&|id| **id == *class, &|id| plain(id) == wanted, &|id| {
+            own_name(id).as_ref() == Some(&wanted)
+        }];
     tests.into_iter().find_map(|test| {
         match kinds.keys().filter(|id| test(id)).collect::<Vec<_>>()[..] {
             [only] => Some(only.clone()),
