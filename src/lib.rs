@@ -206,3 +206,28 @@ pub mod grid {
     #[doc(inline)]
     pub use adjutant_nav::{Cost, DistanceField, Grid, Regions, Router, Tile};
 }
+
+/// A ready-made host with its runtime and task board: the world that the editor's sandbox plays.
+///
+/// ```
+/// use adjutant::world::{NewActor, World, WorldOptions};
+/// use adjutant::{Host, Location, Order, Pack, Target, Way};
+///
+/// let pack = Pack::load("assets/starter")?;
+/// let (soldier, walk) = (pack.kind("soldier").unwrap(), pack.command("move").unwrap());
+/// let mut world = World::new(pack, WorldOptions::on_map("field"))?;
+/// let unit = world.add_actor(NewActor::of_kind(soldier, Location::new(2.0, 2.0)));
+/// let order = Order::new(walk, Target::Location(Location::new(5.0, 2.0)));
+/// world.scope(|runtime, host, _| runtime.give(host, unit, order, Way::Issue));
+/// (0..90).for_each(|_| world.tick());
+/// assert_eq!(world.host().position(unit), Some(Location::new(5.0, 2.0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[cfg(feature = "world")]
+pub mod world {
+    #[doc(inline)]
+    pub use adjutant_world::{
+        ActionChange, ActionNotice, Ground, GroupOrder, Hauling, Movement, NewActor, SetupError,
+        SupplyScheme, World, WorldHost, WorldOptions,
+    };
+}

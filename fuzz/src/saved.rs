@@ -58,10 +58,10 @@ pub fn run(case: &Case) -> Option<()> {
     }
 
     let mut sandbox = scene.midway().clone();
-    let pack = Arc::clone(sandbox.runtime.pack());
-    sandbox.runtime = Runtime::restore(&mut sandbox.world, &runtime, pack).ok()?;
-    sandbox.board = Board::restore(&sandbox.runtime, &board).ok()?;
-    sandbox.world.set_pack(Arc::clone(sandbox.runtime.pack()));
+    let pack = Arc::clone(sandbox.world.runtime.pack());
+    sandbox.world.runtime = Runtime::restore(&mut sandbox.world.host, &runtime, pack).ok()?;
+    sandbox.world.board = Board::restore(&sandbox.world.runtime, &board).ok()?;
+    sandbox.world.host.set_pack(Arc::clone(sandbox.world.runtime.pack()));
     play(&mut sandbox, TICKS);
     Some(())
 }

@@ -1,5 +1,6 @@
 //! The samples' scenarios, which a case changes and then plays.
 
+use adjutant_sandbox::World;
 use std::cell::{LazyCell, OnceCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -80,7 +81,7 @@ impl Scene {
 
     /// The runtime and the board of [`Self::midway`].
     pub fn saved(&self) -> &[String; 2] {
-        let Sandbox { runtime, board, .. } = self.midway();
+        let World { runtime, board, .. } = &self.midway().world;
         self.saved.get_or_init(|| [runtime.save(), board.save(runtime)])
     }
 
@@ -105,7 +106,7 @@ impl Scene {
 
 /// The scenario may never come to a command that has changed, or to the tree of the same name.
 fn give_changed_commands(sandbox: &mut Sandbox, case: &Case) {
-    let Sandbox { runtime, world, .. } = sandbox;
+    let World { runtime, host: world, .. } = &mut sandbox.world;
     let ids = case.files.iter().filter_map(|(name, _)| name.split(['/', '.']).nth(1));
     let commands: Vec<_> = ids.filter_map(|id| runtime.pack().command(id)).collect();
     let units: Vec<ActorId> = runtime.units().take(3).collect();
@@ -127,10 +128,10 @@ pub fn play(sandbox: &mut Sandbox, ticks: usize) {
     for _ in 0..ticks {
         sandbox.step();
         for record in sandbox.take_records() {
-            sandbox.trace_line(&record);
+            sandbox.world.trace_line(&record);
         }
     }
-    let Sandbox { runtime, world, board, .. } = sandbox;
+    let World { runtime, host: world, board, .. } = &sandbox.world;
     for unit in runtime.units().take(MOST_ACTORS) {
         runtime.active_nodes(unit);
         runtime.tags(unit).count();
@@ -139,11 +140,7 @@ pub fn play(sandbox: &mut Sandbox, ticks: usize) {
 }
 
 pub fn assert_survives_saving(sandbox: &Sandbox) {
-    let Sandbox { runtime, world, board, .. } = sandbox;
-    let restored =
-        Runtime::restore(&mut world.clone(), &runtime.save(), Arc::clone(runtime.pack()));
-    let restored = restored.expect("a saved runtime restores");
-    assert_eq!(restored.state_hash(), runtime.state_hash());
-    let again = Board::restore(&restored, &board.save(runtime)).expect("a saved board restores");
-    assert_eq!(again.state_hash(), board.state_hash());
+    let world = &sandbox.world;
+    let restored = World::restore(&world.save(), Arc::clone(world.runtime().pack()));
+    assert_eq!(restored.expect("a saved world restores").state_hash(), world.state_hash());
 }

@@ -36,7 +36,7 @@ pub fn run(
     require_runnable(&folder, &checked, scenario)?;
     let mut sandbox = set_up(&folder, &checked, scenario, seed).start();
     let has_changes = details.contains(&TraceDetail::Attributes);
-    sandbox.runtime.keep_journal(if has_changes {
+    sandbox.world.runtime.keep_journal(if has_changes {
         DriftEntries::EachTick
     } else {
         DriftEntries::Summed
@@ -57,21 +57,23 @@ pub fn run(
         positions.as_mut().map(|it| it.lines(sandbox, tick)).unwrap_or_default()
     };
     let has_states = details.contains(&TraceDetail::States);
-    let mut write = |line| ignore_broken_pipe(writeln!(out, "{line}"));
+    let mut write = |line: String| ignore_broken_pipe(writeln!(out, "{line}"));
     moves(&sandbox, sandbox.now()).into_iter().try_for_each(&mut write)?;
     play(&mut sandbox, |sandbox, tick, records| {
         let is_wanted = |record: &&Record| match record.change_cause() {
             // Time has already moved on to a tick that will not run.
             Some(_) => has_changes && !(sandbox.is_over() && record.tick() > tick),
-            None => !record.is_from_journal() && (has_states || !is_state_detail(record)),
+            None => !record.is_from_journal() && (has_states || !record.is_state_detail()),
         };
         for record in records.iter().filter(is_wanted) {
             *counts.entry(summary_category(record)).or_default() += 1;
-            trace.map_or(Ok(()), |_| write(sandbox.trace_line(record)))?;
+            trace.map_or(Ok(()), |_| write(sandbox.world.trace_line(record)))?;
         }
         moves(sandbox, tick).into_iter().try_for_each(&mut write)
     })?;
-    ignore_broken_pipe(writeln!(out, "{}", sandbox.last_trace_line()).and_then(|()| out.flush()))?;
+    ignore_broken_pipe(
+        writeln!(out, "{}", sandbox.world.last_trace_line()).and_then(|()| out.flush()),
+    )?;
     drop(out);
 
     let failures = failed_expectations(&sandbox);
@@ -90,7 +92,7 @@ pub fn run(
         print_line(format_args!("{scenario}: {length}, seed {seed}"))?;
         print_line(format_args!("  orders: {orders}"))?;
         print_line(format_args!("  tasks: {}", list(&["claimed", "completed", "released"])))?;
-        let stats = sandbox.board.search_stats();
+        let stats = sandbox.world.board.search_stats();
         print_line(format_args!("  floods: {}, over {} tiles", stats.floods, stats.tiles))?;
         print_line(format_args!("  expectations: {} of {checks} hold", checks - failures.len()))?;
         for (name, value) in sandbox.view().describe_measures() {
@@ -106,11 +108,6 @@ pub fn run(
         print_line(format_args!("  hash: {:016x}", sandbox.hash()))?;
     }
     if failures.is_empty() { Ok(()) } else { Err(Failure::Reported) }
-}
-
-fn is_state_detail(record: &Record) -> bool {
-    use EventKind::{Sent, StateChanged};
-    matches!(record, Record::Runtime(Event { kind: StateChanged { .. } | Sent { .. }, .. }))
 }
 
 fn summary_category(record: &Record) -> &'static str {
@@ -265,7 +262,7 @@ fn play(
             if let Record::Runtime(Event { tick, actor, kind: EventKind::Stalled(node) }) = record
                 && !std::mem::replace(&mut has_warned, true)
             {
-                let who = sandbox.world.name(*actor);
+                let who = sandbox.world.host.name(*actor);
                 let what = sandbox.view().describe_stall(node.as_ref());
                 _ = writeln!(io::stderr(), "warning: at tick {tick}, {who}: {what}");
             }

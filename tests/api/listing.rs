@@ -10,15 +10,19 @@ use std::{env, fs};
 const UNPROMISED: [&str; 4] = ["Freeze for", "UnwindSafe for", "Unpin for", "StructuralPartialEq"];
 
 /// Each crate that `adjutant` re-exports, and the path under which it does.
-const CRATES: [(&str, &str); 3] =
-    [("adjutant_core", "adjutant"), ("adjutant_nav", "adjutant::grid"), ("adjutant_bevy", "adjutant::bevy")];
+const CRATES: [(&str, &str); 4] = [
+    ("adjutant_core", "adjutant"),
+    ("adjutant_nav", "adjutant::grid"),
+    ("adjutant_bevy", "adjutant::bevy"),
+    ("adjutant_world", "adjutant::world"),
+];
 
 fn listing(repo: &Path) -> Result<Vec<String>, Box<dyn Error>> {
     let target = repo.join("target");
     let status = Command::new(env!("CARGO"))
         .current_dir(repo)
         .args(["doc", "--locked", "--no-deps", "--profile", "quick", "--no-default-features"])
-        .args(["--features", "bevy_0_19_watch", "--package", "adjutant"])
+        .args(["--features", "bevy_0_19_watch,world", "--package", "adjutant"])
         .args(CRATES.map(|(name, _)| format!("--package={}", name.replace('_', "-"))))
         .arg("--target-dir")
         .arg(&target)

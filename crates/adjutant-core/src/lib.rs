@@ -18,8 +18,8 @@ mod model;
 mod runtime;
 
 pub use model::{
-    CardSlot, Extent, Footprint, IconState, Location, Policy, SenseChange, TagList, TargetType,
-    Way, ZoneArea,
+    CardSlot, Extent, Footprint, Hauling, IconState, Location, Policy, SenseChange, SupplyScheme,
+    TagList, TargetType, Way, ZoneArea,
 };
 pub use runtime::{
     ActionContext, ActionHandle, ActorId, Arguments, AttributeIndex, Availability, Body,

@@ -3,96 +3,86 @@
 use std::borrow::Cow;
 
 use adjutant_core::colony::Obstacle;
-use adjutant_core::model::{ActorName, GROUND, InputOf, InputPart, Location, WALL};
+use adjutant_core::model::{ActorName, InputOf, InputPart};
 use adjutant_core::runtime::program::Code;
-use adjutant_core::runtime::{
-    ActorId, ChangeCause, Order, OrderRequest, TreeEvent, Value, Way, Whom,
-};
-use adjutant_nav::{Area, tile_of};
+use adjutant_core::runtime::{ActorId, ChangeCause, Order, TreeEvent, Value, Way, Whom};
 use adjutant_project::{Input, placeholder_name};
+use adjutant_world::GroupOrder;
 
 use super::Sandbox;
+
+/// One call that a script makes of the world.
+pub enum ScriptCall<'a> {
+    /// These orders are given at the same moment.
+    Orders(&'a [GroupOrder]),
+    Other(&'a Input),
+}
 
 impl Sandbox {
     /// Applies an input immediately. Only a direct order to do a task can be turned down.
     pub fn apply(&mut self, input: &Input) -> Result<(), Obstacle> {
         use InputOf::*;
-        let request = self.order_request(input);
-        let Self { runtime, world, board, .. } = self;
-        let area = |at: Location, to: Option<Location>| {
-            Area::from_corners(tile_of(at), tile_of(to.unwrap_or(at)))
-        };
+        let (order, world) = (self.group_order(input), &mut self.world);
         let index = |place: u32| place.saturating_sub(1) as usize;
         let mut result = Ok(());
         match *input {
-            Issue { .. } | Append { .. } | InsertFront { .. } => {
-                _ = runtime.dispatch_requests(world, request.as_slice())
-            }
-            Smart { unit, ref also, ref target, way } => {
+            Issue { .. } | Append { .. } | InsertFront { .. } => _ = world.give(order),
+            Smart { unit, ref also, ref target, way } => world.scope(|runtime, host, _| {
                 let recipients = Vec::from_iter([unit].into_iter().chain(also.iter().copied()));
-                let target = runtime.evaluate_target(world, target);
-                runtime.give_smart(world, &recipients, target, way);
+                let target = runtime.evaluate_target(host, target);
+                runtime.give_smart(host, &recipients, target, way);
+            }),
+            SetAutocast { unit, command, on } => {
+                world.scope(|runtime, _, _| runtime.set_autocast(unit, command, on))
             }
-            SetAutocast { unit, command, on } => runtime.set_autocast(unit, command, on),
-            Cancel { unit } => {
-                for unit in runtime.expand_groups(&[unit]) {
-                    runtime.cancel(world, unit);
-                }
-            }
-            ClearQueue { unit } => {
-                for unit in runtime.expand_groups(&[unit]) {
-                    runtime.clear_queue(world, unit);
-                }
-            }
-            RemoveQueued { unit, place } => {
+            Cancel { unit } => world.cancel(unit),
+            ClearQueue { unit } => world.clear_queue(unit),
+            RemoveQueued { unit, place } => world.scope(|runtime, host, _| {
                 let queued = runtime.queue(unit).nth(index(place)).map(|it| it.id);
                 if let Some(order) = queued {
-                    runtime.remove_queued(world, unit, order);
+                    runtime.remove_queued(host, unit, order);
                 }
-            }
-            MoveQueued { unit, place, to } => {
+            }),
+            MoveQueued { unit, place, to } => world.scope(|runtime, _, _| {
                 let queued = runtime.queue(unit).nth(index(place)).map(|it| it.id);
                 if let Some(order) = queued {
                     runtime.move_queued(unit, order, index(to));
                 }
-            }
-            AddTag { actor, tag, seconds } => {
+            }),
+            AddTag { actor, tag, seconds } => world.scope(|runtime, host, _| {
                 let span = seconds.map(|seconds| runtime.pack().ticks(seconds.get()));
-                runtime.add_tag(world, actor, tag, span);
+                runtime.add_tag(host, actor, tag, span);
+            }),
+            RemoveTag { actor, tag } => {
+                world.scope(|runtime, host, _| runtime.remove_tag(host, actor, tag))
             }
-            RemoveTag { actor, tag } => runtime.remove_tag(world, actor, tag),
-            SetAttribute { actor, attribute, to } => {
-                runtime.set_attribute(world, actor, attribute, to.get())
-            }
+            SetAttribute { actor, attribute, to } => world
+                .scope(|runtime, host, _| runtime.set_attribute(host, actor, attribute, to.get())),
             SendEvent { actor, event, magnitude, at } => {
-                runtime.send_event(
-                    actor,
-                    TreeEvent { magnitude: magnitude.get(), place: at, ..TreeEvent::new(event) },
-                );
+                let event =
+                    TreeEvent { magnitude: magnitude.get(), place: at, ..TreeEvent::new(event) };
+                world.scope(|runtime, _, _| runtime.send_event(actor, event));
             }
-            Remove { actor } => runtime.remove_actor(world, actor),
-            Post { task, object } => _ = board.post(runtime, world, task, object),
-            Designate { task, at, to } => self.designate(task, area(at, to)),
-            Place { kind, at, to } => self.place_objects(kind, area(at, to)),
-            Withdraw { object } => self.withdraw(object),
-            Weigh { object, weight } => board.set_object_weight(object, weight.get()),
-            Alert { object, on } => board.set_alert(object, on),
-            Forbid { object, on } => board.set_forbidden(object, on),
-            Prefer { unit, task, preference } => {
-                board.set_preference(unit, task, preference.get().max(0.0))
+            Remove { actor } => world.scope(|runtime, host, _| runtime.remove_actor(host, actor)),
+            Post { task, object } => {
+                _ = world.scope(|runtime, host, board| board.post(runtime, host, task, object))
             }
+            Designate { task, at, to } => world.designate(task, [at, to.unwrap_or(at)]),
+            Place { kind, at, to } => world.place(kind, [at, to.unwrap_or(at)]),
+            Withdraw { object } => world.withdraw(object),
+            Weigh { object, weight } => {
+                world.scope(|_, _, board| board.set_object_weight(object, weight.get()))
+            }
+            Alert { object, on } => world.scope(|_, _, board| board.set_alert(object, on)),
+            Forbid { object, on } => world.scope(|_, _, board| board.set_forbidden(object, on)),
+            Prefer { unit, task, preference } => world
+                .scope(|_, _, board| board.set_preference(unit, task, preference.get().max(0.0))),
             DoNow { unit, task, object, way } => {
-                result = match board.post(runtime, world, task, object) {
-                    Some(task) => board.order_task(runtime, world, unit, task, way).map(drop),
-                    None => Err(Obstacle::Gone),
-                };
+                result = world.order_task(unit, task, object, way).map(drop)
             }
-            SetWall { at, wall } => world
-                .navigator
-                .terrain_mut()
-                .set_symbol(tile_of(at), if wall { WALL } else { GROUND }),
+            SetWall { at, wall } => world.set_wall(at, wall),
         }
-        self.collect_records();
+        self.take_in_records();
         result
     }
 
@@ -101,21 +91,30 @@ impl Sandbox {
         &mut self,
         steps: impl Iterator<Item = &'a Input>,
         later: &[ActorName],
+        observe: &mut dyn FnMut(&Self, ScriptCall<'_>),
     ) {
-        let mut requests = Vec::new();
-        self.runtime.set_outside_cause(ChangeCause::Script);
+        let mut orders = Vec::new();
+        self.world.runtime.set_outside_cause(ChangeCause::Script);
         for step in steps {
-            match self.order_request(&self.resolve_placeholders(step, later)) {
-                Some(request) if !is_sequential(step) => requests.push(request),
-                _ => {
-                    self.dispatch(&std::mem::take(&mut requests));
-                    // The orders may have created an actor that this step names.
-                    _ = self.apply(&self.resolve_placeholders(step, later));
-                }
+            if let Some(order) = self
+                .group_order(&self.resolve_placeholders(step, later))
+                .filter(|_| !is_sequential(step))
+            {
+                orders.push(order);
+                continue;
+            }
+            self.dispatch(std::mem::take(&mut orders), observe);
+            // The orders may have created an actor that this step names.
+            let step = self.resolve_placeholders(step, later);
+            if let Some(order) = self.group_order(&step) {
+                self.dispatch(vec![order], observe);
+            } else {
+                observe(self, ScriptCall::Other(&step));
+                _ = self.apply(&step);
             }
         }
-        self.dispatch(&requests);
-        self.runtime.set_outside_cause(ChangeCause::Game);
+        self.dispatch(orders, observe);
+        self.world.runtime.set_outside_cause(ChangeCause::Game);
     }
 
     /// Puts in the actors that now have the names in `later`. One that is missing counts as removed.
@@ -140,15 +139,20 @@ impl Sandbox {
         Cow::Owned(input)
     }
 
-    fn dispatch(&mut self, requests: &[OrderRequest]) {
-        if !requests.is_empty() {
-            self.runtime.dispatch_requests(&mut self.world, requests);
-            self.collect_records();
+    fn dispatch(
+        &mut self,
+        orders: Vec<GroupOrder>,
+        observe: &mut dyn FnMut(&Self, ScriptCall<'_>),
+    ) {
+        if !orders.is_empty() {
+            observe(self, ScriptCall::Orders(&orders));
+            self.world.give(orders);
+            self.take_in_records();
         }
     }
 
     /// Evaluates an input that gives an order. Returns `None` for any other.
-    pub(super) fn order_request(&self, input: &Input) -> Option<OrderRequest> {
+    pub(super) fn group_order(&self, input: &Input) -> Option<GroupOrder> {
         let (InputOf::Issue { unit, also, command, target, issuer, arguments, only_best, .. }
         | InputOf::Append { unit, also, command, target, issuer, arguments, only_best, .. }
         | InputOf::InsertFront {
@@ -169,16 +173,17 @@ impl Sandbox {
             InputOf::InsertFront { .. } => Way::InsertFront,
             _ => Way::Issue,
         };
-        let mut order = Order::new(*command, self.runtime.evaluate_target(&self.world, target));
+        let mut order =
+            Order::new(*command, self.world.runtime.evaluate_target(&self.world.host, target));
         order.issuer = *issuer;
         for (name, code) in arguments {
-            if let Some(value) = self.runtime.evaluate(&self.world, code) {
+            if let Some(value) = self.world.runtime.evaluate(&self.world.host, code) {
                 order = order.with_argument(name, value);
             }
         }
-        let whom = if *only_best { Whom::MostSuitable } else { Whom::All };
-        let recipients = [unit].into_iter().chain(also).copied().collect();
-        Some(OrderRequest { recipients, order: Some((order, way, whom)) })
+        let mut order = GroupOrder::new([unit].into_iter().chain(also).copied(), order);
+        (order.way, order.whom) = (way, if *only_best { Whom::MostSuitable } else { Whom::All });
+        Some(order)
     }
 }
 

@@ -66,7 +66,7 @@ impl Sandbox {
         audience: Audience,
     ) -> Option<(String, String)> {
         use ResolvedExpectation::*;
-        let (pack, name) = (self.pack(), |actor: &ActorId| self.world.name(*actor));
+        let (pack, name) = (self.pack(), |actor: &ActorId| self.world.host.name(*actor));
         let task_name = |task_type: TaskTypeIndex| match audience {
             Audience::Terminal => pack.task_type_id(task_type),
             Audience::Window => pack.task_types[task_type].name.as_str(),
@@ -92,14 +92,15 @@ impl Sandbox {
                 })
             }
             Holds(condition) => {
-                let value = self.runtime.evaluate(&self.world, condition);
+                let value = self.world.runtime.evaluate(&self.world.host, condition);
                 (value != Some(Value::Bool(true))).then(|| {
                     let found = self.describe_false_condition(condition, audience);
                     ("the condition to hold".to_owned(), found)
                 })
             }
             Working { unit, task_type, object } => {
-                let claim = self.board.claim_of(*unit).map(|task| (task.task_type, task.object));
+                let claim =
+                    self.world.board.claim_of(*unit).map(|task| (task.task_type, task.object));
                 let describe = |(task, object)| format!("{} on {}", task_name(task), name(&object));
                 (claim != Some((*task_type, *object))).then(|| {
                     let found = claim.map_or("no task".to_owned(), describe);
@@ -108,8 +109,13 @@ impl Sandbox {
                 })
             }
             Cannot { unit, task_type, object, because } => {
-                let queue = self.board.queue(&self.runtime, &self.world, *unit, Distances::Exact);
-                let task = self.board.find(*task_type, *object);
+                let queue = self.world.board.queue(
+                    &self.world.runtime,
+                    &self.world.host,
+                    *unit,
+                    Distances::Exact,
+                );
+                let task = self.world.board.find(*task_type, *object);
                 let row = queue.iter().find(|row| Some(row.task) == task);
                 let found = match row.map(|row| &row.weight) {
                     Some(Err(obstacle)) if obstacle_kind(obstacle) == Some(*because) => {
@@ -128,7 +134,7 @@ impl Sandbox {
             }
             Posted { task_type, count } => {
                 let found =
-                    self.board.tasks().iter().filter(|it| it.task_type == *task_type).count();
+                    self.world.board.tasks().iter().filter(|it| it.task_type == *task_type).count();
                 let wanted = format!("{count} of {} on the board", task_name(*task_type));
                 (found != *count as usize).then(|| (wanted, format!("it has {found}")))
             }
@@ -153,14 +159,14 @@ impl Sandbox {
 
     /// Returns the command that a unit is doing, which may be its default, and those in its queue.
     pub(super) fn orders_of(&self, unit: ActorId) -> (Option<CommandIndex>, Vec<CommandIndex>) {
-        let current = self.runtime.current_order(unit).map(|it| it.order.command);
-        let queue = self.runtime.queue(unit).map(|it| it.order.command).collect();
-        (current.or(self.runtime.default_command(unit)), queue)
+        let current = self.world.runtime.current_order(unit).map(|it| it.order.command);
+        let queue = self.world.runtime.queue(unit).map(|it| it.order.command).collect();
+        (current.or(self.world.runtime.default_command(unit)), queue)
     }
 
     fn describe_false_condition(&self, condition: &Code, audience: Audience) -> String {
         let Code::Compare(left, _, right) = condition else { return "it does not".to_owned() };
-        let number = |code: &Code| match self.runtime.evaluate(&self.world, code) {
+        let number = |code: &Code| match self.world.runtime.evaluate(&self.world.host, code) {
             Some(Value::Number(number)) => Real::new(number).to_string(),
             _ => "nothing".to_owned(),
         };

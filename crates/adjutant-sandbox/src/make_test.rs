@@ -148,13 +148,13 @@ impl Sandbox {
 
     /// Returns expectations of the final state, with the `addressed` units first.
     fn expect_final_state(&self, addressed: &[ActorId]) -> Vec<Expectation> {
-        let runtime = &self.runtime;
-        let placed = runtime.units().filter(|&it| self.world.is_from_scenario(it));
+        let runtime = &self.world.runtime;
+        let placed = runtime.units().filter(|&it| self.world.host.is_from_scenario(it));
         let others = placed.filter(|it| !addressed.contains(it));
         let units = addressed.iter().copied().chain(others).take(MAX_PER_CATEGORY);
         let mut found: Vec<_> = units.filter_map(|unit| self.expect_orders(unit)).collect();
         found.extend(addressed.iter().take(MAX_PER_CATEGORY).filter_map(|&unit| {
-            let at = self.world.position(unit)?;
+            let at = self.world.host.position(unit)?;
             let round = |it: f64| Real::new((it * 10.0).round() / 10.0);
             let spot = Expr::Location(round(at.x), round(at.y), round(at.z));
             let distance =
@@ -184,16 +184,19 @@ impl Sandbox {
     /// Returns every attribute of every scenario actor.
     fn attribute_values(&self) -> AttributeValues {
         let attributes = || self.pack().attributes.iter().map(|(attribute, ..)| attribute);
-        let actors = self.scenario.actors.iter().filter(|actor| self.runtime.contains(actor.id));
+        let actors =
+            self.scenario.actors.iter().filter(|actor| self.world.runtime.contains(actor.id));
         let pairs = actors.flat_map(|actor| attributes().map(|attribute| (actor.id, attribute)));
-        pairs.map(|key| (key, self.runtime.attribute(&self.world, key.0, key.1))).collect()
+        pairs
+            .map(|key| (key, self.world.runtime.attribute(&self.world.host, key.0, key.1)))
+            .collect()
     }
 
     /// Returns expectations of the attributes that have changed, except those that drift.
     fn expect_changes_from(&self, start: &AttributeValues) -> Vec<Expectation> {
         let pack = self.pack();
         let drifts = |actor: ActorId, name: &str| {
-            let kind = self.runtime.kind_of(actor).map(|kind| pack.kind_id(kind));
+            let kind = self.world.runtime.kind_of(actor).map(|kind| pack.kind_id(kind));
             let kind = kind.and_then(|id| pack.content.kinds.get(id));
             kind.is_some_and(|kind| kind.drifts.iter().any(|drift| drift.attribute == name))
         };
@@ -237,8 +240,10 @@ impl Sandbox {
         }
         let actors = self.scenario.actors.iter().filter(|actor| names.contains(&actor.name));
         let mut units =
-            self.runtime.expand_groups(&actors.map(|actor| actor.id).collect::<Vec<_>>());
-        units.retain(|&unit| self.runtime.is_unit(unit) && self.world.is_from_scenario(unit));
+            self.world.runtime.expand_groups(&actors.map(|actor| actor.id).collect::<Vec<_>>());
+        units.retain(|&unit| {
+            self.world.runtime.is_unit(unit) && self.world.host.is_from_scenario(unit)
+        });
         units
     }
 
@@ -250,6 +255,6 @@ impl Sandbox {
     }
 
     fn actor_name(&self, actor: ActorId) -> ActorName {
-        self.world.name(actor).into()
+        self.world.host.name(actor).into()
     }
 }

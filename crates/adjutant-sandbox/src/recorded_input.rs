@@ -42,7 +42,7 @@ impl Sandbox {
         use InputOf::*;
         let pack = self.pack();
         match *input {
-            _ if let Some((order, ..)) = self.order_request(input).and_then(|it| it.order) => {
+            _ if let Some(order) = self.group_order(input).map(|it| it.order) => {
                 self.view().describe_order(&order)
             }
             Post { task, .. } | Designate { task, .. } | DoNow { task, .. } => {
@@ -79,7 +79,7 @@ struct Namer<'a> {
 impl Translator<ById, ByName> for Namer<'_> {
     fn actor(&mut self, &actor: &ActorId, _: &Place) -> Option<ActorName> {
         let name = self.sandbox.script_name(actor);
-        self.later.extend((!self.sandbox.world.is_from_scenario(actor)).then(|| name.clone()));
+        self.later.extend((!self.sandbox.world.host.is_from_scenario(actor)).then(|| name.clone()));
         Some(name)
     }
 

@@ -97,7 +97,7 @@ fn diff_events(runs: [(&History, &Sandbox); 2]) -> Vec<Difference> {
         let entries =
             history.log().at(sandbox.now()).filter(|(_, it)| !it.record.is_from_journal());
         for (_, entry) in entries {
-            let actor = sandbox.world.name(entry.record.subject());
+            let actor = sandbox.world.host.name(entry.record.subject());
             by_actor.entry(actor).or_default()[side].push(&entry.record);
         }
     }
@@ -122,7 +122,7 @@ fn diff_events(runs: [(&History, &Sandbox); 2]) -> Vec<Difference> {
 
 /// Returns a record's trace line without weights, which matter only once they change a choice.
 fn comparable_line(sandbox: &Sandbox, record: &Record) -> serde_json::Value {
-    let mut line = sandbox.trace_line(record);
+    let mut line = sandbox.world.trace_object(record);
     if let Some(fields) = line.as_object_mut() {
         fields.retain(|field, _| !matches!(&**field, "order" | "weight" | "needs"));
     }
@@ -134,12 +134,12 @@ type SharedAttributes<'a> = [(&'a str, AttributeIndex, AttributeIndex)];
 
 fn diff_actors(old: &Sandbox, new: &Sandbox, attributes: &SharedAttributes<'_>) -> Vec<Difference> {
     fn named(sandbox: &Sandbox) -> impl Iterator<Item = (&str, ActorId)> {
-        sandbox.runtime.actors().map(|actor| (sandbox.world.name(actor), actor))
+        sandbox.world.runtime.actors().map(|actor| (sandbox.world.host.name(actor), actor))
     }
     let mut differences = Vec::new();
     // The actors nearly always come in the same order, and then no table is needed.
     if named(old).map(|(name, _)| name).eq(named(new).map(|(name, _)| name)) {
-        for (old_id, new_id) in old.runtime.actors().zip(new.runtime.actors()) {
+        for (old_id, new_id) in old.world.runtime.actors().zip(new.world.runtime.actors()) {
             diff_actor((old, old_id), (new, new_id), attributes, &mut differences);
         }
         return differences;
@@ -169,16 +169,16 @@ fn diff_actor(
     differences: &mut Vec<Difference>,
 ) {
     fn tags(sandbox: &Sandbox, actor: ActorId) -> impl Iterator<Item = &str> {
-        sandbox.runtime.tags(actor).map(|(tag, _)| sandbox.pack().tag_name(tag))
+        sandbox.world.runtime.tags(actor).map(|(tag, _)| sandbox.pack().tag_name(tag))
     }
     let mut differ = |what: &str, before: String, after: String| {
         // Numbers that print the same differ only by rounding, and would hide the real difference.
         if before != after {
-            let (actor, what) = (new.world.name(new_id).to_owned(), what.to_owned());
+            let (actor, what) = (new.world.host.name(new_id).to_owned(), what.to_owned());
             differences.push(Difference { actor, what, before, after });
         }
     };
-    let (before, after) = (old.world.position(old_id), new.world.position(new_id));
+    let (before, after) = (old.world.host.position(old_id), new.world.host.position(new_id));
     if before != after {
         let describe = |at: Option<Location>| match at {
             Some(at) => format!("{}, {}", Real::new(at.x), Real::new(at.y)),
@@ -187,8 +187,8 @@ fn diff_actor(
         differ("position", describe(before), describe(after));
     }
     for &(name, old_index, new_index) in attributes {
-        let before = old.runtime.attribute(&old.world, old_id, old_index);
-        let after = new.runtime.attribute(&new.world, new_id, new_index);
+        let before = old.world.runtime.attribute(&old.world.host, old_id, old_index);
+        let after = new.world.runtime.attribute(&new.world.host, new_id, new_index);
         if before != after {
             differ(name, Real::new(before).to_string(), Real::new(after).to_string());
         }

@@ -29,7 +29,7 @@ impl Setup {
     /// Returns the world just after its actors have first looked around, before any has moved.
     pub fn first_look(&self) -> Box<dyn WorldView> {
         let mut sandbox = self.start();
-        sandbox.runtime.decide(&mut sandbox.world);
+        sandbox.world.runtime.decide(&mut sandbox.world.host);
         Box::new(sandbox)
     }
 

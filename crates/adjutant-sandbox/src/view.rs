@@ -1,17 +1,18 @@
 //! What the editor can read of a world and of its past, whatever runs that world.
 
 use adjutant_core::colony::{Board, ColonyHost};
-use adjutant_core::model::Location;
+use adjutant_core::model::{Hauling, Location};
+use adjutant_core::runtime::program::TaskOrigin;
 use adjutant_core::runtime::{ActorId, KindIndex, Pack, Runtime, TaskTypeIndex, Tick, Ticks};
 use adjutant_nav::{Area, Steering, Terrain, Tile, tile_of};
 use adjutant_project::ResolvedScenario;
+use adjutant_world::Describe;
 
 use super::history::{Log, LogEntry, TimedChange};
 use super::{RecordedInput, RunEnd, Sandbox, TracedDecision, Verdict};
 
 /// A world at one moment. Nothing here changes it.
-pub trait WorldView: Send + Sync {
-    fn runtime(&self) -> &Runtime;
+pub trait WorldView: Describe + Send + Sync {
     fn board(&self) -> &Board;
     /// Returns what answers the runtime's and the board's questions about the world.
     fn host(&self) -> &dyn ColonyHost;
@@ -23,9 +24,6 @@ pub trait WorldView: Send + Sync {
     fn end(&self) -> Option<&RunEnd>;
     fn state_hash(&self) -> u64;
 
-    fn name(&self, actor: ActorId) -> &str;
-    /// Returns whether the actor was placed and named, and not created during play.
-    fn is_from_scenario(&self, actor: ActorId) -> bool;
     /// Returns whether the actor only stands for a tile that has a task.
     fn is_tile_proxy(&self, actor: ActorId) -> bool;
     fn facing(&self, actor: ActorId) -> Option<Location>;
@@ -82,6 +80,21 @@ impl dyn WorldView + '_ {
     pub fn tile(&self, actor: ActorId) -> Option<Tile> {
         self.host().position(actor).map(tile_of)
     }
+
+    /// Returns whether the player posts tasks of this type.
+    pub fn has_tool(&self, task_type: TaskTypeIndex) -> bool {
+        match self.pack().task_types[task_type].origin {
+            TaskOrigin::Haul => self.board().hauling(self.pack()) == Hauling::WhenMarked,
+            ref origin => *origin == TaskOrigin::Manual,
+        }
+    }
+
+    /// Returns whether cancelling would change anything about an object.
+    pub fn can_withdraw(&self, object: ActorId) -> bool {
+        self.is_tile_proxy(object)
+            || self.runtime().kind_def(object).is_some_and(|kind| kind.is_blueprint)
+            || self.board().tasks_on(object).any(|task| self.has_tool(task.task_type))
+    }
 }
 
 impl dyn HistoryView + '_ {
@@ -96,21 +109,31 @@ impl Sandbox {
     }
 }
 
-impl WorldView for Sandbox {
+impl Describe for Sandbox {
     fn runtime(&self) -> &Runtime {
-        &self.runtime
+        &self.world.runtime
     }
 
+    fn name(&self, actor: ActorId) -> &str {
+        self.world.host.name(actor)
+    }
+
+    fn is_from_scenario(&self, actor: ActorId) -> bool {
+        self.world.host.is_from_scenario(actor)
+    }
+}
+
+impl WorldView for Sandbox {
     fn board(&self) -> &Board {
-        &self.board
+        &self.world.board
     }
 
     fn host(&self) -> &dyn ColonyHost {
-        &self.world
+        &self.world.host
     }
 
     fn terrain(&self) -> &Terrain {
-        self.world.terrain()
+        self.world.host.terrain()
     }
 
     fn scenario(&self) -> &ResolvedScenario {
@@ -129,39 +152,31 @@ impl WorldView for Sandbox {
         self.hash()
     }
 
-    fn name(&self, actor: ActorId) -> &str {
-        self.world.name(actor)
-    }
-
-    fn is_from_scenario(&self, actor: ActorId) -> bool {
-        self.world.is_from_scenario(actor)
-    }
-
     fn is_tile_proxy(&self, actor: ActorId) -> bool {
-        self.world.is_tile_proxy(actor)
+        self.world.host.is_tile_proxy(actor)
     }
 
     fn facing(&self, actor: ActorId) -> Option<Location> {
-        self.world.bodies.get(actor)?.facing
+        self.world.host.last_facing(actor)
     }
 
     fn route(&self, actor: ActorId) -> Box<dyn Iterator<Item = Location> + '_> {
-        Box::new(self.world.navigator.route(actor))
+        Box::new(self.world.host.navigator().route(actor))
     }
 
     fn steering(&self, actor: ActorId) -> Option<Steering> {
-        self.world.navigator.steering(actor)
+        self.world.host.navigator().steering(actor)
     }
 
     fn actors_in(&self, area: Area) -> Box<dyn Iterator<Item = ActorId> + '_> {
-        Box::new(self.world.actors_in(area))
+        Box::new(self.world.host.actors_in(area))
     }
 
     fn can_designate(&self, task_type: TaskTypeIndex, tile: Tile) -> bool {
-        self.would_designate(task_type, tile)
+        self.world.would_designate(task_type, tile)
     }
 
     fn can_place(&self, kind: KindIndex, tile: Tile) -> bool {
-        self.has_room_for(kind, tile)
+        self.world.has_room_for(kind, tile)
     }
 }

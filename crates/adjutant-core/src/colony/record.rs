@@ -118,6 +118,12 @@ impl Record {
             || matches!(self, Self::Runtime(Event { kind: EventKind::SmartOrder { .. }, .. }))
     }
 
+    /// Returns whether it tells of a state that belongs to no order, or of an event between trees.
+    pub fn is_state_detail(&self) -> bool {
+        use EventKind::{Sent, StateChanged};
+        matches!(self, Self::Runtime(Event { kind: StateChanged { .. } | Sent { .. }, .. }))
+    }
+
     /// Returns the actor that it happened to.
     pub fn subject(&self) -> ActorId {
         match self {

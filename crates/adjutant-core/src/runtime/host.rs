@@ -371,7 +371,7 @@ pub enum ExitReason {
 /// The id of one started action. Use it as the key for the host's own state of that action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct ActionHandle(pub(super) u64);
+pub struct ActionHandle(#[doc(hidden)] pub u64);
 
 /// The relation of a target to a unit. It becomes one of the `Relation` tags.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

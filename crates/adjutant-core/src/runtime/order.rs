@@ -45,6 +45,11 @@ impl Order {
         self
     }
 
+    /// Returns the parameters that it overrides, with their values.
+    pub fn arguments(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.arguments.iter().map(|(name, value)| (&**name, value))
+    }
+
     /// Overrides one of the command's parameters. A value of the wrong type leaves it with
     /// none, so that the actions that read it fail.
     #[must_use]
@@ -180,7 +185,7 @@ pub enum Whom {
 /// The id that an order keeps from when it is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct OrderId(pub(crate) u64);
+pub struct OrderId(#[doc(hidden)] pub u64);
 
 impl fmt::Display for OrderId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -166,10 +166,10 @@ fn pack_file_texts(pack: &Pack) -> BTreeMap<String, String> {
     files
 }
 
-fn to_text(value: &impl Serialize) -> String {
-    let text = ron::Options::default().without_recursion_limit().to_string(value);
-    debug_assert!(text.is_ok(), "state is plain data: {text:?}");
-    text.unwrap_or_default()
+pub fn to_text(value: &impl Serialize) -> String {
+    let mut text = String::new();
+    super::hash::write_text(value, &mut |piece| text.push_str(piece));
+    text
 }
 
 /// Serializes state under a checksum header. `what` names it in the header and in errors.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::{CommandIndex, KindIndex, TagIndex, TaskTypeIndex};
 use crate::model::Location;
@@ -57,8 +57,16 @@ impl Value {
 }
 
 /// A string that players see, with its key in the pack's table of texts.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 pub struct Text(Arc<(String, String)>);
+
+impl Serialize for Text {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // Keys depend on a project's earlier exports, and must not tell two runs apart.
+        let key = if super::hash::is_hashing() { "" } else { self.key() };
+        serializer.serialize_newtype_struct("Text", &(key, self.as_str()))
+    }
+}
 
 impl Text {
     /// Creates a text from its translation key and its string.

@@ -108,7 +108,8 @@ pub struct Checked {
 /// Compiles and checks a project. Every index of an `earlier` pack keeps its meaning.
 pub fn check(project: &Project, earlier: Option<&Pack>) -> Checked {
     let (problems, nothing, facts, asset_problems) = Default::default();
-    let pack = Arc::new(compile(Arc::default(), earlier).0);
+    // From nothing, names get the indices that they get in a game, and so a run has the same hash.
+    let pack = Arc::new(earlier.map_or_else(Pack::empty, |it| compile(Arc::default(), Some(it)).0));
     let mut checked = Checked { pack, problems, project: nothing, facts, asset_problems };
     checked.update(project);
     checked

@@ -28,10 +28,13 @@ impl Refs for ById {
     type TaskType = TaskTypeIndex;
 }
 
+/// No actor ever has this id, and every binding can still spell it.
+const FIRST_PLACEHOLDER: u64 = 1 << 52;
+
 /// Returns the name that an id is a placeholder for, if it is one. An actor that is created during
-/// play has no id yet, so a script counts down from the largest id for each name in `later`.
+/// play has no id yet, so a script counts down from a very large id for each name in `later`.
 pub fn placeholder_name(later: &[ActorName], actor: ActorId) -> Option<&ActorName> {
-    later.get(usize::try_from(u64::MAX - actor.0).ok()?)
+    later.get(usize::try_from(FIRST_PLACEHOLDER.checked_sub(actor.0)?).ok()?)
 }
 
 impl Resolver<'_> {
@@ -96,7 +99,7 @@ impl Resolver<'_> {
 
     fn placeholder_id(&self, name: &ActorName) -> Option<ActorId> {
         let position = self.later_actors.iter().position(|later| later == name)?;
-        Some(ActorId(u64::MAX - position as u64))
+        Some(ActorId(FIRST_PLACEHOLDER - position as u64))
     }
 }
 

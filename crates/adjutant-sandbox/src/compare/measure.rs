@@ -5,6 +5,7 @@ use adjutant_core::model::Location;
 use adjutant_core::runtime::program::TaskOrigin;
 use adjutant_core::runtime::{ActorId, Event, EventKind, Host, OrderChange, Outcome, Tick};
 use adjutant_project::ResolvedScenario;
+use adjutant_world::World;
 use rustc_hash::FxHashMap;
 
 use crate::{Sandbox, Topic};
@@ -149,8 +150,11 @@ enum WorkPhase {
 
 impl MetricsRecorder {
     pub fn new(sandbox: &Sandbox) -> Self {
-        let placed = |unit: ActorId| Some((unit, sandbox.world.position(unit)?));
-        Self { positions: sandbox.runtime.units().filter_map(placed).collect(), ..Self::default() }
+        let placed = |unit: ActorId| Some((unit, sandbox.world.host.position(unit)?));
+        Self {
+            positions: sandbox.world.runtime.units().filter_map(placed).collect(),
+            ..Self::default()
+        }
     }
 
     /// Call it after each tick, with that tick's records.
@@ -164,10 +168,10 @@ impl MetricsRecorder {
                 self.positions.remove(&event.actor);
             }
         }
-        for unit in sandbox.runtime.units() {
+        for unit in sandbox.world.runtime.units() {
             self.time.total += 1;
-            self.time.idle += u64::from(sandbox.runtime.current_order(unit).is_none());
-            if let Some(at) = sandbox.world.position(unit) {
+            self.time.idle += u64::from(sandbox.world.runtime.current_order(unit).is_none());
+            if let Some(at) = sandbox.world.host.position(unit) {
                 let from = self.positions.insert(unit, at);
                 self.tiles_walked += from.map_or(0.0, |from| from.distance(at));
             }
@@ -193,13 +197,13 @@ impl MetricsRecorder {
             WorkPhase::Idle(since, time) | WorkPhase::Finished(since, time) => (Some(since), time),
             WorkPhase::NotStarted | WorkPhase::Active => (None, self.time),
         };
-        let stats = sandbox.board.search_stats();
+        let stats = sandbox.world.board.search_stats();
         let failed = sandbox.verdicts.iter().filter(|verdict| verdict.failure.is_some()).count();
         let value = |measure: &Measure| match measure {
             TimeToFinish => end.map(|end| sandbox.pack().seconds(end - Tick(0))),
             DistanceWalked => Some(self.tiles_walked),
             IdleShare => (time.total > 0).then(|| 100.0 * time.idle as f64 / time.total as f64),
-            UnitsLeft => Some(sandbox.runtime.units().count() as f64),
+            UnitsLeft => Some(sandbox.world.runtime.units().count() as f64),
             ExpectationsFailed => Some(failed as f64),
             Seconds => sandbox.end.as_ref().map(|end| sandbox.pack().seconds(end.tick - Tick(0))),
             Floods => Some(stats.floods as f64),
@@ -235,7 +239,7 @@ fn counter_for(record: &Record) -> Option<Measure> {
 
 /// Returns whether any work is left. Needs do not count, as their tasks never leave the board.
 fn has_work(sandbox: &Sandbox) -> bool {
-    let Sandbox { runtime, board, .. } = sandbox;
+    let World { runtime, board, .. } = &sandbox.world;
     let is_work = |task: Task| {
         !matches!(sandbox.pack().task_types[task.task_type].origin, TaskOrigin::Need(..))
     };

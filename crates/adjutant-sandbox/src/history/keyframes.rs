@@ -54,14 +54,14 @@ impl Keyframes {
     }
 
     pub fn add(&mut self, sandbox: &Sandbox, changes_applied: usize) {
-        let count = sandbox.world.bodies.len() + sandbox.board.task_count() + 1;
+        let count = sandbox.world.host.actor_count() + sandbox.world.board.task_count() + 1;
         if self.frames.len().is_multiple_of(MEASURE_INTERVAL) {
             self.measured = (estimate_bytes(sandbox), count);
         }
         let bytes = self.measured.0 * count.max(self.measured.1) / self.measured.1;
         self.frames.push((Arc::new(Keyframe { sandbox: sandbox.clone(), changes_applied }), bytes));
         self.bytes += self.bytes_at(self.frames.len() - 1);
-        let units = sandbox.runtime.units().count() as u64 + 1;
+        let units = sandbox.world.runtime.units().count() as u64 + 1;
         let spacing =
             (UNIT_TICKS_PER_KEYFRAME / units).clamp(*SPACING_TICKS.start(), *SPACING_TICKS.end());
         self.next_due = sandbox.now() + Ticks(spacing * self.spacing_scale);
@@ -108,9 +108,10 @@ impl Keyframes {
         const TILE_BYTES: usize = 8;
         let ((keyframe, bytes), earlier) =
             (&self.frames[at], at.checked_sub(1).map(|at| &self.frames[at].0));
-        let (grid, map) = (keyframe.sandbox.world.terrain().grid(), &keyframe.sandbox.scenario.map);
+        let (grid, map) =
+            (keyframe.sandbox.world.host.terrain().grid(), &keyframe.sandbox.scenario.map);
         let is_shared =
-            earlier.is_some_and(|it| std::ptr::eq(it.sandbox.world.terrain().grid(), grid));
+            earlier.is_some_and(|it| std::ptr::eq(it.sandbox.world.host.terrain().grid(), grid));
         bytes + if is_shared { 0 } else { map.width() * map.rows.len() * TILE_BYTES }
     }
 }
@@ -118,7 +119,10 @@ impl Keyframes {
 /// Estimates a snapshot's size. State takes up to three times as much memory as its RON text.
 fn estimate_bytes(sandbox: &Sandbox) -> usize {
     const TASK_BYTES: usize = 512;
-    let text =
-        size_of_text(&(sandbox.runtime.hashable_state(), &sandbox.world, &sandbox.spoken_lines));
-    size_of::<Sandbox>() + 3 * text + sandbox.board.task_count() * TASK_BYTES
+    let text = size_of_text(&(
+        sandbox.world.runtime.hashable_state(),
+        &sandbox.world.host,
+        &sandbox.spoken_lines,
+    ));
+    size_of::<Sandbox>() + 3 * text + sandbox.world.board.task_count() * TASK_BYTES
 }

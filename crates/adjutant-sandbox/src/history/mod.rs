@@ -87,7 +87,7 @@ impl Change {
 
 impl History {
     pub fn new(sandbox: &mut Sandbox, budget_bytes: usize) -> Self {
-        sandbox.runtime.keep_journal(DriftEntries::Summed);
+        sandbox.world.runtime.keep_journal(DriftEntries::Summed);
         let now = sandbox.now();
         let mut log = Log::default();
         log.extend(now, sandbox.take_records());
@@ -178,7 +178,7 @@ impl History {
         for change in [edit].into_iter().chain(inputs) {
             _ = self.apply_and_log(sandbox, change, None);
         }
-        let setup = Setup { pack: Arc::clone(sandbox.runtime.pack()), ..edited.clone() };
+        let setup = Setup { pack: Arc::clone(sandbox.world.runtime.pack()), ..edited.clone() };
         Arc::make_mut(&mut self.changes).extend(setup.resolve_inputs(&later_inputs));
     }
 
@@ -287,7 +287,7 @@ impl HistoryView for History {
         let keyframe = self.start_of_rerun(moment, lead);
         let mut sandbox = keyframe.sandbox.clone();
         let mut applied = keyframe.changes_applied;
-        sandbox.runtime.set_probe(watched, []);
+        sandbox.world.runtime.set_probe(watched, []);
         let report = |sandbox: &mut Sandbox| sandbox.take_decisions().for_each(&mut *each);
         run_to(moment.min(self.end), &self.changes, &mut applied, &mut sandbox, report);
         Box::new(sandbox)

@@ -51,7 +51,7 @@ impl ChangeTracker {
     pub fn sample(&mut self, sandbox: &Sandbox, now: Tick) {
         for TrackedUnit { unit, orders, tags, .. } in &mut self.units {
             orders.record(now, sandbox.expect_orders(*unit));
-            tags.record(now, sandbox.runtime.tags(*unit).map(|(tag, _)| tag).collect());
+            tags.record(now, sandbox.world.runtime.tags(*unit).map(|(tag, _)| tag).collect());
         }
     }
 

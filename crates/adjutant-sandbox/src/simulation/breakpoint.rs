@@ -89,7 +89,7 @@ impl Simulation {
         if self.breakpoints.is_empty() {
             return None;
         }
-        if let Some((actor, node)) = self.sandbox.runtime.take_breakpoint_hit() {
+        if let Some((actor, node)) = self.sandbox.world.runtime.take_breakpoint_hit() {
             return Some((actor, format!("Entered {}", self.sandbox.view().node_title(&node))));
         }
         let (log, world) = (self.history.log(), self.sandbox.view());

@@ -182,7 +182,7 @@ impl Simulation {
             &mut input
         {
             let (_, meant) = (1..).zip(shown.runtime().queue(*unit)).find(|(at, _)| at == place)?;
-            let mut queue = (1..).zip(self.sandbox.runtime.queue(*unit));
+            let mut queue = (1..).zip(self.sandbox.world.runtime.queue(*unit));
             (*place, _) = queue.find(|(_, queued)| queued.id == meant.id)?;
         }
         Some(input)
@@ -235,7 +235,7 @@ impl Simulation {
         self.status.recent.catch_up(&self.sandbox, &self.history);
         self.collect_decisions();
         let Some((actor, what)) = hit else { return false };
-        let text = format!("Breakpoint. {}: {what}", self.sandbox.world.name(actor));
+        let text = format!("Breakpoint. {}: {what}", self.sandbox.world.host.name(actor));
         self.notices.push(Notice::BreakpointHit(self.status.id, actor, text));
         true
     }

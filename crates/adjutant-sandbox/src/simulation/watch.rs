@@ -69,7 +69,7 @@ impl NodeResult {
 impl ActorWatch {
     /// Marks the active nodes as running. One that was entered long ago has no decision to say so.
     fn mark_active_nodes(&mut self, sandbox: &Sandbox) {
-        for running in sandbox.runtime.running_trees(self.actor) {
+        for running in sandbox.world.runtime.running_trees(self.actor) {
             let nodes = &mut self.trees.entry(running.tree).or_default().nodes;
             for node in running.active {
                 let status = nodes.entry(node.name().into()).or_default();
@@ -153,7 +153,7 @@ impl Simulation {
 
         let now = self.sandbox.now();
         let lead = self.sandbox.pack().ticks(LOOKBACK_SECONDS);
-        let units = self.sandbox.runtime.units().count() as u64;
+        let units = self.sandbox.world.runtime.units().count() as u64;
         let unit_ticks = self.history.rerun_length(now, lead).0.saturating_mul(units);
         let is_affordable = match lookback {
             Lookback::None => false,
@@ -171,9 +171,9 @@ impl Simulation {
 
     /// Tells the runtime whom to watch and where to break.
     pub(super) fn update_probe(&mut self) {
-        self.probed_pack = Arc::clone(self.sandbox.runtime.pack());
+        self.probed_pack = Arc::clone(self.sandbox.world.runtime.pack());
         let nodes = self.breakpoints.iter().filter_map(Breakpoint::node);
-        self.sandbox.runtime.set_probe(&self.status.watched(), nodes);
+        self.sandbox.world.runtime.set_probe(&self.status.watched(), nodes);
     }
 
     /// Forgets breakpoints and transitions that refer to indices, which a tree's edit may change.
@@ -188,7 +188,7 @@ impl Simulation {
                 }
             }
         }
-        self.sandbox.runtime.set_probe(&self.status.watched(), []);
+        self.sandbox.world.runtime.set_probe(&self.status.watched(), []);
     }
 
     pub(super) fn collect_decisions(&mut self) {
@@ -196,7 +196,7 @@ impl Simulation {
             record_decision(&mut self.status.watches, traced);
         }
         // A breakpoint is set on a node's index, so a new pack needs it set again.
-        if !Arc::ptr_eq(self.sandbox.runtime.pack(), &self.probed_pack) {
+        if !Arc::ptr_eq(self.sandbox.world.runtime.pack(), &self.probed_pack) {
             self.update_probe();
         }
     }

@@ -247,7 +247,7 @@ impl Colony {
     }
 
     pub fn workers(&self) -> Vec<ActorId> {
-        let runtime = &self.sandbox.runtime;
+        let runtime = &self.sandbox.world.runtime;
         runtime.units().filter(|&unit| runtime.is_worker(unit)).collect()
     }
 
@@ -259,7 +259,7 @@ impl Colony {
     pub fn next_input(&mut self) -> Option<()> {
         let Action { kind, worker, object, at } = self.actions.pop_front()??;
         let (worker, sandbox) = (pick(worker, self.workers()), &mut self.sandbox);
-        let object = pick(object, sandbox.runtime.actors())?;
+        let object = pick(object, sandbox.world.runtime.actors())?;
         let input = match kind {
             ActionKind::Post => Input::Post { task: sandbox.pack().task_type("chore")?, object },
             ActionKind::Designate(task, to) => {
@@ -269,7 +269,7 @@ impl Colony {
                 Input::Place { kind: sandbox.pack().kind(kind)?, at, to: Some(at) }
             }
             ActionKind::Withdraw(task) => {
-                Input::Withdraw { object: pick(task, sandbox.board.tasks())?.object }
+                Input::Withdraw { object: pick(task, sandbox.world.board.tasks())?.object }
             }
             ActionKind::Weigh(weight) => Input::Weigh { object, weight: Real::new(weight.into()) },
             ActionKind::Alert(on) => Input::Alert { object, on },
@@ -280,7 +280,7 @@ impl Colony {
                 preference: Real::new(preference.into()),
             },
             ActionKind::DoNow(task, way) => {
-                let task = pick(task, sandbox.board.tasks())?;
+                let task = pick(task, sandbox.world.board.tasks())?;
                 Input::DoNow { unit: worker?, task: task.task_type, object: task.object, way }
             }
             ActionKind::SetWall(wall) => Input::SetWall { at, wall },
@@ -291,22 +291,22 @@ impl Colony {
             ActionKind::Cancel => Input::Cancel { unit: worker? },
             ActionKind::ClearQueue => Input::ClearQueue { unit: worker? },
             ActionKind::SetAttribute(name, level) => {
-                sandbox.world.set_attribute(worker?, sandbox.pack().attribute(name)?, level);
-                sandbox.runtime.actor_changed(&mut sandbox.world, worker?);
+                sandbox.world.host.set_attribute(worker?, sandbox.pack().attribute(name)?, level);
+                sandbox.world.runtime.actor_changed(&mut sandbox.world.host, worker?);
                 sandbox.collect_records();
                 return Some(());
             }
             ActionKind::Remove => {
-                sandbox.runtime.remove_actor(&mut sandbox.world, object);
+                sandbox.world.runtime.remove_actor(&mut sandbox.world.host, object);
                 sandbox.collect_records();
                 return Some(());
             }
             ActionKind::Edit(edit) => return self.edit(edit),
             ActionKind::WallInWorker => {
-                Input::SetWall { at: sandbox.world.position(worker?)?, wall: true }
+                Input::SetWall { at: sandbox.world.host.position(worker?)?, wall: true }
             }
             ActionKind::WallInObject => {
-                Input::SetWall { at: sandbox.world.position(object)?, wall: true }
+                Input::SetWall { at: sandbox.world.host.position(object)?, wall: true }
             }
         };
         self.sandbox.apply(&input).ok()
@@ -323,8 +323,8 @@ impl Colony {
         let (project, sandbox) = (&mut self.project, &self.sandbox);
         let settings = &mut Arc::make_mut(&mut project.settings).colony;
         let task_id = |TaskChoice { unit, fallback }| {
-            let claim =
-                pick(unit, sandbox.runtime.units()).and_then(|it| sandbox.board.claim_of(it));
+            let claim = pick(unit, sandbox.world.runtime.units())
+                .and_then(|it| sandbox.world.board.claim_of(it));
             claim.map_or(fallback, |task| sandbox.pack().task_type_id(task.task_type))
         };
         match edit {
@@ -348,7 +348,10 @@ impl Colony {
                 let mut idle = project.clone();
                 idle.kinds.edit("worker", |it| it.worker = false);
                 self.sandbox.rebind(check(&idle, Some(self.sandbox.pack())).pack);
-                self.sandbox.board.audit(&self.sandbox.runtime, &self.sandbox.world);
+                self.sandbox
+                    .world
+                    .board
+                    .audit(&self.sandbox.world.runtime, &self.sandbox.world.host);
             }
             Edit::RestoreTaskTypes => project.task_types = FIXTURE.task_types.clone(),
         }

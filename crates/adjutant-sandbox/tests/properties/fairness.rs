@@ -41,11 +41,16 @@ fn battle(size: usize, gap: usize, damage: Expr) -> Setup {
 fn fight(setup: &Setup, seed: u64) -> [f64; 2] {
     let mut sandbox: Sandbox = Setup { seed: Some(seed), ..setup.clone() }.start();
     sandbox.step();
-    while sandbox.runtime.units().any(|unit| sandbox.runtime.current_order(unit).is_some()) {
+    while sandbox
+        .world
+        .runtime
+        .units()
+        .any(|unit| sandbox.world.runtime.current_order(unit).is_some())
+    {
         assert!(!sandbox.is_over(), "the fight never ends");
         sandbox.step();
     }
-    let (runtime, world) = (&sandbox.runtime, &sandbox.world);
+    let (runtime, world) = (&sandbox.world.runtime, &sandbox.world.host);
     let health = sandbox.pack().health_attribute().unwrap();
     TEAMS.map(|team| {
         let side = runtime.units().filter(|&unit| world.name(unit).starts_with(team));

@@ -68,7 +68,7 @@ fn gold_is_always_held_or_in_an_order_or_spent_on_a_soldier() {
         let mut sandbox = setup.start();
         let (mut open, mut spent) = (BTreeMap::<OrderId, f64>::new(), 0.0);
         for step in [Move::SetSeconds(1)].into_iter().chain(moves) {
-            let (runtime, world) = (&mut sandbox.runtime, &mut sandbox.world);
+            let (runtime, world) = (&mut sandbox.world.runtime, &mut sandbox.world.host);
             let command = Arc::make_mut(project.commands.get_mut("train_soldier").unwrap());
             match step {
                 Move::Train(way) => {
@@ -123,7 +123,7 @@ fn gold_is_always_held_or_in_an_order_or_spent_on_a_soldier() {
                     _ => {}
                 }
             }
-            let held = sandbox.runtime.attribute(&sandbox.world, team, gold);
+            let held = sandbox.world.runtime.attribute(&sandbox.world.host, team, gold);
             assert!(held >= 0.0 && !has_spawned);
             assert_eq!(held + open.values().sum::<f64>() + spent, GOLD);
         }

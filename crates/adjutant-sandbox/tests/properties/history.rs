@@ -1,5 +1,6 @@
 //! Recording, probing and rewinding change no run, and what was played can be played again.
 
+use adjutant_sandbox::World;
 use std::sync::Arc;
 
 use adjutant_core::model::{AssetKind, Location, PlacedActor, Real, Scenario, Source};
@@ -106,7 +107,12 @@ impl Run {
     }
 
     fn actor(&self, name: &str) -> ActorId {
-        self.sandbox.runtime.actors().find(|&it| self.sandbox.world.name(it) == name).unwrap()
+        self.sandbox
+            .world
+            .runtime
+            .actors()
+            .find(|&it| self.sandbox.world.host.name(it) == name)
+            .unwrap()
     }
 
     fn send(&mut self, unit: &str, command: &str, (x, y): (f64, f64)) {
@@ -126,7 +132,8 @@ impl Run {
 
     /// Gives an input, which may be about actors that were created during play.
     fn act(&mut self, Action { kind, unit, actor, at, way }: Action) {
-        let (pack, runtime) = (Arc::clone(self.sandbox.runtime.pack()), &self.sandbox.runtime);
+        let (pack, runtime) =
+            (Arc::clone(self.sandbox.world.runtime.pack()), &self.sandbox.world.runtime);
         let (actors, units): (Vec<_>, Vec<_>) =
             (runtime.actors().collect(), runtime.units().collect());
         let unit = units[unit.index(units.len().min(2))];
@@ -181,7 +188,10 @@ fn compare_runs(longest: Tick) {
             let setup = Setup { scenario: id.clone(), ..shared.clone() };
             let (mut plain, mut run) = (setup.start(), Run::of(setup, DEFAULT_BUDGET_BYTES));
             let (end, mut decisions) = ((plain.scenario.last_tick + Ticks(1)).min(longest), 0);
-            run.sandbox.runtime.set_probe(&plain.runtime.actors().collect::<Vec<_>>(), []);
+            run.sandbox
+                .world
+                .runtime
+                .set_probe(&plain.world.runtime.actors().collect::<Vec<_>>(), []);
             // A step after each keyframe, from the last back, so that each seek starts at its own.
             let mut hashes = Vec::new();
             while plain.now() < end {
@@ -190,7 +200,7 @@ fn compare_runs(longest: Tick) {
                 run.play(1);
                 decisions += run.sandbox.take_decisions().count();
                 for (_, entry) in run.history.log().at(plain.now()) {
-                    run.sandbox.trace_line(&entry.record);
+                    run.sandbox.world.trace_line(&entry.record);
                 }
                 hashes.extend(
                     (plain.now().0 % 400 == 399 || plain.now() == end)
@@ -272,7 +282,7 @@ fn a_replay_tells_apart_two_actors_that_were_placed_on_one_tile() {
         run.play(20);
         run.history.input(&mut run.sandbox, Input::Place { kind, at, to: None }).unwrap();
     }
-    let actor = run.sandbox.runtime.actors().last().unwrap();
+    let actor = run.sandbox.world.runtime.actors().last().unwrap();
     run.history.input(&mut run.sandbox, Input::Remove { actor }).unwrap();
     let replay = run.recording().replay(&run.setup, DEFAULT_BUDGET_BYTES, &Progress::default());
     assert_eq!(replay.unwrap().sandbox.hash(), run.sandbox.hash());
@@ -367,7 +377,10 @@ fn after_an_edit_in_the_past_the_later_inputs_come_again() {
     run.history.edit(&mut run.sandbox, &same, Vec::new());
     assert_eq!((run.history.end(), run.history.furthest()), (Tick(10), Tick(30)));
     run.play(150);
-    assert_eq!(run.sandbox.world.position(run.actor("Sentry")), Some(Location::new(3.0, 10.0)));
+    assert_eq!(
+        run.sandbox.world.host.position(run.actor("Sentry")),
+        Some(Location::new(3.0, 10.0))
+    );
 }
 
 #[test]
@@ -391,7 +404,7 @@ fn a_replay_finds_the_first_tick_that_differs_and_passes_over_what_is_gone() {
     assert!(divergence.differences.iter().all(|it| it.what == "health"), "{divergence:?}");
     assert_eq!((harder.sandbox.now(), harder.history.end()), (divergence.moment, Tick(220)));
     let health = |run: &Run| {
-        let Sandbox { runtime, world, .. } = &run.sandbox;
+        let World { runtime, host: world, .. } = &run.sandbox.world;
         let health = run.sandbox.pack().attribute("health").unwrap();
         runtime.actors().map(|it| runtime.attribute(world, it, health)).sum::<f64>()
     };
@@ -411,12 +424,13 @@ fn a_replay_finds_the_first_tick_that_differs_and_passes_over_what_is_gone() {
 #[test]
 fn an_input_on_an_actor_made_in_play_finds_it_after_an_edit_or_is_passed_over() {
     let mut run = Run::new("skirmish", "hold_the_pass");
-    let newcomer =
-        |run: &Run| run.sandbox.runtime.units().find(|&it| !run.sandbox.world.is_from_scenario(it));
+    let newcomer = |run: &Run| {
+        run.sandbox.world.runtime.units().find(|&it| !run.sandbox.world.host.is_from_scenario(it))
+    };
     while newcomer(&run).is_none() {
         run.play(1);
     }
-    let name = run.sandbox.world.name(newcomer(&run).unwrap()).to_owned();
+    let name = run.sandbox.world.host.name(newcomer(&run).unwrap()).to_owned();
     run.send(&name, "move", (3.0, 3.0));
     let replay = |edit: &dyn Fn(&mut Scenario)| {
         let setup = edited(&run.setup, |it| {
@@ -439,7 +453,8 @@ fn an_input_on_an_actor_made_in_play_finds_it_after_an_edit_or_is_passed_over() 
 fn each_queued_task_has_its_own_claim_in_its_lane() {
     let mut run = Run::new("colony", "first_days");
     run.play(1);
-    let (worker, tasks) = (run.sandbox.runtime.units().next().unwrap(), run.sandbox.board.tasks());
+    let (worker, tasks) =
+        (run.sandbox.world.runtime.units().next().unwrap(), run.sandbox.world.board.tasks());
     let mut ordered = Vec::new();
     for task in tasks.iter().rev() {
         let input = Input::DoNow {

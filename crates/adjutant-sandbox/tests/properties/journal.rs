@@ -13,7 +13,8 @@ const LONGEST: Tick = Tick(600);
 
 type Values = BTreeMap<(ActorId, AttributeIndex), f64>;
 
-fn values(Sandbox { runtime, world, .. }: &Sandbox) -> Values {
+fn values(sandbox: &Sandbox) -> Values {
+    let (runtime, world) = (sandbox.world.runtime(), sandbox.world.host());
     let attributes = || runtime.pack().attributes.iter().map(|(attribute, ..)| attribute);
     let keys = runtime.actors().flat_map(|actor| attributes().map(move |it| (actor, it)));
     keys.map(|(actor, it)| ((actor, it), runtime.attribute(world, actor, it))).collect()
@@ -28,7 +29,7 @@ fn every_change_in_the_samples_has_an_entry_and_keeping_them_changes_no_run() {
             let setup =
                 Setup { project: project.clone(), pack: pack.clone(), scenario, seed: None };
             let (mut plain, mut kept) = (setup.start(), setup.start());
-            kept.runtime.keep_journal(DriftEntries::EachTick);
+            kept.world.runtime.keep_journal(DriftEntries::EachTick);
             let mut known = values(&kept);
             while kept.now() < kept.scenario.last_tick.min(LONGEST) {
                 plain.step();

@@ -15,6 +15,7 @@ mod samples;
 mod saving;
 mod soak;
 
+use adjutant_sandbox::World;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use adjutant_core::colony::{
@@ -89,9 +90,9 @@ fn claims_keep_within_slots_and_capacity_and_end_with_their_orders() {
     explore(&cases, |colony, seen| {
         colony.next_input();
         let sandbox = &mut colony.sandbox;
-        sandbox.board.audit(&sandbox.runtime, &sandbox.world);
+        sandbox.world.board.audit(&sandbox.world.runtime, &sandbox.world.host);
         sandbox.step();
-        let reached = sandbox.board.audit(&sandbox.runtime, &sandbox.world);
+        let reached = sandbox.world.board.audit(&sandbox.world.runtime, &sandbox.world.host);
         seen.extend(reached.into_iter().map(str::to_owned));
         for event in board_events(&sandbox.take_records()) {
             if let ClaimChange::Released(why) = event.change {
@@ -103,7 +104,7 @@ fn claims_keep_within_slots_and_capacity_and_end_with_their_orders() {
 
 /// Returns each stack's count, and asserts that it has a position and that its holder lists it.
 fn stacks(sandbox: &Sandbox) -> BTreeMap<ActorId, u32> {
-    let Sandbox { runtime, world, .. } = sandbox;
+    let World { runtime, host: world, .. } = &sandbox.world;
     let stacks = runtime.actors().filter_map(|item| {
         let stack = world.stack(item)?;
         assert!(world.position(item).is_some() && (1..=20).contains(&stack.count), "{stack:?}");
@@ -132,8 +133,8 @@ fn items_are_conserved() {
             seen.insert("spilled".to_owned());
         }
 
-        let kind_of = |actor: ActorId| Some((actor, sandbox.runtime.kind_of(actor)?));
-        let kinds: BTreeMap<_, _> = sandbox.runtime.actors().filter_map(kind_of).collect();
+        let kind_of = |actor: ActorId| Some((actor, sandbox.world.runtime.kind_of(actor)?));
+        let kinds: BTreeMap<_, _> = sandbox.world.runtime.actors().filter_map(kind_of).collect();
         let (mut expected, records) = (i64::from(after.values().sum::<u32>()), step(sandbox));
         let (mut spawned, mut mined, mut left) = (0, 0, after.clone());
         for event in events(&records) {
@@ -149,7 +150,7 @@ fn items_are_conserved() {
                     seen.extend((*rest > 0).then(|| "split".to_owned()));
                 }
                 EventKind::Spawned => {
-                    let name = sandbox.world.name(event.actor);
+                    let name = sandbox.world.host.name(event.actor);
                     spawned += i64::from(!name.starts_with("wall") && !name.starts_with("hut"));
                 }
                 EventKind::Removed
@@ -187,13 +188,14 @@ fn a_flood_that_stops_early_chooses_what_a_full_one_would() {
         else {
             return;
         };
-        let Sandbox { board, runtime, world, .. } = &before;
+        let World { board, runtime, host: world, .. } = &before.world;
         let mut queue = board.queue(runtime, world, worker, Distances::Exact);
         // The tick itself may open or close a takeover, and post or take down a recipe.
         let is_steady = |it: Task| {
             board.holders(it.id).next().is_none()
                 && board.find(it.task_type, it.object) == Some(it)
-                && (it == task || colony.sandbox.board.find(it.task_type, it.object) == Some(it))
+                && (it == task
+                    || colony.sandbox.world.board.find(it.task_type, it.object) == Some(it))
         };
         if is_seeking || !is_steady(task) {
             return;
@@ -215,15 +217,16 @@ fn a_busy_worker_floods_nothing() {
     explore(&["all busy, with tasks to spare"], |colony, seen| {
         colony.next_input();
         let (workers, sandbox) = (colony.workers(), &mut colony.sandbox);
-        let are_busy = workers.iter().all(|&it| sandbox.runtime.current_order(it).is_some());
+        let are_busy = workers.iter().all(|&it| sandbox.world.runtime.current_order(it).is_some());
         // An alert floods from its object, even if nobody turns out to be free for it.
-        let has_alert = sandbox.board.tasks().iter().any(|it| sandbox.board.is_alert(it.object));
+        let has_alert =
+            sandbox.world.board.tasks().iter().any(|it| sandbox.world.board.is_alert(it.object));
         let is_seeking = has_asked || wants_material(&sandbox.take_records()) || has_alert;
-        let (effort, records) = (sandbox.board.search_stats(), step(sandbox));
+        let (effort, records) = (sandbox.world.board.search_stats(), step(sandbox));
         has_asked = wants_material(&records);
         if are_busy && !is_seeking && board_events(&records).next().is_none() {
-            assert_eq!(sandbox.board.search_stats(), effort, "at {}", sandbox.now());
-            if !workers.is_empty() && sandbox.board.tasks().len() > 2 * workers.len() {
+            assert_eq!(sandbox.world.board.search_stats(), effort, "at {}", sandbox.now());
+            if !workers.is_empty() && sandbox.world.board.tasks().len() > 2 * workers.len() {
                 seen.insert("all busy, with tasks to spare".to_owned());
             }
         }
@@ -238,7 +241,7 @@ fn looking_changes_nothing() {
             return colony.sandbox.step();
         }
         let mut unwatched = colony.sandbox.clone();
-        let Sandbox { board, runtime, world, .. } = &colony.sandbox;
+        let World { board, runtime, host: world, .. } = &colony.sandbox.world;
         let mut rows: Vec<Ranking> = Vec::new();
         for worker in colony.workers() {
             rows.extend(board.queue(runtime, world, worker, Distances::Exact));
@@ -262,7 +265,7 @@ fn region_labels_follow_mining_and_building() {
         colony.next_input();
         let records = step(&mut colony.sandbox);
         for event in board_events(&records).filter(|it| it.change == ClaimChange::Completed) {
-            let terrain = colony.sandbox.world.terrain();
+            let terrain = colony.sandbox.world.host.terrain();
             let grid = terrain.grid();
             let partition = |regions: &Regions| {
                 let mut first_tiles = HashMap::new();
@@ -281,8 +284,8 @@ fn an_object_is_as_far_from_a_worker_as_the_worker_from_it() {
     explore(&["a worker in a wall"], |colony, seen| {
         colony.next_input();
         colony.sandbox.step();
-        let Sandbox { world, runtime, .. } = &colony.sandbox;
-        let is_walled = |&it: &ActorId| !world.navigator.grid().is_open(world.tile(it).unwrap());
+        let World { host: world, runtime, .. } = &colony.sandbox.world;
+        let is_walled = |&it: &ActorId| !world.navigator().grid().is_open(world.tile(it).unwrap());
         let is_due = runtime.now().0.is_multiple_of(20);
         for worker in colony.workers().into_iter().filter(|_| is_due).filter(is_walled) {
             let mut outward = world.search(worker);
@@ -313,13 +316,14 @@ fn a_colony_that_is_left_alone_does_all_that_it_can_and_comes_to_rest() {
         let mut last = Vec::new();
         while quiet < QUIET_TICKS {
             let records = step(sandbox);
-            let is_busy = workers.iter().any(|&it| sandbox.runtime.current_order(it).is_some());
+            let is_busy =
+                workers.iter().any(|&it| sandbox.world.runtime.current_order(it).is_some());
             quiet = if is_busy || !records.is_empty() { 0 } else { quiet + 1 };
-            last.extend(records.iter().map(|record| sandbox.trace_line(record).to_string()));
+            last.extend(records.iter().map(|record| sandbox.world.trace_line(record).to_string()));
             last.drain(..last.len().saturating_sub(16));
             assert!(sandbox.now().0 < PATIENCE_TICKS, "no rest after:\n{}", last.join("\n"));
         }
-        let Sandbox { board, runtime, world, .. } = &*sandbox;
+        let World { board, runtime, host: world, .. } = &sandbox.world;
         for row in workers.iter().flat_map(|&it| board.queue(runtime, world, it, Distances::Exact))
         {
             match row.weight {

@@ -1,5 +1,6 @@
 //! Saving and restoring changes no run, and forged state is either rejected or harmless.
 
+use adjutant_sandbox::World;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
@@ -34,10 +35,11 @@ fn scenarios(sample: &str) -> impl Iterator<Item = (String, Sandbox)> {
 
 /// Replaces the runtime and the board with what their saved text restores to, as a game would.
 fn restore_from_text(sandbox: &mut Sandbox, pack: Arc<Pack>) {
-    let (runtime, board) = (sandbox.runtime.save(), sandbox.board.save(&sandbox.runtime));
-    sandbox.runtime = Runtime::restore(&mut sandbox.world, &runtime, pack).unwrap();
-    sandbox.board = Board::restore(&sandbox.runtime, &board).unwrap();
-    sandbox.world.set_pack(Arc::clone(sandbox.runtime.pack()));
+    let (runtime, board) =
+        (sandbox.world.runtime.save(), sandbox.world.board.save(&sandbox.world.runtime));
+    sandbox.world.runtime = Runtime::restore(&mut sandbox.world.host, &runtime, pack).unwrap();
+    sandbox.world.board = Board::restore(&sandbox.world.runtime, &board).unwrap();
+    sandbox.world.host.set_pack(Arc::clone(sandbox.world.runtime.pack()));
     sandbox.collect_records();
 }
 
@@ -67,7 +69,7 @@ fn state_of_format_2_restores_whole() {
 fn a_board_that_is_restored_mirrored_can_take_its_tasks_down() {
     let (_, mut sandbox) = scenarios("colony").find(|(id, _)| id == "supply_per_source").unwrap();
     sandbox.step();
-    let Sandbox { runtime, board, .. } = &sandbox;
+    let World { runtime, board, .. } = &sandbox.world;
     let mut mirrored = Board::restore_with(runtime, &board.save(runtime), YAxis::Up).unwrap();
     assert!(!mirrored.tasks().is_empty());
     for task in mirrored.tasks() {
@@ -94,7 +96,8 @@ fn compare_runs(longest: Tick) {
         let Tick(last) = start.scenario.last_tick.min(longest);
         for tick in 0..=last {
             if tick % (last / SAVES + 1) == last / SAVES / 2 {
-                restore_from_text(&mut resumed, Arc::clone(start.runtime.pack()));
+                let pack = Arc::clone(start.world.runtime.pack());
+                resumed.world = World::restore(&resumed.world.save(), pack).unwrap();
             }
             assert_eq!(step(&mut resumed), step(&mut straight), "{id} at {tick}");
         }
@@ -108,7 +111,7 @@ fn restoring_against_a_patch_is_the_same_as_reloading_it() {
     explore(&["a patch"], |colony, seen| {
         let before = colony.sandbox.clone();
         colony.next_input();
-        let patch = Arc::clone(colony.sandbox.runtime.pack());
+        let patch = Arc::clone(colony.sandbox.world.runtime.pack());
         if patch.content != before.pack().content {
             let (mut live, mut restored) = (before.clone(), before.clone());
             live.rebind(Arc::clone(&patch));
@@ -168,26 +171,52 @@ fn forged_state_is_refused_or_runs_without_a_panic() {
     for (variant, (sample, id, ticks)) in starts.into_iter().enumerate() {
         let (_, mut start) = scenarios(sample).find(|(other, _)| other == id).unwrap();
         (0..ticks).for_each(|_| start.step());
-        let texts = [start.runtime.save(), start.board.save(&start.runtime)];
+        let texts = [start.world.runtime.save(), start.world.board.save(&start.world.runtime)];
         let forgeries = (0..texts.len(), property::list(any::<(Index, Index)>(), 4));
         property::check_variant(variant, 40, forgeries, |(file, changes)| {
             let (mut sandbox, mut texts) = (start.clone(), texts.clone());
             texts[file] = forge(&texts[file], &changes);
-            let pack = Arc::clone(start.runtime.pack());
-            let restored = Runtime::restore(&mut sandbox.world, &texts[0], pack)
+            let pack = Arc::clone(start.world.runtime.pack());
+            let restored = Runtime::restore(&mut sandbox.world.host, &texts[0], pack)
                 .and_then(|runtime| Ok((Board::restore(&runtime, &texts[1])?, runtime)));
             let Ok(restored) = restored else {
                 refused += 1;
                 return;
             };
-            (sandbox.board, sandbox.runtime) = restored;
-            for unit in sandbox.runtime.units() {
-                sandbox.runtime.active_nodes(unit);
-                sandbox.board.queue(&sandbox.runtime, &sandbox.world, unit, Distances::Exact);
+            (sandbox.world.board, sandbox.world.runtime) = restored;
+            for unit in sandbox.world.runtime.units() {
+                sandbox.world.runtime.active_nodes(unit);
+                sandbox.world.board.queue(
+                    &sandbox.world.runtime,
+                    &sandbox.world.host,
+                    unit,
+                    Distances::Exact,
+                );
             }
             (0..60).for_each(|_| sandbox.step());
             run += 1;
         });
     }
     assert!(refused > 0 && run > 0, "{refused} were refused, and {run} ran");
+}
+
+#[test]
+fn a_forged_world_is_refused_or_runs_without_a_panic() {
+    let (_, mut start) = scenarios("colony").find(|(id, _)| id == "supply_per_source").unwrap();
+    (0..60).for_each(|_| start.step());
+    let (saved, mut counts) = (start.world.save(), [0, 0]);
+    // The parts before the bodies have checksums of their own, and a test above.
+    let (head, own) = saved.split_at(saved.rfind(",bodies:").unwrap());
+    let own = add_checksum_header("", &own.replace("names:", "NAMES:"));
+    property::check(60, property::list(any::<(Index, Index)>(), 2), |changes| {
+        let own = forge(&own, &changes).split_once('\n').unwrap().1.replace("NAMES:", "names:");
+        let text = format!("{}{own}", head.split_once('\n').unwrap().1);
+        let text = add_checksum_header(ChecksumHeader::read(&saved).unwrap().title, &text);
+        let restored = World::restore(&text, Arc::clone(start.world.runtime.pack()));
+        counts[usize::from(restored.is_ok())] += 1;
+        if let Ok(mut world) = restored {
+            (0..60).for_each(|_| world.tick());
+        }
+    });
+    assert!(counts.iter().all(|&count| count > 0), "{counts:?}");
 }

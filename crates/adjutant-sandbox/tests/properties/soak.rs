@@ -2,6 +2,7 @@
 //!
 //! `cargo test --release -p adjutant-sandbox eight_hours -- --ignored --nocapture`
 
+use adjutant_sandbox::World;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -86,7 +87,7 @@ impl SoakRun {
     }
 
     fn check_units(&mut self) {
-        let Sandbox { runtime, world, board, .. } = &self.sandbox;
+        let World { runtime, host: world, board, .. } = &self.sandbox.world;
         board.audit(runtime, world);
         let (pack, patience, before) =
             (runtime.pack(), self.limits, std::mem::take(&mut self.symptoms));
@@ -235,8 +236,10 @@ fn the_soak_sees_a_worker_that_finishes_nothing() {
         TimeLimits { fruitlessness: 5, ..LOOSE_LIMITS },
     );
     soak(watch, 1, |sandbox| {
-        let units: Vec<ActorId> = sandbox.runtime.units().collect();
-        units.into_iter().for_each(|unit| sandbox.runtime.cancel(&mut sandbox.world, unit));
+        let units: Vec<ActorId> = sandbox.world.runtime.units().collect();
+        units
+            .into_iter()
+            .for_each(|unit| sandbox.world.runtime.cancel(&mut sandbox.world.host, unit));
     });
 }
 
@@ -251,5 +254,5 @@ fn the_soak_sees_a_worker_that_the_board_passes_over() {
 #[should_panic(expected = "the heap grew")]
 fn the_soak_sees_a_leak() {
     let (watch, mut kept) = (SoakRun::new(samples::load("colony"), "one_hour", LIMITS), Vec::new());
-    assert_flat(&soak(watch, 1, |sandbox| kept.push(sandbox.runtime.save())));
+    assert_flat(&soak(watch, 1, |sandbox| kept.push(sandbox.world.runtime.save())));
 }

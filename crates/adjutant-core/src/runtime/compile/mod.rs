@@ -197,7 +197,7 @@ impl<'a> Compiler<'a> {
 
     /// Registers the next text, which explains `condition`.
     fn reason_text(&mut self, string: &str, condition: &Expr) -> Text {
-        let condition = ron::to_string(condition).unwrap_or_default();
+        let condition = crate::runtime::save::to_text(condition);
         self.register_text(string, true, Some(checksum(condition.as_bytes())))
     }
 

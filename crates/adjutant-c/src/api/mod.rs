@@ -1,0 +1,19 @@
+//! The exported types and functions, by topic.
+
+mod actions;
+mod actors;
+mod basics;
+mod card;
+mod events;
+mod map;
+mod orders;
+mod pack;
+mod questions;
+mod tags;
+mod tasks;
+mod world;
+
+pub use {
+    actions::*, actors::*, basics::*, card::*, events::*, map::*, orders::*, pack::*, questions::*,
+    tags::*, tasks::*, world::*,
+};

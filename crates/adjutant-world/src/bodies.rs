@@ -1,0 +1,187 @@
+//! The world's actors: where each is, and what it holds.
+
+use adjutant_core::model::Location;
+use adjutant_core::runtime::validate::{InvalidState, ensure};
+use adjutant_core::runtime::{ActorId, AttributeIndex, KindIndex, OrderedMap, Stack};
+use adjutant_nav::{Area, SpatialHash, tile_of};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Deserializer, Serialize};
+use smallvec::SmallVec;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Bodies {
+    all: OrderedMap<ActorId, Body>,
+    /// A spatial hash of the actors that have a position of their own.
+    #[serde(skip)]
+    cells: SpatialHash<ActorId, CellEntry>,
+    /// A compact copy of their positions, which are read more often than anything else.
+    #[serde(skip)]
+    positions: FxHashMap<ActorId, Location>,
+}
+
+/// The data that a search needs about an actor, stored inline so that a cell is contiguous.
+#[derive(Clone, Copy, Debug)]
+struct CellEntry {
+    at: Location,
+    has_contents: bool,
+}
+
+/// It is saved in this form, so the names of its fields stay.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Body {
+    pub kind: Option<KindIndex>,
+    /// The position. A bodiless actor has none, and neither has a stack that is held.
+    pub at: Option<Location>,
+    pub facing: Option<Location>,
+    pub role: Role,
+    #[serde(serialize_with = "<[_]>::serialize", deserialize_with = "read_attributes")]
+    pub attributes: Attributes,
+    pub stack: Option<Stack>,
+    contents: Vec<ActorId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    #[default]
+    Normal,
+    /// The actor represents a tile, so that the tile can be the object of a task.
+    TileProxy,
+    /// The actor is about to be replaced, and takes up no room.
+    Cleared,
+}
+
+type Attributes = SmallVec<[(AttributeIndex, f64); 4]>;
+
+fn read_attributes<'de, D: Deserializer<'de>>(from: D) -> Result<Attributes, D::Error> {
+    Vec::deserialize(from).map(SmallVec::from_vec)
+}
+
+impl Body {
+    pub fn validate(
+        &self,
+        id: ActorId,
+        all: &OrderedMap<ActorId, Self>,
+    ) -> Result<(), InvalidState> {
+        let is_finite = self.at.iter().chain(&self.facing).all(|it| it.is_finite())
+            && self.attributes.iter().all(|(_, value)| value.is_finite());
+        ensure(is_finite, "a number is not finite")?;
+        let holder = |body: &Self| body.stack?.holder;
+        let is_listed = |by: ActorId| {
+            all.get(&by).is_some_and(|it| it.stack.is_none() && it.contents.contains(&id))
+        };
+        let is_whole = holder(self).is_none_or(is_listed)
+            && self.contents.iter().all(|item| all.get(item).and_then(holder) == Some(id))
+            && self.stack.is_none_or(|it| it.count > 0);
+        ensure(is_whole, "an item is not where it is listed")
+    }
+}
+
+impl Bodies {
+    pub fn from_all(all: OrderedMap<ActorId, Body>) -> Self {
+        let mut bodies = Self { all, ..Self::default() };
+        for id in Vec::from_iter(bodies.ids()) {
+            bodies.set_position(id, bodies.all[&id].at);
+        }
+        bodies
+    }
+
+    pub fn all(&self) -> &OrderedMap<ActorId, Body> {
+        &self.all
+    }
+
+    pub fn has_own_position(&self, id: ActorId) -> bool {
+        self.positions.contains_key(&id)
+    }
+
+    pub fn get(&self, id: ActorId) -> Option<&Body> {
+        self.all.get(&id)
+    }
+
+    pub fn get_mut(&mut self, id: ActorId) -> Option<&mut Body> {
+        self.all.get_mut(&id)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = ActorId> + '_ {
+        self.all.keys().copied()
+    }
+
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn insert(&mut self, id: ActorId, kind: Option<KindIndex>, at: Option<Location>) {
+        self.all.insert(id, Body { kind, ..Body::default() });
+        self.set_position(id, at);
+    }
+
+    pub fn remove(&mut self, id: ActorId) {
+        self.set_stack(id, None);
+        self.set_position(id, None);
+        self.all.swap_remove(&id);
+    }
+
+    pub fn position(&self, id: ActorId) -> Option<Location> {
+        let of_holder = || self.positions.get(&self.get(id)?.stack?.holder?);
+        self.positions.get(&id).or_else(of_holder).copied()
+    }
+
+    pub fn contents(&self, holder: ActorId) -> &[ActorId] {
+        self.get(holder).map_or(&[], |body| &body.contents)
+    }
+
+    pub fn set_position(&mut self, id: ActorId, at: Option<Location>) {
+        let Some(body) = self.all.get_mut(&id) else { return };
+        match at {
+            Some(at) => self.positions.insert(id, at),
+            None => self.positions.remove(&id),
+        };
+        let from = std::mem::replace(&mut body.at, at).map(tile_of);
+        let has_contents = !body.contents.is_empty();
+        self.cells.relocate(id, from, at.map(|at| (tile_of(at), CellEntry { at, has_contents })));
+    }
+
+    /// Sets an actor's stack. A stack that loses its holder is dropped at the holder's position.
+    pub fn set_stack(&mut self, id: ActorId, stack: Option<Stack>) {
+        let at = self.position(id);
+        let Some(body) = self.all.get_mut(&id) else { return };
+        let from = std::mem::replace(&mut body.stack, stack).and_then(|old| old.holder);
+        let to = stack.and_then(|stack| stack.holder);
+        if from == to {
+            return;
+        }
+        if let Some(holder) = from.and_then(|holder| self.all.get_mut(&holder)) {
+            holder.contents.retain(|&other| other != id);
+        }
+        if let Some(holder) = to.and_then(|holder| self.all.get_mut(&holder)) {
+            holder.contents.push(id);
+        }
+        self.set_position(id, at.filter(|_| to.is_none()));
+        for holder in from.into_iter().chain(to) {
+            self.set_position(holder, self.get(holder).and_then(|body| body.at));
+        }
+    }
+
+    /// Adds the actors that stand in a circle, and what they hold. Returns `false`, and adds none,
+    /// if it is quicker to look at every actor.
+    pub fn find_in_radius(&self, center: Location, radius: f64, found: &mut Vec<ActorId>) -> bool {
+        let corner = Location::new(radius, radius);
+        let area = Area::from_corners(tile_of(center - corner), tile_of(center + corner));
+        if !self.cells.is_quicker(area, self.len()) {
+            return false;
+        }
+        for (id, entry) in self.cells.near(area).filter(|(_, it)| it.at.distance(center) <= radius)
+        {
+            found.push(*id);
+            if entry.has_contents {
+                found.extend(self.contents(*id));
+            }
+        }
+        true
+    }
+
+    /// Returns the actors that stand in an area, without the items that they hold.
+    pub fn in_area(&self, area: Area) -> impl Iterator<Item = ActorId> + '_ {
+        self.cells.near(area).filter(move |(_, it)| area.contains(tile_of(it.at))).map(|it| it.0)
+    }
+}
