@@ -36,6 +36,10 @@ namespace Adjutant
             _used = 0;
         }
 
+        // Mono 6 cannot bind the indexer of a ReadOnlySpan, which is also why results are plain spans.
+        private static Span<T> Indexable<T>(ReadOnlySpan<T> list) =>
+            MemoryMarshal.CreateSpan(ref MemoryMarshal.GetReference(list), list.Length);
+
         private byte* Allocate(int bytes)
         {
             bytes = checked(bytes + 7) & ~7;

@@ -1162,14 +1162,15 @@ namespace Adjutant
             Obstacle = ReadText(it.@obstacle),
         };
 
-        public AdjList WriteActorList(ReadOnlySpan<Actor> list)
+        public AdjList WriteActorList(ReadOnlySpan<Actor> given)
         {
+            var list = Indexable(given);
             var items = (ulong*)Allocate(checked(list.Length * sizeof(ulong)));
             for (int i = 0; i < list.Length; i++) items[i] = list[i].Number;
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<Actor> ReadActorList(AdjList list, ref Actor[] buffer)
+        public Span<Actor> ReadActorList(AdjList list, ref Actor[] buffer)
         {
             var items = (ulong*)list.Items;
             if (buffer.Length < list.Count) buffer = new Actor[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1184,14 +1185,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteByteList(ReadOnlySpan<byte> list)
+        public AdjList WriteByteList(ReadOnlySpan<byte> given)
         {
+            var list = Indexable(given);
             var items = (byte*)Allocate(checked(list.Length * sizeof(byte)));
             for (int i = 0; i < list.Length; i++) items[i] = list[i];
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<byte> ReadByteList(AdjList list, ref byte[] buffer)
+        public Span<byte> ReadByteList(AdjList list, ref byte[] buffer)
         {
             var items = (byte*)list.Items;
             if (buffer.Length < list.Count) buffer = new byte[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1206,14 +1208,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteTextList(ReadOnlySpan<string> list)
+        public AdjList WriteTextList(ReadOnlySpan<string> given)
         {
+            var list = Indexable(given);
             var items = (IntPtr*)Allocate(checked(list.Length * sizeof(IntPtr)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteText(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<string> ReadTextList(AdjList list, ref string[] buffer)
+        public Span<string> ReadTextList(AdjList list, ref string[] buffer)
         {
             var items = (IntPtr*)list.Items;
             if (buffer.Length < list.Count) buffer = new string[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1228,14 +1231,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteCommandInfoList(ReadOnlySpan<CommandInfo> list)
+        public AdjList WriteCommandInfoList(ReadOnlySpan<CommandInfo> given)
         {
+            var list = Indexable(given);
             var items = (AdjCommandInfo*)Allocate(checked(list.Length * sizeof(AdjCommandInfo)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteCommandInfo(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<CommandInfo> ReadCommandInfoList(AdjList list, ref CommandInfo[] buffer)
+        public Span<CommandInfo> ReadCommandInfoList(AdjList list, ref CommandInfo[] buffer)
         {
             var items = (AdjCommandInfo*)list.Items;
             if (buffer.Length < list.Count) buffer = new CommandInfo[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1250,14 +1254,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteKindInfoList(ReadOnlySpan<KindInfo> list)
+        public AdjList WriteKindInfoList(ReadOnlySpan<KindInfo> given)
         {
+            var list = Indexable(given);
             var items = (AdjKindInfo*)Allocate(checked(list.Length * sizeof(AdjKindInfo)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteKindInfo(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<KindInfo> ReadKindInfoList(AdjList list, ref KindInfo[] buffer)
+        public Span<KindInfo> ReadKindInfoList(AdjList list, ref KindInfo[] buffer)
         {
             var items = (AdjKindInfo*)list.Items;
             if (buffer.Length < list.Count) buffer = new KindInfo[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1272,14 +1277,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WritePackFileList(ReadOnlySpan<PackFile> list)
+        public AdjList WritePackFileList(ReadOnlySpan<PackFile> given)
         {
+            var list = Indexable(given);
             var items = (AdjPackFile*)Allocate(checked(list.Length * sizeof(AdjPackFile)));
             for (int i = 0; i < list.Length; i++) items[i] = WritePackFile(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<PackFile> ReadPackFileList(AdjList list, ref PackFile[] buffer)
+        public Span<PackFile> ReadPackFileList(AdjList list, ref PackFile[] buffer)
         {
             var items = (AdjPackFile*)list.Items;
             if (buffer.Length < list.Count) buffer = new PackFile[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1294,14 +1300,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteNamedAmountList(ReadOnlySpan<NamedAmount> list)
+        public AdjList WriteNamedAmountList(ReadOnlySpan<NamedAmount> given)
         {
+            var list = Indexable(given);
             var items = (AdjNamedAmount*)Allocate(checked(list.Length * sizeof(AdjNamedAmount)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteNamedAmount(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<NamedAmount> ReadNamedAmountList(AdjList list, ref NamedAmount[] buffer)
+        public Span<NamedAmount> ReadNamedAmountList(AdjList list, ref NamedAmount[] buffer)
         {
             var items = (AdjNamedAmount*)list.Items;
             if (buffer.Length < list.Count) buffer = new NamedAmount[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1316,14 +1323,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteActorPoseList(ReadOnlySpan<ActorPose> list)
+        public AdjList WriteActorPoseList(ReadOnlySpan<ActorPose> given)
         {
+            var list = Indexable(given);
             var items = (AdjActorPose*)Allocate(checked(list.Length * sizeof(AdjActorPose)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteActorPose(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<ActorPose> ReadActorPoseList(AdjList list, ref ActorPose[] buffer)
+        public Span<ActorPose> ReadActorPoseList(AdjList list, ref ActorPose[] buffer)
         {
             var items = (AdjActorPose*)list.Items;
             if (buffer.Length < list.Count) buffer = new ActorPose[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1338,14 +1346,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteAttributeValueList(ReadOnlySpan<AttributeValue> list)
+        public AdjList WriteAttributeValueList(ReadOnlySpan<AttributeValue> given)
         {
+            var list = Indexable(given);
             var items = (AdjAttributeValue*)Allocate(checked(list.Length * sizeof(AdjAttributeValue)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteAttributeValue(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<AttributeValue> ReadAttributeValueList(AdjList list, ref AttributeValue[] buffer)
+        public Span<AttributeValue> ReadAttributeValueList(AdjList list, ref AttributeValue[] buffer)
         {
             var items = (AdjAttributeValue*)list.Items;
             if (buffer.Length < list.Count) buffer = new AttributeValue[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1360,14 +1369,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteActorMemoryList(ReadOnlySpan<ActorMemory> list)
+        public AdjList WriteActorMemoryList(ReadOnlySpan<ActorMemory> given)
         {
+            var list = Indexable(given);
             var items = (AdjActorMemory*)Allocate(checked(list.Length * sizeof(AdjActorMemory)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteActorMemory(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<ActorMemory> ReadActorMemoryList(AdjList list, ref ActorMemory[] buffer)
+        public Span<ActorMemory> ReadActorMemoryList(AdjList list, ref ActorMemory[] buffer)
         {
             var items = (AdjActorMemory*)list.Items;
             if (buffer.Length < list.Count) buffer = new ActorMemory[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1382,14 +1392,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteHeldTagList(ReadOnlySpan<HeldTag> list)
+        public AdjList WriteHeldTagList(ReadOnlySpan<HeldTag> given)
         {
+            var list = Indexable(given);
             var items = (AdjHeldTag*)Allocate(checked(list.Length * sizeof(AdjHeldTag)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteHeldTag(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<HeldTag> ReadHeldTagList(AdjList list, ref HeldTag[] buffer)
+        public Span<HeldTag> ReadHeldTagList(AdjList list, ref HeldTag[] buffer)
         {
             var items = (AdjHeldTag*)list.Items;
             if (buffer.Length < list.Count) buffer = new HeldTag[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1404,14 +1415,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteArgumentList(ReadOnlySpan<Argument> list)
+        public AdjList WriteArgumentList(ReadOnlySpan<Argument> given)
         {
+            var list = Indexable(given);
             var items = (AdjArgument*)Allocate(checked(list.Length * sizeof(AdjArgument)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteArgument(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<Argument> ReadArgumentList(AdjList list, ref Argument[] buffer)
+        public Span<Argument> ReadArgumentList(AdjList list, ref Argument[] buffer)
         {
             var items = (AdjArgument*)list.Items;
             if (buffer.Length < list.Count) buffer = new Argument[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1426,14 +1438,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteGivenOrderList(ReadOnlySpan<GivenOrder> list)
+        public AdjList WriteGivenOrderList(ReadOnlySpan<GivenOrder> given)
         {
+            var list = Indexable(given);
             var items = (AdjGivenOrder*)Allocate(checked(list.Length * sizeof(AdjGivenOrder)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteGivenOrder(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<GivenOrder> ReadGivenOrderList(AdjList list, ref GivenOrder[] buffer)
+        public Span<GivenOrder> ReadGivenOrderList(AdjList list, ref GivenOrder[] buffer)
         {
             var items = (AdjGivenOrder*)list.Items;
             if (buffer.Length < list.Count) buffer = new GivenOrder[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1448,14 +1461,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteOrderList(ReadOnlySpan<Order> list)
+        public AdjList WriteOrderList(ReadOnlySpan<Order> given)
         {
+            var list = Indexable(given);
             var items = (AdjOrder*)Allocate(checked(list.Length * sizeof(AdjOrder)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteOrder(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<Order> ReadOrderList(AdjList list, ref Order[] buffer)
+        public Span<Order> ReadOrderList(AdjList list, ref Order[] buffer)
         {
             var items = (AdjOrder*)list.Items;
             if (buffer.Length < list.Count) buffer = new Order[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1470,14 +1484,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteHeldOrderList(ReadOnlySpan<HeldOrder> list)
+        public AdjList WriteHeldOrderList(ReadOnlySpan<HeldOrder> given)
         {
+            var list = Indexable(given);
             var items = (AdjHeldOrder*)Allocate(checked(list.Length * sizeof(AdjHeldOrder)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteHeldOrder(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<HeldOrder> ReadHeldOrderList(AdjList list, ref HeldOrder[] buffer)
+        public Span<HeldOrder> ReadHeldOrderList(AdjList list, ref HeldOrder[] buffer)
         {
             var items = (AdjHeldOrder*)list.Items;
             if (buffer.Length < list.Count) buffer = new HeldOrder[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1492,14 +1507,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteCardButtonList(ReadOnlySpan<CardButton> list)
+        public AdjList WriteCardButtonList(ReadOnlySpan<CardButton> given)
         {
+            var list = Indexable(given);
             var items = (AdjCardButton*)Allocate(checked(list.Length * sizeof(AdjCardButton)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteCardButton(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<CardButton> ReadCardButtonList(AdjList list, ref CardButton[] buffer)
+        public Span<CardButton> ReadCardButtonList(AdjList list, ref CardButton[] buffer)
         {
             var items = (AdjCardButton*)list.Items;
             if (buffer.Length < list.Count) buffer = new CardButton[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1514,14 +1530,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteSubmenuList(ReadOnlySpan<Submenu> list)
+        public AdjList WriteSubmenuList(ReadOnlySpan<Submenu> given)
         {
+            var list = Indexable(given);
             var items = (AdjSubmenu*)Allocate(checked(list.Length * sizeof(AdjSubmenu)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteSubmenu(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<Submenu> ReadSubmenuList(AdjList list, ref Submenu[] buffer)
+        public Span<Submenu> ReadSubmenuList(AdjList list, ref Submenu[] buffer)
         {
             var items = (AdjSubmenu*)list.Items;
             if (buffer.Length < list.Count) buffer = new Submenu[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1536,14 +1553,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteWorldEventList(ReadOnlySpan<WorldEvent> list)
+        public AdjList WriteWorldEventList(ReadOnlySpan<WorldEvent> given)
         {
+            var list = Indexable(given);
             var items = (AdjWorldEvent*)Allocate(checked(list.Length * sizeof(AdjWorldEvent)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteWorldEvent(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<WorldEvent> ReadWorldEventList(AdjList list, ref WorldEvent[] buffer)
+        public Span<WorldEvent> ReadWorldEventList(AdjList list, ref WorldEvent[] buffer)
         {
             var items = (AdjWorldEvent*)list.Items;
             if (buffer.Length < list.Count) buffer = new WorldEvent[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1558,14 +1576,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteActionNoticeList(ReadOnlySpan<ActionNotice> list)
+        public AdjList WriteActionNoticeList(ReadOnlySpan<ActionNotice> given)
         {
+            var list = Indexable(given);
             var items = (AdjActionNotice*)Allocate(checked(list.Length * sizeof(AdjActionNotice)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteActionNotice(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<ActionNotice> ReadActionNoticeList(AdjList list, ref ActionNotice[] buffer)
+        public Span<ActionNotice> ReadActionNoticeList(AdjList list, ref ActionNotice[] buffer)
         {
             var items = (AdjActionNotice*)list.Items;
             if (buffer.Length < list.Count) buffer = new ActionNotice[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1580,14 +1599,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteQuestionKindList(ReadOnlySpan<QuestionKind> list)
+        public AdjList WriteQuestionKindList(ReadOnlySpan<QuestionKind> given)
         {
+            var list = Indexable(given);
             var items = (QuestionKind*)Allocate(checked(list.Length * sizeof(QuestionKind)));
             for (int i = 0; i < list.Length; i++) items[i] = list[i];
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<QuestionKind> ReadQuestionKindList(AdjList list, ref QuestionKind[] buffer)
+        public Span<QuestionKind> ReadQuestionKindList(AdjList list, ref QuestionKind[] buffer)
         {
             var items = (QuestionKind*)list.Items;
             if (buffer.Length < list.Count) buffer = new QuestionKind[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1602,14 +1622,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteVec3List(ReadOnlySpan<Vec3> list)
+        public AdjList WriteVec3List(ReadOnlySpan<Vec3> given)
         {
+            var list = Indexable(given);
             var items = (AdjVec3*)Allocate(checked(list.Length * sizeof(AdjVec3)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteVec3(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<Vec3> ReadVec3List(AdjList list, ref Vec3[] buffer)
+        public Span<Vec3> ReadVec3List(AdjList list, ref Vec3[] buffer)
         {
             var items = (AdjVec3*)list.Items;
             if (buffer.Length < list.Count) buffer = new Vec3[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1624,14 +1645,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteBoardTaskList(ReadOnlySpan<BoardTask> list)
+        public AdjList WriteBoardTaskList(ReadOnlySpan<BoardTask> given)
         {
+            var list = Indexable(given);
             var items = (AdjBoardTask*)Allocate(checked(list.Length * sizeof(AdjBoardTask)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteBoardTask(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<BoardTask> ReadBoardTaskList(AdjList list, ref BoardTask[] buffer)
+        public Span<BoardTask> ReadBoardTaskList(AdjList list, ref BoardTask[] buffer)
         {
             var items = (AdjBoardTask*)list.Items;
             if (buffer.Length < list.Count) buffer = new BoardTask[Math.Max(list.Count, 2 * buffer.Length)];
@@ -1646,14 +1668,15 @@ namespace Adjutant
             return array;
         }
 
-        public AdjList WriteTaskWeightList(ReadOnlySpan<TaskWeight> list)
+        public AdjList WriteTaskWeightList(ReadOnlySpan<TaskWeight> given)
         {
+            var list = Indexable(given);
             var items = (AdjTaskWeight*)Allocate(checked(list.Length * sizeof(AdjTaskWeight)));
             for (int i = 0; i < list.Length; i++) items[i] = WriteTaskWeight(list[i]);
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<TaskWeight> ReadTaskWeightList(AdjList list, ref TaskWeight[] buffer)
+        public Span<TaskWeight> ReadTaskWeightList(AdjList list, ref TaskWeight[] buffer)
         {
             var items = (AdjTaskWeight*)list.Items;
             if (buffer.Length < list.Count) buffer = new TaskWeight[Math.Max(list.Count, 2 * buffer.Length)];

@@ -60,7 +60,7 @@ namespace Adjutant
         public Actor AddTeam(string name) => AddActor(new NewActor { Name = name, Group = GroupKind.Team });
 
         /// <summary>Gives an order to a unit, a squad or a team.</summary>
-        public ReadOnlySpan<GivenOrder> Give(Actor recipient, string command, Value target = default, Way way = default) =>
+        public Span<GivenOrder> Give(Actor recipient, string command, Value target = default, Way way = default) =>
             Give(new Order { Recipients = new[] { recipient }, Command = command, Target = target, Way = way });
 
         /// <summary>

@@ -65,7 +65,7 @@ namespace Adjutant
         private Actor[] _getActors = Array.Empty<Actor>();
 
         /// <summary>Lists every actor.</summary>
-        public ReadOnlySpan<Actor> GetActors()
+        public Span<Actor> GetActors()
         {
             AdjList result;
             End(Native.adj_get_actors(Begin(), &result));
@@ -83,7 +83,7 @@ namespace Adjutant
         private ActorPose[] _getPoses = Array.Empty<ActorPose>();
 
         /// <summary>Lists the pose of every actor that is on the map. An item that is held is not.</summary>
-        public ReadOnlySpan<ActorPose> GetPoses()
+        public Span<ActorPose> GetPoses()
         {
             AdjList result;
             End(Native.adj_get_poses(Begin(), &result));
@@ -107,7 +107,7 @@ namespace Adjutant
         private AttributeValue[] _getAttributes = Array.Empty<AttributeValue>();
 
         /// <summary>Lists one attribute of every actor.</summary>
-        public ReadOnlySpan<AttributeValue> GetAttributes(string attribute)
+        public Span<AttributeValue> GetAttributes(string attribute)
         {
             AdjList result;
             End(Native.adj_get_attributes(Begin(), _marshaller.WriteText(attribute), &result));
@@ -141,7 +141,7 @@ namespace Adjutant
         private Actor[] _getMembers = Array.Empty<Actor>();
 
         /// <summary>Lists the members of a squad or a team, its leader first.</summary>
-        public ReadOnlySpan<Actor> GetMembers(Actor group)
+        public Span<Actor> GetMembers(Actor group)
         {
             AdjList result;
             End(Native.adj_get_members(Begin(), group.Number, &result));
@@ -157,7 +157,7 @@ namespace Adjutant
         private Actor[] _getContents = Array.Empty<Actor>();
 
         /// <summary>Lists the items that an actor carries or stores.</summary>
-        public ReadOnlySpan<Actor> GetContents(Actor holder)
+        public Span<Actor> GetContents(Actor holder)
         {
             AdjList result;
             End(Native.adj_get_contents(Begin(), holder.Number, &result));
@@ -173,7 +173,7 @@ namespace Adjutant
         private ActorMemory[] _getMemories = Array.Empty<ActorMemory>();
 
         /// <summary>Lists whom an actor sees or remembers.</summary>
-        public ReadOnlySpan<ActorMemory> GetMemories(Actor actor)
+        public Span<ActorMemory> GetMemories(Actor actor)
         {
             AdjList result;
             End(Native.adj_get_memories(Begin(), actor.Number, &result));
@@ -215,7 +215,7 @@ namespace Adjutant
         private HeldTag[] _getTags = Array.Empty<HeldTag>();
 
         /// <summary>Lists an actor's tags.</summary>
-        public ReadOnlySpan<HeldTag> GetTags(Actor actor)
+        public Span<HeldTag> GetTags(Actor actor)
         {
             AdjList result;
             End(Native.adj_get_tags(Begin(), actor.Number, &result));
@@ -231,7 +231,7 @@ namespace Adjutant
         private GivenOrder[] _give = Array.Empty<GivenOrder>();
 
         /// <summary>Gives an order. One that a unit turns down is no error, but an event.</summary>
-        public ReadOnlySpan<GivenOrder> Give(Order order)
+        public Span<GivenOrder> Give(Order order)
         {
             AdjList result;
             End(Native.adj_give(Begin(), _marshaller.WriteOrder(order), &result));
@@ -241,7 +241,7 @@ namespace Adjutant
         private GivenOrder[] _giveAll = Array.Empty<GivenOrder>();
 
         /// <summary>Gives orders at the same moment, so that the seed, and not their sequence, decides who is first.</summary>
-        public ReadOnlySpan<GivenOrder> GiveAll(ReadOnlySpan<Order> orders)
+        public Span<GivenOrder> GiveAll(ReadOnlySpan<Order> orders)
         {
             AdjList result;
             End(Native.adj_give_all(Begin(), _marshaller.WriteOrderList(orders), &result));
@@ -251,7 +251,7 @@ namespace Adjutant
         private GivenOrder[] _giveSmart = Array.Empty<GivenOrder>();
 
         /// <summary>Gives the smart order of a right-click: each unit takes the first of its commands that suits the target.</summary>
-        public ReadOnlySpan<GivenOrder> GiveSmart(ReadOnlySpan<Actor> recipients, Value target, Way way = default)
+        public Span<GivenOrder> GiveSmart(ReadOnlySpan<Actor> recipients, Value target, Way way = default)
         {
             AdjList result;
             End(Native.adj_give_smart(Begin(), _marshaller.WriteActorList(recipients), _marshaller.WriteValue(target), way, &result));
@@ -277,7 +277,7 @@ namespace Adjutant
         private HeldOrder[] _getOrders = Array.Empty<HeldOrder>();
 
         /// <summary>Lists a unit's current order, and then those that wait. An idle unit has none.</summary>
-        public ReadOnlySpan<HeldOrder> GetOrders(Actor unit)
+        public Span<HeldOrder> GetOrders(Actor unit)
         {
             AdjList result;
             End(Native.adj_get_orders(Begin(), unit.Number, &result));
@@ -287,7 +287,7 @@ namespace Adjutant
         private string[] _getActiveNodes = Array.Empty<string>();
 
         /// <summary>Lists the names of the states and nodes that are active in a unit's trees, as for its animation.</summary>
-        public ReadOnlySpan<string> GetActiveNodes(Actor unit)
+        public Span<string> GetActiveNodes(Actor unit)
         {
             AdjList result;
             End(Native.adj_get_active_nodes(Begin(), unit.Number, &result));
@@ -351,7 +351,7 @@ namespace Adjutant
         private WorldEvent[] _getEvents = Array.Empty<WorldEvent>();
 
         /// <summary>Lists what happened in the last tick and in the calls before it, oldest first.</summary>
-        public ReadOnlySpan<WorldEvent> GetEvents()
+        public Span<WorldEvent> GetEvents()
         {
             AdjList result;
             End(Native.adj_get_events(Begin(), &result));
@@ -381,7 +381,7 @@ namespace Adjutant
         private ActionNotice[] _getActions = Array.Empty<ActionNotice>();
 
         /// <summary>Lists the game's actions that started or stopped in the last tick and in the calls before it.</summary>
-        public ReadOnlySpan<ActionNotice> GetActions()
+        public Span<ActionNotice> GetActions()
         {
             AdjList result;
             End(Native.adj_get_actions(Begin(), &result));
@@ -439,7 +439,7 @@ namespace Adjutant
         private Vec3[] _getPath = Array.Empty<Vec3>();
 
         /// <summary>Lists the places that the navigator is about to walk a unit to.</summary>
-        public ReadOnlySpan<Vec3> GetPath(Actor unit)
+        public Span<Vec3> GetPath(Actor unit)
         {
             AdjList result;
             End(Native.adj_get_path(Begin(), unit.Number, &result));
@@ -527,7 +527,7 @@ namespace Adjutant
         private BoardTask[] _getTasks = Array.Empty<BoardTask>();
 
         /// <summary>Lists every task, oldest first.</summary>
-        public ReadOnlySpan<BoardTask> GetTasks()
+        public Span<BoardTask> GetTasks()
         {
             AdjList result;
             End(Native.adj_get_tasks(Begin(), &result));
@@ -537,7 +537,7 @@ namespace Adjutant
         private TaskWeight[] _getTaskWeights = Array.Empty<TaskWeight>();
 
         /// <summary>Lists what each task weighs for a worker, the heaviest first. It measures every path, so call it for a panel and not in every tick.</summary>
-        public ReadOnlySpan<TaskWeight> GetTaskWeights(Actor worker)
+        public Span<TaskWeight> GetTaskWeights(Actor worker)
         {
             AdjList result;
             End(Native.adj_get_task_weights(Begin(), worker.Number, &result));

@@ -210,7 +210,7 @@ fn method(item: &Member<Item>, function: &Function) -> String {
             }
             let call = format!("End(Native.adj_{native}({passed}, &result));");
             (
-                spelled(result),
+                spelled(result).replace("ReadOnly", ""),
                 format!(
                     "{} result;\n            {call}\n            return {};",
                     unmanaged(result),

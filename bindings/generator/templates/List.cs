@@ -1,11 +1,12 @@
-        public AdjList Write@NAME@List(ReadOnlySpan<@MANAGED@> list)
+        public AdjList Write@NAME@List(ReadOnlySpan<@MANAGED@> given)
         {
+            var list = Indexable(given);
             var items = (@NATIVE@*)Allocate(checked(list.Length * sizeof(@NATIVE@)));
             for (int i = 0; i < list.Length; i++) items[i] = @WRITE@;
             return new AdjList(items, list.Length);
         }
 
-        public ReadOnlySpan<@MANAGED@> Read@NAME@List(AdjList list, ref @MANAGED@[] buffer)
+        public Span<@MANAGED@> Read@NAME@List(AdjList list, ref @MANAGED@[] buffer)
         {
             var items = (@NATIVE@*)list.Items;
             if (buffer.Length < list.Count) buffer = new @MANAGED@[Math.Max(list.Count, 2 * buffer.Length)];

@@ -134,7 +134,7 @@ fn a_cast_tells_whom_each_effect_reached() {
     let lines: Vec<_> = answer.lines().collect();
     assert!(lines[0].contains("reached nobody.") && lines[0].contains("= nobody]"), "{answer}");
     assert!(lines[0].ends_with("@actors/it.ron abilities 0 effects 0"), "{answer}");
-    assert!(lines[1].contains("was carried out.") && lines[1].contains("= [Ada]"), "{answer}");
+    assert!(lines[1].contains("was carried out.") && lines[1].contains("= Ada]"), "{answer}");
     assert!(lines[2].contains("was skipped.") && lines[2].contains("= no]"), "{answer}");
 }
 
