@@ -7,9 +7,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use adjutant::samples;
-use adjutant_core::colony::{Board, Distances};
+use adjutant_core::colony::Distances;
 use adjutant_core::model::{Location, ScenarioId};
-use adjutant_core::runtime::{ActorId, Order, Pack, Runtime, Target, Way};
+use adjutant_core::runtime::{ActorId, Order, Pack, Target, Way};
 use adjutant_project::{Project, check};
 use adjutant_sandbox::{Sandbox, Setup};
 

@@ -50,8 +50,8 @@ pub trait Describe {
             }
             Reason::Refused { by, says, .. } => format!("{} refuses: “{says}”", self.name(*by)),
             Reason::InvalidTarget => "The target is not valid".to_owned(),
-            Reason::NoRoom { by: None, .. } => "The ground is blocked".to_owned(),
-            &Reason::NoRoom { by: Some(actor), .. } => {
+            &Reason::NoRoom { by, .. } => {
+                let Some(actor) = by else { return "The ground is blocked".to_owned() };
                 let is_builder = self.runtime().is_builder(actor);
                 let state = if is_builder { "is building there" } else { "is in the way" };
                 format!("{} {state}", self.name(actor))
@@ -109,9 +109,9 @@ pub trait Describe {
             Never => "Never: its preference is 0".to_owned(),
             Factor(name) => format!("Not now: its factor “{name}” is 0"),
             Forbidden => "Forbidden".to_owned(),
-            Taken { by, weight: None, .. } => format!("Taken by {}", self.label(*by)),
-            Taken { by, weight: Some(weight), .. } => {
-                format!("Taken by {}, for whom it weighs {weight:.1}", self.label(*by))
+            Taken { by, weight, .. } => {
+                let weight = weight.map(|it| format!(", for whom it weighs {it:.1}"));
+                format!("Taken by {}{}", self.label(*by), weight.unwrap_or_default())
             }
             Unreachable => "Unreachable: no path from here".to_owned(),
             NotNeeded { attribute, level, threshold, .. } => {

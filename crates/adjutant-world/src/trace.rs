@@ -44,8 +44,9 @@ impl World {
                 (kind, merged(json!({"command": command, "order": order}), details))
             }
             Said(ref line) => ("said", json!({"says": line.as_str()})),
-            Stalled(None) => ("stalled", Json::Null),
-            Stalled(Some(ref node)) => ("stalled", self.node("node", node)),
+            Stalled(ref node) => {
+                ("stalled", node.as_ref().map_or(Json::Null, |it| self.node("node", it)))
+            }
             Spawned => ("spawned", Json::Null),
             Removed => ("removed", Json::Null),
             PickedUp { stack, from, count, .. } => {
@@ -125,9 +126,15 @@ impl World {
             Displaced => ("displaced", Json::Null),
             Blocked(unmet) => ("blocked", self.reason(unit, &Reason::Requirements(unmet.clone()))),
             Dropped(reason) => ("dropped", self.reason(unit, reason)),
-            Ended(Outcome::Succeeded) => ("ended", json!({"result": "succeeded"})),
-            Ended(Outcome::Cancelled) => ("ended", json!({"result": "cancelled"})),
-            Ended(Outcome::Failed) => ("ended", json!({"result": "failed"})),
+            Ended(outcome) => {
+                let result = match outcome {
+                    Outcome::Succeeded => "succeeded",
+                    Outcome::Cancelled => "cancelled",
+                    Outcome::Failed => "failed",
+                    _ => "",
+                };
+                ("ended", json!({"result": result}))
+            }
             Entered(state) => ("entered", self.node("state", state)),
             Exited(state) => ("exited", self.node("state", state)),
             _ => ("", Json::Null),
