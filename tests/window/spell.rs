@@ -40,7 +40,7 @@ fn a_spell_is_made_on_its_own_page() {
     assert!(desk.saved("commands/fireball.ron").contains(r#""ability": Tag("Ability.火球")"#));
     assert_in_order(
         &desk.saved("actors/soldier.ron"),
-        &[r#""mana": 100"#, "Cooldown.火球", "around: Target", "Relation.Hostile", r#""mana": 60"#],
+        &[r#""mana": 60"#, "Cooldown.火球", "around: Target", "Relation.Hostile", r#""mana": 100"#],
     );
     desk.fill_in("Starting mana", "50");
     assert!(desk.saved("actors/soldier.ron").contains(r#"attributes: {"mana": 50"#));
