@@ -3,7 +3,8 @@
 //! `cargo run --example bevy_headless --no-default-features --features bevy_0_19`
 //!
 //! With the feature `bevy_0_19_watch` and `-- --endless`, raiders keep coming in real time, and
-//! `adjutant export projects/skirmish --out assets/skirmish` changes the running game.
+//! `adjutant export projects/skirmish --out assets/skirmish` changes the running game. The
+//! editor can then attach, with **Run › Attach to a game**.
 
 use std::time::Duration;
 
@@ -35,13 +36,16 @@ struct Raider;
 
 fn main() -> AppExit {
     let is_endless = std::env::args().any(|argument| argument == "--endless");
+    let plugin = AdjutantPlugin::new("skirmish/pack.ron").with_map("training_ground").with_seed(7);
+    #[cfg(feature = "link")]
+    let plugin = if is_endless { plugin.with_link("Bevy example") } else { plugin };
     let mut app = App::new();
     app.add_plugins((
         TaskPoolPlugin::default(),
         TimePlugin,
         AssetPlugin::default(),
         ScheduleRunnerPlugin::run_loop(if is_endless { FRAME } else { FRAME / 16 }),
-        AdjutantPlugin::new("skirmish/pack.ron").with_map("training_ground").with_seed(7),
+        plugin,
     ))
     .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
     .add_action("play_montage", play_montage)
@@ -52,7 +56,8 @@ fn main() -> AppExit {
     .add_systems(Update, (report_orders, report_failed_loads, send_raider, finish_the_dying));
 
     let world = app.world_mut();
-    let [blue, red] = [(); 2].map(|()| world.spawn(Actor::group(GroupKind::Team)).id());
+    let [blue, red] = ["Blue", "Red"]
+        .map(|name| world.spawn((Name::new(name), Actor::group(GroupKind::Team))).id());
     let soldier = Actor::new("soldier").joining(blue);
     let hero = world.spawn((Name::new("hero"), soldier, Transform::from_xyz(2.0, -2.0, 0.0))).id();
     app.insert_resource(Game { is_endless, red, hero }).run()

@@ -5,6 +5,7 @@ mod case;
 mod imports;
 mod pack;
 mod project;
+mod recording;
 mod saved;
 mod scene;
 
@@ -28,6 +29,8 @@ pub const PROJECT: Target = Target { seeds: project::seeds, run: project::run };
 pub const PACK: Target = Target { seeds: pack::seeds, run: pack::run };
 /// A saved runtime and board, and the editor's recovery file.
 pub const SAVED: Target = Target { seeds: saved::seeds, run: saved::run };
+/// A game's recording.
+pub const RECORDING: Target = Target { seeds: recording::seeds, run: recording::run };
 /// Unreal's lists and tables of tags.
 pub const TAGS: Target = Target { seeds: imports::tag_seeds, run: imports::run };
 /// Tiled maps and Moving AI maps.
@@ -45,7 +48,7 @@ mod tests {
     #[test]
     fn every_target_takes_its_seeds_all_the_way() {
         const TRIED: usize = 8;
-        for target in [PROJECT, PACK, SAVED, TAGS, MAPS] {
+        for target in [PROJECT, PACK, SAVED, RECORDING, TAGS, MAPS] {
             let seeds = (target.seeds)();
             // From the end, where the seeds that are one of a kind are.
             for seed in seeds.iter().rev().step_by((seeds.len() / TRIED).max(1)) {

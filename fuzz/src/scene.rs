@@ -11,6 +11,7 @@ use adjutant_core::colony::Distances;
 use adjutant_core::model::{Location, ScenarioId};
 use adjutant_core::runtime::{ActorId, Order, Pack, Target, Way};
 use adjutant_project::{Project, check};
+use adjutant_sandbox::game::GameWorld;
 use adjutant_sandbox::{Sandbox, Setup};
 
 use super::Case;
@@ -35,6 +36,8 @@ pub struct Scene {
     midway: OnceCell<Sandbox>,
     files: OnceCell<Files>,
     saved: OnceCell<[String; 2]>,
+    /// [`Self::midway`] as the first keyframe of a recording.
+    pub recorded: OnceCell<GameWorld>,
 }
 
 impl Scene {
@@ -59,8 +62,9 @@ impl Scene {
             project.scenarios = whole.scenarios.subset([id]);
             project.maps = whole.maps.subset([&scenario.map]);
             Arc::make_mut(&mut project.settings).opens_with = None;
-            let (title, (midway, files, saved)) = (format!("{sample}/{id}"), Default::default());
-            Self { title, project, scenario: id.clone(), midway, files, saved }
+            let (title, (midway, files, saved, recorded)) =
+                (format!("{sample}/{id}"), Default::default());
+            Self { title, project, scenario: id.clone(), midway, files, saved, recorded }
         });
         scenes.collect()
     }

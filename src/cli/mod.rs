@@ -5,6 +5,7 @@ mod desktop;
 mod import;
 mod report;
 mod scenarios;
+mod trace;
 
 // The fuzzer calls these with text of its own.
 pub use compare::parse_variation;
@@ -16,6 +17,7 @@ use std::process::ExitCode;
 
 use adjutant_core::model::{Problem, pluralize, suggest};
 use adjutant_project::{Checked, Folder, Progress, to_nfc};
+use adjutant_sandbox::game::{Recording, RecordingError};
 use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -33,7 +35,7 @@ pub(crate) const APP_ICON: &[u8] = include_bytes!("../../icons/app.svg");
     after_help = "Exit status: 0 fine; 1 errors in the input, or a failed expectation; 2 wrong usage."
 )]
 struct Arguments {
-    /// A project's folder, to open in the editor
+    /// A project's folder or a game's recording, to open in the editor
     project: Option<PathBuf>,
     #[command(subcommand)]
     subcommand: Option<CliCommand>,
@@ -89,7 +91,15 @@ enum CliCommand {
         trace: Option<PathBuf>,
         /// Add more to the trace; separate several with commas
         #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "trace")]
-        detail: Vec<scenarios::TraceDetail>,
+        detail: Vec<trace::TraceDetail>,
+    },
+    /// Print the events in a game's recording as JSON Lines
+    Trace {
+        /// The recording's file
+        recording: PathBuf,
+        /// Add more to the trace; separate several with commas
+        #[arg(long, value_name = "LIST", value_delimiter = ',')]
+        detail: Vec<trace::TraceDetail>,
     },
     /// Check the expectations of every scenario, or of one
     Test {
@@ -116,6 +126,8 @@ pub enum Failure {
     Reported,
     #[error(transparent)]
     Project(#[from] adjutant_project::Error),
+    #[error(transparent)]
+    Recording(#[from] RecordingError),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
     #[error("{0}")]
@@ -141,6 +153,9 @@ pub fn main() -> ExitCode {
             let run = if update { scenarios::update } else { scenarios::test };
             run(&project, scenario.as_deref())
         }
+        Some(CliCommand::Trace { recording, detail }) => {
+            trace::print_recording(&recording, &detail)
+        }
         Some(CliCommand::Compare(arguments)) => compare::compare(arguments),
     };
     match result {
@@ -161,7 +176,11 @@ fn open_editor(project: Option<&Path>) -> Result<(), Failure> {
         let message = format!("\"{typed}\" is neither a project's folder nor a subcommand; {fix}");
         command.error(ErrorKind::InvalidSubcommand, message).exit();
     }
-    project.map(Folder::check_can_open).transpose()?;
+    match project {
+        Some(path) if Recording::is_meant(path) => Recording::check_can_open(path)?,
+        Some(path) => Folder::check_can_open(path)?,
+        None => {}
+    }
     if desktop::relaunch_without_console() {
         return Ok(());
     }

@@ -8,22 +8,12 @@ use std::sync::Arc;
 
 use adjutant_core::colony::{ClaimChange, Record};
 use adjutant_core::model::{AssetKind, Problem, Real, Source, pluralize, suggest};
-use adjutant_core::runtime::{DriftEntries, Event, EventKind, OrderChange, Outcome, Tick};
+use adjutant_core::runtime::{Event, EventKind, OrderChange, Outcome, Tick};
 use adjutant_project::{Checked, Folder, Progress};
 use adjutant_sandbox::{PositionTrace, Sandbox, Setup};
 
+use super::trace::{self, TraceDetail};
 use super::{Failure, ignore_broken_pipe, open_checked, print_line, problems_failure, report};
-
-/// What a trace can hold beyond its events.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum TraceDetail {
-    /// Where each actor is when it appears, and after each tick in which it moved
-    Positions,
-    /// The states of default commands and brains, and the events that trees send
-    States,
-    /// Every change to an attribute or a tag, with its cause
-    Attributes,
-}
 
 pub fn run(
     project: &Path,
@@ -35,12 +25,7 @@ pub fn run(
     let (folder, checked) = open_checked(project)?;
     require_runnable(&folder, &checked, scenario)?;
     let mut sandbox = set_up(&folder, &checked, scenario, seed).start();
-    let has_changes = details.contains(&TraceDetail::Attributes);
-    sandbox.world.runtime.keep_journal(if has_changes {
-        DriftEntries::EachTick
-    } else {
-        DriftEntries::Summed
-    });
+    sandbox.world.runtime.keep_journal(trace::drift_entries(details));
     let is_trace_alone = trace == Some(Path::new("-"));
     let out: Box<dyn Write> = match trace {
         None => Box::new(io::sink()),
@@ -56,14 +41,12 @@ pub fn run(
     let mut moves = |sandbox: &Sandbox, tick: Tick| {
         positions.as_mut().map(|it| it.lines(sandbox, tick)).unwrap_or_default()
     };
-    let has_states = details.contains(&TraceDetail::States);
     let mut write = |line: String| ignore_broken_pipe(writeln!(out, "{line}"));
     moves(&sandbox, sandbox.now()).into_iter().try_for_each(&mut write)?;
     play(&mut sandbox, |sandbox, tick, records| {
-        let is_wanted = |record: &&Record| match record.change_cause() {
-            // Time has already moved on to a tick that will not run.
-            Some(_) => has_changes && !(sandbox.is_over() && record.tick() > tick),
-            None => !record.is_from_journal() && (has_states || !record.is_state_detail()),
+        // After the last tick, time has moved on to one that will not run.
+        let is_wanted = |record: &&Record| {
+            trace::is_wanted(record, details) && !(sandbox.is_over() && record.tick() > tick)
         };
         for record in records.iter().filter(is_wanted) {
             *counts.entry(summary_category(record)).or_default() += 1;

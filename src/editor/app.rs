@@ -2,11 +2,14 @@
 
 mod deferred;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use adjutant_core::Tick;
 use adjutant_core::model::{AssetKind, IconState};
+use adjutant_core::recording::link::GAMES_FOLDER;
 use adjutant_project::{Folder, Project, import};
+use adjutant_sandbox::game::Recording;
 use egui::{CentralPanel, Frame, Margin, Panel, Theme, Ui, ViewportCommand};
 
 use super::dock_layout::{Arrangement, Pane};
@@ -41,6 +44,8 @@ pub struct Editor {
     user_state: UserState,
     recovery: Option<Recovery>,
     watcher: Option<Watcher>,
+    /// The folder in which running games list themselves.
+    games_folder: Option<PathBuf>,
 }
 
 impl Editor {
@@ -107,6 +112,7 @@ impl Editor {
             user_state,
             recovery: state.map(|state| Recovery::start(ctx, state)),
             watcher: None,
+            games_folder: state.map(|state| state.join(GAMES_FOLDER)),
         }
     }
 
@@ -125,6 +131,7 @@ impl Editor {
             .frame(bar)
             .exact_size(theme::TOP_BAR)
             .show(ui, |ui| shell::top_bar_ui(ui, workspace, self.dock.arrangement));
+        shell::game_bar_ui(ui, workspace);
         let notice = self.notice.as_ref().map(|(notice, _)| notice.as_str());
         let recovery_error = self.recovery.as_ref().and_then(Recovery::last_error);
         let status = |ui: &mut Ui| {
@@ -255,6 +262,8 @@ impl Editor {
             (Replay, _) => return shell::start_replay(&mut workspace.preview, None),
             (BringBack, _) => Dialog::DiscardedRuns,
             (KeepTest, _) => Dialog::KeepTest(shell::KeepTestDialog::new(&mut workspace.preview)),
+            (Attach, _) => Dialog::Attach(shell::AttachDialog::new(self.games_folder.clone())),
+            (OpenRecording, _) => Dialog::path(PathPurpose::Recording, String::new()),
             (Controls, _) => Dialog::Controls,
             (About, _) => Dialog::about(),
             (DuplicateAsset, Some(asset)) => {
@@ -293,9 +302,11 @@ impl Editor {
             NormalSize => set_scale(ctx, workspace, |_| 10.0),
             Restart => preview.restart(),
             StepBack => preview.seek_by(-1),
-            Present => preview.seek(preview.history.end()),
+            Present => preview.seek(Tick(u64::MAX)),
+            MakeScenario => shell::make_scenario(workspace),
+            LeaveGame => preview.play(preview.scene.clone()),
             TestAll => workspace.tester.test_all(),
-            PlayPause => preview.is_playing ^= true,
+            PlayPause => preview.toggle_playing(),
             Step => {
                 preview.is_playing = false;
                 workspace.focus.is_editing_scene = false;
@@ -318,6 +329,13 @@ impl Editor {
                 self.workspace = Workspace::new(*document, self.workspace.preview.pacing);
                 self.dialog = None;
                 self.dock.reset_panel_states();
+            }
+            Next::OpenGame(opened) => {
+                let (document, source) = *opened;
+                self.apply_next(ctx, Next::Open(Box::new(document)));
+                self.workspace.is_from_pack = true;
+                self.workspace.show_game(source);
+                self.workspace.open_busy_command();
             }
             Next::Restore(document, file) => {
                 if let Some(recovery) = &mut self.recovery {
@@ -348,6 +366,12 @@ impl Editor {
         if ctx.input(|input| input.raw.dropped_files.len()) > 1 {
             return self
                 .open_dialog(Dialog::failure("Nothing was imported", "Drop one file at a time."));
+        }
+        if Recording::is_meant(&file) {
+            if let Next::Show(job) = shell::open_project(file) {
+                self.open_dialog(job);
+            }
+            return;
         }
         if import::is_meant_for_import(&file) {
             return self.open_dialog(Dialog::Import(Box::new(shell::ImportDialog::Dropped(file))));

@@ -34,8 +34,9 @@ mod workspace;
 pub use app::Editor;
 pub use preview::Pacing;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use adjutant_core::recording::link::state_folder;
 use adjutant_project::icons;
 
 /// Runs the editor until its window closes. With no folder, it shows a sample.
@@ -93,15 +94,6 @@ fn supports_file_drop() -> bool {
 
 fn is_env_set(variable: &str) -> bool {
     std::env::var_os(variable).is_some_and(|value| !value.is_empty())
-}
-
-/// Returns the folder for this user's recovery files and settings.
-fn state_folder() -> Option<PathBuf> {
-    let chosen = std::env::var_os("ADJUTANT_STATE_DIR").filter(|path| !path.is_empty());
-    chosen.map(PathBuf::from).or_else(|| {
-        let folders = directories::ProjectDirs::from("", "", "Adjutant")?;
-        Some(folders.state_dir().unwrap_or(folders.data_local_dir()).to_owned())
-    })
 }
 
 fn has_display() -> bool {

@@ -4,6 +4,7 @@
 //! same frame. A slow one answers later, so no code may count on seeing its request take effect.
 
 mod colony_view;
+mod game;
 mod link;
 mod live_edit;
 mod scene;
@@ -24,17 +25,18 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use adjutant_core::model::Icons;
-use adjutant_core::runtime::{ActorId, CommandIndex, KindIndex, TaskTypeIndex, Tick, Ticks};
+use adjutant_core::runtime::{ActorId, CommandIndex, KindIndex, Pack, TaskTypeIndex, Tick, Ticks};
 use adjutant_project::{Input, Project};
 use adjutant_sandbox::simulation::{
-    Breakpoint, Notice, Request, RunId, RunStatus, Simulation, Snapshot, StartReason, WorldSource,
+    Breakpoint, GameRequest, Notice, Request, RunId, RunStatus, Simulation, Snapshot, StartReason,
+    WorldSource,
 };
 use adjutant_sandbox::{HistoryView, Setup, WorldView};
 
 use super::document::{Document, Revision};
 use super::widgets;
 use colony_view::ColonyView;
-use link::{Link, RequestId};
+use link::{LastRequests, Link};
 use live_edit::RunningProject;
 use selection::PendingSelection;
 
@@ -92,10 +94,7 @@ pub struct Preview {
     pending_selection: Option<PendingSelection>,
     /// The moment of the last seek, until it is shown.
     seek_target: Option<Tick>,
-    /// The last request for ticks, the last to watch actors, and the last of any other kind.
-    last_advance: RequestId,
-    last_watch: RequestId,
-    last_change: RequestId,
+    requests: LastRequests,
     /// The game time that has passed but has not been simulated yet.
     pending_seconds: f64,
 }
@@ -137,9 +136,7 @@ impl Preview {
             sent_breakpoints: BTreeSet::new(),
             pending_selection: None,
             seek_target: None,
-            last_advance: RequestId::default(),
-            last_watch: RequestId::default(),
-            last_change: RequestId::default(),
+            requests: LastRequests::default(),
             pending_seconds: 0.0,
         };
         preview.play(preview.scene.clone());
@@ -165,8 +162,14 @@ impl Preview {
     }
 
     pub fn command_icons(&self, command: CommandIndex) -> Option<&Icons> {
-        let pack = self.world.pack();
-        pack.content.commands.get(pack.command_id(command)).map(|command| &command.icons)
+        self.icons_in(self.world.pack(), command)
+    }
+
+    pub fn icons_in<'a>(&'a self, pack: &'a Pack, command: CommandIndex) -> Option<&'a Icons> {
+        // A game's own pack has no icons.
+        let content =
+            if self.game().is_some() { &self.running.pack.content } else { &pack.content };
+        content.commands.get(pack.command_id(command)).map(|command| &command.icons)
     }
 
     /// Returns the icons of the command that carries out a task type.
@@ -182,12 +185,12 @@ impl Preview {
     /// Returns how soon the window must draw again to see the world change, if it can change.
     pub fn repaint_delay(&self) -> Option<Duration> {
         let delay = if self.is_busy() { BUSY_POLL_INTERVAL } else { Duration::ZERO };
-        (self.is_playing || !self.link.is_idle()).then_some(delay)
+        (self.is_playing || !self.link.is_idle()).then_some(delay).or(self.game_repaint_delay())
     }
 
     /// Returns whether an input, an edit, a seek or a restart has yet to show in the snapshot.
     pub fn is_behind(&self) -> bool {
-        !self.link.has_answered(self.last_change)
+        !self.link.has_answered(self.requests.change)
     }
 
     pub fn is_busy(&self) -> bool {
@@ -208,6 +211,7 @@ impl Preview {
     }
 
     pub fn play(&mut self, scene: Scene) {
+        self.leave_game();
         let run = self.next_run();
         self.scene = scene;
         self.is_playing = true;
@@ -216,12 +220,17 @@ impl Preview {
     }
 
     pub fn restart(&mut self) {
-        self.start_run(StartReason::Asked);
+        match self.game() {
+            Some(_) => self.seek(self.history.start()),
+            None => self.start_run(StartReason::Asked),
+        }
     }
 
     /// Plays one tick, unless one is still running: a key that is held must not pile them up.
     pub fn step(&mut self) {
-        if self.link.has_answered(self.last_advance) {
+        if self.is_live() && !self.is_in_the_past() {
+            self.send(Request::Game(GameRequest::Step));
+        } else if self.link.has_answered(self.requests.advance) {
             self.send(Request::Advance(Ticks(1), Duration::ZERO));
         }
     }
@@ -235,6 +244,7 @@ impl Preview {
     /// Takes in what the world has reported, and asks for the ticks of `seconds` of real time.
     pub fn advance(&mut self, seconds: f64) {
         self.receive(Duration::ZERO);
+        self.follow_game();
         if !self.is_playing {
             return;
         }
@@ -242,7 +252,7 @@ impl Preview {
         let tick_seconds = 1.0 / f64::from(self.world.pack().ticks_per_second());
         self.pending_seconds = owed.min(MAX_BACKLOG_SECONDS * self.speed + tick_seconds);
         // The ticks to a goal are counted from the moment that is shown, which must be the real one.
-        if !self.link.has_answered(self.last_advance)
+        if !self.link.has_answered(self.requests.advance)
             || (self.run_until.is_some() && self.is_behind())
         {
             return;
@@ -281,9 +291,10 @@ impl Preview {
             self.link.send(Request::SetBreakpoints(self.breakpoints.clone()));
         }
         let last = match request {
-            Request::Advance(..) => &mut self.last_advance,
-            Request::Watch(..) => &mut self.last_watch,
-            _ => &mut self.last_change,
+            Request::Advance(..) => &mut self.requests.advance,
+            Request::Watch(..) => &mut self.requests.watch,
+            Request::Game(GameRequest::Receive(_)) => &mut self.requests.receive,
+            _ => &mut self.requests.change,
         };
         *last = self.link.send(request);
         self.receive(patience);
@@ -323,7 +334,7 @@ impl Preview {
 
     fn take_notice(&mut self, notice: Notice) {
         match notice {
-            Notice::BreakpointHit(run, ..) if run != self.latest_run => {}
+            Notice::BreakpointHit(run, ..) if run < self.latest_run => {}
             Notice::BreakpointHit(_, actor, text) => {
                 self.is_playing = false;
                 self.run_until = None;
@@ -334,6 +345,7 @@ impl Preview {
                 self.message =
                     Some(format!("It cannot be done. {}", self.world.describe_obstacle(&obstacle)));
             }
+            Notice::Refused(why) => self.message = Some(why.to_owned()),
             Notice::InputsDropped => {
                 self.message =
                     Some("That was not done, since the sandbox had moved to another moment".into());

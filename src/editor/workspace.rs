@@ -23,6 +23,7 @@ use adjutant_core::model::{
 };
 use adjutant_project::AssetFolder;
 use adjutant_project::sheet::Subject;
+use adjutant_sandbox::game::GameSource;
 
 use super::dock_layout::Pane;
 use super::document::Document;
@@ -43,6 +44,8 @@ pub struct Workspace {
     pub tester: Tester,
     pub disk_changes: DiskChanges,
     pub export: ExportState,
+    /// Whether the project was made from a game's pack.
+    pub is_from_pack: bool,
     /// Folders created in this session, which may still be empty.
     pub new_folders: BTreeSet<AssetFolder>,
     /// The requests that panels have made to the shell during this frame.
@@ -118,10 +121,6 @@ impl Workspace {
     /// Starts on the first unit that has an order with a tree, and on that order's command.
     pub fn new(document: Document, pacing: Pacing) -> Self {
         let preview = Preview::new(&document, pacing);
-        let busy =
-            preview.first_busy_unit().map(|(_, it)| preview.world.pack().command_id(it).to_owned());
-        let first = || document.project().commands.keys().next().map(ToString::to_string);
-        let command = busy.or_else(first);
         let mut workspace = Self {
             document,
             preview,
@@ -131,12 +130,28 @@ impl Workspace {
             tester: Tester::default(),
             disk_changes: DiskChanges::default(),
             export: ExportState::default(),
+            is_from_pack: false,
             new_folders: BTreeSet::new(),
             requests: Vec::new(),
         };
-        let command = command.map(|id| Source::Asset(AssetKind::Command.with_id(&id)));
-        workspace.open(command.unwrap_or(Source::Settings));
+        workspace.open_busy_command();
         workspace
+    }
+
+    pub fn show_game(&mut self, source: GameSource) {
+        self.preview.show_game(source);
+        self.focus.is_editing_scene = false;
+        (self.explanation, self.pending_causes) = (None, None);
+        self.requests.push(Request::Action(UiAction::Sandbox));
+    }
+
+    pub fn open_busy_command(&mut self) {
+        let (preview, commands) = (&self.preview, &self.document.project().commands);
+        let busy = preview.first_busy_unit().map(|(_, it)| preview.world.pack().command_id(it));
+        let command = busy.or(commands.keys().next().map(|id| &**id));
+        self.open(
+            command.map_or(Source::Settings, |id| Source::Asset(AssetKind::Command.with_id(id))),
+        );
     }
 
     /// Shows a file in the inspector, and its tree, if it has one, on the canvas.
@@ -218,7 +233,11 @@ impl Workspace {
     /// Returns the scenario that the sandbox plays, as it is in the document.
     pub fn playing_scenario(&self) -> Option<(&ScenarioId, &Arc<Scenario>)> {
         let Scene::Scenario(id) = &self.preview.scene else { return None };
-        self.document.project().scenarios.get_key_value(id)
+        self.document
+            .project()
+            .scenarios
+            .get_key_value(id)
+            .filter(|_| self.preview.game().is_none())
     }
 
     pub fn scenario_in_focus(&self) -> Option<Arc<Scenario>> {

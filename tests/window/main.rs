@@ -19,6 +19,7 @@ mod files;
 mod folders;
 mod format_1;
 mod forms;
+mod games;
 mod harvester;
 mod import;
 mod inspector;

@@ -39,6 +39,8 @@ enum {
     ADJ_BUSY,
     /** Adjutant itself has a fault. The world can then only be freed. */
     ADJ_INTERNAL,
+    /** A file cannot be written, or the link to the editor cannot be opened. */
+    ADJ_IO,
 };
 
 /** Returns the message of the last call that failed on this thread. */
@@ -1194,6 +1196,33 @@ typedef struct AdjTaskWeightList {
 /** Lists what each task weighs for a worker, the heaviest first. It measures every path, so call it
  *  for a panel and not in every tick. */
 AdjResult adj_get_task_weights(AdjWorld world, AdjActor worker, AdjTaskWeightList *out);
+
+/* ---- Recording, and attaching the editor ---- */
+
+/** Records the game to a file from now on, for the editor to open. Each tick is written as it ends,
+ *  so the file survives a crash. It replaces an earlier recording, but no other file. */
+AdjResult adj_record(AdjWorld world, const char *path);
+
+/** Keeps the last seconds of the game in memory, or as many of them as fit in `megabytes`. */
+AdjResult adj_record_last(AdjWorld world, double seconds, uint32_t megabytes);
+
+/** Returns the last seconds that have been kept, as the bytes of a file. Before a tick there are none. */
+AdjResult adj_get_recording(AdjWorld world, AdjByteList *out);
+
+/** Stops recording and listening. It fails if the file was cut short, as by a full disk. */
+AdjResult adj_stop_recording(AdjWorld world);
+
+/** Goes on with the recording and the listening of the world that this one replaces, as when a
+ *  saved game is loaded. */
+AdjResult adj_take_over_recording(AdjWorld world, AdjWorld replaced);
+
+/** Lets this user's editor attach, under a name that it shows in its list of games. It listens on
+ *  loopback only, and keeps the last minute. WebAssembly cannot listen. */
+AdjResult adj_listen(AdjWorld world, const char *name);
+
+/** Returns whether an attached editor has paused the game. Ticks then do nothing, and the game
+ *  should hold its own simulation too. */
+AdjResult adj_is_paused(AdjWorld world, bool *out);
 
 #ifdef __cplusplus
 }

@@ -664,6 +664,49 @@ public:
         Status status(adj_get_task_weights(handle_, worker, &out));
         return {std::move(status), {out.items, out.count}};
     }
+
+    /** Records the game to a file from now on, for the editor to open. Each tick is written as it ends,
+     *  so the file survives a crash. It replaces an earlier recording, but no other file. */
+    Status record(const char *path) {
+        return Status(adj_record(handle_, path));
+    }
+
+    /** Keeps the last seconds of the game in memory, or as many of them as fit in `megabytes`. */
+    Status record_last(double seconds, uint32_t megabytes) {
+        return Status(adj_record_last(handle_, seconds, megabytes));
+    }
+
+    /** Returns the last seconds that have been kept, as the bytes of a file. Before a tick there are none. */
+    Result<Span<uint8_t>> get_recording() {
+        AdjByteList out{};
+        Status status(adj_get_recording(handle_, &out));
+        return {std::move(status), {out.items, out.count}};
+    }
+
+    /** Stops recording and listening. It fails if the file was cut short, as by a full disk. */
+    Status stop_recording() {
+        return Status(adj_stop_recording(handle_));
+    }
+
+    /** Goes on with the recording and the listening of the world that this one replaces, as when a
+     *  saved game is loaded. */
+    Status take_over_recording(const World &replaced) {
+        return Status(adj_take_over_recording(handle_, replaced.handle()));
+    }
+
+    /** Lets this user's editor attach, under a name that it shows in its list of games. It listens on
+     *  loopback only, and keeps the last minute. WebAssembly cannot listen. */
+    Status listen(const char *name) {
+        return Status(adj_listen(handle_, name));
+    }
+
+    /** Returns whether an attached editor has paused the game. Ticks then do nothing, and the game
+     *  should hold its own simulation too. */
+    Result<bool> is_paused() {
+        bool out{};
+        Status status(adj_is_paused(handle_, &out));
+        return {std::move(status), out};
+    }
 };
 
 } // namespace adjutant

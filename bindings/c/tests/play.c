@@ -1,5 +1,5 @@
-// `play FOLDER` makes the calls of a plan through the C API, and prints the trace. With a second
-// argument it reads what a game would after each tick, and prints the seconds that all took.
+// `play FOLDER` makes the calls of a plan through the C API, and prints the trace. With `--time` it reads
+// what a game would after each tick, and prints the seconds that all took. With `--record FILE` it records.
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -237,14 +237,16 @@ int main(int count, char **arguments) {
     options.supply = small();
     options.hauling = small();
     check(adj_world_new(pack, options, &world));
+    bool is_timed = count == 3;
+    if (count > 3) check(adj_record(world, arguments[3]));
     clock_t started = clock();
     while (next < end) {
         const char *call = word();
-        if (IS("tick")) tick(world, count > 2);
+        if (IS("tick")) tick(world, is_timed);
         else check(make_call(world, call));
         while (list_count > 0) free(lists[--list_count]);
     }
-    if (count > 2) printf("%f\n", (double)(clock() - started) / CLOCKS_PER_SEC);
+    if (is_timed) printf("%f\n", (double)(clock() - started) / CLOCKS_PER_SEC);
 
     AdjTick now;
     uint64_t hash;

@@ -554,6 +554,27 @@ namespace Adjutant
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Result adj_get_task_weights(uint @world, ulong @worker, AdjList* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result adj_record(uint @world, IntPtr @path);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result adj_record_last(uint @world, double @seconds, uint @megabytes);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result adj_get_recording(uint @world, AdjList* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result adj_stop_recording(uint @world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result adj_take_over_recording(uint @world, uint @replaced);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result adj_listen(uint @world, IntPtr @name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Result adj_is_paused(uint @world, byte* result);
     }
 
     internal sealed unsafe partial class Marshaller

@@ -21,6 +21,8 @@ namespace Adjutant
         Busy,
         /// <summary>Adjutant itself has a fault. The world can then only be freed.</summary>
         Internal,
+        /// <summary>A file cannot be written, or the link to the editor cannot be opened.</summary>
+        Io,
     }
 
     /// <summary>A unit, an object, an item, a squad or a team. Zero is nobody, and no id is used twice.</summary>

@@ -543,5 +543,53 @@ namespace Adjutant
             End(Native.adj_get_task_weights(Begin(), worker.Number, &result));
             return _marshaller.ReadTaskWeightList(result, ref _getTaskWeights);
         }
+
+        /// <summary>Records the game to a file from now on, for the editor to open. Each tick is written as it ends, so the file survives a crash. It replaces an earlier recording, but no other file.</summary>
+        public void Record(string path)
+        {
+            End(Native.adj_record(Begin(), _marshaller.WriteText(path)));
+        }
+
+        /// <summary>Keeps the last seconds of the game in memory, or as many of them as fit in <c>megabytes</c>.</summary>
+        public void RecordLast(double seconds, uint megabytes)
+        {
+            End(Native.adj_record_last(Begin(), seconds, megabytes));
+        }
+
+        private byte[] _getRecording = Array.Empty<byte>();
+
+        /// <summary>Returns the last seconds that have been kept, as the bytes of a file. Before a tick there are none.</summary>
+        public Span<byte> GetRecording()
+        {
+            AdjList result;
+            End(Native.adj_get_recording(Begin(), &result));
+            return _marshaller.ReadByteList(result, ref _getRecording);
+        }
+
+        /// <summary>Stops recording and listening. It fails if the file was cut short, as by a full disk.</summary>
+        public void StopRecording()
+        {
+            End(Native.adj_stop_recording(Begin()));
+        }
+
+        /// <summary>Goes on with the recording and the listening of the world that this one replaces, as when a saved game is loaded.</summary>
+        public void TakeOverRecording(World replaced)
+        {
+            End(Native.adj_take_over_recording(Begin(), replaced.Handle));
+        }
+
+        /// <summary>Lets this user's editor attach, under a name that it shows in its list of games. It listens on loopback only, and keeps the last minute. WebAssembly cannot listen.</summary>
+        public void Listen(string name)
+        {
+            End(Native.adj_listen(Begin(), _marshaller.WriteText(name)));
+        }
+
+        /// <summary>Returns whether an attached editor has paused the game. Ticks then do nothing, and the game should hold its own simulation too.</summary>
+        public bool IsPaused()
+        {
+            byte result;
+            End(Native.adj_is_paused(Begin(), &result));
+            return result != 0;
+        }
     }
 }

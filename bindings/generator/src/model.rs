@@ -10,7 +10,7 @@ use syn::{
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 /// The files of the API, in the header's order. A type must come before its first use.
-const TOPICS: [&str; 12] = [
+const TOPICS: [&str; 13] = [
     "basics",
     "pack",
     "world",
@@ -23,6 +23,7 @@ const TOPICS: [&str; 12] = [
     "questions",
     "map",
     "tasks",
+    "recording",
 ];
 
 /// Names are without the prefix `Adj`.

@@ -69,6 +69,8 @@ export class World {
    * Adjutant. If it throws, Adjutant answers for itself, and the call that asked throws when it is done.
    */
   setQuestionHandler(kinds: readonly QuestionKind[], handler: ((question: Question) => boolean | Reply | Input<Answer> | undefined) | null): void;
+  /** Records as `record` does, to a function that gets each new piece of the file. It must not call Adjutant. */
+  recordTo(write: (bytes: Uint8Array) => void): void;
   /** Frees the world now, and not when it is collected. */
   free(): void;
 }

@@ -1,34 +1,56 @@
 // Packs and worlds. `index.d.ts` documents them.
 
-import { AdjutantError, bind, handlerPointer, hooks, instantiate, read, write } from './native.js';
+import { AdjutantError, bind, handlerPointer, hooks, instantiate, read, sinks, write } from './native.js';
 import { functions, methods } from './schema.js';
 
 export { AdjutantError };
 
 const MANIFEST = 'pack.ron';
 const native = Object.fromEntries(Object.keys(functions).map((name) => [name, bind(name)]));
+native.wasm_record = bind('wasm_record', { parameters: ['U32', 'U32'] });
 const unfreed = new FinalizationRegistry(({ free, handle }) => free(handle));
 const isNode = typeof process === 'object' && Boolean(process.versions?.node);
-let ready;
+const RECORDING_START = 'Adjutant recording';
+/** Node's `fs`, once `init` has run. */
+let files;
+let ready, lastSink = 0;
 
 /** In Node, anything but a web address is a file. */
 async function fetchBytes(address) {
-  if (isNode && !/^https?:/.test(address)) {
-    // A bundler must not look for this module.
-    const files = 'node:fs/promises';
-    return (await import(/* @vite-ignore */ /* webpackIgnore: true */ files)).readFile(address);
-  }
+  if (isNode && !/^https?:/.test(address)) return files.promises.readFile(address);
   const response = await fetch(address);
   if (!response.ok) throw new AdjutantError('invalid_data', `cannot fetch ${address}: status ${response.status}`);
   return new Uint8Array(await response.arrayBuffer());
 }
 
 export function init(source = new URL('../adjutant.wasm', import.meta.url)) {
-  const load = async () => instantiate(typeof source === 'string' || source instanceof URL ? await fetchBytes(source) : source);
+  const load = async () => {
+    // A bundler must not look for this module.
+    const name = 'node:fs';
+    if (isNode) files = await import(/* @vite-ignore */ /* webpackIgnore: true */ name);
+    return instantiate(typeof source === 'string' || source instanceof URL ? await fetchBytes(source) : source);
+  };
   return (ready ??= load().catch((error) => {
     ready = undefined;
     throw error;
   }));
+}
+
+function fileSink(path) {
+  if (!isNode) throw new AdjutantError('io', 'a page has no files; use recordLast or recordTo');
+  let file;
+  try {
+    file = files.openSync(path, 'a+');
+    const start = Buffer.alloc(RECORDING_START.length);
+    if (files.readSync(file, start, { position: 0 }) > 0 && String(start) !== RECORDING_START) {
+      throw new Error('it exists and is not a recording; choose another name');
+    }
+    files.truncateSync(path);
+  } catch (error) {
+    if (file !== undefined) files.closeSync(file);
+    throw new AdjutantError('io', `cannot record to ${path}: ${error.message}`);
+  }
+  return { write: (bytes) => files.appendFileSync(file, bytes), close: () => files.close(file, () => {}) };
 }
 
 class Owner {
@@ -88,6 +110,19 @@ export class World extends Owner {
     this.#handler = handler;
   }
 
+  record(path) {
+    this.#recordTo(fileSink(path));
+  }
+
+  recordTo(write) {
+    this.#recordTo({ write });
+  }
+
+  #recordTo(sink) {
+    sinks.set(++lastSink, sink);
+    native.wasm_record(this.handle, lastSink);
+  }
+
   #call(name, values) {
     const outer = asker;
     let result;
@@ -105,7 +140,7 @@ export class World extends Owner {
 
   static {
     for (const [method, name] of Object.entries(methods)) {
-      this.prototype[method] = function (...values) {
+      this.prototype[method] ??= function (...values) {
         return this.#call(name, values);
       };
     }

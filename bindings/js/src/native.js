@@ -20,9 +20,28 @@ let isInCall = false;
 /** Answers the question at one address by writing to another. The world sets it. */
 export const hooks = { answer: null };
 
+/** Where each recording goes, by its number: `{ write, close }`. */
+export const sinks = new Map();
+
+const imports = {
+  answer: (user, question, answer) => hooks.answer(user, question, answer),
+  // An exception must not unwind through the module.
+  write_recording(sink, at, length) {
+    try {
+      sinks.get(sink).write(new Uint8Array(wasm.memory.buffer, at >>> 0, length >>> 0).slice());
+      return true;
+    } catch {
+      return false;
+    }
+  },
+  close_recording(sink) {
+    sinks.get(sink).close?.();
+    sinks.delete(sink);
+  },
+};
+
 export async function instantiate(source) {
-  const imports = { adjutant: { answer: (user, question, answer) => hooks.answer(user, question, answer) } };
-  const made = await WebAssembly.instantiate(source, imports);
+  const made = await WebAssembly.instantiate(source, { adjutant: imports });
   wasm = (made.instance ?? made).exports;
 }
 
@@ -209,9 +228,9 @@ export function write(type, at, value) {
 export const handlerPointer = () => wasm.adj_wasm_handler();
 
 /** Returns a function that calls a C function. An argument that is left out is zero. */
-export function bind(name) {
-  const parameters = functions[name].parameters.map(codecOf);
-  const result = functions[name].result && codecOf(functions[name].result);
+export function bind(name, signature = functions[name]) {
+  const parameters = signature.parameters.map(codecOf);
+  const result = signature.result && codecOf(signature.result);
   const pass = (codec, value) => {
     if (codec.lower) return value == null ? codec.zero : codec.lower(value);
     const at = allocate(codec.size);

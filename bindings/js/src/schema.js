@@ -1,7 +1,7 @@
 // Generated from crates/adjutant-c by `cargo run -p adjutant-generator`.
 
 export const enums = {
-  Result: ['ok', 'invalid_argument', 'invalid_handle', 'unknown_name', 'invalid_data', 'busy', 'internal'],
+  Result: ['ok', 'invalid_argument', 'invalid_handle', 'unknown_name', 'invalid_data', 'busy', 'internal', 'io'],
   ValueKind: ['none', 'number', 'bool', 'text', 'location', 'direction', 'actor', 'actors', 'tag', 'command', 'kind', 'task_type'],
   Policy: ['cancellable', 'uncancellable', 'instant'],
   Movement: ['navigator', 'game'],
@@ -132,6 +132,13 @@ export const functions = {
   get_preference: { parameters: ['U32', 'Id', 'Text'], result: 'F64' },
   get_tasks: { parameters: ['U32'], result: ['BoardTask'] },
   get_task_weights: { parameters: ['U32', 'Id'], result: ['TaskWeight'] },
+  record: { parameters: ['U32', 'Text'] },
+  record_last: { parameters: ['U32', 'F64', 'U32'] },
+  get_recording: { parameters: ['U32'], result: ['Byte'] },
+  stop_recording: { parameters: ['U32'] },
+  take_over_recording: { parameters: ['U32', 'U32'] },
+  listen: { parameters: ['U32', 'Text'] },
+  is_paused: { parameters: ['U32'], result: 'Bool' },
 };
 
 export const methods = {
@@ -207,4 +214,11 @@ export const methods = {
   getPreference: 'get_preference',
   getTasks: 'get_tasks',
   getTaskWeights: 'get_task_weights',
+  record: 'record',
+  recordLast: 'record_last',
+  getRecording: 'get_recording',
+  stopRecording: 'stop_recording',
+  takeOverRecording: 'take_over_recording',
+  listen: 'listen',
+  isPaused: 'is_paused',
 };

@@ -16,7 +16,9 @@ export type Result =
   /** The call was made from inside a question handler. */
   | 'busy'
   /** Adjutant itself has a fault. The world can then only be freed. */
-  | 'internal';
+  | 'internal'
+  /** A file cannot be written, or the link to the editor cannot be opened. */
+  | 'io';
 
 /** A unit, an object, an item, a squad or a team. Zero is nobody, and no id is used twice. */
 export type Actor = number;
@@ -867,4 +869,22 @@ export interface WorldMethods {
   /** Lists what each task weighs for a worker, the heaviest first. It measures every path, so call it
    *  for a panel and not in every tick. */
   getTaskWeights(worker: Actor): TaskWeight[];
+  /** Records the game to a file from now on, for the editor to open. Each tick is written as it ends,
+   *  so the file survives a crash. It replaces an earlier recording, but no other file. */
+  record(path: string): void;
+  /** Keeps the last seconds of the game in memory, or as many of them as fit in `megabytes`. */
+  recordLast(seconds: number, megabytes: number): void;
+  /** Returns the last seconds that have been kept, as the bytes of a file. Before a tick there are none. */
+  getRecording(): Uint8Array;
+  /** Stops recording and listening. It fails if the file was cut short, as by a full disk. */
+  stopRecording(): void;
+  /** Goes on with the recording and the listening of the world that this one replaces, as when a
+   *  saved game is loaded. */
+  takeOverRecording(replaced: World): void;
+  /** Lets this user's editor attach, under a name that it shows in its list of games. It listens on
+   *  loopback only, and keeps the last minute. WebAssembly cannot listen. */
+  listen(name: string): void;
+  /** Returns whether an attached editor has paused the game. Ticks then do nothing, and the game
+   *  should hold its own simulation too. */
+  isPaused(): boolean;
 }

@@ -1,11 +1,12 @@
 // `node play.js FOLDER` makes the calls of a plan through the JavaScript API, and prints the trace.
-// With a second argument it reads what a game would after each tick, and prints the seconds that all took.
+// With `--time` it reads what a game would after each tick, and prints the seconds that all took. With `--record FILE` it records.
 
 import { readFileSync } from 'node:fs';
 
 import { Pack, World } from '../src/index.js';
 
-const [folder, isTimed] = process.argv.slice(2);
+const [folder, option, recording] = process.argv.slice(2);
+const isTimed = option === '--time';
 const words = readFileSync(`${folder}/plan`, 'utf8').split('\0').slice(0, -1).values();
 
 const word = () => words.next().value;
@@ -53,6 +54,8 @@ const world = new World(await Pack.load(`${folder}/pack`), {
   supply: choice('as_in_pack', 'at_pickup', 'per_source'),
   hauling: choice('as_in_pack', 'when_marked', 'always'),
 });
+
+if (recording) world.record(recording);
 
 const lines = [];
 const calls = {

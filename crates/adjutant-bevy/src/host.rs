@@ -378,4 +378,12 @@ impl Host for WorldHost<'_> {
     fn can_use(&self, unit: ActorId, ability: TagIndex) -> bool {
         self.run_condition(CAN_USE, Some(unit), [("ability", &Value::Tag(ability))]).unwrap_or(true)
     }
+
+    fn actor_name(&self, actor: ActorId) -> Option<&str> {
+        self.get::<Name>(actor).map(Name::as_str)
+    }
+
+    fn pack_edited(&mut self, pack: &Arc<Pack>) {
+        self.pack = Arc::clone(pack);
+    }
 }

@@ -20,6 +20,7 @@ mod messages;
 mod motion;
 mod navigation;
 mod plugin;
+mod recording;
 mod resource;
 mod save;
 mod systems;

@@ -1,8 +1,10 @@
 //! The plugin and its settings.
 
 use std::any::TypeId;
+use std::path::PathBuf;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
+use std::time::Duration;
 
 use adjutant_core::Location;
 use bevy_app::{App, FixedUpdate, Plugin, PreUpdate, RunFixedMainLoop, RunFixedMainLoopSystems};
@@ -14,6 +16,7 @@ use bevy_math::Vec3;
 
 use super::asset::PackLoader;
 use super::inbox::{self, Inbox};
+use super::recording::RecordingSettings;
 use super::systems::Implementations;
 use super::{
     CancelOrder, ClaimChanged, GiveOrder, Happened, OrderChanged, PackAsset, PackLoaded, PostTask,
@@ -29,6 +32,7 @@ pub struct AdjutantPlugin {
     ground: Ground,
     map: Option<String>,
     icons: Option<TypeId>,
+    recording: RecordingSettings,
 }
 
 impl AdjutantPlugin {
@@ -40,6 +44,7 @@ impl AdjutantPlugin {
             ground: Ground::default(),
             map: None,
             icons: None,
+            recording: RecordingSettings::default(),
         }
     }
 
@@ -66,6 +71,29 @@ impl AdjutantPlugin {
     #[must_use]
     pub fn with_icons<A: Asset>(self) -> Self {
         Self { icons: Some(TypeId::of::<A>()), ..self }
+    }
+
+    /// Records the game to a file, as [`Runtime::record`](adjutant_core::Runtime::record) does.
+    #[must_use]
+    pub fn with_recording(mut self, path: impl Into<PathBuf>) -> Self {
+        self.recording.file = Some(path.into());
+        self
+    }
+
+    /// Keeps the game's last stretch in memory, as
+    /// [`Runtime::record_last`](adjutant_core::Runtime::record_last) does.
+    #[must_use]
+    pub fn with_recording_of_last(mut self, length: Duration, max_bytes: usize) -> Self {
+        self.recording.last = Some((length, max_bytes));
+        self
+    }
+
+    /// Lets the editor attach, as [`Runtime::listen`](adjutant_core::Runtime::listen) does.
+    #[cfg(feature = "link")]
+    #[must_use]
+    pub fn with_link(mut self, name: impl Into<String>) -> Self {
+        self.recording.link = Some(name.into());
+        self
     }
 }
 
@@ -107,7 +135,8 @@ impl Plugin for AdjutantPlugin {
             server.register_loader(PackLoader { icons: self.icons, extensions: RON_EXTENSIONS });
         }
         let pack = server.load(self.manifest.clone());
-        app.insert_resource(PackSource { pack, seed: self.seed, map: self.map.clone() });
+        let Self { seed, map, recording, .. } = self.clone();
+        app.insert_resource(PackSource { pack, seed, map, recording });
     }
 }
 
@@ -124,6 +153,7 @@ pub(super) struct PackSource {
     pub pack: Handle<PackAsset>,
     pub seed: u64,
     pub map: Option<String>,
+    pub recording: RecordingSettings,
 }
 
 /// The systems in `FixedUpdate` that take in orders, run the ticks that are due, and report.

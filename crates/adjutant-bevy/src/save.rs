@@ -74,8 +74,9 @@ impl Adjutant {
             let navigator = saved.navigator.as_deref().map(Navigator::restore).transpose()?;
             Ok((board, navigator, runtime, is_patched, saved, y_axis))
         };
-        Some(read().map(|(board, navigator, runtime, is_patched, saved, y_axis)| {
+        Some(read().map(|(board, navigator, mut runtime, is_patched, saved, y_axis)| {
             world.resource_scope(|world, mut this: Mut<'_, Self>| {
+                runtime.take_over_recording(&mut this.runtime);
                 (this.runtime, this.board) = (runtime, board);
                 let mut host_state: HostState = saved.holdings.restore(y_axis);
                 // A game that was saved without a map goes on with the one that is there now.

@@ -30,13 +30,15 @@ pub(super) fn sync_with_pack(world: &mut World) {
         return;
     }
     let (asset, seed, map) = (asset.clone(), source.seed, source.map.clone());
-    let earlier = known.cloned();
+    let (earlier, recording) = (known.cloned(), source.recording.clone());
     if let Some(mut adjutant) = world.get_resource_mut::<Adjutant>() {
         adjutant.asset = asset.clone();
         asset.reload_icons(world.resource::<AssetServer>());
         rebind(world, asset.pack);
     } else {
-        world.insert_resource(Adjutant::new(asset, seed));
+        let mut adjutant = Adjutant::new(asset, seed);
+        recording.apply_to(&mut adjutant.runtime);
+        world.insert_resource(adjutant);
     }
     if let Some(id) = map {
         load_map(&mut world.resource_mut::<Adjutant>(), &id, earlier.as_deref());
@@ -89,7 +91,12 @@ pub(super) fn run_ticks(world: &mut World) {
         let inbox = Inbox::take_due(world);
         Adjutant::with_host(world, |runtime, board, host| {
             inbox.deliver(runtime, board, host);
+            let pack = Arc::clone(runtime.pack());
             board.tick(runtime, host);
+            // An attached editor has pushed an edit.
+            if !Arc::ptr_eq(&pack, runtime.pack()) {
+                runtime.actors().for_each(|actor| init_stack(runtime, host, actor));
+            }
         });
     }
 }

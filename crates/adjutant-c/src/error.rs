@@ -44,6 +44,12 @@ impl From<SetupError> for Error {
     }
 }
 
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::new(AdjResult::Io, error)
+    }
+}
+
 /// Runs the body of an exported function.
 pub fn guard(body: impl FnOnce() -> Result<()>) -> AdjResult {
     let result = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {

@@ -2,12 +2,45 @@
 
 use std::alloc::{Layout, alloc_zeroed};
 use std::ffi::c_void;
+use std::io;
 
-use crate::api::{AdjAnswer, AdjQuestion, AdjQuestionHandler};
+use crate::api::{AdjAnswer, AdjQuestion, AdjQuestionHandler, AdjResult, AdjWorld};
+use crate::session::change;
 
 #[link(wasm_import_module = "adjutant")]
 unsafe extern "C" {
     fn answer(user: *mut c_void, question: &AdjQuestion, answer: &mut AdjAnswer);
+    safe fn write_recording(sink: u32, bytes: *const u8, length: usize) -> bool;
+    safe fn close_recording(sink: u32);
+}
+
+/// One of the package's functions that take the bytes of a recording.
+struct Sink(u32);
+
+impl io::Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let is_written = write_recording(self.0, bytes.as_ptr(), bytes.len());
+        is_written
+            .then_some(bytes.len())
+            .ok_or_else(|| io::Error::other("the recording cannot be written"))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Drop for Sink {
+    fn drop(&mut self) {
+        close_recording(self.0);
+    }
+}
+
+/// Records to a sink, since the module has no files.
+#[unsafe(no_mangle)]
+extern "C" fn adj_wasm_record(world: AdjWorld, sink: u32) -> AdjResult {
+    let sink = Sink(sink);
+    change(world, |world| Ok(world.runtime.record_to(sink)?))
 }
 
 /// Returns memory for the arguments of calls, which the package keeps and reuses. It is null if there is none.

@@ -9,11 +9,16 @@ pub mod colony;
 pub mod model;
 #[cfg(not(doc))]
 #[doc(hidden)]
+pub mod recording;
+#[cfg(not(doc))]
+#[doc(hidden)]
 pub mod runtime;
 
 // Rustdoc drops all that a hidden module defines, even what is re-exported below.
 #[cfg(doc)]
 mod model;
+#[cfg(doc)]
+mod recording;
 #[cfg(doc)]
 mod runtime;
 

@@ -28,6 +28,12 @@ impl Area {
         Self::from_corners(self.min.offset(-by, -by), self.max.offset(by, by))
     }
 
+    /// Returns the smallest area that has both.
+    pub fn union(self, other: Self) -> Self {
+        let min = Tile::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y));
+        Self { min, max: Tile::new(self.max.x.max(other.max.x), self.max.y.max(other.max.y)) }
+    }
+
     pub fn clip_to(self, grid: &Grid) -> Option<Self> {
         let (right, bottom) = (i32::from(grid.width()) - 1, i32::from(grid.height()) - 1);
         let min = Tile::new(self.min.x.max(0), self.min.y.max(0));

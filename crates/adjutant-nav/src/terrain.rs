@@ -132,6 +132,11 @@ impl Terrain {
         &self.grid
     }
 
+    /// Returns all tiles, if there are any.
+    pub fn area(&self) -> Option<Area> {
+        Area::from_corners(Tile::new(0, 0), Tile::new(i32::MAX, i32::MAX)).clip_to(&self.grid)
+    }
+
     pub fn map(&self) -> &Arc<Map> {
         &self.map
     }
@@ -206,7 +211,7 @@ impl Terrain {
         self.set_ground(tile, symbol, cost_of(self.map.terrain_of(symbol)));
     }
 
-    pub(super) fn set_ground(&mut self, tile: Tile, symbol: char, cost: u8) {
+    pub fn set_ground(&mut self, tile: Tile, symbol: char, cost: u8) {
         if !self.grid.contains(tile) {
             return;
         }

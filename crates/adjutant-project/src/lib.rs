@@ -12,6 +12,7 @@ mod export;
 mod file_swap;
 mod folder;
 mod folder_lock;
+mod from_pack;
 pub mod icons;
 pub mod import;
 mod inherit;

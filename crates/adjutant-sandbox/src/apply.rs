@@ -9,7 +9,7 @@ use adjutant_core::runtime::{ActorId, ChangeCause, Order, TreeEvent, Value, Way,
 use adjutant_project::{Input, placeholder_name};
 use adjutant_world::GroupOrder;
 
-use super::Sandbox;
+use super::{Sandbox, WorldView};
 
 /// One call that a script makes of the world.
 pub enum ScriptCall<'a> {
@@ -22,7 +22,7 @@ impl Sandbox {
     /// Applies an input immediately. Only a direct order to do a task can be turned down.
     pub fn apply(&mut self, input: &Input) -> Result<(), Obstacle> {
         use InputOf::*;
-        let (order, world) = (self.group_order(input), &mut self.world);
+        let (order, world) = (self.view().group_order(input), &mut self.world);
         let index = |place: u32| place.saturating_sub(1) as usize;
         let mut result = Ok(());
         match *input {
@@ -97,6 +97,7 @@ impl Sandbox {
         self.world.runtime.set_outside_cause(ChangeCause::Script);
         for step in steps {
             if let Some(order) = self
+                .view()
                 .group_order(&self.resolve_placeholders(step, later))
                 .filter(|_| !is_sequential(step))
             {
@@ -106,7 +107,7 @@ impl Sandbox {
             self.dispatch(std::mem::take(&mut orders), observe);
             // The orders may have created an actor that this step names.
             let step = self.resolve_placeholders(step, later);
-            if let Some(order) = self.group_order(&step) {
+            if let Some(order) = self.view().group_order(&step) {
                 self.dispatch(vec![order], observe);
             } else {
                 observe(self, ScriptCall::Other(&step));
@@ -150,7 +151,9 @@ impl Sandbox {
             self.take_in_records();
         }
     }
+}
 
+impl dyn WorldView + '_ {
     /// Evaluates an input that gives an order. Returns `None` for any other.
     pub(super) fn group_order(&self, input: &Input) -> Option<GroupOrder> {
         let (InputOf::Issue { unit, also, command, target, issuer, arguments, only_best, .. }
@@ -173,11 +176,10 @@ impl Sandbox {
             InputOf::InsertFront { .. } => Way::InsertFront,
             _ => Way::Issue,
         };
-        let mut order =
-            Order::new(*command, self.world.runtime.evaluate_target(&self.world.host, target));
+        let mut order = Order::new(*command, self.runtime().evaluate_target(self.host(), target));
         order.issuer = *issuer;
         for (name, code) in arguments {
-            if let Some(value) = self.world.runtime.evaluate(&self.world.host, code) {
+            if let Some(value) = self.runtime().evaluate(self.host(), code) {
                 order = order.with_argument(name, value);
             }
         }

@@ -10,6 +10,7 @@ pub mod compare;
 mod describe;
 mod expect;
 mod fight_summary;
+pub mod game;
 pub mod history;
 mod make_test;
 mod play;
@@ -22,7 +23,7 @@ mod topic;
 mod view;
 
 pub use adjutant_nav::{center_of, tile_of};
-pub use adjutant_world::World;
+pub use adjutant_world::{Describe, World};
 pub use apply::ScriptCall;
 pub use expect::Verdict;
 pub use fight_summary::PartySummary;

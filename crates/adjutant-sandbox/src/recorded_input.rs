@@ -42,7 +42,7 @@ impl Sandbox {
         use InputOf::*;
         let pack = self.pack();
         match *input {
-            _ if let Some(order) = self.group_order(input).map(|it| it.order) => {
+            _ if let Some(order) = self.view().group_order(input).map(|it| it.order) => {
                 self.view().describe_order(&order)
             }
             Post { task, .. } | Designate { task, .. } | DoNow { task, .. } => {

@@ -6,6 +6,7 @@ use adjutant_core::colony::Record;
 use adjutant_core::model::{Location, Real};
 use adjutant_core::runtime::{ActorId, AttributeIndex, Host, Tick};
 use adjutant_project::{Error, Progress};
+use adjutant_world::Describe;
 
 use super::history::{Change, History};
 use super::{HistoryView, RecordedInput, Sandbox, Setup};
@@ -122,7 +123,7 @@ fn diff_events(runs: [(&History, &Sandbox); 2]) -> Vec<Difference> {
 
 /// Returns a record's trace line without weights, which matter only once they change a choice.
 fn comparable_line(sandbox: &Sandbox, record: &Record) -> serde_json::Value {
-    let mut line = sandbox.world.trace_object(record);
+    let mut line = (sandbox as &dyn Describe).trace_object(record);
     if let Some(fields) = line.as_object_mut() {
         fields.retain(|field, _| !matches!(&**field, "order" | "weight" | "needs"));
     }

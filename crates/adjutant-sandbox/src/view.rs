@@ -1,9 +1,14 @@
 //! What the editor can read of a world and of its past, whatever runs that world.
 
+use std::ops::RangeInclusive;
+
 use adjutant_core::colony::{Board, ColonyHost};
 use adjutant_core::model::{Hauling, Location};
+use adjutant_core::recording::call::Call;
 use adjutant_core::runtime::program::TaskOrigin;
-use adjutant_core::runtime::{ActorId, KindIndex, Pack, Runtime, TaskTypeIndex, Tick, Ticks};
+use adjutant_core::runtime::{
+    ActorId, GroupKind, KindIndex, Pack, Runtime, TaskTypeIndex, Tick, Ticks,
+};
 use adjutant_nav::{Area, Steering, Terrain, Tile, tile_of};
 use adjutant_project::ResolvedScenario;
 use adjutant_world::Describe;
@@ -17,7 +22,13 @@ pub trait WorldView: Describe + Send + Sync {
     /// Returns what answers the runtime's and the board's questions about the world.
     fn host(&self) -> &dyn ColonyHost;
     fn terrain(&self) -> &Terrain;
+    /// Returns the tiles to show: the map, or else the open ground on which the actors have been.
+    fn bounds(&self) -> Option<Area> {
+        self.terrain().area()
+    }
     fn scenario(&self) -> &ResolvedScenario;
+    /// Returns every team that there has been, in a lasting order.
+    fn teams(&self) -> Vec<ActorId>;
     /// Returns the result of each expectation that has been checked so far.
     fn verdicts(&self) -> &[Verdict];
     /// Returns how the scenario ended, once it has.
@@ -42,6 +53,12 @@ pub trait WorldView: Describe + Send + Sync {
 pub trait HistoryView: Send + Sync {
     fn log(&self) -> &Log;
     fn changes(&self) -> &[TimedChange];
+    /// Returns the orders and the like that a real game gave in a stretch, each with its moment.
+    fn game_calls(&self, _moments: RangeInclusive<Tick>) -> Vec<(Tick, Call)> {
+        Vec::new()
+    }
+    /// Returns the earliest moment. A game may have begun long before it.
+    fn start(&self) -> Tick;
     /// Returns the latest moment.
     fn end(&self) -> Tick;
     /// Returns how far the run had come before an edit in the past truncated it.
@@ -51,6 +68,8 @@ pub trait HistoryView: Send + Sync {
     /// Returns a world that knows the names in a log entry, which may be the `shown` one.
     fn world_for<'a>(&'a self, shown: &'a dyn WorldView, entry: &LogEntry) -> &'a dyn WorldView;
 
+    /// Returns how many ticks [`Self::rerun`] would run.
+    fn rerun_length(&self, moment: Tick, lead: Ticks) -> Ticks;
     /// Returns the world at a moment, simulated from at least `lead` earlier, and calls `each` with
     /// every decision of the `watched` actors on the way. It is too slow for the window's thread.
     fn rerun(
@@ -138,6 +157,12 @@ impl WorldView for Sandbox {
 
     fn scenario(&self) -> &ResolvedScenario {
         &self.scenario
+    }
+
+    fn teams(&self) -> Vec<ActorId> {
+        let teams =
+            self.scenario.actors.iter().filter(|it| matches!(it.group, Some((GroupKind::Team, _))));
+        teams.map(|team| team.id).collect()
     }
 
     fn verdicts(&self) -> &[Verdict] {

@@ -412,4 +412,12 @@ impl Host for WorldHost {
     fn does_work_of(&self, command: &str) -> bool {
         self.delegation.commands.contains(command)
     }
+
+    fn actor_name(&self, actor: ActorId) -> Option<&str> {
+        self.names.get(&actor).map(|name| &**name)
+    }
+
+    fn pack_edited(&mut self, pack: &Arc<Pack>) {
+        self.set_pack(Arc::clone(pack));
+    }
 }

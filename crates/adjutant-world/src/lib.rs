@@ -30,4 +30,4 @@ pub use orders::GroupOrder;
 pub use population::NewActor;
 pub use world::World;
 #[doc(hidden)]
-pub use {delegation::Hooks, describe::Describe};
+pub use {delegation::Hooks, describe::Describe, world::insert_journal};

@@ -8,7 +8,7 @@ use adjutant_core::model::ActorName;
 use adjutant_core::runtime::OrderedMap;
 use adjutant_core::runtime::save::{YAxis, read_state, write_state};
 use adjutant_core::runtime::validate::{InvalidState, ensure, ensure_no_overflow};
-use adjutant_core::{ActionHandle, ActorId, Pack, RestoreError, Runtime, Value};
+use adjutant_core::{ActionHandle, ActorId, Pack, RestoreError, Runtime};
 use adjutant_nav::Navigator;
 use serde::{Deserialize, Serialize};
 
@@ -97,16 +97,9 @@ impl SavedWorld {
             body.validate(id, &self.bodies)?;
         }
         let pack = runtime.pack();
-        ensure(self.delegation.values().all(|it| is_in(pack, it)), "an action has an unknown value")
-    }
-}
-
-fn is_in(pack: &Pack, value: &Value) -> bool {
-    match *value {
-        Value::Tag(tag) => pack.tags.contains(tag),
-        Value::Command(command) => pack.commands.contains(command),
-        Value::Kind(kind) => pack.kinds.contains(kind),
-        Value::TaskType(task_type) => pack.task_types.contains(task_type),
-        _ => true,
+        ensure(
+            self.delegation.values().all(|it| pack.knows_value(it)),
+            "an action has an unknown value",
+        )
     }
 }

@@ -15,7 +15,7 @@ use crate::{Describe, World};
 impl World {
     /// Returns a record's line of the trace, which is a JSON object. Call it before the next tick.
     pub fn trace_line(&self, record: &Record) -> String {
-        self.trace_object(record).to_string()
+        (self as &dyn Describe).trace_object(record).to_string()
     }
 
     /// Returns the line that ends a trace, after the last tick has run.
@@ -24,8 +24,10 @@ impl World {
         let hash = format!("{:016x}", self.state_hash());
         json!({"tick": tick, "event": "end", "hash": hash}).to_string()
     }
+}
 
-    #[doc(hidden)]
+#[doc(hidden)]
+impl dyn Describe + '_ {
     pub fn trace_object(&self, record: &Record) -> Json {
         match record {
             Record::Runtime(event) => self.event_line(event),
@@ -36,11 +38,11 @@ impl World {
 
     fn event_line(&self, event: &Event) -> Json {
         use EventKind::*;
-        let name = |actor: ActorId| self.host.name(actor);
+        let name = |actor: ActorId| self.name(actor);
         let (kind, details) = match event.kind {
             Order { order, command, ref change, .. } => {
                 let (kind, details) = self.order_change(event.actor, change);
-                let command = self.pack().command_id(command);
+                let command = self.runtime().pack().command_id(command);
                 (kind, merged(json!({"command": command, "order": order}), details))
             }
             Said(ref line) => ("said", json!({"says": line.as_str()})),
@@ -73,11 +75,13 @@ impl World {
                 ("noise", json!({"x": at.x, "y": at.y, "loudness": loudness}))
             }
             Sent { to, tag, .. } => {
-                ("sent", json!({"to": name(to), "tag": self.pack().tag_name(tag)}))
+                ("sent", json!({"to": name(to), "tag": self.runtime().pack().tag_name(tag)}))
             }
             StateChanged { runner, ref state, is_entered, .. } => {
                 let runner = match runner {
-                    Runner::DefaultCommand(it) => json!({"command": self.pack().command_id(it)}),
+                    Runner::DefaultCommand(it) => {
+                        json!({"command": self.runtime().pack().command_id(it)})
+                    }
                     Runner::Brain => json!({"brain": true}),
                     _ => Json::Null,
                 };
@@ -87,7 +91,7 @@ impl World {
                 )
             }
             AttributeChanged { attribute, from, to, ref cause, .. } => {
-                let attribute = self.pack().attribute_name(attribute);
+                let attribute = self.runtime().pack().attribute_name(attribute);
                 (
                     "attribute",
                     merged(
@@ -98,16 +102,22 @@ impl World {
             }
             TagChanged { tag, is_gained, ref cause, .. } => {
                 let kind = if is_gained { "tag_gained" } else { "tag_lost" };
-                (kind, merged(json!({"tag": self.pack().tag_name(tag)}), self.cause(cause)))
+                (
+                    kind,
+                    merged(json!({"tag": self.runtime().pack().tag_name(tag)}), self.cause(cause)),
+                )
             }
             SmartOrder { ref verdicts, .. } => {
                 let chosen =
                     verdicts.last().filter(|(_, it)| matches!(it, SmartVerdict::Chosen(_)));
-                ("smart_order", json!({"chose": chosen.map(|&(it, _)| self.pack().command_id(it))}))
+                (
+                    "smart_order",
+                    json!({"chose": chosen.map(|&(it, _)| self.runtime().pack().command_id(it))}),
+                )
             }
             MaterialWanted => ("material_wanted", Json::Null),
             TaskWanted { task_type, .. } => {
-                ("task_wanted", json!({"type": self.pack().task_type_id(task_type)}))
+                ("task_wanted", json!({"type": self.runtime().pack().task_type_id(task_type)}))
             }
             _ => ("", Json::Null),
         };
@@ -142,7 +152,7 @@ impl World {
     }
 
     fn cause(&self, cause: &ChangeCause) -> Json {
-        let (pack, name) = (self.pack(), |actor: ActorId| self.host.name(actor));
+        let (pack, name) = (self.runtime().pack(), |actor: ActorId| self.name(actor));
         match *cause {
             ChangeCause::Action { actor, order, command, ref node, .. } => {
                 let command = command.map(|it| pack.command_id(it));
@@ -166,7 +176,7 @@ impl World {
     }
 
     fn node(&self, key: &str, node: &NodeRef) -> Json {
-        json!({key: node.name(), "tree": self.pack().tree_id(node.tree())})
+        json!({key: node.name(), "tree": self.runtime().pack().tree_id(node.tree())})
     }
 
     fn reason(&self, unit: ActorId, reason: &Reason) -> Json {
@@ -174,7 +184,7 @@ impl World {
             Reason::NoReceiver => json!({"reason": "no_receiver"}),
             Reason::Requirements(unmet) => {
                 let tags = unmet.tags.iter().map(|offending| {
-                    let name = self.pack().tag_name(offending.tag);
+                    let name = self.runtime().pack().tag_name(offending.tag);
                     let time = offending.time_left.map(|left| json!({"ticks_left": left}));
                     let fields = json!({"list": offending.list.field_name(), "tag": name});
                     merged(fields, time.unwrap_or_default())
@@ -184,22 +194,22 @@ impl World {
                 json!({"reason": "requirements", "tags": tags, "needs": needs})
             }
             Reason::Refused { by, says, .. } => {
-                json!({"reason": "refused", "by": self.host.name(*by), "says": says.as_str()})
+                json!({"reason": "refused", "by": self.name(*by), "says": says.as_str()})
             }
             Reason::InvalidTarget => json!({"reason": "invalid_target"}),
             Reason::NoRoom { by, .. } => {
-                json!({"reason": "no_room", "by": by.map(|it| self.host.name(it))})
+                json!({"reason": "no_room", "by": by.map(|it| self.name(it))})
             }
             Reason::Cleared => json!({"reason": "cleared"}),
             Reason::Cost(short) => {
                 let short = short.iter().map(|it| {
-                    let attribute = self.pack().attribute_name(it.attribute);
+                    let attribute = self.runtime().pack().attribute_name(it.attribute);
                     json!({"attribute": attribute, "price": it.price, "held": it.held})
                 });
                 json!({"reason": "cost", "short": short.collect::<Json>()})
             }
             Reason::QueueFull => {
-                let own = self.runtime.kind_def(unit).and_then(|kind| kind.queue_limit);
+                let own = self.runtime().kind_def(unit).and_then(|kind| kind.queue_limit);
                 let limit = own.map_or(usize::MAX, |it| it as usize).min(limits::QUEUED_ORDERS);
                 json!({"reason": "queue_full", "limit": limit})
             }
@@ -233,7 +243,7 @@ impl World {
                     details["urgency"] = urgency_name(*urgency).into();
                 }
                 if let Some(source) = source {
-                    details["source"] = self.host.name(*source).into();
+                    details["source"] = self.name(*source).into();
                 }
                 ("claimed", details)
             }
@@ -247,9 +257,9 @@ impl World {
         let line = json!({
             "tick": event.tick,
             "event": name,
-            "unit": self.host.name(event.worker),
-            "task": self.pack().task_type_id(event.task.task_type),
-            "object": self.host.name(event.task.object),
+            "unit": self.name(event.worker),
+            "task": self.runtime().pack().task_type_id(event.task.task_type),
+            "object": self.name(event.task.object),
         });
         merged(line, details)
     }
@@ -261,7 +271,7 @@ impl World {
             Release::Cancelled => json!({"why": "cancelled"}),
             Release::Withdrawn => json!({"why": "withdrawn"}),
             Release::FinishedByAnother => json!({"why": "finished_by_another"}),
-            Release::TakenOver(by) => json!({"why": "taken_over", "by": self.host.name(by)}),
+            Release::TakenOver(by) => json!({"why": "taken_over", "by": self.name(by)}),
             Release::Interrupted(by) => json!({"why": "interrupted", "by": urgency_name(by)}),
             Release::Forbidden => json!({"why": "forbidden"}),
             Release::Never => json!({"why": "never"}),

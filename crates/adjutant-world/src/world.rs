@@ -82,8 +82,16 @@ impl World {
         result
     }
 
-    /// Runs one tick.
+    /// Returns the runtime, to start or stop a recording. Change the world through [`Self::scope`].
+    pub fn runtime_mut(&mut self) -> &mut Runtime {
+        &mut self.runtime
+    }
+
+    /// Runs one tick, unless an attached editor has paused the game.
     pub fn tick(&mut self) {
+        if !self.board.serve_editor(&mut self.runtime, &mut self.host) {
+            return self.take_in_board_records();
+        }
         self.act();
         self.next_tick();
     }
@@ -141,30 +149,35 @@ impl World {
     #[doc(hidden)]
     pub fn collect_records(&mut self) {
         self.board.catch_up(&mut self.runtime, &mut self.host);
-        let first = self.records.len();
-        self.records.extend(self.board.drain_records());
-        self.insert_journal(first);
+        self.take_in_board_records();
     }
 
-    /// Puts the journal's entries among the records from `first` on, as they read best: a smart
-    /// order before the order that it gave, and a blow before the removal of its victim.
-    fn insert_journal(&mut self, first: usize) {
-        let is_removal =
-            |it: &Record| matches!(it, Record::Runtime(Event { kind: EventKind::Removed, .. }));
-        let is_choice = |it: &Record| {
-            matches!(it, Record::Runtime(Event { kind: EventKind::SmartOrder { .. }, .. }))
-        };
-        let events_end = self.records.len();
-        self.records.extend(self.runtime.drain_journal().map(Record::Runtime));
-        let added = self.records.len() - events_end;
-        if added == 0 {
-            return;
-        }
-        if let Some(removal) = self.records[first..events_end].iter().position(is_removal) {
-            self.records[first + removal..].rotate_right(added);
-        }
-        if self.records[first..].iter().any(is_choice) {
-            self.records[first..].sort_by_key(|it| !is_choice(it));
-        }
+    fn take_in_board_records(&mut self) {
+        let first = self.records.len();
+        self.records.extend(self.board.drain_records());
+        insert_journal(&mut self.runtime, &mut self.records, first);
+    }
+}
+
+/// Puts the journal's entries among the records from `first` on, as they read best: a smart
+/// order before the order that it gave, and a blow before the removal of its victim.
+#[doc(hidden)]
+pub fn insert_journal(runtime: &mut Runtime, records: &mut Vec<Record>, first: usize) {
+    let is_removal =
+        |it: &Record| matches!(it, Record::Runtime(Event { kind: EventKind::Removed, .. }));
+    let is_choice = |it: &Record| {
+        matches!(it, Record::Runtime(Event { kind: EventKind::SmartOrder { .. }, .. }))
+    };
+    let events_end = records.len();
+    records.extend(runtime.drain_journal().map(Record::Runtime));
+    let added = records.len() - events_end;
+    if added == 0 {
+        return;
+    }
+    if let Some(removal) = records[first..events_end].iter().position(is_removal) {
+        records[first + removal..].rotate_right(added);
+    }
+    if records[first..].iter().any(is_choice) {
+        records[first..].sort_by_key(|it| !is_choice(it));
     }
 }

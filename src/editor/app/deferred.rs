@@ -65,7 +65,7 @@ impl Editor {
             Next::Close => Next::Show(Dialog::Start(self.user_state.recent())),
             next => next,
         };
-        if !matches!(next, Next::Open(_)) {
+        if !matches!(next, Next::Open(_) | Next::OpenGame(_)) {
             self.workspace = Workspace::new(first_sample(), self.workspace.preview.pacing);
         }
         self.is_starting = false;

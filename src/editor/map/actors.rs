@@ -62,8 +62,7 @@ pub fn visible_sprites(
     let overhang = radii.fold(pack.longest_footprint() + 0.5, f64::max) as f32 * proj.tile_size;
     let teams = TeamStyles::new(ui, world);
     let health = pack.health_attribute();
-    let in_view =
-        proj.visible_area(area.expand(overhang.max(20.0)), MapExtent::of(world.terrain().grid()));
+    let in_view = proj.visible_area(area.expand(overhang.max(20.0)), MapExtent::of_world(world));
     let mut actors: Vec<ActorId> =
         in_view.into_iter().flat_map(|area| world.actors_in(area)).collect();
     actors.sort_unstable();

@@ -2,7 +2,7 @@
 
 use adjutant_core::model::{Location, Map, limits};
 use adjutant_nav::{Area, Grid, Tile};
-use adjutant_sandbox::{center_of, tile_of};
+use adjutant_sandbox::{WorldView, center_of, tile_of};
 use egui::PointerButton::{Middle, Secondary};
 use egui::{Pos2, Rect, Response, Ui, Vec2, vec2};
 
@@ -17,34 +17,51 @@ pub struct Camera {
     map_size: Vec2,
 }
 
-/// The size of a map, in tiles.
-#[derive(Clone, Copy)]
+/// The tiles of a map. Only the open ground of a game does not begin at the origin.
+#[derive(Clone, Copy, PartialEq)]
 pub struct MapExtent {
+    first: Tile,
     width: i32,
     height: i32,
 }
 
 impl MapExtent {
     pub fn of(grid: &Grid) -> Self {
-        Self { width: grid.width().into(), height: grid.height().into() }
+        Self { first: Tile::new(0, 0), width: grid.width().into(), height: grid.height().into() }
+    }
+
+    pub fn of_world(world: &dyn WorldView) -> Self {
+        world.bounds().map(Area::corners).map_or(
+            Self::of(world.terrain().grid()),
+            |[first, last]| Self {
+                first,
+                width: last.x - first.x + 1,
+                height: last.y - first.y + 1,
+            },
+        )
     }
 
     pub fn of_map(map: &Map) -> Self {
         let side = |tiles: usize| tiles.min(limits::MAP_SIDE) as i32;
-        Self { width: side(map.width()), height: side(map.rows.len()) }
+        Self { first: Tile::new(0, 0), width: side(map.width()), height: side(map.rows.len()) }
     }
 
     /// Returns the part of `area` that is on the map.
     pub fn clip(self, area: Area) -> Option<Area> {
-        let [first, last] = area.corners();
-        let first = Tile::new(first.x.max(0), first.y.max(0));
-        let last = Tile::new(last.x.min(self.width - 1), last.y.min(self.height - 1));
+        let ([first, last], end) = (area.corners(), self.past_the_end());
+        let first = Tile::new(first.x.max(self.first.x), first.y.max(self.first.y));
+        let last = Tile::new(last.x.min(end.x - 1), last.y.min(end.y - 1));
         (first.x <= last.x && first.y <= last.y).then(|| Area::from_corners(first, last))
     }
 
     /// Clamps a tile to at most one tile outside the map.
     pub fn clamp_to_border(self, tile: Tile) -> Tile {
-        Tile::new(tile.x.clamp(-1, self.width), tile.y.clamp(-1, self.height))
+        let (before, end) = (self.first.offset(-1, -1), self.past_the_end());
+        Tile::new(tile.x.clamp(before.x, end.x), tile.y.clamp(before.y, end.y))
+    }
+
+    fn past_the_end(self) -> Tile {
+        self.first.offset(self.width, self.height)
     }
 }
 
@@ -83,8 +100,10 @@ impl Projection {
     }
 
     pub fn map_rect(self, extent: MapExtent) -> Rect {
-        let past_the_end = self.tile_rect(Tile::new(extent.width, extent.height));
-        Rect::from_min_max(self.tile_rect(Tile::new(0, 0)).min, past_the_end.min)
+        Rect::from_min_max(
+            self.tile_rect(extent.first).min,
+            self.tile_rect(extent.past_the_end()).min,
+        )
     }
 
     pub fn visible_area(self, view: Rect, extent: MapExtent) -> Option<Area> {
@@ -127,12 +146,14 @@ impl Camera {
         extent: MapExtent,
     ) -> Projection {
         let size = vec2(extent.width as f32, extent.height as f32).max(Vec2::splat(1.0));
-        if std::mem::replace(&mut self.map_size, size) != size {
+        let first = vec2(extent.first.x as f32, extent.first.y as f32);
+        // Open ground grows as the game goes on, which must not undo a zoom.
+        if std::mem::replace(&mut self.map_size, size) != size && first == Vec2::ZERO {
             self.frame_all();
         }
         let fitted = (room.size() / size).min_elem().clamp(0.01, MAX_FITTED_TILE_SIZE);
         let (mut middle, mut tile_size) =
-            self.manual_view.unwrap_or(((size - Vec2::splat(1.0)) / 2.0, fitted));
+            self.manual_view.unwrap_or((first + (size - Vec2::splat(1.0)) / 2.0, fitted));
 
         let zoom =
             ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 200.0).exp());
@@ -143,7 +164,7 @@ impl Camera {
             self.manual_view = Some((middle, tile_size));
         }
         if response.dragged_by(Middle) || response.dragged_by(Secondary) {
-            middle = (middle - response.drag_delta() / tile_size).clamp(Vec2::ZERO, size);
+            middle = (middle - response.drag_delta() / tile_size).clamp(first, first + size);
             self.manual_view = Some((middle, tile_size));
         }
         Projection { origin: room.center() - middle * tile_size, tile_size }

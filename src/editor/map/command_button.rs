@@ -50,7 +50,8 @@ impl CommandButton<'_> {
         }
         let is_available = orders::can_be_given(&availability);
         let state = widgets::icon_state(&response, is_available, self.is_armed);
-        widgets::paint_command_button(ui, preview.project(), &flat.icons, state, rect);
+        let icons = preview.command_icons(self.command).unwrap_or(&flat.icons);
+        widgets::paint_command_button(ui, preview.project(), icons, state, rect);
         paint_marks(ui, rect, is_lit, autocast);
         if let Some(left) = cooldown {
             let seconds = Real::new(pack.seconds(left).ceil()).to_string();

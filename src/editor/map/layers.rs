@@ -177,7 +177,7 @@ fn weights_ui(ui: &Ui, proj: Projection, preview: &mut Preview) {
         return;
     };
     let (queue, colors) = (preview.queue_of(worker), palette(ui));
-    let (world, extent) = (&*preview.world, MapExtent::of(preview.world.terrain().grid()));
+    let (world, extent) = (&*preview.world, MapExtent::of_world(&*preview.world));
     let mut taken: [Vec<Rect>; 2] = Default::default();
     let is_important =
         |it| world.board().tasks_on(it).next().is_some() || world.runtime().is_unit(it);

@@ -95,8 +95,8 @@ impl MapView {
         let mut area = whole;
         let is_hovered = ui.rect_contains_pointer(whole);
         self.tools.update(preview, ui.input(|input| input.modifiers));
-        let switch =
-            Rect::from_min_size(whole.min, egui::vec2(scene::MODE_SWITCH_WIDTH, toolbar::HEIGHT));
+        let switch_width = if preview.game().is_some() { 0.0 } else { scene::MODE_SWITCH_WIDTH };
+        let switch = Rect::from_min_size(whole.min, egui::vec2(switch_width, toolbar::HEIGHT));
         let mut header = whole.with_min_x(switch.right()).translate(egui::Vec2::Y * 5.0);
         let has_toolbar = preview.workers().next().is_some() && !preview.task_types().is_empty();
         if has_toolbar {
@@ -115,7 +115,7 @@ impl MapView {
         let response = ui.allocate_rect(area, Sense::click_and_drag());
         let response = widgets::as_button(response, "Ground", false);
         let panel = ui;
-        let extent = MapExtent::of(preview.world.terrain().grid());
+        let extent = MapExtent::of_world(&*preview.world);
         let ui = &mut panel.new_child(egui::UiBuilder::new().max_rect(area));
         ui.set_clip_rect(area.intersect(ui.clip_rect()));
 
@@ -132,7 +132,7 @@ impl MapView {
         ground::paint_floor(ui, proj, extent);
         self.layers.paint_ground(ui, proj, preview);
         let terrain = preview.world.terrain();
-        ground::paint_terrain(ui, proj, extent, preview.project(), |tile| {
+        ground::paint_terrain(ui, proj, MapExtent::of(terrain.grid()), preview.project(), |tile| {
             (terrain.is_wall(tile), terrain.type_at(tile))
         });
         if self.layers.shows(layers::Layer::Routes) {

@@ -109,6 +109,9 @@ fn ray_length(
     direction: Location,
     reach: f64,
 ) -> f64 {
+    if terrain.area().is_none() {
+        return reach;
+    }
     let (mut tile, step) = (tile_of(from), |along: f64| if along < 0.0 { -1 } else { 1 });
     let to_edge = |index: i32, start: f64, along: f64| {
         ((f64::from(index) + 0.5 * f64::from(step(along)) - start) / along).abs()
@@ -168,7 +171,7 @@ fn paint_noise(ui: &Ui, proj: Projection, world: &dyn WorldView, noise: &RecentN
     let reach = noise.loudness * (0.15 + 1.7 * age).min(1.0);
     let color = palette(ui).warning.text.gamma_multiply((2.0 * (1.0 - age)).clamp(0.0, 1.0) as f32);
     let (terrain, source, center) = (world.terrain(), tile_of(noise.at), proj.to_screen(noise.at));
-    if noise.loudness > MAX_TRACED_LOUDNESS {
+    if noise.loudness > MAX_TRACED_LOUDNESS || terrain.area().is_none() {
         ui.painter().circle_stroke(center, reach as f32 * proj.tile_size, Stroke::new(1.5, color));
     } else {
         let is_reached = |tile: Tile, range: f64| {

@@ -63,9 +63,7 @@ pub struct TeamStyles {
 
 impl TeamStyles {
     pub fn new(ui: &Ui, world: &dyn WorldView) -> Self {
-        let actors = world.scenario().actors.iter();
-        let teams = actors.filter(|actor| matches!(actor.group, Some((GroupKind::Team, _))));
-        let ids: Vec<ActorId> = teams.map(|team| team.id).collect();
+        let ids = world.teams();
         let styles = TeamStyle::for_teams(ui, ids.iter().map(|&id| world.name(id)));
         Self { teams: ids.into_iter().zip(styles).collect(), no_team: TeamStyle::no_team(ui) }
     }

@@ -136,3 +136,13 @@ fn serve(mut source: impl WorldSource, inbox: &Receiver<Message>, outbox: &Sende
         }
     }
 }
+
+/// The last request of each kind.
+#[derive(Default)]
+pub struct LastRequests {
+    pub advance: RequestId,
+    pub watch: RequestId,
+    pub receive: RequestId,
+    /// Any of the other kinds.
+    pub change: RequestId,
+}

@@ -79,7 +79,11 @@ impl Preview {
             self.scene = first_scene(new);
         }
         let inputs = self.preference_changes(old);
-        if is_gone || is_new_rate {
+        if self.game().is_some() {
+            if changes_content(old, new) {
+                self.push_project();
+            }
+        } else if is_gone || is_new_rate {
             self.start_run(StartReason::Invalidated);
         } else if needs_restart {
             self.start_run(StartReason::Edited);
@@ -112,6 +116,9 @@ impl Preview {
 
     /// Returns whether the project has changed since the run began, in a way that may affect it.
     pub fn is_edited(&self) -> bool {
+        if self.game().is_some() {
+            return false;
+        }
         let Setup { project: old, scenario, .. } =
             self.run.interrupted.as_ref().map_or(&*self.run.start_setup, |it| &it.setup);
         let new = self.project();

@@ -26,6 +26,15 @@ impl Preview {
     /// Returns a warning of how much of the run an input would discard, if the view is in the past.
     pub fn discard_warning(&self) -> Option<String> {
         let (now, reach) = (self.world.now(), self.history.furthest());
+        if let Some(game) = self.game() {
+            let is_live = game.state.is_live();
+            let warning = if is_live {
+                "Goes to the game as it is now"
+            } else {
+                "Only the sandbox and a live game take orders"
+            };
+            return (now < reach || !is_live).then(|| warning.to_owned());
+        }
         (now < reach).then(|| {
             format!("Drops the later {} of this run", self.world.describe_ticks(reach - now))
         })
@@ -41,7 +50,7 @@ impl Preview {
 
     /// Returns the moment that is shown, or that a seek is on its way to.
     pub fn target_moment(&self) -> Tick {
-        self.seek_target.unwrap_or(self.world.now()).min(self.history.end())
+        self.seek_target.unwrap_or(self.world.now()).clamp(self.history.start(), self.history.end())
     }
 
     pub fn seek_by(&mut self, ticks: i64) {
@@ -77,6 +86,7 @@ impl Preview {
     /// Continues with a run that was replayed from `setup`. If that is a `discarded` run, the
     /// current one takes its place in the list.
     pub fn adopt_replay(&mut self, replay: Replay, setup: Setup, discarded: Option<DiscardedRun>) {
+        self.leave_game();
         let run = self.next_run();
         let keeps_old_run = discarded.is_some();
         if let Some(DiscardedRun { scene, recording }) = discarded {

@@ -51,7 +51,7 @@ impl Preview {
     pub fn watch(&mut self, actors: &[ActorId]) {
         let watched = self.run.watched();
         let is_new = |actor: &ActorId| actors.contains(actor) && !watched.contains(actor);
-        if !actors.iter().any(is_new) || !self.link.has_answered(self.last_watch) {
+        if !actors.iter().any(is_new) || !self.link.has_answered(self.requests.watch) {
             return;
         }
         let lookback = match self.is_playing {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use adjutant_core::model::{AssetKind, AssetRef, ScenarioId, Source, capitalized, pluralize};
+use adjutant_sandbox::game::GameSource;
 use egui::{Align, Align2, Key, Layout, Modal, RichText, Ui};
 
 use super::asset_dialogs::{self, NewAssetDialog};
@@ -36,6 +37,7 @@ pub enum Dialog {
     Folder(FolderDialog),
     Delete(AssetRef, Vec<Source>),
     Palette(SearchMenu),
+    Attach(super::AttachDialog),
     Controls,
     History,
     DiscardedRuns,
@@ -61,6 +63,7 @@ pub enum LeaveAction {
     Reload,
     Sample(&'static str),
     Recent(PathBuf),
+    Game(super::games::WaitingGame),
 }
 
 /// What the editor does after a frame of a dialog, or after a step of saving or opening.
@@ -69,6 +72,8 @@ pub enum Next {
     Close,
     Show(Dialog),
     Open(Box<Document>),
+    /// Opens a game, with the project that was made from its pack.
+    OpenGame(Box<(Document, GameSource)>),
     /// Opens recovered edits, whose recovery file this editor then keeps.
     Restore(Box<Document>, RecoveryFile),
     ClearRecent,
@@ -175,6 +180,7 @@ impl Dialog {
             Self::Folder(dialog) => dialog.ui(ui, workspace),
             Self::Delete(asset, uses) => asset_dialogs::delete_ui(ui, workspace, asset, uses),
             Self::Palette(search) => super::palette::palette_ui(ui, workspace, search),
+            Self::Attach(dialog) => dialog.ui(ui),
             Self::Controls => help::controls_ui(ui),
             Self::History => history::history_ui(ui, workspace),
             Self::DiscardedRuns => replay::discarded_runs_ui(ui, workspace),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use adjutant_core::model::{CommandId, Icon, IconState};
 use adjutant_project::{Error, Folder, Progress};
+use adjutant_sandbox::game::Recording;
 use egui::Ui;
 
 use super::dialogs::{buttons_ui, default_button, title_ui};
@@ -106,6 +107,7 @@ pub fn leave(workspace: &Workspace, leaving: LeaveAction) -> Next {
             Next::Open(Box::new(Document::unsaved_copy(samples::load(name))))
         }
         LeaveAction::Recent(root) => open_project(root),
+        LeaveAction::Game(waiting) => waiting.open(),
         LeaveAction::Reload => workspace.document.folder().map_or(Next::Close, |folder| {
             open(folder.root().to_owned(), |why| Dialog::failure("Cannot reload", why))
         }),
@@ -134,6 +136,8 @@ pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) 
     };
     let project = workspace.document.project().clone();
     match purpose {
+        PathPurpose::Recording => super::open_recording(path, ask_again),
+        PathPurpose::Open if Recording::is_meant(&path) => super::open_recording(path, ask_again),
         PathPurpose::Open => open(path, ask_again),
         PathPurpose::NewProject => {
             Job::start_write("Making the project", ask_again, move |progress| {
@@ -199,7 +203,13 @@ pub fn use_icon(
     Ok(())
 }
 
+/// Opens a project's folder, or a recording.
 pub fn open_project(root: PathBuf) -> Next {
+    if Recording::is_meant(&root) {
+        return super::open_recording(root, |why| {
+            Dialog::failure("Cannot open the recording", why)
+        });
+    }
     open(root, |why| Dialog::failure("Cannot open the project", why))
 }
 

@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
 use adjutant_core::model::{CommandId, IconState, capitalized, pluralize};
+use adjutant_core::recording::frame;
 use adjutant_project::import::EXTENSIONS;
 use egui::Ui;
 
@@ -20,6 +21,7 @@ const MIN_HUMAN_RESPONSE: Duration = Duration::from_millis(700);
 #[derive(Clone)]
 pub enum PathPurpose {
     Open,
+    Recording,
     NewProject,
     Save(Option<LeaveAction>),
     Export,
@@ -48,6 +50,7 @@ impl PathPurpose {
     fn title_and_verb(&self) -> (&'static str, &'static str) {
         match self {
             Self::Open => ("Open a project", "Open"),
+            Self::Recording => ("Open a recording", "Open"),
             Self::NewProject => ("New project", "Create"),
             Self::Save(_) => ("Save the project", "Save"),
             Self::Export => ("Export the pack", "Export pack"),
@@ -61,6 +64,7 @@ impl PathPurpose {
     fn help(&self) -> &'static str {
         match self {
             Self::Open => "The folder that holds its project.ron.",
+            Self::Recording => "An .adjrec file that a game has recorded. It needs no project.",
             Self::NewProject => {
                 "A new or empty folder. It starts with the general-purpose commands."
             }
@@ -134,6 +138,7 @@ impl PathDialog {
             let images = in_both_cases(&["png", "jpg", "jpeg", "svg"]);
             let picked = match purpose {
                 Icon(..) => dialog.add_filter("Images", &images).pick_file(),
+                Recording => dialog.add_filter("Recordings", &[frame::EXTENSION]).pick_file(),
                 Import => {
                     dialog.add_filter("Tags and maps", &in_both_cases(&EXTENSIONS)).pick_file()
                 }

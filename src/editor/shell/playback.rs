@@ -17,7 +17,11 @@ const MAX_SEED_DIGITS: usize = 4;
 pub fn playback_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let (project, preview) = (workspace.document.project(), &mut workspace.preview);
     ui.spacing_mut().item_spacing.x = 4.0;
-    let title = preview.scene.title(project);
+    let title = match preview.game() {
+        Some(_) if preview.is_live() => "Live game".to_owned(),
+        Some(_) => "Recording".to_owned(),
+        None => preview.scene.title(project),
+    };
     let button = ui.allocate_ui(vec2(176.0, theme::ROW - 2.0), |ui| widgets::dropdown(ui, &title));
     let button = widgets::named(button.inner, &format!("Playing: {title}"));
     let scenarios = || {
@@ -32,6 +36,7 @@ pub fn playback_ui(ui: &mut Ui, workspace: &mut Workspace) {
         preview.play(scene);
     }
     if let Scene::Scenario(id) = &preview.scene
+        && preview.game().is_none()
         && let Some(scenario) = project.scenarios.get(id)
     {
         let text = &scenario.description;
@@ -56,13 +61,18 @@ pub fn playback_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let speed = widgets::named(widgets::note_current_choice(speed, &label), "Speed");
     let speeds = || SPEEDS.map(|speed| Item::new(format!("{speed}×"), speed)).into();
     preview.speed = widgets::pick(&speed.on_hover_text("Speed"), speeds).unwrap_or(preview.speed);
-    seed_ui(ui, preview);
+    if preview.game().is_none() {
+        seed_ui(ui, preview);
+    }
     let now = preview.world.now();
     let (color, help) = if preview.is_in_the_past() {
         let end = preview.history.end();
-        let help =
-            format!("Tick {now} of {end}. An order or an edit here replaces what came after.");
-        (colors.warning.text, help)
+        let effect = if preview.game().is_none() {
+            " An order or an edit here replaces what came after."
+        } else {
+            ""
+        };
+        (colors.warning.text, format!("Tick {now} of {end}.{effect}"))
     } else {
         (colors.strong, format!("Tick {now}, the latest"))
     };
@@ -71,7 +81,9 @@ pub fn playback_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let time = ui.add(time.sense(egui::Sense::click_and_drag()));
     let time = widgets::named(time, &format!("{span}, tick {now}")).on_hover_ui(|ui| {
         ui.label(help);
-        ui.weak(format!("State hash {:016x}", preview.world.state_hash()));
+        if preview.game().is_none() {
+            ui.weak(format!("State hash {:016x}", preview.world.state_hash()));
+        }
         let used = preview.history.bytes().div_ceil(1 << 20);
         let budget = DEFAULT_BUDGET_BYTES >> 20;
         ui.weak(format!("The history takes {used} of {budget} MB."));

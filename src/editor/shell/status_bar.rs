@@ -22,6 +22,7 @@ pub fn status_bar_ui(
     let (document, colors) = (&workspace.document, palette(ui));
     let saving = match (document.unsaved().len(), document.folder()) {
         (0, Some(_)) => "saved".to_owned(),
+        (0, None) if workspace.is_from_pack => "read from the game's pack".to_owned(),
         (0, None) => "a copy of a sample".to_owned(),
         (count, _) => pluralize(count, "unsaved change"),
     };
@@ -62,6 +63,10 @@ pub fn status_bar_ui(
         }
         let mut hint = if workspace.focus.is_editing_scene {
             "Pick from the list, then click or drag · Esc deselects"
+        } else if workspace.preview.is_live() {
+            "Orders and edits go to the game · Drag the timeline to look back"
+        } else if workspace.preview.game().is_some() {
+            "Drag the timeline to any tick · Click an event to ask why"
         } else if workspace.preview.is_in_the_past() {
             "Looking at the past · Play goes on from here · An order replaces what came after"
         } else if workspace.preview.world.pack().kinds.iter().any(|(.., it)| !it.smart.is_empty()) {

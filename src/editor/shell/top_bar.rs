@@ -72,7 +72,7 @@ fn menus_ui(ui: &mut Ui, workspace: &mut Workspace) {
     ui.spacing_mut().item_spacing.x = 2.0;
     let mut menu = |title: &str, groups: &[&[UiAction]]| menu_ui(ui, workspace, title, groups);
 
-    let opening = [StartPage, NewProject, Open, Reload];
+    let opening = [StartPage, NewProject, Open, OpenRecording, Reload];
     menu(
         "File",
         &[&opening, &[Save, SaveAs], &[Import, Export, ExportOnSave, ExportTags], &[Quit]],
@@ -82,7 +82,14 @@ fn menus_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let looks = [SwitchTheme, Larger, Smaller, NormalSize];
     menu("View", &[&[Design, Sandbox, Table, Compare, Palette], &looks, &[ResetPanels, ResetView]]);
     let playback = [PlayPause, Step, StepBack, Present, Restart];
-    menu("Run", &[&playback, &[Replay, BringBack, KeepTest, TestAll]]);
+    menu(
+        "Run",
+        &[
+            &playback,
+            &[Replay, BringBack, KeepTest, TestAll],
+            &[Attach, OpenRecording, MakeScenario, LeaveGame],
+        ],
+    );
     menu("Help", &[&[Controls, About]]);
 }
 

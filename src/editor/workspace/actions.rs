@@ -1,7 +1,6 @@
 //! One table of UI actions, which gives the menus, the tooltips, the shortcuts and the palette.
 
 use adjutant_core::model::AssetKind;
-use adjutant_core::runtime::Tick;
 use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::{Request, Workspace};
@@ -74,6 +73,10 @@ ui_actions! {
     BringBack "Bring back a run…",
     KeepTest "Keep as test…",
     TestAll "Test every scenario" (COMMAND, T),
+    Attach "Attach to a game…" (COMMAND, G),
+    OpenRecording "Open a recording…",
+    MakeScenario "Make a scenario of this moment",
+    LeaveGame "Back to the sandbox",
     Controls "Controls",
     About "About Adjutant",
 }
@@ -94,7 +97,14 @@ impl UiAction {
                 "Pick an asset first"
             }
             Derive if !can_be_parent => "Pick a command or an actor kind first",
-            StepBack if preview.world.now() == Tick(0) => "This is the start of the run",
+            MakeScenario | LeaveGame if preview.game().is_none() => {
+                "This needs a recording or an attached game"
+            }
+            KeepTest if preview.game().is_some() => "Make a scenario of this moment first",
+            Replay if preview.game().is_some() => "Only the sandbox replays",
+            StepBack if preview.world.now() == preview.history.start() => {
+                "This is the start of the run"
+            }
             Present if !preview.is_in_the_past() => "This is the latest tick",
             BringBack if preview.discarded_runs.is_empty() => {
                 "No run has been discarded by rewinding or restarting"

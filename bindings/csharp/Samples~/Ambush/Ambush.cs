@@ -3,13 +3,17 @@
 //     Ambush assets/skirmish
 //
 // Each turn, type a command of the card and a tile, such as `attack_move 28 9`, or nothing to wait.
+// With `--live` after the folder, the game runs in real time and has no end, and the editor can attach.
 using System;
 using System.Linq;
+using System.Threading;
+using System.Threading.Tasks;
 using Adjutant;
 
 using var pack = Pack.Load(args.Length > 0 ? args[0] : "assets/skirmish");
 using var world = new World(pack, new WorldOptions { Map = "pass" });
 Actor player = AddTeam("Blue", "soldier", 4, 9), raiders = AddTeam("Red", "raider", 3, 27);
+if (args.Contains("--live")) PlayLive();
 
 while (Living(player).Any() && Living(raiders).Any())
 {
@@ -20,6 +24,25 @@ while (Living(player).Any() && Living(raiders).Any())
     for (int tick = 0; tick < pack.Info.TicksPerSecond; tick++) Tick();
 }
 Console.WriteLine(Living(player).Any() ? "You have won." : "The raiders have won.");
+
+void PlayLive()
+{
+    world.Listen("Ambush");
+    Draw();
+    var line = Task.Run(Console.ReadLine);
+    while (true)
+    {
+        if (line.IsCompleted && line.Result != null)
+        {
+            var words = line.Result.Split(' ', StringSplitOptions.RemoveEmptyEntries);
+            if (words.Length > 0) GiveOrder(words);
+            Draw();
+            line = Task.Run(Console.ReadLine);
+        }
+        Tick();
+        Thread.Sleep(TimeSpan.FromSeconds(1.0 / pack.Info.TicksPerSecond));
+    }
+}
 
 Actor AddTeam(string name, string kind, int size, double x)
 {

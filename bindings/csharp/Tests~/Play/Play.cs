@@ -1,5 +1,5 @@
-// `Play FOLDER` makes the calls of a plan through the C# API, and prints the trace. With a second
-// argument it reads what a game would after each tick, and prints the seconds that all took.
+// `Play FOLDER` makes the calls of a plan through the C# API, and prints the trace. With `--time` it reads
+// what a game would after each tick, and prints the seconds that all took. With `--record FILE` it records.
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;
@@ -94,7 +94,8 @@ static class Play
         using var pack = Pack.Load(path => File.ReadAllBytes(Path.Combine(arguments[0], "pack", path)));
         words = new Queue<string>(File.ReadAllText(Path.Combine(arguments[0], "plan")).Split('\0'));
         using var world = new World(pack, new WorldOptions { Map = Word(), Seed = Whole(), Supply = (Supply)Whole(), Hauling = (Hauling)Whole() });
-        bool isTimed = arguments.Length > 1;
+        if (arguments.Length > 2) world.Record(arguments[2]);
+        bool isTimed = arguments.Length == 2;
         var started = Process.GetCurrentProcess().TotalProcessorTime;
         for (string call = Word(); call != ""; call = Word())
         {

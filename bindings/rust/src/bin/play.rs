@@ -1,5 +1,6 @@
-//! `play FOLDER` makes the calls of a plan through the Rust API, and prints the trace. With a second
-//! argument it reads what a game would after each tick, and prints the seconds that all took.
+//! `play FOLDER` makes the calls of a plan through the Rust API, and prints the trace. With `--time` it
+//! reads what a game would after each tick, and prints the seconds that all took. With
+//! `--record FILE` it records.
 
 use std::error::Error;
 use std::hint::black_box;
@@ -30,7 +31,10 @@ fn main() -> Outcome<()> {
     options.hauling = plan.choice([None, Some(Hauling::WhenMarked), Some(Hauling::Always)])?;
     let (mut world, mut out) =
         (World::new(Arc::clone(&pack), options)?, BufWriter::new(std::io::stdout()));
-    let (is_timed, started) = (std::env::args_os().count() > 2, ProcessTime::now());
+    if let Some(recording) = std::env::args_os().nth(3) {
+        world.runtime_mut().record(recording)?;
+    }
+    let (is_timed, started) = (std::env::args_os().count() == 3, ProcessTime::now());
     while let Some(call) = plan.words.next() {
         if call != "tick" {
             plan.call(call, &mut world)?;

@@ -22,6 +22,8 @@ c_enum! {
         Busy,
         /// Adjutant itself has a fault. The world can then only be freed.
         Internal,
+        /// A file cannot be written, or the link to the editor cannot be opened.
+        Io,
     }
 }
 

@@ -9,11 +9,12 @@ mod map;
 mod orders;
 mod pack;
 mod questions;
+mod recording;
 mod tags;
 mod tasks;
 mod world;
 
 pub use {
     actions::*, actors::*, basics::*, card::*, events::*, map::*, orders::*, pack::*, questions::*,
-    tags::*, tasks::*, world::*,
+    recording::*, tags::*, tasks::*, world::*,
 };

@@ -6,6 +6,7 @@ use super::choose::Bid;
 use super::task::{Load, LoadStage};
 use super::view::BoardView;
 use super::{Board, ColonyHost, SmallList, Urgency};
+use crate::recording::call::BoardCall;
 use crate::runtime::{ActorId, Runtime};
 
 /// The tiles that one tick may spend on repeating failed searches when nothing has changed. That
@@ -15,6 +16,9 @@ pub(super) const RETRY_BUDGET_TILES: u64 = 20_000;
 impl Board {
     /// Runs one whole tick of the runtime and the board, in place of [`Runtime::tick`].
     pub fn tick(&mut self, runtime: &mut Runtime, host: &mut dyn ColonyHost) {
+        if !self.serve_editor(runtime, host) {
+            return;
+        }
         runtime.decide(host);
         self.assign(runtime, host);
         runtime.act(host);
@@ -25,6 +29,9 @@ impl Board {
     /// Has workers claim tasks, and gives them their orders. Call it once a tick, between
     /// [`Runtime::decide`] and [`Runtime::act`].
     pub fn assign(&mut self, runtime: &mut Runtime, host: &mut dyn ColonyHost) {
+        if runtime.is_recorded() {
+            return self.recorded(runtime, host, BoardCall::Assign, Self::assign);
+        }
         self.catch_up(runtime, host);
         self.refresh(runtime, host);
         self.catch_up(runtime, host);

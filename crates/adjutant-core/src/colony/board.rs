@@ -10,6 +10,8 @@ use super::view::{BoardView, Measurements};
 use super::weight::Falloff;
 use super::{ClaimCause, ColonyHost, Record, Release, SearchStats, Task, TaskId, Urgency};
 use crate::model::{Hauling, SupplyScheme};
+use crate::recording::BoardLog;
+use crate::recording::call::BoardCall;
 use crate::runtime::program::TaskOrigin;
 use crate::runtime::{ActorId, OrderId, OrderedMap, Pack, Runtime, TagIndex, TaskTypeIndex, Tick};
 
@@ -50,6 +52,7 @@ pub struct Board {
     pub(super) buffers: Buffers,
     /// Claims whose workers have just picked up a load. It is empty once the board has caught up.
     pub(super) pending_top_ups: Vec<OrderId>,
+    pub(crate) log: BoardLog,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -102,8 +105,7 @@ impl Board {
         object: ActorId,
     ) -> Option<TaskId> {
         if self.suits(runtime, host, task_type, object) {
-            self.get_or_post(runtime.now(), task_type, object).is_manual = true;
-            self.dirty_objects.insert(object);
+            self.post_at(runtime.now(), task_type, object);
         }
         self.find(task_type, object).map(|task| task.id)
     }
@@ -124,6 +126,7 @@ impl Board {
     /// Takes a task off the board, and cancels the orders of those that hold it. A task that posts
     /// itself comes back; forbid its object instead.
     pub fn withdraw(&mut self, task: TaskId) {
+        self.log.note(BoardCall::Withdraw(task));
         self.remove_task(task, Release::Withdrawn);
     }
 
@@ -165,6 +168,7 @@ impl Board {
 
     /// Sets an object's weight. One that is not a positive, finite number is ignored.
     pub fn set_object_weight(&mut self, object: ActorId, weight: f64) {
+        self.log.note(BoardCall::SetObjectWeight(object, weight));
         if weight.is_finite() && weight > 0.0 {
             self.edit_settings(object, |settings| settings.weight = Some(weight));
         }
@@ -178,6 +182,7 @@ impl Board {
 
     /// Raises or ends an alert on an object's tasks. It ends by itself when the work is done.
     pub fn set_alert(&mut self, object: ActorId, is_alert: bool) {
+        self.log.note(BoardCall::SetAlert(object, is_alert));
         self.edit_settings(object, |settings| settings.is_alert = is_alert);
     }
 
@@ -188,6 +193,7 @@ impl Board {
 
     /// Forbids or allows an object. Nobody takes its tasks, uses it, or takes from it.
     pub fn set_forbidden(&mut self, object: ActorId, is_forbidden: bool) {
+        self.log.note(BoardCall::SetForbidden(object, is_forbidden));
         self.edit_settings(object, |settings| settings.is_forbidden = is_forbidden);
     }
 
@@ -198,6 +204,7 @@ impl Board {
 
     /// Sets a worker's preference. One that is negative or not finite is ignored.
     pub fn set_preference(&mut self, worker: ActorId, task_type: TaskTypeIndex, preference: f64) {
+        self.log.note(BoardCall::SetPreference(worker, task_type, preference));
         if !preference.is_finite() || preference < 0.0 {
             return;
         }
@@ -217,6 +224,12 @@ impl Board {
     /// events come through here.
     pub fn drain_records(&mut self) -> impl Iterator<Item = Record> + '_ {
         self.records.drain(..)
+    }
+
+    pub(crate) fn post_at(&mut self, now: Tick, task_type: TaskTypeIndex, object: ActorId) {
+        self.log.note(BoardCall::PostAt(now, task_type, object));
+        self.get_or_post(now, task_type, object).is_manual = true;
+        self.dirty_objects.insert(object);
     }
 
     pub(super) fn current_claim(&self, worker: ActorId) -> Option<&Claim> {
@@ -328,6 +341,7 @@ impl Board {
 
     /// Overrides the pack's supply scheme, or with `None` goes back to it.
     pub fn set_supply_scheme(&mut self, scheme: Option<SupplyScheme>) {
+        self.log.note(BoardCall::SetSupplyScheme(scheme));
         self.supply_scheme = scheme;
     }
 
@@ -337,6 +351,7 @@ impl Board {
 
     /// Overrides the pack's hauling setting, or with `None` goes back to it.
     pub fn set_hauling(&mut self, runtime: &Runtime, hauling: Option<Hauling>) {
+        self.log.note(BoardCall::SetHauling(hauling));
         self.hauling = hauling;
         self.dirty_objects.extend(runtime.actors());
     }

@@ -5,6 +5,7 @@ use super::eligibility::{ClaimMode, Eligibility};
 use super::task::{Claim, ClaimPhase, Load, LoadStage, Posting};
 use super::view::BoardView;
 use super::{Board, BoardEvent, ClaimChange, ColonyHost, Obstacle, Record, Release, TaskId};
+use crate::recording::call::BoardCall;
 use crate::runtime::program::TaskOrigin;
 use crate::runtime::{
     ActorId, Event, EventKind, OrderChange, OrderId, Outcome, Reason, Runtime, Tick, Way,
@@ -24,6 +25,14 @@ impl Board {
         task: TaskId,
         way: Way,
     ) -> Result<OrderId, Obstacle> {
+        if runtime.is_recorded() {
+            return self.recorded(
+                runtime,
+                host,
+                BoardCall::OrderTask(worker, task, way),
+                |board, runtime, host| board.order_task(runtime, host, worker, task, way),
+            );
+        }
         self.catch_up(runtime, host);
         if !self.workers.contains_key(&worker) {
             return Err(Obstacle::Rejected(Reason::NoReceiver));

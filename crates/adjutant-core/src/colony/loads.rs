@@ -57,15 +57,16 @@ impl BoardView<'_> {
         if !self.host.find_actors(here, radius, &mut near) {
             near.extend(self.runtime.actors());
         }
-        self.charge_tiles(near.len() as u64);
         let in_hand = claim.load.and_then(|load| self.runtime.kind_of(load.items.material?));
         let suits = |&item: &ActorId| {
             self.runtime.kind_of(item) == in_hand
                 && self.host.position(item).is_some_and(|at| at.distance(here) <= radius)
-                && self.free_count(item).is_ok()
-                && self.can_join_load(claim, item)
         };
-        near.into_iter().filter(suits).collect()
+        // The cost must not depend on how many extra actors the host's search returns.
+        let mut stacks = BTreeSet::from_iter(near.into_iter().filter(suits));
+        self.charge_tiles(stacks.len() as u64);
+        stacks.retain(|&item| self.free_count(item).is_ok() && self.can_join_load(claim, item));
+        stacks
     }
 
     fn can_join_load(&self, claim: &Claim, item: ActorId) -> bool {

@@ -7,6 +7,7 @@ use super::task::{ClaimPhase, Posting};
 use super::view::{BoardView, refresh_period, ticks_until_refresh};
 use super::{Board, ColonyHost, Release, SmallList, Task, Urgency};
 use crate::model::Extent;
+use crate::recording::call::BoardCall;
 use crate::runtime::program::{Code, TaskOrigin};
 use crate::runtime::{ActorId, Runtime, TaskTypeIndex, Ticks};
 
@@ -21,6 +22,10 @@ impl Board {
     ///
     /// Call it after [`Runtime::act`], and after a change that should show before the next tick.
     pub fn catch_up(&mut self, runtime: &mut Runtime, host: &mut dyn ColonyHost) {
+        if runtime.is_recorded() {
+            return self.recorded(runtime, host, BoardCall::CatchUp, Self::catch_up);
+        }
+        self.log.stop();
         self.sync_with_pack(runtime);
         loop {
             self.process_events(runtime, host);

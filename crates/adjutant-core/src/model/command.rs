@@ -72,6 +72,26 @@ macro_rules! commands {
             }
         }
 
+        impl From<&FlatCommand> for Command {
+            fn from(flat: &FlatCommand) -> Self {
+                let default = FlatCommand::default();
+                let mut requires: TagLists<Option<Vec<Tag>>> = TagLists::default();
+                for &list in TagList::ALL {
+                    let tags = flat.requires.get(list);
+                    *requires.get_mut(list) = (!tags.is_empty()).then(|| tags.clone());
+                }
+                Self {
+                    template: flat.template,
+                    $($field: (flat.$field != default.$field).then(|| flat.$field.clone()),)+
+                    hotkey: flat.hotkey.clone(),
+                    icons: flat.icons.clone(),
+                    requires,
+                    parameters: flat.parameters.clone(),
+                    ..Self::default()
+                }
+            }
+        }
+
         impl Default for FlatCommand {
             fn default() -> Self {
                 Self {

@@ -129,6 +129,10 @@ impl Serialize for Location {
 
 impl<'de> Deserialize<'de> for Location {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // A recording holds whatever the game has said, finite or not.
+        if !deserializer.is_human_readable() {
+            return Deserialize::deserialize(deserializer).map(|(x, y, z)| Self { x, y, z });
+        }
         deserializer.deserialize_tuple(3, LocationVisitor)
     }
 }

@@ -6,6 +6,7 @@ use super::held_order::HeldOrder;
 use super::run::RunContext;
 use super::unit::{Unit, kind_def};
 use super::{ActorId, CommandIndex, Obedience, Order, Pack, Runtime, Target, Value, Way};
+use crate::recording::call::Call;
 
 /// A cast that fails at once, say for want of a path, must not keep the unit from its order.
 pub const RETRY_SECONDS: f64 = 1.0;
@@ -19,6 +20,7 @@ impl Runtime {
 
     /// Turns a command's autocast on or off, for a unit or for each member of a group.
     pub fn set_autocast(&mut self, unit: ActorId, command: CommandIndex, is_on: bool) {
+        self.note_call(|| Call::SetAutocast(unit, command, is_on));
         for unit in self.expand_groups(&[unit]) {
             if let Some(actor) = self.world.facts.actor_mut(unit) {
                 let choices = &mut actor.controls.get_or_insert_default().autocasts;

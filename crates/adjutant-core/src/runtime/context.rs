@@ -9,6 +9,7 @@ use super::{
     Ticks, TreeEvent, Value, Way,
 };
 use crate::model::{Extent, Location};
+use crate::recording::entry::Effect;
 
 /// The context in which a host's action runs. An action never gets the runtime itself.
 pub struct ActionContext<'a> {
@@ -17,6 +18,8 @@ pub struct ActionContext<'a> {
     pub(super) unit: ActorId,
     pub(super) handle: ActionHandle,
     pub(super) outputs: &'a Outputs,
+    /// Where a recording notes what the action does.
+    pub(super) effects: Option<&'a mut Vec<Effect>>,
 }
 
 impl ActionContext<'_> {
@@ -47,6 +50,7 @@ impl ActionContext<'_> {
 
     /// Draws a number in `0.0..1.0` from the runtime's seeded random number generator.
     pub fn random(&mut self) -> f64 {
+        self.note(|| Effect::Random);
         self.world.rng.next_f64()
     }
 
@@ -71,6 +75,7 @@ impl ActionContext<'_> {
     /// A host that calls this must find its goals with [`Self::locate`].
     pub fn report_move(&mut self, from: Location, to: Location) {
         if self.world.round.is_running && from != to {
+            self.note(|| Effect::Moved(from, to));
             self.world.facts.snapshot.record_move(self.unit, from, to);
         }
     }
@@ -101,6 +106,7 @@ impl ActionContext<'_> {
 
     /// Tells the debugger why the move is about to fail.
     pub fn explain_failure(&mut self, failure: MoveFailure) {
+        self.note(|| Effect::Failure(failure));
         self.world.scratch.probe.record_failure(|| Failure::Move(failure));
     }
 
@@ -112,37 +118,44 @@ impl ActionContext<'_> {
 
     /// Grants a tag, for a time or until it is removed.
     pub fn add_tag(&mut self, actor: ActorId, tag: TagIndex, span: Option<Ticks>) {
+        self.note(|| Effect::AddTag(actor, tag, span));
         self.world.add_tag(self.pack, actor, tag, span);
     }
 
     /// Removes one grant of a tag.
     pub fn remove_tag(&mut self, actor: ActorId, tag: TagIndex) {
+        self.note(|| Effect::RemoveTag(actor, tag));
         self.world.remove_tag(self.pack, actor, tag);
     }
 
     /// Runs the actor's tag rules again. Call it after the host changes one of its attributes.
     pub fn actor_changed(&mut self, actor: ActorId) {
+        self.note(|| Effect::ActorChanged(actor));
         self.world.mark_changed(actor);
     }
 
     /// Sends an event to an actor's state trees.
     pub fn send_event(&mut self, to: ActorId, event: TreeEvent) {
+        self.note(|| Effect::SendEvent(to, event));
         self.world.send_event(to, event);
     }
 
     /// Makes a noise for the unit, as the action `make_noise` does.
     pub fn make_noise(&mut self, at: Location, loudness: f64) {
+        self.note(|| Effect::Noise(at, loudness));
         self.world.make_noise(self.unit, at, loudness);
     }
 
     /// Puts an order in the outbox, which is drained once a tick.
     pub fn give(&mut self, unit: ActorId, order: Order, way: Way) {
+        self.note(|| Effect::Give(unit, order.clone(), way));
         let order = Order { target: order.target.finite_or_none(), ..order };
         self.world.post_order(vec![unit], order, way, super::Whom::All);
     }
 
     /// Sets an output of a declared action. The value goes to the variable that the call names.
     pub fn set_output(&mut self, name: &str, value: Value) {
+        self.note(|| Effect::Output(name.to_owned(), value.clone()));
         if let Some(&variable) = lookup(self.outputs, name) {
             self.world.scratch.outputs.push((variable, value));
         }
@@ -150,7 +163,19 @@ impl ActionContext<'_> {
 
     #[doc(hidden)]
     pub fn reborrow(&mut self) -> ActionContext<'_> {
-        let Self { pack, world, unit, handle, outputs } = self;
-        ActionContext { pack, world, unit: *unit, handle: *handle, outputs }
+        let Self { pack, world, unit, handle, outputs, effects } = self;
+        let effects = effects.as_deref_mut();
+        ActionContext { pack, world, unit: *unit, handle: *handle, outputs, effects }
+    }
+
+    pub(crate) fn noting_effects<'s>(&'s mut self, list: &'s mut Vec<Effect>) -> ActionContext<'s> {
+        ActionContext { effects: Some(list), ..self.reborrow() }
+    }
+
+    #[inline]
+    fn note(&mut self, effect: impl FnOnce() -> Effect) {
+        if let Some(effects) = &mut self.effects {
+            effects.push(effect());
+        }
     }
 }

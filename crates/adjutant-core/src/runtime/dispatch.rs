@@ -11,6 +11,7 @@ use super::{
     ActorId, Host, Obedience, Order, OrderId, OrderedMap, ReasonDetail, Runtime, Target, Way, Whom,
 };
 use crate::model::Extent;
+use crate::recording::call::Call;
 
 /// One unit's share of an [`OrderRequest`]. `None` cancels its order.
 type UnitRequest = (ActorId, Option<(HeldOrder, Way)>);
@@ -41,6 +42,10 @@ impl Runtime {
         host: &mut dyn Host,
         requests: &[OrderRequest],
     ) -> Vec<(ActorId, OrderId)> {
+        if self.is_recorded() {
+            let call = Call::DispatchRequests(requests.to_vec());
+            return self.recorded(host, call, |this, host| this.dispatch_requests(host, requests));
+        }
         let mut next_wave: FxHashMap<ActorId, usize> = FxHashMap::default();
         let mut posted = Vec::new();
         let mut ranks = 0;

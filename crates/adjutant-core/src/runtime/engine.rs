@@ -12,6 +12,8 @@ use super::{
     ActorId, Event, EventKind, ExitReason, Host, KindIndex, Order, OrderId, OrderedMap, Pack,
     Reason, ReservedItems, TagIndex, Text, Ticks, TreeEvent, Way,
 };
+use crate::recording::RecorderSlot;
+use crate::recording::call::Call;
 
 /// Runs a [`Pack`] against a [`Host`].
 ///
@@ -23,12 +25,14 @@ pub struct Runtime {
     /// Each actor that takes orders or has a brain has an entry, in the order of adding. The units
     /// are boxed because a removal shifts all later entries.
     pub(super) units: OrderedMap<ActorId, Box<Unit>>,
+    pub(crate) recorder: RecorderSlot,
 }
 
 impl Runtime {
     /// Creates a runtime with no actors, at tick 0.
     pub fn new(pack: impl Into<Arc<Pack>>, seed: u64) -> Self {
-        Self { pack: pack.into(), world: World::new(seed), units: OrderedMap::default() }
+        let (units, recorder) = Default::default();
+        Self { pack: pack.into(), world: World::new(seed), units, recorder }
     }
 
     /// Adds an actor that the host already has, with its kind's tags. Returns `false`, and
@@ -39,6 +43,10 @@ impl Runtime {
         actor: ActorId,
         kind: Option<KindIndex>,
     ) -> bool {
+        if self.is_recorded() {
+            let call = Call::AddActor(actor, kind);
+            return self.recorded(host, call, |this, host| this.add_actor(host, actor, kind));
+        }
         let is_new = self.world.add_actor(&self.pack, actor, kind);
         self.apply_pending_changes(host);
         is_new
@@ -46,6 +54,9 @@ impl Runtime {
 
     /// Ends an actor's orders and stops its actions, then calls [`Host::removed`].
     pub fn remove_actor(&mut self, host: &mut dyn Host, actor: ActorId) {
+        if self.is_recorded() {
+            return self.run_recorded(host, Call::RemoveActor(actor));
+        }
         self.world.remove_actor(actor);
         self.apply_pending_changes(host);
     }
@@ -58,6 +69,9 @@ impl Runtime {
         tag: TagIndex,
         span: Option<Ticks>,
     ) {
+        if self.is_recorded() {
+            return self.run_recorded(host, Call::AddTag(actor, tag, span));
+        }
         self.world.set_doer(Doer::Outside);
         self.world.add_tag(&self.pack, actor, tag, span);
         self.apply_pending_changes(host);
@@ -65,6 +79,9 @@ impl Runtime {
 
     /// Removes one grant of exactly this tag.
     pub fn remove_tag(&mut self, host: &mut dyn Host, actor: ActorId, tag: TagIndex) {
+        if self.is_recorded() {
+            return self.run_recorded(host, Call::RemoveTag(actor, tag));
+        }
         self.world.set_doer(Doer::Outside);
         self.world.remove_tag(&self.pack, actor, tag);
         self.apply_pending_changes(host);
@@ -72,6 +89,9 @@ impl Runtime {
 
     /// Runs the actor's tag rules. Call it after changing one of its attributes.
     pub fn actor_changed(&mut self, host: &mut dyn Host, actor: ActorId) {
+        if self.is_recorded() {
+            return self.run_recorded(host, Call::ActorChanged(actor));
+        }
         self.world.facts.snapshot.forget_attributes(actor);
         self.world.mark_changed(actor);
         self.apply_pending_changes(host);
@@ -79,11 +99,13 @@ impl Runtime {
 
     /// Sends an event to an actor's state trees.
     pub fn send_event(&mut self, to: ActorId, event: TreeEvent) {
+        self.note_call(|| Call::SendEvent(to, event));
         self.world.send_event(to, event);
     }
 
     /// Sets the route of the map that `walk_route` walks for this unit, unless it names another.
     pub fn set_route(&mut self, unit: ActorId, route: Option<&str>) {
+        self.note_call(|| Call::SetRoute(unit, route.map(str::to_owned)));
         if let Some(actor) = self.world.facts.actor_mut(unit) {
             actor.itinerary.get_or_insert_default().own_route = route.map(|it| Text::new("", it));
         }
@@ -91,6 +113,10 @@ impl Runtime {
 
     /// Gives an order to one unit immediately. The result is reported through events.
     pub fn give(&mut self, host: &mut dyn Host, unit: ActorId, order: Order, way: Way) -> OrderId {
+        if self.is_recorded() {
+            let call = Call::Give(unit, order.clone(), way);
+            return self.recorded(host, call, |this, host| this.give(host, unit, order, way));
+        }
         let id = self.world.next_order_id();
         self.with_unit(host, unit, |unit, cx| unit.give(cx, HeldOrder::new(id, order), way));
         id
@@ -98,21 +124,31 @@ impl Runtime {
 
     /// Cancels a unit's current order, unless it is uncancellable. The next queued order starts.
     pub fn cancel(&mut self, host: &mut dyn Host, unit: ActorId) {
+        if self.is_recorded() {
+            return self.run_recorded(host, Call::Cancel(unit));
+        }
         self.with_unit(host, unit, Unit::cancel);
     }
 
     /// Drops every order that waits in a unit's queue.
     pub fn clear_queue(&mut self, host: &mut dyn Host, unit: ActorId) {
+        if self.is_recorded() {
+            return self.run_recorded(host, Call::ClearQueue(unit));
+        }
         self.with_unit(host, unit, |unit, cx| unit.clear_queue(cx, &Reason::Cleared));
     }
 
     /// Drops one order from a unit's queue.
     pub fn remove_queued(&mut self, host: &mut dyn Host, unit: ActorId, order: OrderId) {
+        if self.is_recorded() {
+            return self.run_recorded(host, Call::RemoveQueued(unit, order));
+        }
         self.with_unit(host, unit, |unit, cx| unit.remove_queued(cx, |held| held.id == order));
     }
 
     /// Moves a queued order to `position` in its queue, or to the end if that is past it.
     pub fn move_queued(&mut self, unit: ActorId, order: OrderId, position: usize) {
+        self.note_call(|| Call::MoveQueued(unit, order, position.try_into().unwrap_or(u32::MAX)));
         let Some(queue) = self.units.get_mut(&unit).map(|unit| &mut unit.queue) else { return };
         let from = queue.iter().position(|held| held.id == order);
         if let Some(held) = from.and_then(|from| queue.remove(from)) {
@@ -120,8 +156,12 @@ impl Runtime {
         }
     }
 
-    /// Runs one whole tick: [`Self::decide`], [`Self::act`], then [`Self::next_tick`].
+    /// Runs one whole tick: [`Self::decide`], [`Self::act`], then [`Self::next_tick`]. It does
+    /// nothing while an attached editor has [paused](Self::is_paused) the game.
     pub fn tick(&mut self, host: &mut dyn Host) {
+        if !self.serve_editor(host) {
+            return;
+        }
         self.decide(host);
         self.act(host);
         self.next_tick(host);
@@ -130,6 +170,9 @@ impl Runtime {
     /// Runs the first part of a tick: actors look and listen, brains run, and then the orders in
     /// the outbox are delivered.
     pub fn decide(&mut self, host: &mut dyn Host) {
+        if self.is_recorded() {
+            return self.run_recorded(host, Call::Decide);
+        }
         self.sense(host);
         self.think_round(host);
         // Orders that are posted during delivery wait for the next tick.
@@ -144,6 +187,9 @@ impl Runtime {
     /// The seed decides the order of the turns. A unit sees the changes that others made to it only
     /// after all have had their turn, so two units can kill each other in the same tick.
     pub fn act(&mut self, host: &mut dyn Host) {
+        if self.is_recorded() {
+            return self.run_recorded(host, Call::Act);
+        }
         self.run_unit_round(host, Phase::Act, |_, _| Some(0), Unit::act);
         self.world.facts.snapshot.clear();
         self.move_bodies(host);
@@ -151,12 +197,18 @@ impl Runtime {
 
     /// Runs the last part of a tick: time advances, timed tags expire, and attributes drift.
     pub fn next_tick(&mut self, host: &mut dyn Host) {
+        if self.is_recorded() {
+            return self.run_recorded(host, Call::NextTick);
+        }
         self.world.next_tick(&self.pack, host);
         self.apply_pending_changes(host);
     }
 
     /// Takes the events since the last call, oldest first. They pile up until they are taken.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + '_ {
+        if !self.world.events.is_empty() {
+            self.note_call(|| Call::DrainEvents);
+        }
         self.world.events.drain(..)
     }
 
@@ -170,6 +222,13 @@ impl Runtime {
     /// Returns a hash of the runtime's whole state, for lockstep peers to compare.
     pub fn state_hash(&self) -> u64 {
         super::hash::hash_of(&self.hashable_state())
+    }
+
+    /// Returns counts that follow from all that has happened, for a recording's digest.
+    pub(crate) fn progress_counts(&self) -> [u64; 5] {
+        let World { orders_given, actions_started, events_sent, ref rng, .. } = self.world;
+        let (actors, next_random) = (self.world.facts.actor_count(), rng.clone().next_f64());
+        [orders_given, actions_started, events_sent, actors as u64, next_random.to_bits()]
     }
 
     pub(super) fn with_unit(

@@ -2,6 +2,7 @@
 
 use super::facts::{Facts, Group};
 use super::{ActorId, GroupKind, Runtime};
+use crate::recording::call::Call;
 
 impl Facts {
     /// Adds a member. A squad with no team takes the member's, and the reverse.
@@ -56,6 +57,7 @@ impl Facts {
 impl Runtime {
     /// Makes an actor that was just added a squad or a team, with no members yet.
     pub fn make_group(&mut self, group: ActorId, kind: GroupKind) {
+        self.note_call(|| Call::MakeGroup(group, kind));
         if let Some(actor) = self.world.facts.actor_mut(group).filter(|it| it.group.is_none()) {
             actor.group = Some(Group { kind, members: Vec::new() });
             if kind == GroupKind::Team {
@@ -66,11 +68,13 @@ impl Runtime {
 
     /// Moves an actor into a squad or a team, out of its former one. The first to join leads.
     pub fn join(&mut self, member: ActorId, group: ActorId) {
+        self.note_call(|| Call::Join(member, group));
         self.world.facts.join(member, group);
     }
 
     /// Makes a member its group's leader.
     pub fn set_leader(&mut self, group: ActorId, leader: ActorId) {
+        self.note_call(|| Call::SetLeader(group, leader));
         self.world.facts.edit_members(group, |members| {
             if let Some(position) = members.iter().position(|&member| member == leader) {
                 members[..=position].rotate_right(1);

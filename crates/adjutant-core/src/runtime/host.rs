@@ -1,5 +1,7 @@
 //! The world that the runtime acts on.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::facts::Facts;
@@ -155,6 +157,15 @@ pub trait Host {
     fn does_work_of(&self, _command: &str) -> bool {
         false
     }
+
+    /// Returns an actor's name for a recording. With `None`, it goes by its kind and a number.
+    fn actor_name(&self, _actor: ActorId) -> Option<&str> {
+        None
+    }
+
+    /// An attached editor has pushed an edit, and the runtime is about to switch to this pack. Every
+    /// index keeps its meaning, so only a host that keeps the pack itself needs this.
+    fn pack_edited(&mut self, _pack: &Arc<Pack>) {}
 }
 
 /// What a host is asked to do for [`ActionContext::unit`].
@@ -374,7 +385,7 @@ pub enum ExitReason {
 pub struct ActionHandle(#[doc(hidden)] pub u64);
 
 /// The relation of a target to a unit. It becomes one of the `Relation` tags.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub enum Relation {
     /// They are on the same side.

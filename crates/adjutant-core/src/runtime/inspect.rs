@@ -183,6 +183,33 @@ impl Runtime {
         Some(&self.pack.kinds[self.kind_of(actor)?])
     }
 
+    /// Returns the tags that an actor has from no kind, rule or running action.
+    pub fn own_tags(&self, actor: ActorId) -> impl Iterator<Item = (TagIndex, Option<Ticks>)> + '_ {
+        let grants = self.world.facts.actor(actor).into_iter().flat_map(|it| &it.tags.grants);
+        grants.filter_map(|grant| match grant.source {
+            GrantSource::Plain => Some((grant.tag, None)),
+            GrantSource::Until(end) => Some((grant.tag, Some(end - self.now()))),
+            _ => None,
+        })
+    }
+
+    /// Returns who has paid how much for the orders that a unit holds.
+    pub fn payments(
+        &self,
+        unit: ActorId,
+    ) -> impl Iterator<Item = (ActorId, AttributeIndex, f64)> + '_ {
+        let held =
+            self.units.get(&unit).into_iter().flat_map(|it| it.current.iter().chain(&it.queue));
+        let payments = held.filter_map(|held| held.refund.as_deref());
+        payments.flat_map(|paid| {
+            paid.amounts.iter().map(|&(attribute, amount)| (paid.payer, attribute, amount))
+        })
+    }
+
+    pub fn own_route(&self, unit: ActorId) -> Option<&str> {
+        Some(self.world.facts.actor(unit)?.itinerary.as_ref()?.own_route.as_ref()?.as_str())
+    }
+
     pub fn running_trees(&self, actor: ActorId) -> Vec<RunningTree<'_>> {
         let mut trees: Vec<RunningTree<'_>> = Vec::new();
         let mut visit = |part: RunPart<'_>| match part {

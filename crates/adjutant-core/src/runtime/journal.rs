@@ -17,6 +17,7 @@ use super::{
     ActorId, AttributeIndex, CommandIndex, Event, EventKind, Host, NodeRef, OrderId, Pack, Runtime,
     TagIndex, Tick,
 };
+use crate::recording::call::Call;
 
 /// What changed an attribute or a tag.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -135,6 +136,9 @@ impl Runtime {
         attribute: AttributeIndex,
         value: f64,
     ) {
+        if self.is_recorded() {
+            return self.run_recorded(host, Call::SetAttribute(actor, attribute, value));
+        }
         if value.is_finite() {
             let old = self.attribute(host, actor, attribute);
             host.set_attribute(actor, attribute, value);

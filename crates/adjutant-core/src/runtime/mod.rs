@@ -20,7 +20,7 @@ mod groups;
 pub mod hash;
 mod held_order;
 mod host;
-mod index;
+pub(crate) mod index;
 mod inspect;
 pub mod journal;
 pub mod judging;

@@ -246,7 +246,7 @@ impl Pack {
     }
 
     /// Creates a pack with only names. Content compiled over it gets the same indices again.
-    pub(super) fn with_names(names: &NameTable) -> Self {
+    pub(crate) fn with_names(names: &NameTable) -> Self {
         Self {
             tags: Registry::from_names(&names.tags),
             attributes: Registry::from_names(&names.attributes),
@@ -260,7 +260,7 @@ impl Pack {
         }
     }
 
-    pub(super) fn names(&self) -> NameTable {
+    pub(crate) fn names(&self) -> NameTable {
         NameTable {
             tags: self.tags.all_names(),
             attributes: self.attributes.all_names(),
@@ -291,9 +291,9 @@ impl Pack {
     }
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct NameTable {
+pub(crate) struct NameTable {
     tags: Vec<String>,
     attributes: Vec<String>,
     entries: Vec<String>,

@@ -8,6 +8,7 @@ use super::run::{RunContext, RunPart};
 use super::tags::{Grant, GrantSource};
 use super::unit::Unit;
 use super::{ActorId, ChangeCause, ExitReason, Host, Pack, Runtime, Tick, TreeIndex};
+use crate::recording::call::{Call, PackText};
 
 impl Runtime {
     /// Switches to a changed pack. Orders whose command or tree changed exit under the old pack and
@@ -18,6 +19,10 @@ impl Runtime {
     pub fn rebind(&mut self, host: &mut dyn Host, pack: impl Into<Arc<Pack>>) {
         let old = Arc::clone(&self.pack);
         let new = self.renumbered_pack(pack.into());
+        if self.is_recorded() {
+            let call = Call::Rebind(Box::new(PackText::of(&new)));
+            return self.recorded(host, call, |this, host| this.rebind(host, new));
+        }
 
         let is_retimed = old.ticks_per_second() != new.ticks_per_second();
         let mut changed_trees: HashMap<TreeIndex, bool> = HashMap::new();

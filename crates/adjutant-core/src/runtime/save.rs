@@ -22,7 +22,7 @@ use super::compile::compile;
 use super::pack::NameTable;
 use super::pack_writer::{self, Printer};
 use super::validate::{InvalidState, ensure};
-use super::{ActorId, Event, Host, OrderedMap, Pack, Runtime, large_stack, pack_file};
+use super::{ActorId, Event, Host, LoadError, OrderedMap, Pack, Runtime, large_stack, pack_file};
 use crate::model::{Assets, Content};
 use format::{SavedUnit, SavedWorld};
 
@@ -86,7 +86,7 @@ impl Runtime {
             units: SavedForm::save(&self.units),
             events: self.world.events.clone(),
             names: self.pack.names(),
-            pack: pack_file_texts(&self.pack),
+            pack: content_texts(&self.pack.content),
         };
         write_state("runtime", &saved)
     }
@@ -117,10 +117,9 @@ impl Runtime {
         y_axis: YAxis,
     ) -> Result<(Self, bool), RestoreError> {
         let saved: SavedRuntime = read_state("runtime", saved)?;
-        let is_patched = saved.pack != pack_file_texts(pack);
+        let is_patched = saved.pack != content_texts(&pack.content);
         let content = if is_patched {
-            let read = |file: &str| Ok(saved.pack.get(file).ok_or(NotFound)?.clone().into_bytes());
-            let content = pack_file::read_content(read);
+            let content = content_of_texts(&saved.pack);
             Arc::new(content.map_err(|error| RestoreError::Invalid(format!("its pack: {error}")))?)
         } else {
             Arc::clone(&pack.content)
@@ -134,10 +133,17 @@ impl Runtime {
         let mut world = saved.world.restore(y_axis);
         let units = saved.units.restore(y_axis);
         world.events = saved.events;
-        let mut runtime = Self { pack: earlier, world, units };
+        let mut runtime = Self { pack: earlier, world, units, recorder: Default::default() };
         runtime.validate().map_err(InvalidState::into_error)?;
         runtime.index_all_sites();
         Ok((runtime, is_patched))
+    }
+
+    /// Restores a runtime on the pack that it was saved with. A `likely` one saves compiling that.
+    #[doc(hidden)]
+    pub fn restore_alone(saved: &str, likely: Option<&Arc<Pack>>) -> Result<Self, RestoreError> {
+        let empty = || Arc::new(Pack::with_names(&NameTable::default()));
+        Ok(Self::restore_unpatched(saved, &likely.cloned().unwrap_or_else(empty), YAxis::Down)?.0)
     }
 
     fn validate(&self) -> Result<(), InvalidState> {
@@ -149,7 +155,11 @@ impl Runtime {
     }
 }
 
-fn pack_file_texts(pack: &Pack) -> BTreeMap<String, String> {
+pub(crate) fn content_of_texts(files: &BTreeMap<String, String>) -> Result<Content, LoadError> {
+    pack_file::read_content(|file| Ok(files.get(file).ok_or(NotFound)?.clone().into_bytes()))
+}
+
+pub(crate) fn content_texts(content: &Content) -> BTreeMap<String, String> {
     struct Compact;
 
     impl Printer for Compact {
@@ -161,7 +171,7 @@ fn pack_file_texts(pack: &Pack) -> BTreeMap<String, String> {
     }
 
     // The runtime never reads a map, and a navigator saves its own.
-    let content = Content { maps: Assets::default(), ..Content::clone(&pack.content) };
+    let content = Content { maps: Assets::default(), ..content.clone() };
     let Ok(files) = pack_writer::content_files(&content, &Compact);
     files
 }

@@ -12,6 +12,7 @@ use super::{
     ReasonDetail, Runtime, Target, Way, Whom,
 };
 use crate::model::{Extent, TargetType};
+use crate::recording::call::Call;
 
 /// What a unit makes of one command of its `smart` list.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,6 +56,11 @@ impl Runtime {
         target: Target,
         way: Way,
     ) -> Vec<(ActorId, OrderId)> {
+        if self.is_recorded() {
+            let call = Call::GiveSmart(recipients.to_vec(), target, way);
+            return self
+                .recorded(host, call, |this, host| this.give_smart(host, recipients, target, way));
+        }
         self.world.note_smart_order(&self.pack, host, recipients, target);
         let chooser =
             SmartOrderChooser { pack: &self.pack, facts: &self.world.facts, host, target };

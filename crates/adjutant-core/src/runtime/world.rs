@@ -1,5 +1,7 @@
 //! The state that all units share: actors, tags, groups, random numbers and the outbox.
 
+use serde::{Deserialize, Serialize};
+
 use super::eval::{Eval, Frame, Scratch};
 use super::facts::{Actor, Facts, InboxEvent};
 use super::journal::Journal;
@@ -42,7 +44,7 @@ pub struct World {
 }
 
 /// An order or a cancellation for some units. Requests from trees wait in the outbox.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OrderRequest {
     pub recipients: Vec<ActorId>,
     /// `None` cancels their current orders.

@@ -1,6 +1,9 @@
 //! What trees can ask about a host's map.
 
-use crate::model::{Extent, Location, ZoneArea};
+use std::sync::Arc;
+
+use crate::model::{Extent, Location, Map, ZoneArea};
+use crate::recording::entry::ChangedTile;
 
 /// A map, for choosing places, hearing, routes and zones. See [`Host::map`](super::Host::map).
 ///
@@ -26,6 +29,12 @@ pub trait WorldMap {
 
     /// Returns the rectangles of the zone with this name.
     fn zone_areas(&self, _name: &str) -> Option<&[ZoneArea]> {
+        None
+    }
+
+    /// Returns a navigator's map for a recording, and lists the tiles that differ from it.
+    #[doc(hidden)]
+    fn tiles(&self, _changed: &mut Vec<ChangedTile>) -> Option<&Arc<Map>> {
         None
     }
 }

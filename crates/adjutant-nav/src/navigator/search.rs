@@ -1,8 +1,11 @@
 //! The navigator's answers to the task board and to trees.
 
 use std::f64::consts::SQRT_2;
+use std::sync::Arc;
 
 use adjutant_core::colony::Search;
+use adjutant_core::model::Map;
+use adjutant_core::recording::entry::ChangedTile;
 use adjutant_core::{ActorId, Extent, Host, Location, WorldMap, ZoneArea};
 
 use super::Navigator;
@@ -94,6 +97,13 @@ impl WorldMap for Navigator {
 
     fn zone_areas(&self, name: &str) -> Option<&[ZoneArea]> {
         self.terrain.map().zones.get(name).map(Vec::as_slice)
+    }
+
+    fn tiles(&self, changed: &mut Vec<ChangedTile>) -> Option<&Arc<Map>> {
+        for (&Tile { x, y, .. }, &(symbol, cost)) in self.terrain.changed() {
+            changed.push(ChangedTile { x, y, symbol, cost });
+        }
+        Some(self.terrain.map())
     }
 }
 

@@ -77,11 +77,11 @@ impl Log {
         self.truncations
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         (self.end - self.start) * Self::ENTRY_BYTES
     }
 
-    pub(super) fn extend(&mut self, moment: Tick, records: impl IntoIterator<Item = Record>) {
+    pub(crate) fn extend(&mut self, moment: Tick, records: impl IntoIterator<Item = Record>) {
         for record in records {
             if self.end.is_multiple_of(CHUNK_LEN) {
                 self.chunks.push_back(Arc::default());
@@ -92,7 +92,7 @@ impl Log {
         }
     }
 
-    pub(super) fn truncate(&mut self, end: Tick) {
+    pub(crate) fn truncate(&mut self, end: Tick) {
         let kept = self.end_at(end);
         self.truncations += u64::from(kept != self.end());
         self.end = kept.0;
@@ -103,8 +103,17 @@ impl Log {
     }
 
     /// Drops the oldest entries until the log fits in `bytes`.
-    pub(super) fn trim_to(&mut self, bytes: usize) {
-        let start = self.start.max(self.end.saturating_sub(bytes / Self::ENTRY_BYTES));
+    pub(crate) fn trim_to(&mut self, bytes: usize) {
+        self.drop_before(self.end.saturating_sub(bytes / Self::ENTRY_BYTES));
+    }
+
+    /// Drops the entries up to a moment.
+    pub(crate) fn drop_until(&mut self, moment: Tick) {
+        self.drop_before(self.end_at(moment).0);
+    }
+
+    fn drop_before(&mut self, serial: usize) {
+        let start = self.start.max(serial);
         self.chunks.drain(..start / CHUNK_LEN - self.start / CHUNK_LEN);
         self.start = start;
     }

@@ -241,11 +241,6 @@ impl History {
         run_to(moment, &self.changes, &mut self.changes_applied, sandbox, |_| ());
     }
 
-    /// Returns how many ticks [`HistoryView::rerun`] would run.
-    pub fn rerun_length(&self, moment: Tick, lead: Ticks) -> Ticks {
-        moment - self.start_of_rerun(moment, lead).sandbox.now()
-    }
-
     fn start_of_rerun(&self, moment: Tick, lead: Ticks) -> &Keyframe {
         self.keyframes.at_or_before(Tick(moment.0.saturating_sub(lead.0)))
     }
@@ -258,6 +253,10 @@ impl HistoryView for History {
 
     fn changes(&self) -> &[TimedChange] {
         &self.changes
+    }
+
+    fn start(&self) -> Tick {
+        Tick(0)
     }
 
     fn end(&self) -> Tick {
@@ -275,6 +274,10 @@ impl HistoryView for History {
     fn world_for<'a>(&'a self, shown: &'a dyn WorldView, entry: &LogEntry) -> &'a dyn WorldView {
         let keyframe = self.keyframes.after(entry.moment).or(self.present.as_deref());
         keyframe.map_or(shown, |keyframe| &keyframe.sandbox)
+    }
+
+    fn rerun_length(&self, moment: Tick, lead: Ticks) -> Ticks {
+        moment - self.start_of_rerun(moment, lead).sandbox.now()
     }
 
     fn rerun(

@@ -8,8 +8,8 @@ use adjutant_core::runtime::{ActorId, Event, EventKind, OrderChange, Pack};
 use adjutant_project::Project;
 use serde::{Deserialize, Serialize};
 
-use super::Simulation;
-use crate::{HistoryView, Topic};
+use super::{Debuggee, Debugger};
+use crate::{HistoryView, Topic, WorldView};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Breakpoint {
@@ -83,16 +83,21 @@ impl Breakpoint {
     }
 }
 
-impl Simulation {
+impl Debugger {
     /// Returns the first actor that has hit a breakpoint since the last call, and what it did.
-    pub(super) fn take_breakpoint_hit(&mut self) -> Option<(ActorId, String)> {
+    pub(super) fn take_breakpoint_hit(
+        &mut self,
+        world: &mut dyn Debuggee,
+        history: &dyn HistoryView,
+    ) -> Option<(ActorId, String)> {
         if self.breakpoints.is_empty() {
             return None;
         }
-        if let Some((actor, node)) = self.sandbox.world.runtime.take_breakpoint_hit() {
-            return Some((actor, format!("Entered {}", self.sandbox.view().node_title(&node))));
+        let hit = world.runtime_mut().take_breakpoint_hit();
+        let (log, world): (_, &dyn WorldView) = (history.log(), world);
+        if let Some((actor, node)) = hit {
+            return Some((actor, format!("Entered {}", world.node_title(&node))));
         }
-        let (log, world) = (self.history.log(), self.sandbox.view());
         let unread = log.range(self.status.recent.next_serial()..log.end_at(world.now()));
         let record = unread.map(|(_, it)| &it.record).find(|it| self.stops_at(it, world.pack()))?;
         Some((record.subject(), world.describe_record(record)))

@@ -1,16 +1,20 @@
 //! The sandbox as a [`WorldSource`]: a run that the editor plays, rewinds, edits and watches.
 
 mod breakpoint;
+mod debugger;
 mod protocol;
 mod recent_events;
 mod watch;
 
 pub use breakpoint::Breakpoint;
-pub use protocol::{Notice, Request, RunId, RunStatus, Snapshot, StartReason, WorldSource};
+pub(crate) use debugger::{Debuggee, Debugger};
+pub use protocol::{
+    GameRequest, GameState, GameStatus, Notice, Request, RunId, RunStatus, Snapshot, StartReason,
+    WorldSource,
+};
 pub use recent_events::{RecentEvents, RecentNoise, Setback};
 pub use watch::{ActorWatch, Lookback, NodeResult, TreeStatus};
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -24,22 +28,11 @@ use super::{HistoryView, Sandbox, Setup, WorldView};
 /// The moment of a run that has just started.
 const FIRST_MOMENT: Tick = Tick(1);
 
-/// Ticks get at least this many times as long as a copy of the world takes, so that a large world
-/// is shown less often and not played more slowly.
-const TICKING_PER_COPY: u32 = 4;
-
 pub struct Simulation {
     /// The world. It changes only through `history`.
     sandbox: Sandbox,
     history: History,
-    status: RunStatus,
-    breakpoints: BTreeSet<Breakpoint>,
-    /// The pack in which the breakpoints' nodes were last looked up.
-    probed_pack: Arc<Pack>,
-    notices: Vec<Notice>,
-    /// The last copy of the world, with its version.
-    copy: Option<(u64, Arc<dyn WorldView>)>,
-    copy_time: Duration,
+    debugger: Debugger,
 }
 
 impl WorldSource for Simulation {
@@ -52,42 +45,31 @@ impl WorldSource for Simulation {
                     self.keep_run();
                 }
                 self.replace_run(run, setup, replay.sandbox, replay.history);
-                self.status.divergence = replay.divergence.map(|divergence| divergence.moment);
+                self.debugger.status.divergence =
+                    replay.divergence.map(|divergence| divergence.moment);
             }
             Request::Edit(edited, inputs) => self.edit(*edited, inputs),
-            Request::Inputs { jumps, .. } if jumps != self.status.jumps => {
-                self.notices.push(Notice::InputsDropped)
+            Request::Inputs { jumps, .. } if jumps != self.debugger.status.jumps => {
+                self.debugger.notices.push(Notice::InputsDropped)
             }
             Request::Inputs { inputs, shown, .. } => self.apply_inputs(inputs, &*shown),
             Request::Advance(ticks, budget) => self.advance(ticks, budget),
             Request::Seek(moment) => {
                 if moment.min(self.history.end()) != self.sandbox.now() {
                     self.history.seek(&mut self.sandbox, moment);
-                    self.reset_after_jump();
+                    self.debugger.reset_after_jump(&mut self.sandbox, &self.history);
                 }
             }
-            Request::Watch(actors, lookback) => self.watch(&actors, lookback),
-            Request::SetBreakpoints(breakpoints) => {
-                self.breakpoints = breakpoints;
-                self.update_probe();
+            Request::Watch(actors, lookback) => {
+                self.debugger.watch(&mut self.sandbox, &self.history, &actors, lookback)
             }
+            Request::SetBreakpoints(it) => self.debugger.set_breakpoints(&mut self.sandbox, it),
+            Request::Game(_) => {}
         }
     }
 
     fn report(&mut self) -> (Vec<Notice>, Snapshot) {
-        self.copy.take_if(|(version, _)| *version != self.status.version);
-        let (_, world) = self.copy.get_or_insert_with(|| {
-            let started = Instant::now();
-            let copy = Arc::new(self.sandbox.clone());
-            self.copy_time = started.elapsed();
-            (self.status.version, copy)
-        });
-        let snapshot = Snapshot {
-            world: Arc::clone(world),
-            history: Arc::new(self.history.clone()),
-            status: self.status.clone(),
-        };
-        (std::mem::take(&mut self.notices), snapshot)
+        self.debugger.report(&self.sandbox, Arc::new(self.history.clone()))
     }
 }
 
@@ -104,30 +86,20 @@ impl Simulation {
         Self {
             history: History::new(&mut sandbox, DEFAULT_BUDGET_BYTES),
             sandbox,
-            probed_pack: Arc::clone(&setup.pack),
-            status: RunStatus {
-                id: RunId::default(),
-                version: 0,
-                manual_changes: 0,
-                jumps: 0,
-                divergence: None,
-                recent: RecentEvents::default(),
-                watches: Vec::new(),
-                start_setup: Arc::new(setup),
-                interrupted: None,
-            },
-            breakpoints: BTreeSet::new(),
-            notices: Vec::new(),
-            copy: None,
-            copy_time: Duration::ZERO,
+            debugger: Debugger::new(RunId::default(), setup),
         }
+    }
+
+    /// Takes over from another source.
+    pub fn count_on_from(&mut self, earlier: &RunStatus) {
+        self.debugger.count_on_from(earlier);
     }
 
     /// The first tick runs at once, or its script would wipe out orders given while paused.
     fn start(&mut self, run: RunId, setup: Setup, reason: StartReason) {
         let interrupted = (reason == StartReason::Edited).then(|| {
             self.forget_outgrown_run();
-            Arc::new(self.status.recording(&self.history))
+            Arc::new(self.debugger.status.recording(&self.history))
         });
         // A run without inputs repeats by itself, so it need not be kept.
         if reason != StartReason::Invalidated && self.history.view().inputs().next().is_some() {
@@ -136,7 +108,7 @@ impl Simulation {
         let mut sandbox = setup.start();
         let history = History::new(&mut sandbox, DEFAULT_BUDGET_BYTES);
         self.replace_run(run, setup, sandbox, history);
-        self.status.interrupted =
+        self.debugger.status.interrupted =
             interrupted.filter(|it| it.end > FIRST_MOMENT || !it.inputs.is_empty());
         self.advance(Ticks(1), Duration::ZERO);
     }
@@ -144,18 +116,20 @@ impl Simulation {
     fn replace_run(&mut self, run: RunId, setup: Setup, sandbox: Sandbox, history: History) {
         self.sandbox = sandbox;
         self.history = history;
-        self.status.id = run;
-        self.status.start_setup = Arc::new(setup);
-        self.status.interrupted = None;
-        self.status.divergence = None;
-        self.reset_after_jump();
+        self.debugger.status.id = run;
+        self.debugger.status.start_setup = Arc::new(setup);
+        self.debugger.status.interrupted = None;
+        self.debugger.status.divergence = None;
+        self.debugger.reset_after_jump(&mut self.sandbox, &self.history);
     }
 
     fn advance(&mut self, ticks: Ticks, budget: Duration) {
-        let deadline = Instant::now() + budget.max(self.copy_time * TICKING_PER_COPY);
+        let deadline = self.debugger.deadline(budget);
         for _ in 0..ticks.0 {
             self.history.step(&mut self.sandbox);
-            if self.process_events() || Instant::now() >= deadline {
+            if self.debugger.process_events(&mut self.sandbox, &self.history)
+                || Instant::now() >= deadline
+            {
                 break;
             }
         }
@@ -169,9 +143,9 @@ impl Simulation {
         for input in inputs {
             let Some(input) = self.rebased(input, shown) else { continue };
             let denial = self.history.input(&mut self.sandbox, input).err();
-            self.notices.extend(denial.map(Notice::Denied));
+            self.debugger.notices.extend(denial.map(Notice::Denied));
         }
-        self.status.interrupted = None;
+        self.debugger.status.interrupted = None;
         self.after_manual_change();
     }
 
@@ -191,11 +165,11 @@ impl Simulation {
     fn edit(&mut self, edited: Setup, inputs: Vec<Input>) {
         self.forget_outgrown_run();
         let has_been_played = self.history.furthest() > FIRST_MOMENT;
-        self.prepare_for_edit(&edited.pack);
+        self.debugger.prepare_for_edit(&mut self.sandbox, &edited.pack);
         self.history.edit(&mut self.sandbox, &edited, inputs);
         // Nobody has watched the old project play, so a replay does not compare against it.
         if !has_been_played {
-            self.status.start_setup = Arc::new(edited);
+            self.debugger.status.start_setup = Arc::new(edited);
         }
         self.after_manual_change();
     }
@@ -203,40 +177,18 @@ impl Simulation {
     /// An interrupted run with no inputs is no more useful to a replay than a longer one.
     fn forget_outgrown_run(&mut self) {
         let furthest = self.history.furthest();
-        self.status.interrupted.take_if(|it| it.inputs.is_empty() && it.end <= furthest);
+        self.debugger.status.interrupted.take_if(|it| it.inputs.is_empty() && it.end <= furthest);
     }
 
     /// A history is too large to keep, so only the run's inputs are handed over.
     fn keep_run(&mut self) {
-        let recording = self.status.own_recording(&self.history);
-        self.notices.push(Notice::Discarded(self.status.id, Box::new(recording)));
+        let recording = self.debugger.status.own_recording(&self.history);
+        self.debugger.notices.push(Notice::Discarded(self.debugger.status.id, Box::new(recording)));
     }
 
     fn after_manual_change(&mut self) {
-        self.status.divergence.take_if(|moment| *moment > self.history.end());
-        self.status.manual_changes += 1;
-        self.process_events();
-    }
-
-    /// Resets the state that belonged to another moment.
-    fn reset_after_jump(&mut self) {
-        self.status.recent = RecentEvents::at(&self.sandbox, &self.history);
-        self.status.version += 1;
-        self.status.manual_changes += 1;
-        self.status.jumps += 1;
-        self.status.watches.clear();
-        self.update_probe();
-    }
-
-    /// Returns whether a breakpoint has been hit.
-    fn process_events(&mut self) -> bool {
-        self.status.version += 1;
-        let hit = self.take_breakpoint_hit();
-        self.status.recent.catch_up(&self.sandbox, &self.history);
-        self.collect_decisions();
-        let Some((actor, what)) = hit else { return false };
-        let text = format!("Breakpoint. {}: {what}", self.sandbox.world.host.name(actor));
-        self.notices.push(Notice::BreakpointHit(self.status.id, actor, text));
-        true
+        self.debugger.status.divergence.take_if(|moment| *moment > self.history.end());
+        self.debugger.status.manual_changes += 1;
+        self.debugger.process_events(&mut self.sandbox, &self.history);
     }
 }

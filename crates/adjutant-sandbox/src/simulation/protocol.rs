@@ -1,6 +1,7 @@
 //! The seam between the editor and a world: requests go in, and snapshots and notices come out.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -45,6 +46,46 @@ pub enum Request {
     Seek(Tick),
     Watch(Vec<ActorId>, Lookback),
     SetBreakpoints(BTreeSet<Breakpoint>),
+    Game(GameRequest),
+}
+
+/// What only a recording or a live game is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameRequest {
+    /// Takes in more of the game, for at most this long.
+    Receive(Duration),
+    SetPaused(bool),
+    /// Lets a live game run one tick, and pauses it.
+    Step,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct GameStatus {
+    /// The name of the game, or of the recording's file.
+    pub name: String,
+    pub state: GameState,
+    /// Whether the game runs another version of the project than the one that is open.
+    pub is_other_version: bool,
+    /// The stretches in which the replay is known to differ from what the game did.
+    pub inexact: Vec<Range<Tick>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum GameState {
+    /// A recording, of which this share has been read.
+    Reading(f32),
+    /// A recording, with what to say about its end.
+    Read(Option<String>),
+    Running,
+    Paused,
+    /// A game that was live, and why it no longer is.
+    Detached(String),
+}
+
+impl GameState {
+    pub fn is_live(&self) -> bool {
+        matches!(self, Self::Running | Self::Paused)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +118,8 @@ pub enum Notice {
     Denied(Obstacle),
     /// Inputs were meant for a moment that the world has left.
     InputsDropped,
+    /// A recording or a game cannot take an input, for the reason that the text gives.
+    Refused(&'static str),
     /// A run was cut short or replaced, and the designer may want it back.
     Discarded(RunId, Box<RecordedRun>),
 }
@@ -105,6 +148,8 @@ pub struct RunStatus {
     pub start_setup: Arc<Setup>,
     /// The run that an edit restarted, until the next input.
     pub interrupted: Option<Arc<RecordedRun>>,
+    /// This is `None` in the sandbox.
+    pub game: Option<GameStatus>,
 }
 
 impl RunStatus {

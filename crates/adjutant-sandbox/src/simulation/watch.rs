@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use adjutant_core::model::NodeKey;
 use adjutant_core::runtime::decision::{DecisionResult, NodeField, Site, TransitionResult};
-use adjutant_core::runtime::{ActorId, OrderId, Pack, Tick, TreeIndex};
+use adjutant_core::runtime::{ActorId, OrderId, Pack, Runtime, Tick, TreeIndex};
 
-use super::{Breakpoint, Simulation};
-use crate::{HistoryView, Sandbox, TracedDecision};
+use super::{Breakpoint, Debuggee, Debugger};
+use crate::{HistoryView, TracedDecision};
 
 /// The minimum time that is simulated again to get the results of a newly watched actor.
 const LOOKBACK_SECONDS: f64 = 10.0;
@@ -68,8 +68,8 @@ impl NodeResult {
 
 impl ActorWatch {
     /// Marks the active nodes as running. One that was entered long ago has no decision to say so.
-    fn mark_active_nodes(&mut self, sandbox: &Sandbox) {
-        for running in sandbox.world.runtime.running_trees(self.actor) {
+    fn mark_active_nodes(&mut self, runtime: &Runtime) {
+        for running in runtime.running_trees(self.actor) {
             let nodes = &mut self.trees.entry(running.tree).or_default().nodes;
             for node in running.active {
                 let status = nodes.entry(node.name().into()).or_default();
@@ -141,9 +141,15 @@ pub enum Lookback {
     Full,
 }
 
-impl Simulation {
+impl Debugger {
     /// Watches these actors from now on, and no others.
-    pub(super) fn watch(&mut self, actors: &[ActorId], lookback: Lookback) {
+    pub fn watch(
+        &mut self,
+        world: &mut dyn Debuggee,
+        history: &dyn HistoryView,
+        actors: &[ActorId],
+        lookback: Lookback,
+    ) {
         let watches = &mut self.status.watches;
         let is_new = |actor: &ActorId| watches.iter().all(|watch| watch.actor != *actor);
         let mut new: Vec<ActorId> = actors.iter().copied().filter(is_new).collect();
@@ -151,34 +157,34 @@ impl Simulation {
         watches.retain(|watch| actors.contains(&watch.actor));
         watches.extend(new.iter().map(|&actor| ActorWatch { actor, trees: BTreeMap::new() }));
 
-        let now = self.sandbox.now();
-        let lead = self.sandbox.pack().ticks(LOOKBACK_SECONDS);
-        let units = self.sandbox.world.runtime.units().count() as u64;
-        let unit_ticks = self.history.rerun_length(now, lead).0.saturating_mul(units);
+        let now = world.runtime().now();
+        let lead = world.runtime().pack().ticks(LOOKBACK_SECONDS);
+        let units = world.runtime().units().count() as u64;
+        let unit_ticks = history.rerun_length(now, lead).0.saturating_mul(units);
         let is_affordable = match lookback {
             Lookback::None => false,
             Lookback::Brief => unit_ticks <= MAX_UNIT_TICKS_PLAYING,
             Lookback::Full => unit_ticks <= MAX_UNIT_TICKS,
         };
         if is_affordable && !new.is_empty() {
-            self.history.rerun(now, lead, &new, &mut |traced| record_decision(watches, traced));
+            history.rerun(now, lead, &new, &mut |traced| record_decision(watches, traced));
         }
         for watch in watches {
-            watch.mark_active_nodes(&self.sandbox);
+            watch.mark_active_nodes(world.runtime());
         }
-        self.update_probe();
+        self.update_probe(world);
     }
 
     /// Tells the runtime whom to watch and where to break.
-    pub(super) fn update_probe(&mut self) {
-        self.probed_pack = Arc::clone(self.sandbox.world.runtime.pack());
+    pub fn update_probe(&mut self, world: &mut dyn Debuggee) {
+        self.probed_pack = Arc::clone(world.runtime().pack());
         let nodes = self.breakpoints.iter().filter_map(Breakpoint::node);
-        self.sandbox.world.runtime.set_probe(&self.status.watched(), nodes);
+        world.runtime_mut().set_probe(&self.status.watched(), nodes);
     }
 
     /// Forgets breakpoints and transitions that refer to indices, which a tree's edit may change.
-    pub(super) fn prepare_for_edit(&mut self, edited: &Pack) {
-        let pack = self.sandbox.pack();
+    pub fn prepare_for_edit(&mut self, world: &mut dyn Debuggee, edited: &Pack) {
+        let pack = world.runtime().pack();
         for (&tree, status) in self.status.watches.iter_mut().flat_map(|watch| &mut watch.trees) {
             let id = pack.tree_id(tree);
             if pack.content.trees.get(id) != edited.content.trees.get(id) {
@@ -188,16 +194,16 @@ impl Simulation {
                 }
             }
         }
-        self.sandbox.world.runtime.set_probe(&self.status.watched(), []);
+        world.runtime_mut().set_probe(&self.status.watched(), []);
     }
 
-    pub(super) fn collect_decisions(&mut self) {
-        for traced in self.sandbox.take_decisions() {
+    pub fn collect_decisions(&mut self, world: &mut dyn Debuggee) {
+        for traced in world.take_decisions() {
             record_decision(&mut self.status.watches, traced);
         }
         // A breakpoint is set on a node's index, so a new pack needs it set again.
-        if !Arc::ptr_eq(self.sandbox.world.runtime.pack(), &self.probed_pack) {
-            self.update_probe();
+        if !Arc::ptr_eq(world.runtime().pack(), &self.probed_pack) {
+            self.update_probe(world);
         }
     }
 }

@@ -10,6 +10,7 @@ mod history;
 mod journal;
 #[path = "../../../../tests/shared/property.rs"]
 mod property;
+mod recording;
 #[path = "../../../../tests/shared/samples.rs"]
 mod samples;
 mod saving;

@@ -22,7 +22,7 @@ use crate::{property, samples};
 const LONGEST: Tick = Tick(40 * 30);
 const SAVES: u64 = 5;
 
-fn scenarios(sample: &str) -> impl Iterator<Item = (String, Sandbox)> {
+pub fn scenarios(sample: &str) -> impl Iterator<Item = (String, Sandbox)> {
     let project = samples::load(sample);
     let pack = check(&project, None).pack;
     let ids: Vec<String> = project.scenarios.keys().map(ToString::to_string).collect();

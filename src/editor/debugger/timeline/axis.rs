@@ -25,10 +25,10 @@ impl TimeRange {
     /// Returns a range that covers the run. It grows in steps, so the lanes seldom rescale.
     pub fn whole(preview: &Preview) -> Self {
         let mut length = preview.world.pack().ticks(10.0).0 as f64;
-        while length < preview.history.furthest().0 as f64 {
+        while length < (preview.history.furthest() - preview.history.start()).0 as f64 {
             length *= 1.5;
         }
-        Self { start: 0.0, length }
+        Self { start: preview.history.start().0 as f64, length }
     }
 
     pub fn zoomed(self, factor: f64, around: f64) -> Self {
@@ -38,8 +38,10 @@ impl TimeRange {
 
     /// Clamps the range to `whole`. Returns `None` if it covers all of `whole`.
     pub fn clamped_to(self, whole: Self) -> Option<Self> {
-        (self.length < whole.length * 0.999)
-            .then(|| Self { start: self.start.clamp(0.0, whole.length - self.length), ..self })
+        (self.length < whole.length * 0.999).then(|| Self {
+            start: self.start.clamp(whole.start, whole.start + (whole.length - self.length)),
+            ..self
+        })
     }
 }
 

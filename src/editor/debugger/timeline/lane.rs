@@ -162,8 +162,7 @@ impl LaneView<'_> {
     }
 
     fn icons(&self, span: &Span) -> Option<&Icons> {
-        let pack = self.world_for(span).pack();
-        pack.content.commands.get(pack.command_id(span.command)).map(|command| &command.icons)
+        self.preview.icons_in(self.world_for(span).pack(), span.command)
     }
 
     fn serves_a_need(&self, span: &Span) -> bool {

@@ -26,6 +26,9 @@ fn strip(ui: &mut Ui, name: &str, rect: Rect, layout: fn(Align) -> Layout) -> Ui
 }
 
 pub fn mode_switch_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace) {
+    if workspace.preview.game().is_some() {
+        return;
+    }
     let rect = rect.with_min_x(rect.left() + theme::GAP);
     let ui = &mut strip(ui, "mode", rect, Layout::left_to_right);
     ui.spacing_mut().item_spacing.x = 0.0;

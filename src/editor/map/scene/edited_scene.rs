@@ -28,6 +28,9 @@ pub struct EditedScene {
 impl Workspace {
     /// Brings the map to the front in Edit, and pauses the sandbox.
     pub fn edit_scene(&mut self) {
+        if self.preview.game().is_some() {
+            return self.notify("Go back to the sandbox to edit a map or a scenario");
+        }
         self.focus.is_editing_scene = true;
         self.preview.is_playing = false;
         self.requests.push(Request::ShowPane(Pane::Map));
@@ -35,7 +38,7 @@ impl Workspace {
 
     /// Handles the Edit button. It stays on the playing scene unless the user opened another.
     pub(super) fn switch_to_edit(&mut self) {
-        if self.focus.is_auto_opened {
+        if self.focus.is_auto_opened && self.preview.game().is_none() {
             self.convert_try_scene();
             if let Scene::Scenario(id) = &self.preview.scene {
                 self.open(Source::Asset(AssetKind::Scenario.with_id(id)));

@@ -38,7 +38,7 @@ saved_structs! {
         hauling: Option<Hauling> = hauling,
         tasks_posted: u64 = tasks_posted,
         has_begun: bool = is_initialized,
-    } (except records, pack, buffers, pending_top_ups)
+    } (except records, pack, buffers, pending_top_ups, log)
     SavedStats for SearchStats { floods: u64 = floods, tiles: u64 = tiles, }
     SavedWorker for WorkerState {
         claim: Option<OrderId> = claim,

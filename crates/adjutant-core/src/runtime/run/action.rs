@@ -430,8 +430,14 @@ fn call_host<T>(
     frame: &mut Frame,
     call: impl FnOnce(&mut dyn Host, &mut ActionContext<'_>) -> T,
 ) -> T {
-    let mut context =
-        ActionContext { pack: cx.pack, world: cx.world, unit: cx.unit, handle, outputs };
+    let mut context = ActionContext {
+        pack: cx.pack,
+        world: cx.world,
+        unit: cx.unit,
+        handle,
+        outputs,
+        effects: None,
+    };
     let result = call(cx.host, &mut context);
     if !cx.world.scratch.outputs.is_empty() {
         let mut set = std::mem::take(&mut cx.world.scratch.outputs);

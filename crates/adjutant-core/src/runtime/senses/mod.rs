@@ -10,6 +10,7 @@ pub use self::sight::{Eye, Sighting, Visibility};
 use super::world::World;
 use super::{ActorId, EventKind, Host, Pack, Runtime, TreeEvent};
 use crate::model::{Location, SenseChange};
+use crate::recording::call::Call;
 
 /// Actors look at least this often, and all in the same tick, so that none sees its foe first.
 const LOOK_SECONDS: f64 = 0.15;
@@ -22,6 +23,7 @@ impl Runtime {
 
     /// Makes a noise, which actors hear at the start of the next tick. It carries `loudness` tiles.
     pub fn make_noise(&mut self, source: ActorId, at: Location, loudness: f64) {
+        self.note_call(|| Call::MakeNoise(source, at, loudness));
         self.world.make_noise(source, at, loudness);
     }
 

@@ -1,0 +1,110 @@
+//! The colored bar that says that a recording or a live game is shown, and not the sandbox.
+
+use adjutant_sandbox::simulation::{GameState, GameStatus};
+use egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, Ui};
+
+use crate::editor::preview::Preview;
+use crate::editor::theme::{self, palette};
+use crate::editor::widgets::{self, glyphs};
+use crate::editor::workspace::{Request, UiAction, Workspace};
+
+pub fn game_bar_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let Some(game) = workspace.preview.game().cloned() else { return };
+    let colors = palette(ui);
+    let (glyph, kind, color) = match game.state {
+        GameState::Running | GameState::Paused => {
+            (glyphs::BROADCAST, "Live game", colors.good.text)
+        }
+        GameState::Reading(_) | GameState::Read(_) => {
+            (glyphs::RECORD, "Recording", colors.accent.text)
+        }
+        GameState::Detached(_) => (glyphs::PLUGS, "Detached", colors.warning.text),
+    };
+    let fill = colors.panel.lerp_to_gamma(color, 0.18);
+    let frame = Frame::new().fill(fill).inner_margin(Margin::symmetric(12, 0));
+    Panel::top("game").frame(frame).exact_size(theme::ROW + theme::GAP).show(ui, |ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            buttons_ui(ui, workspace, &game);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.label(widgets::glyph(glyph).color(color));
+                let title = RichText::new(format!("{kind}: {}", game.name)).strong();
+                ui.add(Label::new(title.color(colors.strong)).truncate());
+                ui.add(Label::new(describe_state(&workspace.preview, &game)).truncate());
+                if let Some(warning) = warning(workspace, &game) {
+                    ui.add(
+                        Label::new(RichText::new(warning).color(colors.warning.text)).truncate(),
+                    );
+                }
+            });
+        });
+    });
+}
+
+fn buttons_ui(ui: &mut Ui, workspace: &mut Workspace, game: &GameStatus) {
+    let is_live = game.state.is_live();
+    let (leave, help) = match is_live {
+        true => ("Detach", "Go back to the sandbox. The game goes on alone."),
+        false => ("Close", "Go back to the sandbox"),
+    };
+    let leave = widgets::button(ui, glyphs::X, leave).on_hover_text(help);
+    let make = widgets::button(ui, glyphs::FILM_SLATE, "Make a scenario").on_hover_text(
+        "Copy the moment that is shown into the sandbox, with its actors and their orders",
+    );
+    for (button, action) in [(leave, UiAction::LeaveGame), (make, UiAction::MakeScenario)] {
+        workspace.requests.extend(button.clicked().then_some(Request::Action(action)));
+    }
+    if !is_live {
+        return;
+    }
+    let preview = &mut workspace.preview;
+    let is_paused = game.state == GameState::Paused;
+    let (glyph, label) = if is_paused {
+        (glyphs::PLAY, "Resume the game")
+    } else {
+        (glyphs::PAUSE, "Pause the game")
+    };
+    if widgets::button(ui, glyph, label).clicked() {
+        preview.set_game_paused(!is_paused);
+    }
+    if preview.is_in_the_past() && widgets::button(ui, glyphs::FAST_FORWARD, "Go to now").clicked()
+    {
+        preview.seek(adjutant_core::Tick(u64::MAX));
+    }
+    if game.is_other_version
+        && widgets::button(ui, glyphs::UPLOAD_SIMPLE, "Push the project")
+            .on_hover_text("Have the game run the project as it is here. Any edit does that too.")
+            .clicked()
+    {
+        preview.push_project();
+    }
+}
+
+fn describe_state(preview: &Preview, game: &GameStatus) -> String {
+    let (world, history) = (&*preview.world, &*preview.history);
+    let span = format!(
+        "{} to {}",
+        world.describe_time(history.start()),
+        world.describe_time(history.end())
+    );
+    let ago = preview.is_in_the_past().then(|| {
+        format!(" · You see it as it was {} ago", world.describe_ticks(history.end() - world.now()))
+    });
+    match &game.state {
+        GameState::Reading(share) => format!("Reading, {:.0}%", share * 100.0),
+        GameState::Read(None) => span,
+        GameState::Read(Some(note)) => format!("{span} · {note}"),
+        GameState::Running => format!("Running{}", ago.unwrap_or_default()),
+        GameState::Paused => format!("Paused{}", ago.unwrap_or_default()),
+        GameState::Detached(why) => format!("{why} · You can still look at {span}"),
+    }
+}
+
+fn warning(workspace: &Workspace, game: &GameStatus) -> Option<&'static str> {
+    let now = workspace.preview.world.now();
+    if game.inexact.iter().any(|stretch| stretch.start < now && now <= stretch.end) {
+        return Some(
+            "Orders and trees are not exact here, since the game changed an answer within one call",
+        );
+    }
+    game.is_other_version.then_some("The game's pack differs from the open project")
+}
