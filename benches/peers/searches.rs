@@ -29,7 +29,7 @@ impl Dense {
             let is_open = |dx: i32, dy: i32| grid.is_open(Tile::new(tile.x + dx, tile.y + dy));
             let is_legal =
                 STEPS.map(|(dx, dy)| is_open(dx, dy) && is_open(dx, 0) && is_open(0, dy));
-            (0..8).map(|bit| u8::from(is_legal[bit]) << bit).sum()
+            (0..8).map(|bit| u8::from(is_legal[bit]) << bit).sum::<u8>()
         };
         Self {
             width: grid.width().into(),
