@@ -8,7 +8,7 @@ native="$target/$triple-build/$triple/$profile" cc=x86_64-w64-mingw32-gcc exe=.e
 export WINEPREFIX="$sdk/wine" WINEPATH="$sdk" WINEDEBUG=-all
 emulator=(wine)
 
-mingw=/usr/x86_64-w64-mingw32/lib
+mingw=/usr/x86_64-w64-mingw32/lib lld="$(rustc --print target-libdir)/../bin/rust-lld"
 if [ ! -e "$sdk/.complete" ]; then
     mkdir -p "$sdk/lib"
     for library in "$mingw"/lib*.a; do
@@ -27,12 +27,18 @@ cat >"$sdk/link.$$" <<LINK
 #!/usr/bin/env bash
 start=crt2.o
 if grep -qs -- /DLL <<<"\$*" "\${1#@}" - ; then start="dllcrt2.o /entry:DllMainCRTStartup"; fi
-exec "$(rustc --print target-libdir)/../bin/rust-lld" -flavor link -lldmingw /alternatename:__image_base__=__ImageBase \\
+exec "$lld" -flavor link -lldmingw /alternatename:__image_base__=__ImageBase \\
     "/libpath:$sdk/lib" "\$@" "$sdk/stubs.o" $mingw/\$start "$mingw/libmingw32.a" "$mingw/libmingwex.a" "$($cc -print-libgcc-file-name)"
 LINK
 chmod +x "$sdk/link.$$" && mv "$sdk/link.$$" "$sdk/link"
+# C code is archived with the arguments of Microsoft's `lib`.
+cat >"$sdk/archive.$$" <<ARCHIVE
+#!/usr/bin/env bash
+exec "$lld" -flavor link /lib "\$@"
+ARCHIVE
+chmod +x "$sdk/archive.$$" && mv "$sdk/archive.$$" "$sdk/archive"
 
 cargo_native() {
     CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_LINKER="$sdk/link" CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUNNER=wine \
-        CC_x86_64_pc_windows_msvc=$cc AR_x86_64_pc_windows_msvc=x86_64-w64-mingw32-ar cargo_for $triple 1.95.0 "$@"
+        CC_x86_64_pc_windows_msvc=$cc AR_x86_64_pc_windows_msvc="$sdk/archive" cargo_for $triple 1.95.0 "$@"
 }

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::folder_lock::{FolderLock, WAITING_PHASE};
-use super::tests::{command, on_disk, open, reopened};
+use super::tests::{command, is_held_lock, on_disk, open, reopened};
 use super::{
     AssetFolder, EditBase, Error, Folder, Progress, Project, ProjectFile, Snapshot, file_swap,
     icons,
@@ -394,7 +394,7 @@ fn copy_of(root: &Path) -> TempDir {
         let to = copy.path().join(entry.path().strip_prefix(root).unwrap());
         if entry.file_type().is_dir() {
             fs::create_dir(to).unwrap()
-        } else {
+        } else if !is_held_lock(entry.path()) {
             _ = fs::copy(entry.path(), to).unwrap()
         }
     }

@@ -69,11 +69,16 @@ pub(super) fn on_disk(root: &Path) -> BTreeMap<String, String> {
         if entry.path().is_dir() {
             let inner = on_disk(&entry.path()).into_iter();
             files.extend(inner.map(|(file, text)| (format!("{name}/{file}"), text)));
-        } else {
+        } else if !is_held_lock(&entry.path()) {
             files.insert(name, fs::read_to_string(entry.path()).unwrap());
         }
     }
     files
+}
+
+/// Whether this is the file that locks a folder on Windows, which goes even if its holder is killed.
+pub(super) fn is_held_lock(path: &Path) -> bool {
+    path.ends_with(".adjutant-lock") && fs::File::open(path).is_err()
 }
 
 pub(super) fn command<'a>(project: &'a mut Project, id: &str) -> &'a mut Command {
