@@ -209,9 +209,16 @@ function valueCodec(struct) {
   return { ...struct, read: (at) => unspell(struct.read(at)), write: (at, value) => struct.write(at, spell(value)) };
 }
 
+/** Every pose holds two vectors, and a literal is made far more quickly than an object that is filled by key. */
+function vectorCodec(struct) {
+  const read = (at) => ({ x: view.getFloat64(at, true), y: view.getFloat64(at + 8, true), z: view.getFloat64(at + 16, true) });
+  return { ...struct, read };
+}
+
 function codecOf(type) {
   if (Array.isArray(type)) return listCodec(type[0]);
   if (type in enums) return (codecs[type] ??= enumCodec(type, enums[type]));
+  if (type === 'Vec3') return (codecs.Vec3 ??= vectorCodec(structCodec(type, structs.Vec3)));
   if (type === 'Value') return (codecs.Value ??= valueCodec(structCodec(type, structs.Value)));
   return (codecs[type] ??= structCodec(type, structs[type]));
 }
