@@ -9,6 +9,8 @@ mod duel;
 mod loading;
 mod navigation;
 mod orders;
+#[cfg(feature = "link")]
+mod recording;
 mod saving;
 mod senses;
 mod support;

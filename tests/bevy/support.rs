@@ -72,6 +72,17 @@ impl Game {
         (0..ticks).for_each(|_| self.0.update());
     }
 
+    #[cfg(feature = "link")]
+    #[track_caller]
+    pub fn tick_until(&mut self, holds: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while !holds(self) {
+            assert!(start.elapsed() < PATIENCE, "it never came");
+            self.tick(1);
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+
     pub fn world(&mut self) -> &mut World {
         self.0.world_mut()
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use adjutant::world::{Ground, Movement, NewActor, World, WorldOptions};
 use adjutant::{ActorId, GroupKind, Location, Order, Pack, Target, Tick, Way};
-use egui::Key;
+use egui::{Key, Modifiers};
 use tempfile::TempDir;
 
 use crate::desk::{Desk, eventually, make_project};
@@ -106,6 +106,7 @@ fn a_recording_opens_with_no_project_and_tells_why_a_unit_refused() {
     desk.sees("Recording: bug.adjrec");
     desk.sees("read from the game's pack");
     assert!(!desk.shows("differs from the open project"));
+    desk.shortcut(Key::K);
     desk.search("Go to the latest tick");
     ask_why_it_refused(&mut desk);
     desk.click("Close");
@@ -151,7 +152,7 @@ fn an_attached_game_pauses_steps_takes_orders_and_goes_on_when_detached() {
     game.run_until(&mut desk, |desk, _| desk.clock().ends_with(&format!("tick {next}")));
     assert_eq!(game.world.runtime().now(), next);
 
-    desk.click_first("Move");
+    desk.click("Order Move");
     desk.click("Ground");
     game.run_until(&mut desk, |_, game| game.current_command() == Some("move"));
     game.run_until(&mut desk, |desk, _| desk.shows("Move →"));
@@ -163,8 +164,10 @@ fn an_attached_game_pauses_steps_takes_orders_and_goes_on_when_detached() {
 #[test]
 fn a_breakpoint_pauses_the_game_and_a_lost_game_stays_on_show() {
     let (mut desk, mut game) = Game::on_map().attach();
-    desk.search("Charge command");
-    desk.click("Pause on this command");
+    desk.click("Timeline");
+    desk.click("Breakpoints");
+    desk.click("Break on Charge");
+    desk.press(Modifiers::NONE, Key::Escape);
     game.run_until(&mut desk, |desk, _| desk.shows("Running"));
     game.give("charge", Target::Direction(Location::new(1.0, 0.0)));
     game.run_until(&mut desk, |_, game| game.world.runtime().is_paused());

@@ -69,6 +69,9 @@ static void wrong_arguments(AdjWorld world, AdjActor cat) {
     FAILS(adj_give(world, orders[3], &given), ADJ_INVALID_ARGUMENT, "AdjWay");
     AdjActorPose poses[] = {{.actor = cat, .position = {.x = 3}}, {.actor = cat, .position = {.x = NAN}}};
     FAILS(adj_set_poses(world, (AdjActorPoseList){poses, 2}), ADJ_INVALID_ARGUMENT, "finite");
+    FAILS(adj_record(world, "no/such/folder/game.adjrec"), ADJ_IO, "no/such/folder");
+    FAILS(adj_record_last(world, NAN, 1), ADJ_INVALID_ARGUMENT, "length of time");
+    FAILS(adj_take_over_recording(world, (AdjWorld){0}), ADJ_INVALID_HANDLE, "");
 }
 
 static void call_back(void *user, const AdjQuestion *question, AdjAnswer *answer) {
@@ -95,6 +98,7 @@ static void odd_calls(AdjWorld world, AdjActor cat) {
     AdjGivenOrderList given;
     const char *text;
     double length;
+    EXPECT(adj_record_last(world, 1e9, 1) == ADJ_OK && adj_take_over_recording(world, world) == ADJ_OK);
     EXPECT(adj_get_actor(world, stranger, &info) == ADJ_OK && !info.exists && info.kind[0] == 0);
     EXPECT(adj_add_actor(world, (AdjNewActor){.kind = "den", .position = far, .team = cat}, &lost) == ADJ_OK);
     EXPECT(adj_give(world, (AdjOrder){.recipients = {&lost, 1}, .command = "breed"}, &given) == ADJ_OK);

@@ -39,6 +39,8 @@ namespace Adjutant
 
         private World(uint handle) => _handle = handle;
 
+        private uint Handle => _handle != 0 ? _handle : throw new ObjectDisposedException(nameof(World));
+
         /// <summary>Frees the world, if it has not been disposed.</summary>
         ~World() => Free();
 

@@ -130,3 +130,16 @@ test('a reload takes effect in the running world', () => {
   world.reload(skirmish);
   assert.ok(world.getCard([unit]).buttons.some((it) => it.command.id === 'charge'));
 });
+
+test('a page records to a function or to memory, and no other file is replaced', () => {
+  const world = new World(starter, { map: 'field' });
+  const pieces = [];
+  world.recordTo((bytes) => pieces.push(bytes));
+  world.recordLast(60, 10);
+  world.give({ recipients: [world.addActor({ kind: 'soldier' })], command: 'move', target: { x: 5, y: 2 } });
+  play(world, 10);
+  assert.ok(pieces.length >= 10);
+  assert.deepEqual(Buffer.concat(pieces), Buffer.from(world.getRecording()));
+  assert.throws(() => world.record(folder('README.md')), { code: 'io', message: /not a recording/ });
+  assert.throws(() => world.listen('Page'), { code: 'io' });
+});
