@@ -4,7 +4,7 @@
 //!
 //! With the feature `bevy_0_19_watch` and `-- --endless`, raiders keep coming in real time, and
 //! `adjutant export projects/skirmish --out assets/skirmish` changes the running game. The
-//! editor can then attach, with **Run › Attach to a game**.
+//! editor can then attach, with **Run › Attach to a game**, and tell why the recruit will not charge.
 
 use std::time::Duration;
 
@@ -18,6 +18,7 @@ use bevy_app::ScheduleRunnerPlugin;
 use bevy_app::prelude::*;
 use bevy_asset::{AssetLoadFailedEvent, AssetPlugin};
 use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
 use bevy_transform::components::Transform;
 
@@ -29,6 +30,7 @@ struct Game {
     /// The raiders' team.
     red: Entity,
     hero: Entity,
+    recruit: Option<Entity>,
 }
 
 #[derive(Component)]
@@ -60,7 +62,14 @@ fn main() -> AppExit {
         .map(|name| world.spawn((Name::new(name), Actor::group(GroupKind::Team))).id());
     let soldier = Actor::new("soldier").joining(blue);
     let hero = world.spawn((Name::new("hero"), soldier, Transform::from_xyz(2.0, -2.0, 0.0))).id();
-    app.insert_resource(Game { is_endless, red, hero }).run()
+    let recruit = is_endless.then(|| {
+        let squad = Actor::group(GroupKind::Squad).of_kind("squad");
+        let morale = Attributes::default().with("morale", 10.0);
+        let squad = world.spawn((Name::new("Stragglers"), squad, morale)).id();
+        let recruit = Actor::new("soldier").joining(blue).joining(squad);
+        world.spawn((Name::new("recruit"), recruit, Transform::from_xyz(2.0, -10.0, 0.0))).id()
+    });
+    app.insert_resource(Game { is_endless, red, hero, recruit }).run()
 }
 
 /// The game's own action, which the project declares.
@@ -81,6 +90,9 @@ fn send_raider(game: Res<Game>, raiders: Query<(), With<Raider>>, mut commands: 
         let raider = commands.spawn((Raider, Name::new("raider"), actor, at)).id();
         commands.entity(game.hero).insert(Attributes::default().with("health", 100.0));
         commands.write_message(GiveOrder::new(game.hero, "attack").at(raider));
+        if let Some(recruit) = game.recruit {
+            commands.write_message(GiveOrder::new(recruit, "charge").toward(Vec3::X));
+        }
     }
 }
 

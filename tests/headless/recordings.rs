@@ -272,7 +272,8 @@ fn recordings_of_format_1_give_the_traces_that_they_gave() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/recordings");
     for name in ["wild", "colony", "heist", "stronghold"] {
         let file = format!("{name}.adjrec");
-        if name == "wild" && !folder.join(&file).exists() { // TEMP
+        if name == "wild" && !folder.join(&file).exists() {
+            // TEMP
             play_wild(hunters().pack(), &folder.join(&file), 4, 60);
         }
         let trace = call_in(&folder, &["trace", &file]).exits(0).out;

@@ -28,10 +28,16 @@ Console.WriteLine(Living(player).Any() ? "You have won." : "The raiders have won
 void PlayLive()
 {
     world.Listen("Ambush");
+    // Every ten seconds, a straggler is told to charge. Attach, and ask why it will not.
+    Actor straggler = world.AddActor(new NewActor { Kind = "soldier", Name = "Straggler", Position = new Vec3(3, 12), Team = player });
+    Actor squad = world.AddActor(new NewActor { Group = GroupKind.Squad, Kind = "squad", Name = "Stragglers" });
+    world.Join(straggler, squad);
+    world.SetAttribute(squad, "morale", 10);
     Draw();
     var line = Task.Run(Console.ReadLine);
-    while (true)
+    for (long tick = 0; ; tick++)
     {
+        if (tick % (10 * pack.Info.TicksPerSecond) == 0) world.Give(straggler, "charge", Value.Toward(new Vec3(1, 0)));
         if (line.IsCompleted && line.Result != null)
         {
             var words = line.Result.Split(' ', StringSplitOptions.RemoveEmptyEntries);
