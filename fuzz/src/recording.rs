@@ -45,11 +45,10 @@ pub fn run(case: &Case) -> Option<()> {
         Some((_, bytes)) => read(bytes)?,
         None => {
             let scene = Scene::of(case)?;
-            let start =
-                scene.recorded.get_or_init(|| read(&record(&scene, 1)).expect("it reads").start);
+            let start = scene.recorded.get_or_init(|| read(&record(&scene, 1)).expect("it reads"));
             let kind = |name: &str| if name == "tick" { FrameKind::Tick } else { FrameKind::Calls };
             let frames = case.files.iter().map(|(name, bytes)| Frame::new(kind(name), bytes));
-            Recording { start: start.clone(), frames: frames.collect(), is_cut_short: false }
+            Recording { frames: frames.collect(), ..start.clone() }
         }
     };
     let mut source = GameSource::of_recording(frame::EXTENSION.to_owned(), recording);

@@ -11,7 +11,7 @@ use adjutant_core::colony::Distances;
 use adjutant_core::model::{Location, ScenarioId};
 use adjutant_core::runtime::{ActorId, Order, Pack, Target, Way};
 use adjutant_project::{Project, check};
-use adjutant_sandbox::game::GameWorld;
+use adjutant_sandbox::game::Recording;
 use adjutant_sandbox::{Sandbox, Setup};
 
 use super::Case;
@@ -37,7 +37,7 @@ pub struct Scene {
     files: OnceCell<Files>,
     saved: OnceCell<[String; 2]>,
     /// [`Self::midway`] as the first keyframe of a recording.
-    pub recorded: OnceCell<GameWorld>,
+    pub recorded: OnceCell<Recording>,
 }
 
 impl Scene {

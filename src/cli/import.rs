@@ -12,18 +12,18 @@ use super::{Failure, ignore_broken_pipe, open_checked, print_line, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Unreal gameplay tags (.ini or .csv), a table of numbers (.csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map)
+    /// Unreal gameplay tags (.ini or .csv), a table of numbers (.csv), a Tiled map (.tmx or .tmj), an LDtk project (.ldtk) or a Moving AI map (.map)
     file: PathBuf,
     /// The project's folder
     #[arg(long, value_name = "PROJECT")]
     into: PathBuf,
-    /// A layer of a Tiled map whose tiles or shapes are walls, as NAME or GROUP/NAME; may be repeated
+    /// A layer of a Tiled map whose tiles or shapes are walls, as NAME or GROUP/NAME, or an IntGrid layer of LDtk; may be repeated
     #[arg(long, value_name = "LAYER")]
     walls: Vec<String>,
-    /// Take no layer of a Tiled map for walls
+    /// Take no layer for walls
     #[arg(long, conflicts_with = "walls")]
     no_walls: bool,
-    /// The map's id, in place of the file's stem
+    /// The map's id, in place of the file's stem; for LDtk, a prefix for the ids of the levels
     #[arg(long)]
     id: Option<String>,
     /// Replace the tiles of a map, and the actors of a scenario, that have the id already

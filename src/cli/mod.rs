@@ -2,10 +2,13 @@
 
 mod compare;
 mod desktop;
+mod formats;
 mod import;
 mod report;
 mod scenarios;
+mod test;
 mod trace;
+mod versions;
 
 // The fuzzer calls these with text of its own.
 pub use compare::parse_variation;
@@ -55,6 +58,9 @@ enum CliCommand {
     Check {
         /// The project's folder
         project: PathBuf,
+        /// Print them for another program, to standard output
+        #[arg(long, default_value = "text")]
+        format: CheckFormat,
     },
     /// Write the pack that a game loads
     Export {
@@ -63,6 +69,9 @@ enum CliCommand {
         /// The folder to write to
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
+        /// Also write the project's ids as constants, to a .rs, .h, .cs, .js or .ts file; may be repeated
+        #[arg(long, value_name = "FILE")]
+        constants: Vec<PathBuf>,
     },
     /// Bring in gameplay tags, a table of numbers or a map
     Import(import::Arguments),
@@ -102,20 +111,29 @@ enum CliCommand {
         detail: Vec<trace::TraceDetail>,
     },
     /// Check the expectations of every scenario, or of one
-    Test {
-        /// The project's folder
-        project: PathBuf,
-        /// The scenario's id
-        #[arg(value_parser = parse_id)]
-        scenario: Option<String>,
-        /// Replace the expectations that fail with what the run shows now
-        #[arg(long)]
-        update: bool,
-    },
+    Test(test::Arguments),
     /// Play a scenario under several values of a setting, over many seeds
     Compare(compare::Arguments),
+    /// List the changes between two versions of a project; exits with 1 if they do not mean the same
+    Diff(versions::DiffArguments),
+    /// Merge three versions of a file by meaning, as git's merge driver; exits with 1 on a conflict
+    Merge(versions::MergeArguments),
+    /// Have git merge this project's files with `adjutant merge`
+    SetupGit {
+        /// The project's folder, which is in a git repository
+        #[arg(default_value = ".")]
+        project: PathBuf,
+    },
     /// Put the editor in the menu of a Linux or BSD desktop
     AddToMenu,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum CheckFormat {
+    Text,
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 /// The reason for exiting with status 1.
@@ -140,8 +158,8 @@ pub fn main() -> ExitCode {
     let result = match arguments.subcommand {
         None => open_editor(arguments.project.as_deref()),
         Some(CliCommand::New { dir, from }) => create_project(&dir, from.as_deref()),
-        Some(CliCommand::Check { project }) => check(&project),
-        Some(CliCommand::Export { project, out }) => export(&project, &out),
+        Some(CliCommand::Check { project, format }) => check(&project, format),
+        Some(CliCommand::Export { project, out, constants }) => export(&project, &out, &constants),
         Some(CliCommand::AddToMenu) => desktop::add_to_menu(),
         Some(CliCommand::Import(arguments)) => import::import(arguments),
         Some(CliCommand::ExportTable(arguments)) => import::export_table(arguments),
@@ -149,10 +167,10 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Run { project, scenario, seed, trace, detail }) => {
             scenarios::run(&project, &scenario, seed, trace.as_deref(), &detail)
         }
-        Some(CliCommand::Test { project, scenario, update }) => {
-            let run = if update { scenarios::update } else { scenarios::test };
-            run(&project, scenario.as_deref())
-        }
+        Some(CliCommand::Test(arguments)) => test::test(arguments),
+        Some(CliCommand::Diff(arguments)) => versions::diff(arguments),
+        Some(CliCommand::Merge(arguments)) => versions::merge(arguments),
+        Some(CliCommand::SetupGit { project }) => versions::set_up_git(&project),
         Some(CliCommand::Trace { recording, detail }) => {
             trace::print_recording(&recording, &detail)
         }
@@ -202,22 +220,36 @@ fn create_project(dir: &Path, sample: Option<&str>) -> Result<(), Failure> {
     print_line(format_args!("Made a project in {0}. Open it with: adjutant {0}", dir.display()))
 }
 
-fn check(project: &Path) -> Result<(), Failure> {
+fn check(project: &Path, format: CheckFormat) -> Result<(), Failure> {
     let folder = Folder::open(project)?;
     let checked = adjutant_project::check(folder.project(), None);
-    report::print(&folder, &checked.problems);
-    if checked.has_errors() {
-        return Err(problems_failure(&folder, &checked.problems));
+    let problems = &checked.problems;
+    match format {
+        CheckFormat::Text => report::print(&folder, problems),
+        CheckFormat::Json => print_line(formats::problems_as_json(&folder, problems))?,
+        CheckFormat::Github => {
+            formats::problems_for_github(&folder, problems).iter().try_for_each(print_line)?
+        }
     }
-    let summary = report::count_summary(&checked.problems);
-    print_line(format_args!("{}: {summary}", folder.root().display()))
+    match format {
+        _ if checked.has_errors() => Err(problems_failure(&folder, problems)),
+        CheckFormat::Text => print_line(format_args!(
+            "{}: {}",
+            folder.root().display(),
+            report::count_summary(problems)
+        )),
+        _ => Ok(()),
+    }
 }
 
-fn export(project: &Path, out: &Path) -> Result<(), Failure> {
+fn export(project: &Path, out: &Path, constants: &[PathBuf]) -> Result<(), Failure> {
     let (folder, checked) = open_checked(project)?;
     let home = Some(folder.root());
     let exported =
         adjutant_project::export(folder.project(), &checked, home, out, &Progress::default())?;
+    constants
+        .iter()
+        .try_for_each(|file| adjutant_project::export_constants(folder.project(), file))?;
     print_line(format_args!("Exported {} files to {}", exported.files, out.display()))?;
     exported.note.iter().try_for_each(|note| print_line(format_args!("{note}.")))?;
     match checked.problems.iter().filter(|problem| problem.is_error()).count() {

@@ -9,7 +9,7 @@ use adjutant_project::ron_text::{Tokens, line_at};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 /// Limits the output, since locating each problem takes a pass over the file.
-const MAX_PROBLEMS_PER_FILE: usize = 100;
+pub const MAX_PROBLEMS_PER_FILE: usize = 100;
 /// The renderer shortens a long line, but only outside the underlined part.
 const MAX_UNDERLINE_CHARS: usize = 100;
 

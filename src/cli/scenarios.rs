@@ -1,15 +1,15 @@
-//! The subcommands that play scenarios.
+//! Playing a scenario, for `adjutant run` and the other subcommands.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use adjutant_core::colony::{ClaimChange, Record};
-use adjutant_core::model::{AssetKind, Problem, Real, Source, pluralize, suggest};
+use adjutant_core::model::{AssetKind, Problem, Real, suggest};
 use adjutant_core::runtime::{Event, EventKind, OrderChange, Outcome, Tick};
-use adjutant_project::{Checked, Folder, Progress};
+use adjutant_project::{Checked, Folder};
 use adjutant_sandbox::{PositionTrace, Sandbox, Setup};
 
 use super::trace::{self, TraceDetail};
@@ -114,99 +114,7 @@ fn summary_category(record: &Record) -> &'static str {
     }
 }
 
-#[derive(Default)]
-struct TestTotals {
-    passed: usize,
-    failed: usize,
-    /// The number of scenarios that have errors.
-    unrunnable: usize,
-    expectations: usize,
-}
-
-pub fn test(project: &Path, only: Option<&str>) -> Result<(), Failure> {
-    let (folder, checked) = open_checked(project)?;
-    let totals = test_each(&folder, &checked, only, |id, _, failures, checks| {
-        print_line(format_args!("FAILED  {id} ({} of {checks})", failures.len()))?;
-        report::print(&folder, failures);
-        Ok(())
-    })?;
-    let failed = totals.failed + totals.unrunnable;
-    print_line(format_args!("{} passed, {failed} failed", totals.passed))?;
-    if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
-}
-
-/// Rewrites the expectations of each failing scenario to match what happens now.
-pub fn update(project: &Path, only: Option<&str>) -> Result<(), Failure> {
-    let (mut folder, checked) = open_checked(project)?;
-    let mut edited = folder.project().clone();
-    let totals = test_each(&folder, &checked, only, |id, setup, failures, checks| {
-        let mut scenario = setup.scenario();
-        let gone = failures.len();
-        let kept = scenario.expect.len().saturating_sub(gone);
-        scenario.expect = setup.full_recording().to_test(&Progress::default())?.scenario.expect;
-        let added = scenario.expect.len().saturating_sub(kept);
-        print_line(format_args!("updated {id} ({gone} of {checks} dropped, {added} added)"))?;
-        edited.scenarios.insert(id.into(), Arc::new(scenario));
-        failures.iter().try_for_each(|it| print_line(format_args!("        {}", it.message)))
-    })?;
-    let TestTotals { passed, failed: updated, unrunnable, .. } = totals;
-    if updated > 0 {
-        folder.save_with(&edited, &Progress::default())?;
-    }
-    let failed = if unrunnable > 0 { format!(", {unrunnable} failed") } else { String::new() };
-    print_line(format_args!("{passed} passed, {updated} updated{failed}"))?;
-    if unrunnable == 0 { Ok(()) } else { Err(Failure::Reported) }
-}
-
-/// `on_failure` gets a scenario's id, its setup, its failures and a text like "3 expectations".
-fn test_each(
-    folder: &Folder,
-    checked: &Checked,
-    only: Option<&str>,
-    mut on_failure: impl FnMut(&str, Setup, &[Problem], &str) -> Result<(), Failure>,
-) -> Result<TestTotals, Failure> {
-    let unreadable = folder.project().unreadable_files().filter_map(|source| match source {
-        Source::Asset(asset) if asset.kind == AssetKind::Scenario => Some(asset.id.as_str()),
-        _ => None,
-    });
-    let all = folder.project().ids(AssetKind::Scenario).into_iter().chain(unreadable);
-    let ids: BTreeSet<&str> = only.map_or_else(|| all.collect(), |id| [id].into());
-    let mut totals = TestTotals::default();
-    for &id in &ids {
-        let errors = Vec::from_iter(checked.scenario_errors(id).into_iter().cloned());
-        if !errors.is_empty() {
-            let summary = report::count_summary(&errors);
-            print_line(format_args!("FAILED  {id} (it cannot run: {summary})"))?;
-            report::print(folder, &errors);
-            totals.unrunnable += 1;
-            continue;
-        }
-        require_exists(folder, id)?;
-        let setup = set_up(folder, checked, id, None);
-        let mut sandbox = setup.start();
-        play(&mut sandbox, |_, _, _| Ok(()))?;
-        let failures = failed_expectations(&sandbox);
-        let checks = pluralize(sandbox.verdicts.len(), "expectation");
-        totals.expectations += sandbox.verdicts.len();
-        if failures.is_empty() {
-            print_line(format_args!("ok      {id} ({checks})"))?;
-            totals.passed += 1;
-        } else {
-            on_failure(id, setup, &failures, &checks)?;
-            totals.failed += 1;
-        }
-    }
-    if ids.is_empty() {
-        print_line("Nothing to test: the project has no scenarios.")?;
-    } else if totals.expectations + totals.unrunnable == 0 {
-        print_line(
-            "Nothing to test: there are no expectations. Add some under `expect` in a scenario.",
-        )?;
-    }
-    Ok(totals)
-}
-
-fn set_up(folder: &Folder, checked: &Checked, id: &str, seed: Option<u64>) -> Setup {
+pub fn set_up(folder: &Folder, checked: &Checked, id: &str, seed: Option<u64>) -> Setup {
     let (project, pack) = (folder.project().clone(), Arc::clone(&checked.pack));
     Setup { project, pack, scenario: id.into(), seed }
 }
@@ -221,7 +129,7 @@ pub fn require_runnable(folder: &Folder, checked: &Checked, id: &str) -> Result<
     require_exists(folder, id)
 }
 
-fn require_exists(folder: &Folder, id: &str) -> Result<(), Failure> {
+pub fn require_exists(folder: &Folder, id: &str) -> Result<(), Failure> {
     let project = folder.project();
     if project.scenarios.contains_key(id) {
         return Ok(());
@@ -232,7 +140,7 @@ fn require_exists(folder: &Folder, id: &str) -> Result<(), Failure> {
 
 /// Plays to the end, and calls `each` after every tick.
 /// Warns about the first loop that runs out of fuel, even without a trace.
-fn play(
+pub fn play(
     sandbox: &mut Sandbox,
     mut each: impl FnMut(&Sandbox, Tick, &[Record]) -> io::Result<()>,
 ) -> io::Result<()> {
@@ -255,7 +163,7 @@ fn play(
     Ok(())
 }
 
-fn failed_expectations(sandbox: &Sandbox) -> Vec<Problem> {
+pub fn failed_expectations(sandbox: &Sandbox) -> Vec<Problem> {
     let failed = sandbox.verdicts.iter().filter_map(|verdict| {
         let time = sandbox.view().describe_time(verdict.tick);
         let failure = &verdict.failure.as_ref()?.for_terminal;

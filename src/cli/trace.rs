@@ -39,7 +39,7 @@ pub fn is_wanted(record: &Record, details: &[TraceDetail]) -> bool {
 }
 
 pub fn print_recording(path: &Path, details: &[TraceDetail]) -> Result<(), Failure> {
-    let Recording { start: mut world, frames, is_cut_short } =
+    let Recording { start: mut world, frames, is_cut_short, .. } =
         Recording::open(path, drift_entries(details))?;
     let mut out = BufWriter::new(io::stdout().lock());
     let mut write = |line: String| ignore_broken_pipe(writeln!(out, "{line}"));
@@ -64,6 +64,6 @@ pub fn print_recording(path: &Path, details: &[TraceDetail]) -> Result<(), Failu
         _ = writeln!(io::stderr(), "note: {} was cut short after tick {last}", path.display());
     }
     inexact_since.map_or(Ok(()), |tick| {
-        Err(Failure::Other(format!("from tick {tick} to the next keyframe, the trace is not what the game did, since its host changed an answer within one call")))
+        Err(Failure::Other(format!("from tick {tick} to the next keyframe, the trace is not what the game did, since its host gave two answers to one question, or a rule has changed since it was recorded")))
     })
 }

@@ -19,7 +19,7 @@ use super::recovery::{self, Recovery};
 use super::shell::{self, Dialog, Dock, LeaveAction, Next, PathPurpose};
 use super::user_state::{SCALE_RANGE, UserState, ViewSettings};
 use super::watcher::Watcher;
-use super::workspace::{FolderAction, Request, UiAction, Workspace};
+use super::workspace::{Direction, FolderAction, Request, UiAction, Workspace};
 use super::{debugger, fonts, ime, theme};
 use crate::samples;
 use deferred::Deferred;
@@ -31,6 +31,7 @@ pub struct Editor {
     workspace: Workspace,
     dock: Dock,
     dialog: Option<Dialog>,
+    manual: shell::Manual,
     /// Requests that wait for the running job to end.
     deferred: Vec<Deferred>,
     /// Whether the project named on the command line is still loading.
@@ -103,6 +104,7 @@ impl Editor {
             workspace: Workspace::new(document, pacing),
             dock,
             dialog: None,
+            manual: shell::Manual::default(),
             deferred: Vec::new(),
             is_starting: false,
             notice: None,
@@ -143,6 +145,7 @@ impl Editor {
         CentralPanel::no_frame().show(ui, |ui| self.dock.ui(ui, workspace));
         debugger::explanation_ui(ctx, between_bars, workspace);
 
+        self.manual.ui(ctx);
         self.dialog_ui(ctx);
         self.handle_dropped_files(ctx);
         if let Some(warning) = warning {
@@ -156,6 +159,7 @@ impl Editor {
         }
         self.sync_with_disk(ctx);
         self.workspace.sync_focus();
+        self.workspace.sync_tabs();
         self.workspace.preview.apply_edits(&self.workspace.document);
         let Workspace { document, preview, tester, requests, .. } = &mut self.workspace;
         let summary = tester.update(ctx, document, self.tests_automatically);
@@ -200,7 +204,11 @@ impl Editor {
             ctx.request_repaint();
         }
         if self.dialog.is_none()
-            && let Some(dialog) = self.workspace.disk_changes.take_new_dialog()
+            && let Some(dialog) = self
+                .workspace
+                .disk_changes
+                .take_new_dialog()
+                .or_else(|| shell::take_new_conflict(&mut self.workspace))
         {
             self.apply_next(ctx, Next::Show(dialog));
         }
@@ -221,12 +229,16 @@ impl Editor {
                 self.open_dialog(Dialog::from_prompt(prompt, &self.workspace))
             }
             Request::ShowPane(pane) => self.dock.show(pane),
+            Request::CloseFocusedView => {
+                self.workspace.swap_views();
+                self.workspace.tabs.beside = None;
+            }
             Request::ShowTable(subject) => {
                 self.dock.table().show(subject);
                 self.dock.show(Pane::Table);
             }
             Request::ChangeTree(change) => {
-                self.dock.canvas().apply(ctx, &mut self.workspace, *change)
+                self.dock.canvas(&self.workspace).apply(ctx, &mut self.workspace, *change)
             }
             Request::Notice(notice) => {
                 self.notice = Some((notice, ctx.input(|input| input.time) + NOTICE_SECONDS))
@@ -258,12 +270,15 @@ impl Editor {
                 let uses = workspace.document.uses().users_of(&asset).cloned().collect();
                 Dialog::Delete(asset, uses)
             }
-            (Palette, _) => Dialog::Palette(Default::default()),
+            (Palette, _) => Dialog::Palette(shell::Palette::new(workspace.document.project())),
+            (SetUpMerging, _) => shell::set_up_merging(workspace),
             (Replay, _) => return shell::start_replay(&mut workspace.preview, None),
             (BringBack, _) => Dialog::DiscardedRuns,
             (KeepTest, _) => Dialog::KeepTest(shell::KeepTestDialog::new(&mut workspace.preview)),
             (Attach, _) => Dialog::Attach(shell::AttachDialog::new(self.games_folder.clone())),
             (OpenRecording, _) => Dialog::path(PathPurpose::Recording, String::new()),
+            (SaveRecording, _) => shell::save_recording_dialog(workspace),
+            (ReturnToGame, _) => return shell::return_to_game(workspace),
             (Controls, _) => Dialog::Controls,
             (About, _) => Dialog::about(),
             (DuplicateAsset, Some(asset)) => {
@@ -289,8 +304,23 @@ impl Editor {
                 let done = workspace.document.steps_done();
                 workspace.go_to_undo_step(if action == Undo { done - 1 } else { done + 1 });
             }
-            Design => self.dock.arrangement = Arrangement::Design,
-            Sandbox => self.dock.arrangement = Arrangement::Sandbox,
+            Design => self.dock.arrange(Arrangement::Design),
+            Sandbox => self.dock.arrange(Arrangement::Sandbox),
+            Back => workspace.go(Direction::Back),
+            Forward => workspace.go(Direction::Forward),
+            KeepTab => workspace.focus.source.iter().for_each(|it| workspace.tabs.keep(it)),
+            NextTab => workspace.next_tab(),
+            CloseTab => {
+                workspace.focus.source.clone().iter().for_each(|it| workspace.close_tab(it))
+            }
+            Split => {
+                workspace.split();
+                self.dock.show(Pane::Tree);
+            }
+            Unsplit => workspace.tabs.beside = None,
+            Maximize => self.dock.toggle_maximized(),
+            Changes => self.dock.show(Pane::Changes),
+            Manual => self.manual.open_at(self.dock.pointed_at, workspace),
             Table => self.dock.show(Pane::Table),
             Compare => self.dock.show(Pane::Compare),
             ResetPanels => self.dock.reset_panels(),

@@ -21,6 +21,7 @@ pub enum Pane {
     Matrix,
     Compare,
     Table,
+    Changes,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -73,6 +73,11 @@ impl Document {
         &self.project
     }
 
+    /// Returns the project as it was last opened or saved.
+    pub fn saved(&self) -> &Project {
+        &self.baseline
+    }
+
     pub fn checked(&self) -> &Checked {
         &self.checked
     }

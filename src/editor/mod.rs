@@ -20,7 +20,6 @@ mod outline;
 mod panels;
 mod preview;
 mod recovery;
-mod sentence;
 mod shell;
 mod tester;
 mod theme;

@@ -75,6 +75,9 @@ pub struct Preview {
     pub breakpoints: BTreeSet<Breakpoint>,
     /// The runs that were replaced by others, latest first.
     pub discarded_runs: Vec<DiscardedRun>,
+    pub left_game: Option<game::LeftGame>,
+    /// What the last breakpoint has paused on, until a live game is resumed.
+    pub breakpoint_hit: Option<String>,
     /// The project has new errors, so an earlier version runs.
     pub is_outdated: bool,
     /// The project's folder and its breakpoints, as they were last stored.
@@ -123,6 +126,8 @@ impl Preview {
             fallen: None,
             breakpoints: BTreeSet::new(),
             discarded_runs: Vec::new(),
+            left_game: None,
+            breakpoint_hit: None,
             is_outdated: false,
             stored_breakpoints: None,
             colony_view: ColonyView::default(),
@@ -339,13 +344,14 @@ impl Preview {
                 self.is_playing = false;
                 self.run_until = None;
                 self.pending_selection = Some(PendingSelection::Actor(actor));
+                self.breakpoint_hit = Some(text.clone());
                 self.message = Some(text);
             }
             Notice::Denied(obstacle) => {
                 self.message =
                     Some(format!("It cannot be done. {}", self.world.describe_obstacle(&obstacle)));
             }
-            Notice::Refused(why) => self.message = Some(why.to_owned()),
+            Notice::Message(why) => self.message = Some(why.to_owned()),
             Notice::InputsDropped => {
                 self.message =
                     Some("That was not done, since the sandbox had moved to another moment".into());

@@ -1,6 +1,7 @@
 //! The editor's colors and sizes.
 
 use adjutant_core::model::TerrainType;
+use adjutant_project::versions::ChangeKind;
 use egui::{Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, Theme, vec2};
 
 pub const TOP_BAR: f32 = 38.0;
@@ -68,6 +69,18 @@ impl Palette {
             .iter()
             .map(|at| at.or_else(|| free.next()).map_or(self.no_team, |at| self.teams[at]))
             .collect()
+    }
+
+    /// Green is taken on the canvas by what is running, so what was added is blue.
+    pub fn of_change(&self, kind: ChangeKind) -> Tone {
+        match kind {
+            ChangeKind::Added => self.accent,
+            ChangeKind::Removed => self.bad,
+            ChangeKind::Changed => Tone {
+                text: self.condition,
+                fill: self.surface.lerp_to_gamma(self.condition, 0.25),
+            },
+        }
     }
 
     pub fn plain(&self) -> Tone {

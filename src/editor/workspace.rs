@@ -1,17 +1,21 @@
 //! The state that all panels share: the document, the preview and the focus.
 
 mod actions;
+mod comparison;
 mod disk_changes;
 mod export_state;
 mod folders;
 mod pick;
+mod tabs;
 mod tree_change;
 
 pub use actions::UiAction;
+pub use comparison::Comparison;
 pub use disk_changes::{DiskChanges, FolderLoss};
 pub use export_state::ExportState;
 pub use folders::FolderAction;
 pub use pick::{MapPick, PickedPlace};
+pub use tabs::{Direction, Tabs};
 pub use tree_change::{CopiedNodes, NewNode, NodeType, TreeChange};
 
 use std::collections::{BTreeSet, HashMap};
@@ -37,6 +41,10 @@ pub struct Workspace {
     pub document: Document,
     pub preview: Preview,
     pub focus: Focus,
+    pub tabs: Tabs,
+    pub comparison: Comparison,
+    /// The files with a merge conflict that the user has been asked about.
+    pub offered_conflicts: BTreeSet<Source>,
     /// The explanation that is shown in its own window.
     pub explanation: Option<Explanation>,
     /// The causes of the open explanation, while they are being worked out.
@@ -71,6 +79,8 @@ pub struct Focus {
     /// The index, in the selected state, of the transition that was picked on the canvas.
     pub transition: Option<usize>,
     pub wants_nodes_in_view: bool,
+    /// The inspector's copy of its asset, which it keeps from frame to frame while nothing changes.
+    pub draft: Option<Box<dyn std::any::Any>>,
 }
 
 pub enum Request {
@@ -78,6 +88,8 @@ pub enum Request {
     Prompt(Prompt),
     ShowPane(Pane),
     ShowTable(Subject),
+    /// Closes the one of two views side by side that has the focus.
+    CloseFocusedView,
     /// A change to the tree on the canvas.
     ChangeTree(Box<TreeChange>),
     /// A temporary message in the status bar.
@@ -125,6 +137,9 @@ impl Workspace {
             document,
             preview,
             focus: Focus::default(),
+            tabs: Tabs::default(),
+            comparison: Comparison::default(),
+            offered_conflicts: BTreeSet::new(),
             explanation: None,
             pending_causes: None,
             tester: Tester::default(),

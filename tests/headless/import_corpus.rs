@@ -131,3 +131,35 @@ fn the_tiled_maps_give_the_same_once_tiled_has_saved_them_as_json() {
     }
     assert!(compared >= 13, "only {compared} layers");
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_corpus_ldtk_projects_come_in_with_every_level() {
+    let imported = |name: &str| {
+        let project = ["Player", "Item", "Door", "Button", "SecretWall"]
+            .iter()
+            .fold(Project::new(), |it, kind| it.with(&format!("actors/{kind}"), "ActorKind()"));
+        let file = corpus("ldtk").join(format!("{name}.ldtk"));
+        crate::support::call_in(
+            &project.path(""),
+            &["import", file.to_str().unwrap(), "--into", "p"],
+        )
+        .exits(0);
+        adjutant_project::Folder::open(&project.path("p")).unwrap().project().clone()
+    };
+    let typical = imported("Typical_TopDown_example");
+    let facts = [0, 1, 2].map(|number| {
+        let id = format!("World_Level_{number}");
+        let map = &typical.maps[id.as_str()];
+        (
+            map.width(),
+            map.rows.len(),
+            map.rows.concat().matches('#').count(),
+            typical.scenarios[id.as_str()].actors.len(),
+        )
+    });
+    assert_eq!(facts, [(32, 16, 200, 8), (16, 16, 90, 8), (16, 16, 73, 5)]);
+    for (name, levels) in [("SeparateLevelFiles", 3), ("multiWorldsTest", 13)] {
+        assert_eq!(imported(name).maps.keys().filter(|id| id.contains("Level")).count(), levels);
+    }
+}

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::support::files_in;
 
-const EDITOR_LAYERS: &str = "thread fonts theme ime widgets sentence formula outline document watcher recovery \
+const EDITOR_LAYERS: &str = "thread fonts theme ime widgets formula outline document watcher recovery \
     try_scene preview judging explanation tester dock_layout user_state workspace form debugger canvas map \
     inspector panels shell app";
 

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::time::Duration;
 
 use adjutant::*;
 use adjutant_sandbox::game::{Recording, RecordingError};
@@ -254,6 +256,66 @@ fn recording_replaces_no_other_file_and_goes_on_in_a_new_part_after_a_load() {
     (0..3).for_each(|_| second.tick());
     project.call("trace game.adjrec").exits(0).says(r#""tick":4"#);
     project.call("trace game-2.adjrec").exits(0).says(r#""tick":2"#);
+}
+
+/// Returns the game after the whole of a recording that must replay exactly.
+fn replayed(bytes: &[u8]) -> adjutant_sandbox::game::GameWorld {
+    let Recording { start: mut world, frames, .. } =
+        Recording::read(bytes, DriftEntries::Summed).unwrap();
+    frames.iter().for_each(|frame| _ = world.play(frame).unwrap());
+    assert_eq!(world.inexact_since(), None);
+    world
+}
+
+#[test]
+fn the_last_minutes_are_never_empty_in_a_tight_budget_or_a_long_menu() {
+    let pack = hunters().pack();
+    let (kind, health) = (pack.kind("trooper").unwrap(), pack.attribute("health").unwrap());
+    let mut world = world::World::new(pack, world::WorldOptions::on_map("field")).unwrap();
+    let unit = world.add_actor(world::NewActor::of_kind(kind, Location::new(2.0, 2.0)));
+    world.runtime_mut().record_last(Duration::MAX, usize::MAX);
+    world.tick();
+    let budget = world.runtime().recording().unwrap().len() * 3 / 2;
+    world.runtime_mut().record_last(Duration::MAX, budget);
+    for _ in 0..300 {
+        world.tick();
+        assert!(world.runtime().recording().is_some_and(|it| it.len() <= budget));
+    }
+    world.runtime_mut().record_last(Duration::MAX, 1 << 20);
+    for step in 0..100_000 {
+        world.scope(|runtime, host, _| {
+            runtime.set_attribute(host, unit, health, f64::from(1 + step % 90))
+        });
+    }
+    world.tick();
+    let kept = world.runtime().recording().unwrap();
+    assert!((300_000..1 << 20).contains(&kept.len()), "{}", kept.len());
+    assert_eq!(replayed(&kept).view().state_hash(), world.runtime().state_hash());
+}
+
+#[test]
+fn the_last_minutes_outlive_a_panic_of_the_game() {
+    let pack = hunters().pack();
+    let (hunt, kind, health) =
+        (pack.command("hunt").unwrap(), pack.kind("trooper"), pack.attribute("health").unwrap());
+    let (positions, attributes, names) = Default::default();
+    let mut game =
+        WildGame { dice: Pcg32::seed_from_u64(1).into(), positions, attributes, names, health };
+    let mut runtime = Runtime::new(pack, 1);
+    runtime.record_last(Duration::MAX, usize::MAX);
+    game.positions.insert(ActorId(0), Location::default());
+    runtime.add_actor(&mut game, ActorId(0), kind);
+    (0..5).for_each(|_| runtime.tick(&mut game));
+    // This game's actions need a unit that has a position.
+    game.positions.clear();
+    let play = AssertUnwindSafe(|| {
+        for _ in 0..50 {
+            runtime.give(&mut game, ActorId(0), Order::new(hunt, Target::None), Way::Issue);
+            runtime.tick(&mut game);
+        }
+    });
+    assert!(catch_unwind(play).is_err());
+    assert_eq!(replayed(&runtime.recording().unwrap()).now(), runtime.now());
 }
 
 #[test]

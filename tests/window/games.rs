@@ -123,6 +123,9 @@ fn a_game_with_no_map_is_shown_on_open_ground_and_becomes_a_scenario() {
     assert!(!desk.shows("Recording: bug.adjrec"));
     desk.step(31);
     ask_why_it_refused(&mut desk);
+    desk.shortcut(Key::K);
+    desk.search("Back to the game");
+    desk.comes_to_see("0.0 s to 11.0 s");
 }
 
 #[test]
@@ -174,4 +177,8 @@ fn a_breakpoint_pauses_the_game_and_a_lost_game_stays_on_show() {
     desk.comes_to_see("Breakpoint. Ann");
     game.world.runtime_mut().stop_recording().unwrap();
     desk.comes_to_see("Detached: Siege");
+    let file = game.state.path().join("kept.adjrec");
+    desk.click("Save…");
+    desk.answer_path(file.clone());
+    Desk::start(Some(&file), game.state.path()).comes_to_see("Recording: kept.adjrec");
 }

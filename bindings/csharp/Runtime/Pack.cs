@@ -53,7 +53,8 @@ namespace Adjutant
         /// <summary>Frees the pack. The worlds that use it go on.</summary>
         public void Dispose()
         {
-            if (_handle != 0 && Native.adj_pack_free(_handle) == Result.Ok) _handle = 0;
+            if (_handle != 0) Native.Check(Native.adj_pack_free(_handle));
+            _handle = 0;
             GC.SuppressFinalize(this);
         }
     }

@@ -82,7 +82,8 @@ namespace Adjutant
         public void Dispose()
         {
             if (_handle == 0) return;
-            Begin();
+            Native.Check(Native.adj_world_free(Begin()));
+            _handle = 0;
             Free();
             _marshaller.Dispose();
             _answerMarshaller.Dispose();

@@ -196,8 +196,12 @@ fn method(item: &Member<Item>, function: &Function) -> String {
     let (native, name) = (&item.name, item.name.to_upper_camel_case());
     let (parameters, passed, mut buffer) =
         (parameters.join(", "), passed.join(", "), String::new());
+    // A finalizer must not free a handle while the call, or the reading of its result, goes on.
+    let handles = function.arguments().filter(|(it, _)| matches!(it.of, Type::Handle(_)));
+    let owners = handles.map(|(it, _)| it.name.to_lower_camel_case()).chain(["this".to_owned()]);
+    let keep = String::from_iter(owners.map(|it| format!("\n            GC.KeepAlive({it});")));
     let (returned, body) = match &function.result {
-        None => ("void".to_owned(), format!("End(Native.adj_{native}({passed}));")),
+        None => ("void".to_owned(), format!("End(Native.adj_{native}({passed}));{keep}")),
         Some(result) => {
             let mut value = "result".to_owned();
             if let Type::List(listed) = result {
@@ -212,7 +216,7 @@ fn method(item: &Member<Item>, function: &Function) -> String {
             (
                 spelled(result).replace("ReadOnly", ""),
                 format!(
-                    "{} result;\n            {call}\n            return {};",
+                    "{} result;\n            {call}\n            var read = {};{keep}\n            return read;",
                     unmanaged(result),
                     read(result, &value, WITH)
                 ),

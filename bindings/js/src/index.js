@@ -94,6 +94,8 @@ export class Pack extends Owner {
 let asker;
 
 export class World extends Owner {
+  /** The first file of a recording, and the number of the part that is being written. */
+  #file;
   #handler;
   #thrown;
 
@@ -112,6 +114,21 @@ export class World extends Owner {
 
   record(path) {
     this.#recordTo(fileSink(path));
+    this.#file = { path: files.realpathSync(path), part: 1 };
+  }
+
+  takeOverRecording(replaced) {
+    this.#call('take_over_recording', [replaced]);
+    const file = replaced.#file;
+    if (!file) return;
+    const { path } = file;
+    this.#recordTo(fileSink(`${path.replace(/\.[^./\\]*$/, '')}-${file.part + 1}.adjrec`));
+    [this.#file, replaced.#file] = [{ path, part: file.part + 1 }, undefined];
+  }
+
+  stopRecording() {
+    this.#file = undefined;
+    this.#call('stop_recording', []);
   }
 
   recordTo(write) {
@@ -119,6 +136,7 @@ export class World extends Owner {
   }
 
   #recordTo(sink) {
+    this.#file = undefined;
     sinks.set(++lastSink, sink);
     native.wasm_record(this.handle, lastSink);
   }

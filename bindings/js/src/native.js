@@ -53,7 +53,7 @@ function refresh() {
   }
 }
 
-/** Returns zeroed memory, which lasts until the next call begins. */
+/** Returns zeroed memory, which lasts until the call is over. */
 function allocate(size) {
   size = Math.ceil(size / 8) * 8;
   for (; ; scratch.block++, scratch.used = 0) {
@@ -151,9 +151,8 @@ function structCodec(name, types) {
     write(at, object) {
       for (const key of Object.keys(expect(object, 'object'))) {
         const field = byKey.get(key);
-        // An engine's own vectors have further fields.
-        if (!field && name !== 'Vec3') throw invalid(`${name} has no field "${key}"; use: ${[...byKey.keys()].join(', ')}`);
-        if (field && object[key] != null) field.codec.write(at + field.offset, object[key]);
+        if (!field) throw invalid(`${name} has no field "${key}"; use: ${[...byKey.keys()].join(', ')}`);
+        if (object[key] != null) field.codec.write(at + field.offset, object[key]);
       }
     },
   };
@@ -212,7 +211,13 @@ function valueCodec(struct) {
 /** Every pose holds two vectors, and a literal is made far more quickly than an object that is filled by key. */
 function vectorCodec(struct) {
   const read = (at) => ({ x: view.getFloat64(at, true), y: view.getFloat64(at + 8, true), z: view.getFloat64(at + 16, true) });
-  return { ...struct, read };
+  // An engine's own vectors have further fields, and often keep these behind getters.
+  const write = (at, vector) => {
+    const { x, y, z } = expect(vector, 'object');
+    if (x == null && y == null) throw invalid('a vector needs x and y');
+    struct.write(at, { x, y, z });
+  };
+  return { ...struct, read, write };
 }
 
 function codecOf(type) {
@@ -247,16 +252,18 @@ export function bind(name, signature = functions[name]) {
   return (...values) => {
     if (!wasm) throw new AdjutantError('invalid_handle', 'await init() before this call');
     if (isInCall) throw new AdjutantError('busy', 'a question handler must not call Adjutant');
-    [scratch.block, scratch.used] = [0, 0];
-    refresh();
-    const passed = parameters.map((codec, index) => pass(codec, values[index]));
-    if (result) passed.push(allocate(result.size));
-    let code;
+    // A getter of an argument may make a call of its own, so the scratch memory is a stack.
+    const { block, used } = scratch;
+    let code, passed;
     try {
+      refresh();
+      passed = parameters.map((codec, index) => pass(codec, values[index]));
+      if (result) passed.push(allocate(result.size));
       isInCall = true;
       code = wasm[`adj_${name}`](...passed);
     } finally {
       isInCall = false;
+      [scratch.block, scratch.used] = [block, used];
     }
     refresh();
     if (code !== 0) throw new AdjutantError(enums.Result[code], readText(wasm.adj_last_error() >>> 0));

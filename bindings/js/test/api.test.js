@@ -1,7 +1,8 @@
 // Tests the calls that no scenario makes. Most of what they reach is the C library, which all bindings share.
 
 import assert from 'node:assert/strict';
-import { readFile } from 'node:fs/promises';
+import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { test } from 'node:test';
 
 import { Pack, World } from '../src/index.js';
@@ -142,4 +143,27 @@ test('a page records to a function or to memory, and no other file is replaced',
   assert.deepEqual(Buffer.concat(pieces), Buffer.from(world.getRecording()));
   assert.throws(() => world.record(folder('README.md')), { code: 'io', message: /not a recording/ });
   assert.throws(() => world.listen('Page'), { code: 'io' });
+});
+
+test('a file goes on in its next part after a saved game is loaded', async () => {
+  const [first, second] = [0, 1].map(() => new World(starter, { map: 'field' }));
+  const files = await mkdtemp(`${tmpdir()}/adjutant`);
+  first.record(`${files}/fight.adjrec`);
+  first.tick();
+  second.takeOverRecording(first);
+  second.tick();
+  second.stopRecording();
+  assert.deepEqual((await readdir(files)).sort(), ['fight-2.adjrec', 'fight.adjrec']);
+  await rm(files, { recursive: true });
+});
+
+test("an engine's vector may have getters, and those may call the world", () => {
+  const world = new World(starter, { map: 'field' });
+  const first = world.addActor({ kind: 'soldier', position: { x: 9, y: 7 } });
+  const position = new (class {
+    get x() { return world.getActor(first).position.x - 3; }
+    get y() { return 2; }
+  })();
+  assert.deepEqual(world.getActor(world.addActor({ kind: 'soldier', position })).position, { x: 6, y: 2, z: 0 });
+  assert.throws(() => world.addActor({ kind: 'soldier', position: [9, 7] }), /needs x and y/);
 });

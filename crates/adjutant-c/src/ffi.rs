@@ -140,8 +140,14 @@ pub(crate) use c_enum;
 pub struct Arena(Bump);
 
 impl Arena {
+    /// Arenas pass from function to function, so a large one must not stay.
     pub fn reset(&mut self) {
-        self.0.reset();
+        const MAX_KEPT_BYTES: usize = 4 << 20;
+        if self.0.allocated_bytes() > MAX_KEPT_BYTES {
+            self.0 = Bump::new()
+        } else {
+            self.0.reset()
+        }
     }
 
     /// A zero byte would end the string early, so it becomes a space.

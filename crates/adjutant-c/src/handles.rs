@@ -22,6 +22,13 @@ pub struct Table<T> {
     entries: Mutex<BTreeMap<u32, Arc<Mutex<Entry<T>>>>>,
 }
 
+/// What an earlier panic means for a call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fault {
+    Refuses,
+    IsIgnored,
+}
+
 struct Entry<T> {
     value: T,
     /// The latest result of each function, by its place in the source.
@@ -52,7 +59,7 @@ impl<T> Table<T> {
     }
 
     pub fn with<R>(&self, id: u32, body: impl FnOnce(&mut T) -> Result<R>) -> Result<R> {
-        self.with_entry(id, |entry| body(&mut entry.value))
+        self.with_entry(id, Fault::Refuses, |entry| body(&mut entry.value))
     }
 
     /// Runs an exported function that has a result. With nowhere to write it, the body does not run.
@@ -63,9 +70,31 @@ impl<T> Table<T> {
         out: Out<'_, R>,
         body: impl FnOnce(&mut T, &Arena) -> Result<R>,
     ) -> AdjResult {
+        self.read_entry(id, Fault::Refuses, out, body)
+    }
+
+    /// Reads as [`Self::read`] does, even after a fault has broken the object.
+    #[track_caller]
+    pub fn salvage<R>(
+        &self,
+        id: u32,
+        out: Out<'_, R>,
+        body: impl FnOnce(&mut T, &Arena) -> Result<R>,
+    ) -> AdjResult {
+        self.read_entry(id, Fault::IsIgnored, out, body)
+    }
+
+    #[track_caller]
+    fn read_entry<R>(
+        &self,
+        id: u32,
+        fault: Fault,
+        out: Out<'_, R>,
+        body: impl FnOnce(&mut T, &Arena) -> Result<R>,
+    ) -> AdjResult {
         let function = Location::caller();
         write(out, || {
-            self.with_entry(id, |Entry { value, results, spare }| {
+            self.with_entry(id, fault, |Entry { value, results, spare }| {
                 spare.reset();
                 let result = body(value, spare)?;
                 std::mem::swap(spare, results.entry(function).or_default());
@@ -74,7 +103,12 @@ impl<T> Table<T> {
         })
     }
 
-    fn with_entry<R>(&self, id: u32, body: impl FnOnce(&mut Entry<T>) -> Result<R>) -> Result<R> {
+    fn with_entry<R>(
+        &self,
+        id: u32,
+        fault: Fault,
+        body: impl FnOnce(&mut Entry<T>) -> Result<R>,
+    ) -> Result<R> {
         let _call = Call::begin()?;
         let entry = self.entries().get(&id).cloned().ok_or_else(|| self.unknown(id))?;
         let broken = |_| {
@@ -83,7 +117,10 @@ impl<T> Table<T> {
                 format!("an earlier fault has broken this {}; free it", self.noun),
             )
         };
-        body(&mut *entry.lock().map_err(broken)?)
+        let ignore = |it: PoisonError<_>| {
+            if fault == Fault::IsIgnored { Ok(it.into_inner()) } else { Err(it) }
+        };
+        body(&mut *entry.lock().or_else(ignore).map_err(broken)?)
     }
 
     fn entries(&self) -> MutexGuard<'_, BTreeMap<u32, Arc<Mutex<Entry<T>>>>> {

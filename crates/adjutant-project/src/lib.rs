@@ -1,4 +1,4 @@
-//! Projects: loading, saving, inheriting, checking, renaming and exporting.
+//! Projects: loading, saving, inheriting, checking, renaming, comparing, merging and exporting.
 //!
 //! This layer knows nothing of the sandbox or the UI.
 
@@ -7,6 +7,7 @@
 mod assets;
 mod authoring;
 mod check;
+mod constants;
 pub mod disk;
 mod export;
 mod file_swap;
@@ -20,11 +21,14 @@ mod journal;
 mod kinds;
 mod listing;
 mod literals;
-mod merge;
 mod name_uses;
 mod original;
 mod paths;
 mod progress;
+mod project_file;
+#[cfg(test)]
+#[path = "../../../tests/shared/property.rs"]
+mod property;
 mod read;
 mod references;
 mod rename_parts;
@@ -35,31 +39,36 @@ pub mod ron_text;
 mod samples;
 #[cfg(test)]
 mod save_tests;
+pub mod sentence;
 pub mod sheet;
 mod snapshot;
 #[cfg(test)]
 mod tests;
 mod text_keys;
+mod texts;
 mod uses;
+pub mod versions;
 mod write;
 
 pub use assets::Project;
 pub use authoring::NewAssetOptions;
 pub use check::{CardClash, CardEntry, Checked, card_clashes, check};
+pub use constants::export_constants;
 pub use export::{Exported, export};
 pub use file_swap::write_file;
 pub use folder::Folder;
 pub use inherit::{ancestry, flatten};
 pub use kinds::Kinds;
 pub use literals::NumberLiteral;
-pub use merge::ProjectFile;
 pub use name_uses::DeclarationKind;
 pub use paths::{AssetFolder, source_of, to_nfc};
 pub use progress::Progress;
+pub use project_file::ProjectFile;
 pub use resolved_scenario::{
     ById, Input, ResolvedActor, ResolvedExpectation, ResolvedScenario, placeholder_name,
 };
 pub use snapshot::{EditBase, Snapshot};
+pub use texts::FoundText;
 pub use uses::ReferenceIndex;
 
 use std::io;
@@ -113,6 +122,8 @@ pub enum Error {
     HasErrors,
     #[error("cannot write {0}: {1}")]
     Unwritable(String, String),
+    #[error("{0}")]
+    Git(String),
     #[error("it was cancelled")]
     Cancelled,
 }

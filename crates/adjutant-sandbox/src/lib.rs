@@ -31,7 +31,7 @@ pub use make_test::GeneratedTest;
 pub use play::{RunEnd, Sandbox, TracedDecision};
 pub use position_trace::PositionTrace;
 pub use recorded_input::RecordedInput;
-pub use replay::{Divergence, RecordedRun, Replay};
+pub use replay::{Divergence, Effect, RecordedRun, Replay};
 pub use setup::Setup;
 pub use topic::Topic;
 pub use view::{HistoryView, WorldView};

@@ -1,11 +1,13 @@
 //! Replays the same inputs on two versions of a project, and finds the first tick that differs.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
 
 use adjutant_core::colony::Record;
 use adjutant_core::model::{Location, Real};
 use adjutant_core::runtime::{ActorId, AttributeIndex, Host, Tick};
-use adjutant_project::{Error, Progress};
+use adjutant_project::{Checked, Error, Progress, Project};
 use adjutant_world::Describe;
 
 use super::history::{Change, History};
@@ -52,14 +54,21 @@ impl RecordedRun {
         let (mut old_history, mut old) =
             History::with_inputs(&self.setup, &self.inputs, budget_bytes / 16);
         let (mut history, mut sandbox) = History::with_inputs(edited, &self.inputs, budget_bytes);
-        let attributes: Vec<_> = (edited.pack.attributes.iter())
-            .filter_map(|(new, name, _)| Some((name, self.setup.pack.attribute(name)?, new)))
-            .collect();
+        let attributes = shared_attributes(&self.setup, edited);
         let mut divergence = None;
         progress.begin("Ticks", self.end.0 as usize);
         loop {
             if divergence.is_none() {
-                let mut differences = diff_events([(&old_history, &old), (&history, &sandbox)]);
+                let latest =
+                    [(&old_history, &old), (&history, &sandbox)].map(|(history, sandbox)| {
+                        (
+                            Vec::from_iter(
+                                history.log().at(sandbox.now()).map(|(_, it)| &it.record),
+                            ),
+                            sandbox,
+                        )
+                    });
+                let mut differences = diff_events(latest);
                 differences.extend(diff_actors(&old, &sandbox, &attributes));
                 let moment = sandbox.now();
                 divergence =
@@ -91,18 +100,93 @@ impl History {
     }
 }
 
-fn diff_events(runs: [(&History, &Sandbox); 2]) -> Vec<Difference> {
-    let mut by_actor = BTreeMap::<&str, [Vec<&Record>; 2]>::new();
-    for (side, (history, sandbox)) in runs.into_iter().enumerate() {
-        // Attributes and tags are compared by their values.
-        let entries =
-            history.log().at(sandbox.now()).filter(|(_, it)| !it.record.is_from_journal());
-        for (_, entry) in entries {
-            let actor = sandbox.world.host.name(entry.record.subject());
-            by_actor.entry(actor).or_default()[side].push(&entry.record);
+/// What the changes to a project do to one of its scenarios.
+#[derive(Clone, Debug)]
+pub enum Effect {
+    None,
+    Diverges(Tick, Vec<Difference>),
+    /// One of the two versions has errors.
+    CannotRun,
+}
+
+impl Effect {
+    /// Plays a scenario in two versions of a project side by side, until they differ or end.
+    pub fn on(
+        scenario: &str,
+        versions: [(&Project, &Checked); 2],
+        progress: &Progress,
+    ) -> Result<Self, Error> {
+        let has_errors = |checked: &Checked| {
+            checked.pack_errors().next().is_some() || !checked.scenario_errors(scenario).is_empty()
+        };
+        if versions.iter().any(|(_, checked)| has_errors(checked)) {
+            return Ok(Self::CannotRun);
+        }
+        let [before, after] = versions.map(|(project, checked)| Setup {
+            project: project.clone(),
+            pack: Arc::clone(&checked.pack),
+            scenario: scenario.into(),
+            seed: None,
+        });
+        let (attributes, mut runs) =
+            (shared_attributes(&before, &after), [before.start(), after.start()]);
+        let mut tick = Tick(0);
+        loop {
+            let records = runs.each_mut().map(Sandbox::take_records);
+            let [old, new] = &runs;
+            let mut differences = diff_events([
+                (records[0].iter().collect(), old),
+                (records[1].iter().collect(), new),
+            ]);
+            differences.extend(diff_actors(old, new, &attributes));
+            if old.is_over() != new.is_over() {
+                let [before, after] = [old, new]
+                    .map(|it| if it.is_over() { "It ends" } else { "It goes on" }.to_owned());
+                differences.push(Difference {
+                    actor: "The run".to_owned(),
+                    what: "length".to_owned(),
+                    before,
+                    after,
+                });
+            }
+            if !differences.is_empty() {
+                return Ok(Self::Diverges(tick, differences));
+            } else if old.is_over() {
+                return Ok(Self::None);
+            }
+            progress.step()?;
+            tick = old.now();
+            runs.iter_mut().for_each(Sandbox::step);
         }
     }
-    let [(_, old), (_, new)] = runs;
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [before, after] =
+            [&self.before, &self.after].map(|it| it.lines().next().unwrap_or_default());
+        write!(f, "{}, {}: {before} → {after}", self.actor, self.what)
+    }
+}
+
+fn shared_attributes<'a>(
+    old: &Setup,
+    new: &'a Setup,
+) -> Vec<(&'a str, AttributeIndex, AttributeIndex)> {
+    let all = new.pack.attributes.iter();
+    all.filter_map(|(index, name, _)| Some((name, old.pack.attribute(name)?, index))).collect()
+}
+
+fn diff_events(runs: [(Vec<&Record>, &Sandbox); 2]) -> Vec<Difference> {
+    let mut by_actor = BTreeMap::<&str, [Vec<&Record>; 2]>::new();
+    for (side, (records, sandbox)) in runs.iter().enumerate() {
+        // Attributes and tags are compared by their values.
+        for &record in records.iter().filter(|it| !it.is_from_journal()) {
+            by_actor.entry(sandbox.world.host.name(record.subject())).or_default()[side]
+                .push(record);
+        }
+    }
+    let (old, new) = (runs[0].1, runs[1].1);
     let differences = by_actor.into_iter().filter_map(|(actor, [before, after])| {
         let pairs = before.iter().zip(&after);
         let shared =

@@ -22,6 +22,11 @@ pub trait WorldView: Describe + Send + Sync {
     /// Returns what answers the runtime's and the board's questions about the world.
     fn host(&self) -> &dyn ColonyHost;
     fn terrain(&self) -> &Terrain;
+    /// Whether this is a real game, and not the sandbox.
+    fn is_game(&self) -> bool {
+        false
+    }
+
     /// Returns the tiles to show: the map, or else the open ground on which the actors have been.
     fn bounds(&self) -> Option<Area> {
         self.terrain().area()
@@ -53,6 +58,11 @@ pub trait WorldView: Describe + Send + Sync {
 pub trait HistoryView: Send + Sync {
     fn log(&self) -> &Log;
     fn changes(&self) -> &[TimedChange];
+    /// Returns a game's past as the bytes of a recording. The sandbox has none.
+    fn game_recording(&self) -> Option<Vec<u8>> {
+        None
+    }
+
     /// Returns the orders and the like that a real game gave in a stretch, each with its moment.
     fn game_calls(&self, _moments: RangeInclusive<Tick>) -> Vec<(Tick, Call)> {
         Vec::new()

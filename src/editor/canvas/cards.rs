@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use adjutant_core::model::{Destination, NodeKey, NodePath, TreeOf, pluralize};
+use adjutant_core::model::{Destination, NodeKey, NodePath, Transition, TreeOf, pluralize};
 use adjutant_project::Project;
+use adjutant_project::sentence::{self, destination_label};
 use egui::{Painter, Pos2, Rect, vec2};
 
 use super::diagram::{Card, CardTransition, HEADER_HEIGHT, WireEnd};
-use super::node::plain_line;
+use super::node::{Line, LineKind, plain_line};
 use super::{CanvasNode, auto_layout, draw};
-use crate::editor::sentence::{self, destination_label};
 use crate::editor::widgets::{self, glyphs};
 
 const MAX_LINES: usize = 6;
@@ -18,6 +18,26 @@ const MAX_LABEL_WIDTH: f32 = 220.0;
 /// Returns the card width. Behavior nodes have less text than states, and their trees are wider.
 pub fn width<N: CanvasNode>() -> f32 {
     if N::HAS_TRANSITIONS { 216.0 } else { 172.0 }
+}
+
+/// Whether a tree has more wires between its states than the eye can follow.
+pub fn is_busy<N: CanvasNode>(tree: &TreeOf<N>) -> bool {
+    const MAX_PLAIN_WIRES: usize = 6;
+    tree.root
+        .subtree()
+        .flat_map(N::transitions)
+        .filter(|it| has_wire(it))
+        .nth(MAX_PLAIN_WIRES)
+        .is_some()
+}
+
+fn has_wire(transition: &Transition) -> bool {
+    !matches!(transition.to, Destination::Succeed | Destination::Fail)
+}
+
+pub fn pill_width(painter: &Painter, text: &str) -> f32 {
+    widgets::pill_size(&widgets::layout_line(painter, text, widgets::small_font(), MAX_LABEL_WIDTH))
+        .x
 }
 
 pub fn build<N: CanvasNode>(
@@ -29,6 +49,7 @@ pub fn build<N: CanvasNode>(
     let nodes = tree.nodes_where(|parent, _| !is_collapsed(&parent.key()));
     let by_path: HashMap<&NodePath, usize> =
         nodes.iter().enumerate().map(|(index, (path, _))| (path, index)).collect();
+    let is_busy = is_busy(tree);
     let mut cards: Vec<Card> = Vec::with_capacity(nodes.len());
     // A hidden node maps to the collapsed card that hides it.
     let mut by_key: HashMap<NodeKey, usize> = HashMap::new();
@@ -40,6 +61,18 @@ pub fn build<N: CanvasNode>(
             let hidden = lines.drain(MAX_LINES - 1..).count();
             lines.push(plain_line(glyphs::DOTS_THREE, format!("and {hidden} more")));
         }
+        lines.extend(
+            node.transitions().iter().filter(|it| is_busy && has_wire(it)).take(MAX_LINES).map(
+                |it| {
+                    let text = format!(
+                        "{}: {}",
+                        destination_label(&it.to),
+                        sentence::describe_transition(it, project)
+                    );
+                    Line { glyph: glyphs::ARROW_RIGHT, kind: LineKind::Transition, text }
+                },
+            ),
+        );
         by_key.entry(node.key()).or_insert(index);
         if is_collapsed {
             let hidden: Vec<NodeKey> = node.subtree().skip(1).map(N::key).collect();
@@ -59,28 +92,19 @@ pub fn build<N: CanvasNode>(
         let body: f32 = lines.iter().map(|(_, height)| height).sum();
         let size = vec2(width::<N>(), HEADER_HEIGHT + 10.0 + body);
         cards.push(Card {
-            path: path.clone(),
-            key: node.key(),
-            title: node.title(),
             lines,
-            transitions: Vec::new(),
             parent,
-            children: Vec::new(),
             takes_children: node.max_children() > 0,
             is_disabled: node.is_disabled(),
             is_skipped: parent.is_some_and(|parent| cards[parent].is_skipped)
                 || (!path.is_root() && node.is_skipped()),
             is_collapsed,
-            problems: Vec::new(),
             rect: Rect::from_min_size(Pos2::ZERO, size),
-            bus: Rect::ZERO,
+            ..Card::blank(path.clone(), node.key(), node.title())
         });
     }
 
-    let pill_width = |text: &str| {
-        let line = widgets::layout_line(painter, text, widgets::small_font(), MAX_LABEL_WIDTH);
-        widgets::pill_size(&line).x
-    };
+    let pill_width = |text: &str| pill_width(painter, text);
     // Going backwards, this holds each parent's nearest later child that is not disabled.
     let mut later: Vec<Option<usize>> = vec![None; cards.len()];
     for (index, (_, node)) in nodes.iter().enumerate().rev() {
@@ -104,7 +128,7 @@ pub fn build<N: CanvasNode>(
             let label_width = pill_width(&label).min(max_width);
             let is_skipped = [index].into_iter().chain(target).any(|card| cards[card].is_skipped);
             let to = target.map_or_else(terminal, WireEnd::Card);
-            CardTransition { label, label_width, to, is_skipped }
+            CardTransition { label, label_width, to, is_skipped, change: None }
         });
         cards[index].transitions = transitions.collect();
     }

@@ -42,7 +42,12 @@ impl CommentBox {
             (false, false) => Stroke::NONE,
         };
         painter.rect(rect, theme::CORNER, colors.warning.fill, outline, StrokeKind::Outside);
-        painter.galley(rect.min + Vec2::splat(PADDING), lay_out(painter, &self.text), colors.text);
+        widgets::paint_galley(
+            painter,
+            rect.min + Vec2::splat(PADDING),
+            lay_out(painter, &self.text),
+            colors.text,
+        );
         let name = format!("Comment {}", self.text.lines().next().unwrap_or_default());
         widgets::as_button(response, &name, is_selected)
     }

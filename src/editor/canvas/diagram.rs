@@ -6,13 +6,15 @@ use std::collections::{HashMap, HashSet};
 use adjutant_core::model::{
     AssetKind, Destination, NodeKey, NodePath, Problem, Source, Tree, TreeId, either_tree,
 };
+use adjutant_project::versions::ChangeKind;
 use egui::{Painter, Pos2, Rect, Vec2, pos2};
 
 use super::bvh::Bvh;
 use super::comments::CommentBox;
+use super::marks::{Ghost, TreeChanges};
 use super::node::Line;
 use super::wires::Wire;
-use super::{auto_layout, cards, minimap, wires};
+use super::{auto_layout, cards, marks, minimap, wires};
 use crate::editor::document::Document;
 
 pub const HEADER_HEIGHT: f32 = 28.0;
@@ -22,6 +24,9 @@ pub struct Diagram {
     pub cards: Vec<Card>,
     pub wires: Vec<Wire>,
     pub comments: Vec<CommentBox>,
+    pub ghosts: Vec<Ghost>,
+    /// Whether there are so many wires that cards list them, and only those of one card are shown in full.
+    pub is_busy: bool,
     pub has_transitions: bool,
     pub minimap_marks: Vec<Rect>,
     by_path: HashMap<NodePath, usize>,
@@ -47,6 +52,7 @@ pub struct Card {
     pub is_collapsed: bool,
     /// These include the problems of the nodes that the card hides.
     pub problems: Vec<Problem>,
+    pub change: Option<ChangeKind>,
     pub rect: Rect,
     /// This is the horizontal line from which the card's children hang.
     pub bus: Rect,
@@ -57,6 +63,7 @@ pub struct CardTransition {
     pub label_width: f32,
     pub to: WireEnd,
     pub is_skipped: bool,
+    pub change: Option<ChangeKind>,
 }
 
 pub enum WireEnd {
@@ -72,6 +79,7 @@ pub enum WireEnd {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Comment(usize),
+    Ghost(usize),
     /// This is a card's bus, with the wire from the card down to it.
     Bus(usize),
     /// This is the wire from the parent's bus to a card.
@@ -87,6 +95,26 @@ impl Part {
 }
 
 impl Card {
+    pub fn blank(path: NodePath, key: NodeKey, title: String) -> Self {
+        Self {
+            path,
+            key,
+            title,
+            lines: Vec::new(),
+            transitions: Vec::new(),
+            parent: None,
+            children: Vec::new(),
+            takes_children: false,
+            is_disabled: false,
+            is_skipped: false,
+            is_collapsed: false,
+            problems: Vec::new(),
+            change: None,
+            rect: Rect::ZERO,
+            bus: Rect::ZERO,
+        }
+    }
+
     pub fn has_children(&self) -> bool {
         self.is_collapsed || !self.children.is_empty()
     }
@@ -99,6 +127,7 @@ impl Diagram {
         document: &Document,
         (id, tree): (&TreeId, &Tree),
         auto_expanded: &HashSet<NodeKey>,
+        changes: Option<TreeChanges<'_>>,
     ) -> Self {
         let project = document.project();
         let layout = project.layouts.get(id).map(|layout| &**layout);
@@ -107,7 +136,10 @@ impl Diagram {
         };
         let mut cards =
             either_tree!(tree, tree => cards::build(painter, project, tree, &is_collapsed));
+        let count = cards.len();
+        changes.iter().for_each(|changes| marks::apply(painter, project, changes, &mut cards));
         auto_layout::arrange(&mut cards, layout);
+        let ghosts = marks::take_ghosts(&mut cards, count);
         for card in 0..cards.len() {
             cards[card].bus = wires::bus(&cards, card);
         }
@@ -116,6 +148,8 @@ impl Diagram {
         let mut diagram = Self {
             wires: wires::route(&cards),
             comments: comments.map(|comment| CommentBox::new(painter, comment)).collect(),
+            ghosts,
+            is_busy: either_tree!(tree, tree => cards::is_busy(tree)),
             has_transitions: matches!(tree, Tree::State(_)),
             minimap_marks: Vec::new(),
             by_path: numbered().map(|(index, card)| (card.path.clone(), index)).collect(),
@@ -185,7 +219,7 @@ impl Diagram {
             match part {
                 Part::Bus(card) => self.cards[card].bus = wires::bus(&self.cards, card),
                 Part::Wire(wire) => wires::reroute_dragged(&self.cards, &mut self.wires[wire]),
-                Part::Comment(_) | Part::ChildWire(_) | Part::Card(_) => {}
+                Part::Comment(_) | Part::Ghost(_) | Part::ChildWire(_) | Part::Card(_) => {}
             }
         }
     }
@@ -194,7 +228,7 @@ impl Diagram {
         let is_moved = |card: usize| moved.contains(&card);
         let cards = &self.cards;
         match part {
-            Part::Comment(_) => false,
+            Part::Comment(_) | Part::Ghost(_) => false,
             Part::Card(card) => is_moved(card),
             Part::Bus(card) => {
                 is_moved(card) || cards[card].children.iter().any(|&it| is_moved(it))
@@ -214,12 +248,17 @@ impl Diagram {
             [Some(Part::Card(index)), bus, card.parent.map(|_| Part::ChildWire(index))]
         });
         let comments = (0..self.comments.len()).map(Part::Comment);
-        of_cards.flatten().chain((0..self.wires.len()).map(Part::Wire)).chain(comments)
+        of_cards
+            .flatten()
+            .chain((0..self.wires.len()).map(Part::Wire))
+            .chain(comments)
+            .chain((0..self.ghosts.len()).map(Part::Ghost))
     }
 
     fn part_rects(&self, part: Part) -> Vec<Rect> {
         match part {
             Part::Comment(comment) => vec![self.comments[comment].rect],
+            Part::Ghost(ghost) => vec![self.ghosts[ghost].rect],
             Part::Bus(card) => {
                 vec![self.cards[card].bus.with_min_y(self.cards[card].rect.bottom())]
             }

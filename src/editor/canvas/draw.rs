@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use adjutant_core::model::{Destination, capitalized};
+use adjutant_project::sentence::destination_label;
 use egui::text::LayoutJob;
 use egui::{
     Align2, Color32, CornerRadius, FontId, Galley, Painter, Pos2, Rect, Response, Sense, Shape,
@@ -11,9 +12,9 @@ use egui::{
 
 use super::diagram::{Card, HEADER_HEIGHT, WireEnd};
 use super::live::LiveOverlay;
+use super::marks;
 use super::node::LineKind;
 use super::wires::Wire;
-use crate::editor::sentence::destination_label;
 use crate::editor::theme::{self, Tone, palette};
 use crate::editor::{fonts, widgets};
 
@@ -51,11 +52,14 @@ pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, state: CardState) -> bool {
     }
     painter.rect_filled(rect, CORNER_RADIUS, colors.surface);
     let header = rect.with_max_y(rect.top() + HEADER_HEIGHT);
-    let fill = if state.is_active { colors.good.fill } else { colors.raised };
+    let change = card.change.map(|kind| colors.of_change(kind));
+    let fill =
+        change.map_or(if state.is_active { colors.good.fill } else { colors.raised }, |it| it.fill);
     let top_corners = CornerRadius { nw: CORNER_RADIUS, ne: CORNER_RADIUS, sw: 0, se: 0 };
     painter.rect_filled(header, top_corners, fill);
 
     let badge = match card.path.parent() {
+        _ if let Some(kind) = card.change => marks::word(kind).to_owned(),
         _ if card.is_disabled => "disabled".to_owned(),
         _ if card.is_skipped => "skipped".to_owned(),
         Some((_, index)) => (index + 1).to_string(),
@@ -63,8 +67,14 @@ pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, state: CardState) -> bool {
     };
     let badge = widgets::layout_line(&painter, &badge, widgets::small_font(), f32::INFINITY);
     let badge_pos = header.right_center() - vec2(12.0, 0.0);
-    let mut right =
-        widgets::paint_line(&painter, badge_pos, Align2::RIGHT_CENTER, badge, colors.dim).left();
+    let mut right = widgets::paint_line(
+        &painter,
+        badge_pos,
+        Align2::RIGHT_CENTER,
+        badge,
+        change.map_or(colors.dim, |it| it.text),
+    )
+    .left();
     if let Some(problem) = card.problems.first() {
         let (glyph, color) = widgets::severity_icon(ui, problem.is_error());
         widgets::paint_glyph(&painter, egui::pos2(right - 12.0, header.center().y), glyph, color);
@@ -83,16 +93,18 @@ pub fn paint_card(ui: &Ui, rect: Rect, card: &Card, state: CardState) -> bool {
             LineKind::Plain => colors.dim,
             LineKind::Condition => colors.condition,
             LineKind::Action => colors.accent.text,
+            LineKind::Transition => colors.warning.text,
         };
         widgets::paint_glyph(&painter, start, line.glyph, color);
         let text = wrap_text(&painter, &line.text, rect.width(), rows_in(*height));
         is_cut |= text.elided;
-        painter.galley(start + vec2(13.0, -ROW_HEIGHT / 2.0), text, colors.text);
+        widgets::paint_galley(&painter, start + vec2(13.0, -ROW_HEIGHT / 2.0), text, colors.text);
         start.y += height;
     }
 
     let outline = match state {
         CardState { is_active: true, .. } => Stroke::new(1.8, colors.good.text),
+        _ if let Some(tone) = change => Stroke::new(1.4, tone.text),
         CardState { is_hovered: true, .. } => Stroke::new(1.0, colors.wire),
         _ => Stroke::new(1.0, colors.hover),
     };
@@ -136,12 +148,20 @@ pub fn card_tooltip_ui(ui: &mut Ui, card: &Card) {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Emphasis {
+    /// Only a thin line, for a wire that its card lists.
+    Faint,
+    Normal,
+    Selected,
+}
+
 /// Draws a transition, and returns the response of its label.
 pub fn transition_ui(
     ui: &Ui,
     card: &Card,
     wire: &Wire,
-    is_selected: bool,
+    emphasis: Emphasis,
     live: &LiveOverlay<'_>,
 ) -> Response {
     let painter = ui.painter();
@@ -150,8 +170,21 @@ pub fn transition_ui(
     let id = ui.id().with(("transition", &card.path, wire.transition));
     let response = ui.interact(wire.label, id, Sense::click());
     let was_just_taken = live.was_just_taken(card, wire.transition);
+    let is_selected = emphasis == Emphasis::Selected;
+    let name = format!("Transition {} of {}", wire.transition + 1, card.title);
+    let name =
+        transition.change.map_or(name.clone(), |kind| format!("{name}, {}", marks::word(kind)));
+    let response = widgets::as_button(response, &name, is_selected);
+    let stands_out =
+        was_just_taken || transition.change.is_some() || response.hovered() || response.has_focus();
+    if emphasis == Emphasis::Faint && !stands_out {
+        painter
+            .line(wire.points.clone(), Stroke::new(1.0, colors.warning.text.gamma_multiply(0.2)));
+        return response;
+    }
     let color = match (is_selected, transition.is_skipped) {
         (true, _) => colors.accent.text,
+        _ if let Some(kind) = transition.change => colors.of_change(kind).text,
         _ if was_just_taken => colors.good.text,
         (false, true) => colors.dim,
         (false, false) => colors.warning.text,
@@ -169,6 +202,7 @@ pub fn transition_ui(
     widgets::paint_pill(painter, wire.label.center(), label, tone, outline);
     if let (Some(rect), WireEnd::Terminal { to, .. }) = (wire.terminal, &transition.to) {
         let tone = match to {
+            _ if let Some(kind) = transition.change => colors.of_change(kind),
             _ if transition.is_skipped => Tone { text: colors.dim, fill: colors.surface },
             Destination::Succeed => colors.good,
             Destination::Fail => colors.bad,
@@ -179,8 +213,7 @@ pub fn transition_ui(
         let label = widgets::layout_line(painter, label, widgets::small_font(), rect.width());
         widgets::paint_line(painter, rect.center(), Align2::CENTER_CENTER, label, tone.text);
     }
-    let name = format!("Transition {} of {}", wire.transition + 1, card.title);
-    widgets::as_button(response, &name, is_selected).on_hover_ui(|ui| {
+    response.on_hover_ui(|ui| {
         ui.label(&transition.label);
         live.tooltip_ui(ui, card, Some(wire.transition));
     })

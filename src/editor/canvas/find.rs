@@ -2,10 +2,10 @@
 
 use adjutant_core::model::{NodePath, TreeOf, pluralize};
 use adjutant_project::Project;
+use adjutant_project::sentence;
 use egui::{Key, Modifiers, Ui};
 
 use super::CanvasNode;
-use crate::editor::sentence;
 use crate::editor::theme;
 use crate::editor::widgets::{self, ListRow, RowIcon, RowSuffix, glyphs};
 

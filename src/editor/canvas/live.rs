@@ -24,7 +24,8 @@ pub struct LiveOverlay<'a> {
 }
 
 /// Picks the actor to watch: a selected one that runs or recently ran the tree, or else any other.
-pub fn pick_watched_actor(preview: &mut Preview, id: &TreeId) -> Option<ActorId> {
+/// Of two trees side by side only one `may_choose`, and the other shows the same actors.
+pub fn pick_watched_actor(preview: &mut Preview, id: &TreeId, may_choose: bool) -> Option<ActorId> {
     let tree = preview.world.pack().trees.find(id)?;
     let selected = [preview.selection.clone(), preview.selected_units()].concat();
     let watched: Vec<ActorId> = preview.run.watched();
@@ -45,7 +46,12 @@ pub fn pick_watched_actor(preview: &mut Preview, id: &TreeId) -> Option<ActorId>
         Some(actor) => vec![actor],
         None => preview.each_selected_unit().take(1).chain(other()).collect(),
     };
-    preview.watch(&wanted);
+    let wanted = if may_choose {
+        preview.watch(&wanted);
+        wanted
+    } else {
+        watched
+    };
     wanted.into_iter().find(|&actor| {
         preview.tree_status(actor, tree).is_some() || active_nodes(preview, actor, tree).is_some()
     })
@@ -169,7 +175,7 @@ impl<'a> LiveOverlay<'a> {
         let rect = egui::Align2::LEFT_BOTTOM.anchor_size(at, label.size());
         // Wires run along the tops of cards.
         ui.painter().rect_filled(rect, 2.0, colors.canvas);
-        ui.painter().galley(rect.min, label, color);
+        widgets::paint_galley(ui.painter(), rect.min, label, color);
         Some(())
     }
 

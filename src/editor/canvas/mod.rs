@@ -19,6 +19,7 @@ mod find;
 mod graph;
 mod keys;
 mod live;
+mod marks;
 mod menu;
 mod minimap;
 mod node;
@@ -38,7 +39,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use adjutant_core::model::{AssetKind, NodeKey, NodePath, Tree, TreeId, either_tree};
-use egui::{Id, Painter, Pos2, Rect, Ui};
+use egui::{Painter, Pos2, Rect, Ui};
 
 use super::document::Revision;
 use super::theme::palette;
@@ -49,6 +50,7 @@ use camera::Camera;
 use diagram::Diagram;
 use graph::FrameContext;
 use live::LiveOverlay;
+use marks::TreeChanges;
 use menu::{Menu, MenuKind};
 use perform::GestureHandler;
 use pointer::Drag;
@@ -60,6 +62,10 @@ pub struct Canvas {
     menu: Option<Menu>,
     /// This is reset on every frame.
     pub is_inspector_hovered: bool,
+    /// Whether it is the one of two side by side that the inspector does not follow.
+    pub is_beside: bool,
+    /// The comparison that the diagram shows, if any.
+    marked_changes: Option<Revision>,
 }
 
 /// The view state of one tree. None of it is saved.
@@ -124,7 +130,7 @@ impl Canvas {
         let mut diagram = self.take_diagram(ui.painter(), workspace, &id, &tree);
         let view = self.views.entry(id.clone()).or_default();
         let focus = &mut workspace.focus;
-        let watched = live::pick_watched_actor(&mut workspace.preview, &id);
+        let watched = live::pick_watched_actor(&mut workspace.preview, &id, !self.is_beside);
         let live = LiveOverlay::new(&workspace.preview, &id, watched);
         let mut active: Vec<usize> =
             live.active_keys().iter().filter_map(|key| diagram.card_with_key(key)).collect();
@@ -141,7 +147,7 @@ impl Canvas {
         let mut has_focus = false;
         if area.size().min_elem() >= 1.0 {
             view.update_camera(ui, area, &diagram, focus);
-            let id = Id::new(("canvas", &id));
+            let id = ui.id().with(("canvas", &id));
             let frame = FrameContext { id, area, tree: &tree, active: &active, live: &live };
             has_focus = graph::show(ui, &frame, view, &mut diagram, focus, &mut gestures);
             if view.is_minimap_shown(area, &diagram) {
@@ -215,6 +221,9 @@ impl Canvas {
                 has_expanded |= layout.collapsed.contains(&key) && view.auto_expanded.insert(key);
             }
         }
+        let comparison = workspace.comparison.shown();
+        let version = comparison.map(|it| it.version());
+        view.is_stale |= std::mem::replace(&mut self.marked_changes, version) != version;
         let is_stale = has_expanded || (view.is_stale && !matches!(view.drag, Drag::Cards { .. }));
         let cached = self.diagram.take().filter(|(of, ..)| of == id);
         let is_same_tree = cached.is_some();
@@ -225,7 +234,10 @@ impl Canvas {
                 (view.drag, view.is_stale) = (Drag::Nothing, false);
                 self.menu
                     .take_if(|it| !(is_same_tree && matches!(it.kind, MenuKind::Comment { .. })));
-                Diagram::new(painter, document, (id, tree), &view.auto_expanded)
+                let changes = comparison
+                    .and_then(|it| it.of_tree(id))
+                    .map(|(old, changes)| TreeChanges { old, changes });
+                Diagram::new(painter, document, (id, tree), &view.auto_expanded, changes)
             }
         }
     }

@@ -9,9 +9,9 @@ use adjutant_core::model::{
     Role, State, Transition, TreeOf, Trigger, Walk, capitalized, find_action, for_each_in_subtrees,
 };
 use adjutant_project::Project;
+use adjutant_project::sentence::{self, destination_label};
 
 use crate::editor::form::{Form, action_items};
-use crate::editor::sentence::{self, destination_label};
 use crate::editor::widgets::{self, Item, glyphs};
 
 /// The new key of each node that was copied, by its old key.
@@ -29,6 +29,7 @@ pub enum LineKind {
     Plain,
     Condition,
     Action,
+    Transition,
 }
 
 pub trait CanvasNode: Node + Walk {

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use adjutant_project::versions::ChangeKind;
 use egui::emath::RectTransform;
 use egui::{PointerButton, Pos2, Rect, Response, Stroke, Ui, Vec2, pos2};
 
-use super::diagram::{Diagram, Part};
-use super::draw::{self, CardState};
+use super::diagram::{Diagram, Part, WireEnd};
+use super::draw::{self, CardState, Emphasis};
 use super::graph::FrameContext;
 use super::pointer::Drag;
 use super::sockets::{DraggedWire, Socket};
@@ -92,6 +93,8 @@ impl Scene<'_> {
         for &part in parts {
             if let Part::Comment(index) = part {
                 self.comment_ui(ui, index);
+            } else if let Part::Ghost(index) = part {
+                diagram.ghosts[index].ui(ui, index, &diagram.cards);
             }
             for ends in self.parent_wire(part).into_iter().flatten() {
                 ui.painter().line_segment(ends, Stroke::new(1.4, colors.wire));
@@ -112,9 +115,25 @@ impl Scene<'_> {
             let is_selected =
                 self.transition == Some(wire.transition) && self.selected.contains(&wire.card);
             let card = &diagram.cards[wire.card];
-            let label = draw::transition_ui(ui, card, wire, is_selected, self.frame.live);
+            let transition = &card.transitions[wire.transition];
+            let is_in_focus = |card: usize| {
+                matches!(
+                    self.card_state(card),
+                    CardState { is_selected: true, .. } | CardState { is_hovered: true, .. }
+                )
+            };
+            let emphasis = match transition.to {
+                _ if is_selected => Emphasis::Selected,
+                WireEnd::Card(to)
+                    if diagram.is_busy && !is_in_focus(wire.card) && !is_in_focus(to) =>
+                {
+                    Emphasis::Faint
+                }
+                _ => Emphasis::Normal,
+            };
+            let label = draw::transition_ui(ui, card, wire, emphasis, self.frame.live);
             let asks_why = label.secondary_clicked();
-            if label.clicked() || asks_why {
+            if (label.clicked() || asks_why) && transition.change != Some(ChangeKind::Removed) {
                 let (card, index) = (wire.card, wire.transition);
                 self.event = Some(PointerEvent::Transition { card, index, asks_why });
             }
@@ -141,11 +160,15 @@ impl Scene<'_> {
                     let color = match self.card_state(card) {
                         CardState { is_selected: true, .. } => colors.accent.text,
                         CardState { is_active: true, .. } => colors.good.text,
+                        _ if let Some(kind) = self.diagram.cards[card].change => {
+                            colors.of_change(kind).text
+                        }
                         _ if !self.diagram.cards[card].problems.is_empty() => colors.bad.text,
                         _ => colors.wire,
                     };
                     (self.diagram.cards[card].rect, color)
                 }
+                Part::Ghost(ghost) => (self.diagram.ghosts[ghost].rect, colors.bad.text),
                 Part::Bus(_) | Part::ChildWire(_) | Part::Wire(_) => continue,
             };
             let rect = spread.transform_rect(rect);
@@ -163,7 +186,7 @@ impl Scene<'_> {
                 [Some([start, pos2(start.x, bus.top())]), Some([bus.min, bus.max])]
             }
             Part::ChildWire(card) => [self.diagram.child_wire(card), None],
-            Part::Comment(_) | Part::Wire(_) | Part::Card(_) => [None, None],
+            Part::Comment(_) | Part::Ghost(_) | Part::Wire(_) | Part::Card(_) => [None, None],
         }
     }
 

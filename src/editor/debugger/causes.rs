@@ -8,6 +8,7 @@ use adjutant_core::runtime::decision::{
     CommandField, DecisionResult, ExprTrace, Failure, Limit, Site, TracedValue, TransitionResult,
 };
 use adjutant_core::runtime::{ActorId, CommandIndex, MoveFailure, OffendingTag, Reason, Value};
+use adjutant_project::sentence::{self, destination_label};
 use adjutant_sandbox::TracedDecision;
 
 use super::abilities::round_down;
@@ -17,7 +18,6 @@ use super::sites::{self, Content};
 use super::why::Describer;
 use crate::editor::explanation::Polarity::{self, Against, For, Neutral};
 use crate::editor::explanation::{Cause, CauseDetail};
-use crate::editor::sentence::{self, destination_label};
 
 impl Describer<'_> {
     /// Describes a decision. A constant condition, as most are, is left out unless it is to blame.

@@ -3,10 +3,10 @@
 use adjutant_core::model::{AssetKind, Expr, Place, Tree, Type, either_tree, pluralize};
 use adjutant_core::runtime::Value;
 use adjutant_core::runtime::decision::{ExprTrace, TracedValue};
+use adjutant_project::sentence;
 
 use super::why::Describer;
 use crate::editor::explanation::{Cause, CauseDetail, Link};
-use crate::editor::sentence;
 
 /// A longer list would push the other causes out of sight.
 const MAX_DETAILS: usize = 24;

@@ -4,10 +4,10 @@ use std::iter::repeat;
 
 use adjutant_core::model::{ActorName, Expectation, Expr, id_to_title, pluralize};
 use adjutant_core::runtime::Ticks;
+use adjutant_project::sentence;
 
 use super::describe_moment;
 use crate::editor::explanation::{Cause, Explanation, Link, Polarity};
-use crate::editor::sentence;
 use crate::editor::workspace::Workspace;
 
 const MAX_LISTED: usize = 30;

@@ -91,6 +91,10 @@ impl Timeline {
         // This sort only has to merge two sorted runs.
         units.sort();
         units.dedup();
+        if preview.is_live() {
+            // A game has no end, so the fallen would soon push the living out of view.
+            units.sort_by_key(|&unit| !preview.world.runtime().contains(unit));
+        }
         units
     }
 

@@ -5,10 +5,10 @@ use adjutant_core::model::{
     Action, ActionCall, Argument, AssetKind, AssetRef, Expr, Form as ActionForm, Link, Table,
     TargetType, Type, all_actions, find_action, id_to_title,
 };
+use adjutant_project::sentence::action_title;
 use egui::Ui;
 
 use super::{Form, optional_name_items, presets, tag_prompt, type_in};
-use crate::editor::sentence::action_title;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, FieldPath, Item, glyphs, row};
 

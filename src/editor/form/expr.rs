@@ -4,12 +4,12 @@ use adjutant_core::model::{
     AssetKind, Choice, Comparison, Expr, Landmark, Location, Operator, Real, Tag, Type,
     find_action, id_to_title, limits,
 };
+use adjutant_project::sentence::{self, TemplatePart};
 use egui::Ui;
 
 use super::curve::curve_ui;
 use super::{Form, name_choice_ui, tag_prompt};
 use crate::editor::judging;
-use crate::editor::sentence::{self, TemplatePart};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, Item, glyphs};
 

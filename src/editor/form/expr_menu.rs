@@ -4,9 +4,9 @@ use adjutant_core::model::{
     Action, ActionCall, Choice, Comparison, Curve, Expr, Form as ActionForm, Landmark, Operator,
     Tag, TagDeclaration, Type,
 };
+use adjutant_project::sentence::action_title;
 
 use super::{Form, type_in};
-use crate::editor::sentence::action_title;
 use crate::editor::widgets::Item;
 
 /// This radius, in tiles, is large because a search for the nearest actor rarely wants a limit.

@@ -1,6 +1,7 @@
 //! The box in which a formula is typed, with completion and with errors marked in place.
 
 use adjutant_core::model::{Expr, Type};
+use adjutant_project::sentence;
 use egui::text::{CCursor, CCursorRange, LayoutJob};
 use egui::{
     FontId, Id, Key, Modifiers, Popup, PopupCloseBehavior, Response, Stroke, TextEdit, TextFormat,
@@ -9,7 +10,6 @@ use egui::{
 
 use super::Form;
 use crate::editor::formula::{self, Completion, FormulaError, Names};
-use crate::editor::sentence;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, ListRow, RowIcon, RowSuffix};
 

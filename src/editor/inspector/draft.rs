@@ -32,7 +32,7 @@ impl PageEffects {
 }
 
 /// Shows a page for a copy of the asset that `locate` finds, then applies its changes and effects.
-pub fn edit_draft<T: Clone + PartialEq>(
+pub fn edit_draft<T: Clone + PartialEq + 'static>(
     workspace: &mut Workspace,
     source: &Source,
     locate: impl Fn(&mut Project) -> Option<&mut Arc<T>>,
@@ -40,7 +40,9 @@ pub fn edit_draft<T: Clone + PartialEq>(
 ) {
     let document = &workspace.document;
     let Some(original) = locate(&mut document.project().clone()).cloned() else { return };
-    let mut draft = T::clone(&original);
+    let kept = workspace.focus.draft.take().and_then(|it| it.downcast::<(Arc<T>, T)>().ok());
+    let kept = kept.filter(|it| Arc::ptr_eq(&it.0, &original));
+    let mut draft = kept.map_or_else(|| T::clone(&original), |it| it.1);
     let mut effects = PageEffects::default();
     let mut form = Form::new(document.project(), &document.checked().pack);
     form.live = Some((&workspace.preview, workspace.focus.tree.as_ref()));
@@ -69,6 +71,8 @@ pub fn edit_draft<T: Clone + PartialEq>(
                 change(project);
             }
         });
+    } else {
+        workspace.focus.draft = Some(Box::new((original, draft)));
     }
     workspace.requests.append(&mut effects.requests);
     if effects.edits_scene || (map_pick.is_some() && map_pick != workspace.focus.pick) {

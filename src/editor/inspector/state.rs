@@ -7,13 +7,13 @@ use adjutant_core::model::{
     AssetKind, Destination, Expr, Link, Node, NodeKey, NodePath, State, Tag, Transition, TreeOf,
     Trigger, Type,
 };
+use adjutant_project::sentence::{destination_label, trigger_label};
 use egui::Ui;
 
 use super::ranking::ranking_ui;
 use super::tree::placement_ui;
 use super::{Page, notes_ui};
 use crate::editor::form::Form;
-use crate::editor::sentence::{destination_label, trigger_label};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, FieldPath, Item, NO_FIELD, glyphs, row, section};
 use crate::editor::{canvas, judging};

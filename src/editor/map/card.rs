@@ -30,6 +30,9 @@ enum Button {
 
 /// Returns the height that the map leaves free. It suits every kind, so that a selection moves nothing.
 pub fn reserved_height(pack: &Pack, area: Rect) -> f32 {
+    if is_low(area) {
+        return HEIGHT - BUTTON_SIZE + MIN_BUTTON_SIZE;
+    }
     let layouts = pack.kinds.iter().map(|(.., kind)| &kind.layout);
     let slots = layouts.flat_map(|layout| {
         let commands = layout.pages().flat_map(|(_, slots)| slots.values().copied());
@@ -40,13 +43,18 @@ pub fn reserved_height(pack: &Pack, area: Rect) -> f32 {
     tallest.min(area.height() * MAX_GRID_SHARE).max(HEIGHT)
 }
 
+/// In a low panel, the card is one strip of small buttons, so that the map keeps the room.
+fn is_low(area: Rect) -> bool {
+    area.height() < 340.0
+}
+
 pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut OrderControls) {
     let (buttons, units) = (buttons_of(orders), orders.sampled_units());
     if buttons.is_empty() {
         let hint = "Click a unit, or drag a box, to give orders.";
         let hint =
             widgets::layout_line(ui.painter(), hint, widgets::body_font(), area.width() - 24.0);
-        let at = area.left_bottom() + vec2(12.0, -HEIGHT / 2.0);
+        let at = area.left_bottom() + vec2(12.0, -MIN_BUTTON_SIZE * 0.75);
         widgets::paint_line(ui.painter(), at, Align2::LEFT_CENTER, hint, palette(ui).dim);
         return;
     }
@@ -64,9 +72,12 @@ pub fn card_ui(ui: &mut Ui, area: Rect, preview: &mut Preview, orders: &mut Orde
     let rows = slots.map(|it| it.row as f32 + 1.0).fold(extent(|it| it.row), f32::max);
     let grid = vec2(extent(|it| it.column).max(orders.card().columns as f32), rows);
     let pitch = (room / grid.x).min(area.height() * MAX_GRID_SHARE / grid.y).floor();
-    let is_grid = orders.card().is_laid_out && pitch >= MIN_BUTTON_SIZE + GAP;
+    let is_grid = orders.card().is_laid_out && !is_low(area) && pitch >= MIN_BUTTON_SIZE + GAP;
     let pitch = if is_grid { pitch } else { (room / buttons.len() as f32).floor() };
-    let pitch = pitch.clamp(MIN_BUTTON_SIZE + GAP, BUTTON_SIZE + GAP);
+    let pitch = pitch.clamp(
+        MIN_BUTTON_SIZE + GAP,
+        if is_low(area) { MIN_BUTTON_SIZE } else { BUTTON_SIZE } + GAP,
+    );
     let columns = ((room / pitch) as usize).clamp(1, buttons.len());
     let page = Page::current(
         ui,

@@ -2,6 +2,7 @@
 
 mod assets;
 mod attribute_plot;
+mod changes;
 mod compare;
 mod preferences;
 mod problems;
@@ -11,6 +12,7 @@ mod variables;
 mod weights;
 
 pub use assets::AssetList;
+pub use changes::ChangesPanel;
 pub use compare::ComparePanel;
 pub use preferences::preferences_ui;
 pub use problems::problems_ui;

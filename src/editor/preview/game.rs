@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use adjutant_sandbox::HistoryView;
 use adjutant_sandbox::game::GameSource;
 use adjutant_sandbox::simulation::{
     GameRequest, GameState, GameStatus, Request, Simulation, WorldSource,
@@ -11,6 +12,13 @@ use adjutant_sandbox::simulation::{
 use super::link::Link;
 use super::selection::PendingSelection;
 use super::{BUSY_POLL_INTERVAL, Preview, TICKING_BUDGET};
+
+/// What was received of the last game that was shown, so that the designer can go back to it.
+#[derive(Clone)]
+pub struct LeftGame {
+    pub name: String,
+    pub history: Arc<dyn HistoryView>,
+}
 
 impl Preview {
     /// Returns the recording or the game that is shown, unless the sandbox is.
@@ -23,7 +31,7 @@ impl Preview {
     }
 
     pub fn show_game(&mut self, mut source: GameSource) {
-        self.run.id = self.latest_run;
+        (self.run.id, self.left_game) = (self.latest_run, None);
         source.count_on_from(&self.run, Arc::clone(&self.running.pack));
         self.switch_to(source);
         self.is_playing = true;
@@ -31,9 +39,11 @@ impl Preview {
         self.select(PendingSelection::Subject(None));
     }
 
-    /// Drops the recording, or lets the game go on alone.
+    /// Leaves the recording, or lets the game go on alone.
     pub(super) fn leave_game(&mut self) {
-        if self.game().is_some() {
+        if let Some(game) = self.game() {
+            self.left_game =
+                Some(LeftGame { name: game.name.clone(), history: Arc::clone(&self.history) });
             let mut sandbox = Simulation::empty(Arc::clone(&self.running.pack));
             sandbox.count_on_from(&self.run);
             self.switch_to(sandbox);
@@ -53,6 +63,7 @@ impl Preview {
     }
 
     pub fn set_game_paused(&mut self, is_paused: bool) {
+        self.breakpoint_hit = None;
         self.send(Request::Game(GameRequest::SetPaused(is_paused)));
     }
 

@@ -16,10 +16,11 @@ use super::{PathPurpose, files, help, history, recovery_dialog, replay, start_pa
 use crate::editor::document::Document;
 use crate::editor::recovery::{OrphanedEdits, RecoveryFile};
 use crate::editor::theme::{self, palette};
-use crate::editor::widgets::{self, SearchMenu};
+use crate::editor::widgets::{self};
 use crate::editor::workspace::{FolderAction, Prompt, Workspace};
 
 pub const WIDTH: f32 = 440.0;
+const WIDE: f32 = 620.0;
 
 pub enum Dialog {
     Message {
@@ -36,7 +37,10 @@ pub enum Dialog {
     Rename(AssetRef, String),
     Folder(FolderDialog),
     Delete(AssetRef, Vec<Source>),
-    Palette(SearchMenu),
+    Palette(super::Palette),
+    Merge(Box<super::merging::MergeDialog>),
+    /// Leads to the first merge conflict.
+    FirstMerge,
     Attach(super::AttachDialog),
     Controls,
     History,
@@ -149,7 +153,11 @@ impl Dialog {
             area = area.anchor(Align2::CENTER_TOP, [0.0, ctx.content_rect().height() * 0.18]);
         }
         let shown = Modal::new(id).area(area).frame(frame).show(ctx, |ui| {
-            ui.set_width(WIDTH);
+            ui.set_width(if matches!(self, Self::Palette(_) | Self::Controls | Self::Merge(_)) {
+                WIDE
+            } else {
+                WIDTH
+            });
             ui.spacing_mut().item_spacing.y = theme::GAP;
             self.content_ui(ui, workspace)
         });
@@ -179,7 +187,9 @@ impl Dialog {
             Self::Rename(asset, id) => asset_dialogs::rename_ui(ui, workspace, asset, id),
             Self::Folder(dialog) => dialog.ui(ui, workspace),
             Self::Delete(asset, uses) => asset_dialogs::delete_ui(ui, workspace, asset, uses),
-            Self::Palette(search) => super::palette::palette_ui(ui, workspace, search),
+            Self::Palette(palette) => palette.ui(ui, workspace),
+            Self::Merge(dialog) => dialog.ui(ui, workspace),
+            Self::FirstMerge => super::merging::first_conflict(workspace),
             Self::Attach(dialog) => dialog.ui(ui),
             Self::Controls => help::controls_ui(ui),
             Self::History => history::history_ui(ui, workspace),

@@ -1,6 +1,7 @@
 //! Applies changes that other programs make to the project's folder, and asks about conflicts.
 
 use adjutant_core::model::{capitalized, pluralize};
+use adjutant_project::ron_text::mistakes::CONFLICT_MESSAGE;
 use adjutant_project::{Error, ProjectFile};
 use egui::{Button, Ui};
 
@@ -90,8 +91,9 @@ impl DiskChanges {
             let text = format!("{} changed on disk", pluralize(conflicts.len(), "file"));
             warnings.push((text, Dialog::Conflict(AfterConflict::Nothing)));
         }
-        if !damaged.is_empty() {
-            let text = format!("{} broken on disk", pluralize(damaged.len(), "file"));
+        // Merge conflicts have a warning of their own.
+        if let count @ 1.. = damaged.iter().filter(|(_, why)| why != CONFLICT_MESSAGE).count() {
+            let text = format!("{} broken on disk", pluralize(count, "file"));
             warnings.push((text, Dialog::Damaged(None)));
         }
         warnings

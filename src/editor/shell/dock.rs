@@ -3,9 +3,11 @@
 use adjutant_core::model::{AssetKind, Source};
 use egui::{Color32, Stroke, Theme, Ui, UiBuilder, Visuals, WidgetText};
 use egui_tiles::{
-    Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
+    Container, Linear, LinearDir, SimplificationOptions, TabState, Tabs, Tile, TileId, Tiles, Tree,
+    UiResponse,
 };
 
+use super::views::Views;
 use crate::editor::canvas::Canvas;
 use crate::editor::debugger::{EventLog, Matrix, Timeline};
 use crate::editor::dock_layout::{Arrangement, DockLayout, Pane};
@@ -14,8 +16,8 @@ use crate::editor::map::MapView;
 use crate::editor::panels::{self, AssetList, TaskWeights};
 use crate::editor::theme::palette_of;
 use crate::editor::user_state::{SCALE_RANGE, ViewSettings};
-use crate::editor::widgets;
-use crate::editor::workspace::Workspace;
+use crate::editor::widgets::{self, glyphs};
+use crate::editor::workspace::{Request, UiAction, Workspace};
 
 /// In a shorter window, the map needs the space more than the timeline strip does.
 const MIN_HEIGHT_FOR_STRIP: f32 = 760.0;
@@ -25,12 +27,17 @@ pub struct Dock {
     /// One for each arrangement.
     trees: [Tree<Pane>; 2],
     panels: PanelStates,
+    /// The panel that fills the window for now.
+    maximized: Option<Pane>,
+    /// The panel that was last pointed at.
+    pub pointed_at: Pane,
 }
 
 #[derive(Default)]
 struct PanelStates {
     assets: AssetList,
-    canvas: Canvas,
+    views: Views,
+    changes: panels::ChangesPanel,
     compare: panels::ComparePanel,
     table: panels::TablePanel,
     variables: panels::Variables,
@@ -44,7 +51,13 @@ struct PanelStates {
 impl Default for Dock {
     fn default() -> Self {
         let trees = Arrangement::ALL.map(Arrangement::default_tree);
-        Self { arrangement: Arrangement::Design, trees, panels: PanelStates::default() }
+        Self {
+            arrangement: Arrangement::Design,
+            trees,
+            panels: PanelStates::default(),
+            maximized: None,
+            pointed_at: Pane::Inspector,
+        }
     }
 }
 
@@ -52,6 +65,13 @@ impl Dock {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         ui.painter().rect_filled(ui.max_rect(), 0.0, palette_of(ui.visuals()).line);
         let tree = &mut self.trees[self.arrangement as usize];
+        if !workspace.preview.is_loading() {
+            show_colony_panels(tree, workspace.preview.workers().next().is_some());
+        }
+        let changes = tree.tiles.find_pane(&Pane::Changes);
+        workspace.comparison.is_shown =
+            changes.is_some_and(|tile| tree.active_tiles().contains(&tile));
+        workspace.comparison.update(&workspace.document);
         let timeline = tree.tiles.find_pane(&Pane::Timeline);
         let is_hidden = timeline.is_none_or(|tile| !tree.active_tiles().contains(&tile));
         let mut room = ui.max_rect();
@@ -65,11 +85,26 @@ impl Dock {
             self.panels.timeline.strip_ui(ui, workspace);
         }
         let ui = &mut ui.new_child(UiBuilder::new().id_salt("panels").max_rect(room));
-        tree.ui(&mut DockBehavior { workspace, panels: &mut self.panels }, ui);
+        let (panels, pointed_at) = (&mut self.panels, &mut self.pointed_at);
+        let mut behavior =
+            DockBehavior { workspace, panels, pointed_at, is_maximized: self.maximized.is_some() };
+        match self.maximized {
+            Some(pane) => Tree::new_tabs("maximized", vec![pane]).ui(&mut behavior, ui),
+            None => tree.ui(&mut behavior, ui),
+        }
+    }
+
+    pub fn toggle_maximized(&mut self) {
+        self.maximized = self.maximized.xor(Some(self.pointed_at));
+    }
+
+    pub fn arrange(&mut self, arrangement: Arrangement) {
+        (self.arrangement, self.maximized) = (arrangement, None);
     }
 
     /// Brings a panel's tab to the front.
     pub fn show(&mut self, pane: Pane) {
+        self.maximized.take_if(|it| *it != pane);
         self.trees[self.arrangement as usize]
             .make_active(|_, tile| matches!(tile, Tile::Pane(held) if *held == pane));
     }
@@ -108,8 +143,28 @@ impl Dock {
         &mut self.panels.table
     }
 
-    pub fn canvas(&mut self) -> &mut Canvas {
-        &mut self.panels.canvas
+    pub fn canvas(&mut self, workspace: &Workspace) -> &mut Canvas {
+        self.panels.views.canvas(workspace)
+    }
+}
+
+/// Hides the panels about workers in a world that has none, and any group that this leaves empty.
+fn show_colony_panels(tree: &mut Tree<Pane>, has_workers: bool) {
+    for tile in [Pane::TaskWeights, Pane::Preferences]
+        .map(|pane| tree.tiles.find_pane(&pane))
+        .into_iter()
+        .flatten()
+    {
+        let has_changed = tree.is_visible(tile) != has_workers;
+        tree.set_visible(tile, has_workers);
+        let Some(group) = tree.tiles.parent_of(tile) else { continue };
+        let tabs = tree.tiles.get_container(group).map(|it| it.children_vec()).unwrap_or_default();
+        tree.set_visible(group, tabs.iter().any(|&it| tree.is_visible(it)));
+        if let Some(Tile::Container(Container::Tabs(group))) =
+            tree.tiles.get_mut(group).filter(|_| has_changed && has_workers && tabs[0] == tile)
+        {
+            group.set_active(tile);
+        }
     }
 }
 
@@ -123,11 +178,11 @@ impl Arrangement {
         let root = match self {
             Self::Design => {
                 let lower = [
-                    (tabs(tiles, &[Map, Timeline, Events, Matrix, Preferences, Compare]), 59.0),
-                    (tabs(tiles, &[Queues, TaskWeights, Variables, Problems]), 41.0),
+                    (tabs(tiles, &[Map, Timeline, Events, Matrix, Preferences, Compare]), 62.0),
+                    (tabs(tiles, &[Queues, TaskWeights, Variables, Changes, Problems]), 38.0),
                 ];
                 let middle =
-                    [(tabs(tiles, &[Tree, Table]), 53.0), (split(tiles, Horizontal, &lower), 47.0)];
+                    [(tabs(tiles, &[Tree, Table]), 51.0), (split(tiles, Horizontal, &lower), 49.0)];
                 let columns = [
                     (tabs(tiles, &[Assets]), 14.0),
                     (split(tiles, Vertical, &middle), 62.0),
@@ -137,9 +192,15 @@ impl Arrangement {
             }
             Self::Sandbox => {
                 let right = [
-                    (tabs(tiles, &[TaskWeights, Variables, Inspector, Assets]), 54.0),
-                    (tabs(tiles, &[Queues]), 22.0),
-                    (tabs(tiles, &[Preferences, Problems]), 24.0),
+                    (
+                        tabs(
+                            tiles,
+                            &[TaskWeights, Variables, Inspector, Assets, Changes, Problems],
+                        ),
+                        51.0,
+                    ),
+                    (tabs(tiles, &[Queues]), 27.0),
+                    (tabs(tiles, &[Preferences]), 22.0),
                 ];
                 let left = [
                     (tabs(tiles, &[Map, Tree, Table, Compare]), 73.0),
@@ -171,6 +232,8 @@ fn split(tiles: &mut Tiles<Pane>, direction: LinearDir, parts: &[(TileId, f32)])
 struct DockBehavior<'a> {
     workspace: &'a mut Workspace,
     panels: &'a mut PanelStates,
+    pointed_at: &'a mut Pane,
+    is_maximized: bool,
 }
 
 impl egui_tiles::Behavior<Pane> for DockBehavior<'_> {
@@ -178,11 +241,18 @@ impl egui_tiles::Behavior<Pane> for DockBehavior<'_> {
         let (workspace, panels) = (&mut *self.workspace, &mut *self.panels);
         ui.set_clip_rect(ui.max_rect().intersect(ui.clip_rect()));
         ui.painter().rect_filled(ui.max_rect(), 0.0, ui.visuals().panel_fill);
+        if ui.ctx().pointer_hover_pos().is_some_and(|at| ui.max_rect().contains(at))
+            && !widgets::is_menu_open(ui.ctx())
+        {
+            *self.pointed_at = *pane;
+        }
         match pane {
+            Pane::Changes => panels.changes.ui(ui, workspace),
             Pane::Assets => panels.assets.ui(ui, workspace),
-            Pane::Tree => panels.canvas.ui(ui, workspace),
+            Pane::Tree => panels.views.ui(ui, workspace),
             Pane::Inspector => {
-                panels.canvas.is_inspector_hovered = ui.rect_contains_pointer(ui.max_rect());
+                panels.views.canvas(workspace).is_inspector_hovered =
+                    ui.rect_contains_pointer(ui.max_rect());
                 inspector::inspector_ui(ui, workspace);
             }
             Pane::Problems => panels::problems_ui(ui, workspace),
@@ -219,6 +289,32 @@ impl egui_tiles::Behavior<Pane> for DockBehavior<'_> {
             _ => format!("{pane:?}"),
         }
         .into()
+    }
+
+    fn top_bar_right_ui(
+        &mut self,
+        tiles: &Tiles<Pane>,
+        ui: &mut Ui,
+        _: TileId,
+        tabs: &Tabs,
+        _: &mut f32,
+    ) {
+        let active = tabs.active.and_then(|it| tiles.get_pane(&it)).copied();
+        let Some(pane) = active
+            .filter(|it| self.is_maximized || matches!(it, Pane::Map | Pane::Tree | Pane::Table))
+        else {
+            return;
+        };
+        let (glyph, verb) = if self.is_maximized {
+            (glyphs::ARROWS_IN_SIMPLE, "Restore")
+        } else {
+            (glyphs::ARROWS_OUT_SIMPLE, "Enlarge")
+        };
+        ui.add_space(2.0);
+        if widgets::icon_button(ui, glyph, &format!("{verb} the {pane:?} panel")).clicked() {
+            *self.pointed_at = pane;
+            self.workspace.requests.push(Request::Action(UiAction::Maximize));
+        }
     }
 
     fn simplification_options(&self) -> SimplificationOptions {

@@ -166,17 +166,28 @@ pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) 
                 Ok(JobOutput::new(move |workspace| finish_export(workspace, exported, path)))
             })
         }
-        PathPurpose::Csv(bytes) => close_or_ask_again(write_csv(workspace, &path, bytes)),
+        PathPurpose::Csv(bytes) => close_or_ask_again(write_as(workspace, &path, "csv", bytes)),
+        PathPurpose::SaveRecording(bytes) => close_or_ask_again(write_as(
+            workspace,
+            &path,
+            adjutant_core::recording::frame::EXTENSION,
+            bytes,
+        )),
         PathPurpose::Import => super::import::import(workspace, path),
         PathPurpose::ExportTags => super::import::export_tags(workspace, path),
         PathPurpose::Icon(id, state) => close_or_ask_again(use_icon(workspace, &id, state, &path)),
     }
 }
 
-/// Requires the .csv extension, so that a mistyped path cannot overwrite another kind of file.
-fn write_csv(workspace: &mut Workspace, path: &Path, bytes: Vec<u8>) -> Result<(), String> {
-    if path.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("csv")) {
-        return Err("the file's name must end in .csv".to_owned());
+/// Requires the extension, so that a mistyped path cannot overwrite another kind of file.
+fn write_as(
+    workspace: &mut Workspace,
+    path: &Path,
+    extension: &str,
+    bytes: Vec<u8>,
+) -> Result<(), String> {
+    if path.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case(extension)) {
+        return Err(format!("the file's name must end in .{extension}"));
     }
     adjutant_project::write_file(path, bytes).map_err(|error| error.to_string())?;
     workspace.notify(format!("Saved the CSV to {}", path.display()));

@@ -53,6 +53,13 @@ fn buttons_ui(ui: &mut Ui, workspace: &mut Workspace, game: &GameStatus) {
     for (button, action) in [(leave, UiAction::LeaveGame), (make, UiAction::MakeScenario)] {
         workspace.requests.extend(button.clicked().then_some(Request::Action(action)));
     }
+    if !matches!(game.state, GameState::Reading(_) | GameState::Read(_)) {
+        let save = widgets::button(ui, glyphs::FLOPPY_DISK, "Save…")
+            .on_hover_text("Save what was received as a recording");
+        workspace
+            .requests
+            .extend(save.clicked().then_some(Request::Action(UiAction::SaveRecording)));
+    }
     if !is_live {
         return;
     }
@@ -94,6 +101,7 @@ fn describe_state(preview: &Preview, game: &GameStatus) -> String {
         GameState::Read(None) => span,
         GameState::Read(Some(note)) => format!("{span} · {note}"),
         GameState::Running => format!("Running{}", ago.unwrap_or_default()),
+        GameState::Paused if let Some(hit) = &preview.breakpoint_hit => format!("Paused · {hit}"),
         GameState::Paused => format!("Paused{}", ago.unwrap_or_default()),
         GameState::Detached(why) => format!("{why} · You can still look at {span}"),
     }
@@ -102,9 +110,7 @@ fn describe_state(preview: &Preview, game: &GameStatus) -> String {
 fn warning(workspace: &Workspace, game: &GameStatus) -> Option<&'static str> {
     let now = workspace.preview.world.now();
     if game.inexact.iter().any(|stretch| stretch.start < now && now <= stretch.end) {
-        return Some(
-            "Orders and trees are not exact here, since the game changed an answer within one call",
-        );
+        return Some("Orders and trees here are not exactly what the game did");
     }
     game.is_other_version.then_some("The game's pack differs from the open project")
 }

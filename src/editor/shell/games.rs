@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use adjutant_core::DriftEntries;
 use adjutant_core::model::{AssetKind, Map, MapId, ScenarioId, Source, id_to_title, pluralize};
+use adjutant_core::recording::frame;
 use adjutant_core::recording::link::{RunningGame, running_games};
 use adjutant_project::{Error, Project};
 use adjutant_sandbox::game::{GameSource, MomentScenario, Recording, scenario_of};
 use egui::{Align, Layout, RichText, Ui};
 
 use super::dialogs::{buttons_ui, title_ui};
-use super::{Dialog, Job, JobOutput, LeaveAction, Next, files};
+use super::{Dialog, Job, JobOutput, LeaveAction, Next, PathPurpose, files};
 use crate::editor::document::Document;
 use crate::editor::preview::Scene;
 use crate::editor::theme::{self, palette};
@@ -112,6 +113,28 @@ pub fn open_recording(
     })
 }
 
+pub fn save_recording_dialog(workspace: &Workspace) -> Dialog {
+    let bytes = workspace.preview.history.game_recording().unwrap_or_default();
+    let suggested = files::suggested_path(workspace, &format!("_game.{}", frame::EXTENSION));
+    Dialog::path(PathPurpose::SaveRecording(bytes), suggested)
+}
+
+/// Shows again what was received of the last game, as a recording.
+pub fn return_to_game(workspace: &Workspace) -> Next {
+    let Some(game) = workspace.preview.left_game.clone() else { return Next::Stay };
+    let on_failure = |why: &str| Dialog::failure("Cannot go back to the game", why);
+    Job::start_read("Opening the recording", on_failure, move |_| {
+        let bytes = game.history.game_recording().unwrap_or_default();
+        Ok(match Recording::read(&bytes[..], DriftEntries::Summed) {
+            Ok(recording) => JobOutput::new(move |workspace| {
+                workspace.show_game(GameSource::of_recording(game.name, recording));
+                Next::Close
+            }),
+            Err(error) => JobOutput::new(move |_| Next::Show(on_failure(&error.to_string()))),
+        })
+    })
+}
+
 /// Shows a game beside the open project if it is that project's, and otherwise with its own pack.
 fn show(source: GameSource) -> JobOutput {
     let own = Document::unsaved_copy(Project::from_pack(source.latest().pack()));
@@ -150,7 +173,7 @@ pub fn make_scenario(workspace: &mut Workspace) {
     let loss = (left_out > 0)
         .then(|| format!(", without {} off the map or of no kind", pluralize(left_out, "actor")));
     workspace.notify(format!(
-        "The sandbox now has {}{}",
+        "The sandbox now has {}{}. The Run menu leads back to the game",
         id_to_title(&id),
         loss.unwrap_or_default()
     ));

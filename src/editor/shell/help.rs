@@ -29,12 +29,11 @@ pub fn controls_ui(ui: &mut Ui) -> Next {
     ];
     for (title, controls) in [("In the node editor", &CANVAS[..]), ("On the map", &MAP)] {
         title_ui(ui, title);
-        ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
+        egui::Grid::new(title).min_col_width(130.0).spacing([12.0, 2.0]).show(ui, |ui| {
             for (input, effect) in controls {
-                let [input, effect] =
-                    [input, effect].map(|it| widgets::with_platform_keys(ui.ctx(), it));
-                widgets::dialog_row(ui, &input, "", |ui| ui.label(effect));
+                ui.weak(widgets::with_platform_keys(ui.ctx(), input));
+                ui.label(widgets::with_platform_keys(ui.ctx(), effect));
+                ui.end_row();
             }
         });
     }

@@ -1,20 +1,78 @@
 //! The "Go to anything" search palette.
 
+use std::task::Poll;
+use std::time::Duration;
+
 use adjutant_core::model::{AssetKind, Choice, Node, Place, Source, either_tree};
+use adjutant_project::{FoundText, Project};
 use egui::Ui;
 
 use super::Next;
-use super::dialogs::WIDTH;
+use crate::editor::thread::BackgroundTask;
 use crate::editor::widgets::{self, Item, SearchMenu, glyphs};
 use crate::editor::workspace::{Request, UiAction, Workspace};
 
-/// Finds any asset, node, tag or UI action.
-pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut SearchMenu) -> Next {
-    enum Target {
-        Place(Place),
-        Action(UiAction),
+/// The text that a row shows before what was found.
+const LEAD_CHARS: usize = 16;
+const MAX_TEXTS: usize = 200;
+
+/// Finds any asset, node, tag, attribute, variable, menu entry or text.
+pub struct Palette {
+    search: SearchMenu,
+    texts: Vec<FoundText>,
+    reading: Option<BackgroundTask<Vec<FoundText>>>,
+}
+
+enum Target {
+    Place(Place),
+    Action(UiAction),
+}
+
+impl Palette {
+    pub fn new(project: &Project) -> Self {
+        let project = project.clone();
+        let reading = Some(BackgroundTask::start(move |progress| {
+            project.texts(progress).unwrap_or_default()
+        }));
+        Self { search: SearchMenu::default(), texts: Vec::new(), reading }
     }
 
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
+        match self.reading.as_ref().map(BackgroundTask::poll) {
+            Some(Poll::Ready(texts)) => {
+                (self.texts, self.reading) = (texts.unwrap_or_default(), None)
+            }
+            Some(Poll::Pending) => ui.ctx().request_repaint_after(Duration::from_millis(30)),
+            None => {}
+        }
+        let mut items = named_items(workspace);
+        items.extend(self.text_items(workspace.document.project()));
+        match self.search.show(ui, ui.available_width(), true, items) {
+            None => return Next::Stay,
+            Some(Target::Place(place)) => workspace.reveal(&place),
+            Some(Target::Action(action)) => workspace.requests.push(Request::Action(action)),
+        }
+        Next::Close
+    }
+
+    fn text_items(&self, project: &Project) -> Vec<Item<Target>> {
+        let query = self.search.query().to_lowercase();
+        let item = |FoundText { place, text }: &FoundText| {
+            let folded = text.to_lowercase();
+            let skipped = folded[..folded.find(&query)?].chars().count().saturating_sub(LEAD_CHARS);
+            let excerpt = String::from_iter(text.chars().skip(skipped).take(query.len() + 80))
+                .replace('\n', " ");
+            let (caption, dots) =
+                (project.caption(&place.source), if skipped > 0 { "…" } else { "" });
+            let item =
+                Item::new(format!("{caption}: “{dots}{excerpt}”"), Target::Place(place.clone()));
+            Some(item.glyph(glyphs::TEXT_AA).group("text").last())
+        };
+        self.texts.iter().take_while(|_| query.len() > 1).filter_map(item).take(MAX_TEXTS).collect()
+    }
+}
+
+fn named_items(workspace: &Workspace) -> Vec<Item<Target>> {
     let project = workspace.document.project();
     let mut items = Vec::new();
     let mut add = |label: String, target: Target, glyph, group| {
@@ -43,16 +101,46 @@ pub fn palette_ui(ui: &mut Ui, workspace: &mut Workspace, search: &mut SearchMen
         let place = Place::from(Source::Tags).index(at).field("name");
         add(tag.name.0.clone(), Target::Place(place), glyphs::TAG, "tag");
     }
+    let settings = Place::from(Source::Settings);
+    for name in project.settings.attributes.names() {
+        add(
+            name.to_owned(),
+            Target::Place(settings.field("attributes").key(name)),
+            glyphs::HASH,
+            "attribute",
+        );
+    }
+    let of_trees = project
+        .trees
+        .iter()
+        .map(|(id, it)| (AssetKind::Tree.with_id(id), "variables", it.variables()));
+    let of_commands = project
+        .commands
+        .iter()
+        .map(|(id, it)| (AssetKind::Command.with_id(id), "parameters", &it.parameters));
+    for (asset, field, table) in of_trees.chain(of_commands) {
+        for name in table.names() {
+            let place = Target::Place(Place::from(asset.clone()).field(field).key(name));
+            add(
+                format!("{} › {name}", project.title(&asset)),
+                place,
+                glyphs::SLIDERS_HORIZONTAL,
+                field.trim_end_matches('s'),
+            );
+        }
+    }
+    for name in project.settings.blackboard.names() {
+        add(
+            name.to_owned(),
+            Target::Place(settings.field("blackboard").key(name)),
+            glyphs::SLIDERS_HORIZONTAL,
+            "blackboard",
+        );
+    }
     for &action in UiAction::ALL {
         if action != UiAction::Palette && action.disabled_reason(workspace).is_none() {
             add(action.label().to_owned(), Target::Action(action), glyphs::LIGHTNING, "menu");
         }
     }
-
-    match search.show(ui, WIDTH, true, items) {
-        None => return Next::Stay,
-        Some(Target::Place(place)) => workspace.reveal(&place),
-        Some(Target::Action(action)) => workspace.requests.push(Request::Action(action)),
-    }
-    Next::Close
+    items
 }

@@ -27,6 +27,7 @@ pub enum PathPurpose {
     Export,
     /// Holds the bytes to write.
     Csv(Vec<u8>),
+    SaveRecording(Vec<u8>),
     Import,
     ExportTags,
     Icon(CommandId, IconState),
@@ -55,6 +56,7 @@ impl PathPurpose {
             Self::Save(_) => ("Save the project", "Save"),
             Self::Export => ("Export the pack", "Export pack"),
             Self::Csv(_) => ("Save as CSV", "Save CSV"),
+            Self::SaveRecording(_) => ("Save the recording", "Save recording"),
             Self::Import => ("Import tags, numbers or a map", "Import"),
             Self::ExportTags => ("Export tags for Unreal", "Export tags"),
             Self::Icon(..) => ("Use an image as an icon", "Use"),
@@ -71,11 +73,12 @@ impl PathPurpose {
             Self::Save(_) => "A new or empty folder.",
             Self::Export => "The folder that your game loads. Other files in it stay.",
             Self::Csv(_) => "A .csv file. An existing file is replaced.",
+            Self::SaveRecording(_) => "An .adjrec file. An existing file is replaced.",
             Self::Import if crate::editor::supports_file_drop() => {
-                "Unreal gameplay tags (.ini or .csv), a table of numbers (.csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map). You can also drop one on the window."
+                "Unreal gameplay tags (.ini or .csv), a table of numbers (.csv), a Tiled map (.tmx or .tmj), an LDtk project (.ldtk) or a Moving AI map (.map). You can also drop one on the window."
             }
             Self::Import => {
-                "Unreal gameplay tags (.ini or .csv), a table of numbers (.csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map)."
+                "Unreal gameplay tags (.ini or .csv), a table of numbers (.csv), a Tiled map (.tmx or .tmj), an LDtk project (.ldtk) or a Moving AI map (.map)."
             }
             Self::ExportTags => {
                 "Config/DefaultGameplayTags.ini, or an .ini file in Config/Tags. An existing file keeps its own tags, settings and redirects."
@@ -132,7 +135,7 @@ impl PathDialog {
         let start = typed.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
         let start = std::path::absolute(start).unwrap_or_else(|_| start.to_owned());
         let dialog = rfd::FileDialog::new().set_title(title).set_directory(start);
-        let csv_name = typed.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let file_name = typed.file_name().unwrap_or_default().to_string_lossy().into_owned();
         std::thread::spawn(move || {
             use PathPurpose::*;
             let images = in_both_cases(&["png", "jpg", "jpeg", "svg"]);
@@ -143,7 +146,8 @@ impl PathDialog {
                     dialog.add_filter("Tags and maps", &in_both_cases(&EXTENSIONS)).pick_file()
                 }
                 ExportTags => dialog.set_file_name("DefaultGameplayTags.ini").save_file(),
-                Csv(_) => dialog.add_filter("CSV", &["csv"]).set_file_name(csv_name).save_file(),
+                Csv(_) => dialog.add_filter("CSV", &["csv"]).set_file_name(file_name).save_file(),
+                SaveRecording(_) => dialog.set_file_name(file_name).save_file(),
                 _ => dialog.pick_folder(),
             };
             _ = sender.send(picked);

@@ -57,7 +57,11 @@ pub fn playback_ui(ui: &mut Ui, workspace: &mut Workspace) {
         workspace.requests.extend(button.clicked().then_some(Request::Action(action)));
     }
     let label = format!("{}×", preview.speed);
-    let speed = ui.add(Button::new(RichText::new(&label).weak()).frame_when_inactive(false));
+    let has_own_speed = !preview.is_live() || preview.is_in_the_past();
+    let speed = Button::new(RichText::new(&label).weak()).frame_when_inactive(false);
+    let speed = ui
+        .add_enabled(has_own_speed, speed)
+        .on_disabled_hover_text("A live game keeps its own speed");
     let speed = widgets::named(widgets::note_current_choice(speed, &label), "Speed");
     let speeds = || SPEEDS.map(|speed| Item::new(format!("{speed}×"), speed)).into();
     preview.speed = widgets::pick(&speed.on_hover_text("Speed"), speeds).unwrap_or(preview.speed);

@@ -130,6 +130,7 @@ fn tests_ui(ui: &mut Ui, workspace: &mut Workspace) {
 /// Shows warnings about work at risk. Each stays until it is resolved, and opens a dialog.
 fn warnings_ui(ui: &mut Ui, workspace: &Workspace, recovery_error: Option<&str>) -> Option<Dialog> {
     let mut warnings = workspace.disk_changes.warnings();
+    warnings.extend(super::merging::conflict_warning(workspace));
     warnings.extend(workspace.export.warning());
     warnings.extend(recovery_error.map(|why| {
         let text = format!("{why}.\n\nUntil you save, a crash would lose your edits.");

@@ -31,6 +31,16 @@ pub fn top_bar_ui(ui: &mut Ui, workspace: &mut Workspace, arrangement: Arrangeme
             if shown == Arrangement::Design { UiAction::Design } else { UiAction::Sandbox };
         workspace.requests.push(Request::Action(action));
     }
+    left.spacing_mut().item_spacing.x = 0.0;
+    for (action, glyph) in
+        [(UiAction::Back, glyphs::ARROW_LEFT), (UiAction::Forward, glyphs::ARROW_RIGHT)]
+    {
+        let name = format!("Go {}", action.label().to_lowercase());
+        let button = left.add_enabled_ui(action.disabled_reason(workspace).is_none(), |ui| {
+            widgets::icon_button(ui, glyph, &name)
+        });
+        workspace.requests.extend(button.inner.clicked().then_some(Request::Action(action)));
+    }
 
     let start =
         (bar.center().x - PLAYBACK_WIDTH / 2.0 + 40.0).max(left.min_rect().right() + theme::GAP);
@@ -75,22 +85,36 @@ fn menus_ui(ui: &mut Ui, workspace: &mut Workspace) {
     let opening = [StartPage, NewProject, Open, OpenRecording, Reload];
     menu(
         "File",
-        &[&opening, &[Save, SaveAs], &[Import, Export, ExportOnSave, ExportTags], &[Quit]],
+        &[
+            &opening,
+            &[Save, SaveAs, SetUpMerging],
+            &[Import, Export, ExportOnSave, ExportTags],
+            &[Quit],
+        ],
     );
     let assets = [NewCommand, Derive, DuplicateAsset, RenameAsset, MoveAsset, DeleteAsset];
     menu("Edit", &[&[Undo, Redo, History], &assets]);
     let looks = [SwitchTheme, Larger, Smaller, NormalSize];
-    menu("View", &[&[Design, Sandbox, Table, Compare, Palette], &looks, &[ResetPanels, ResetView]]);
+    let tabs = [Back, Forward, KeepTab, NextTab, CloseTab, Split, Unsplit];
+    menu(
+        "View",
+        &[
+            &[Design, Sandbox, Changes, Table, Compare, Maximize, Palette],
+            &tabs,
+            &looks,
+            &[ResetPanels, ResetView],
+        ],
+    );
     let playback = [PlayPause, Step, StepBack, Present, Restart];
     menu(
         "Run",
         &[
             &playback,
             &[Replay, BringBack, KeepTest, TestAll],
-            &[Attach, OpenRecording, MakeScenario, LeaveGame],
+            &[Attach, OpenRecording, SaveRecording, MakeScenario, LeaveGame, ReturnToGame],
         ],
     );
-    menu("Help", &[&[Controls, About]]);
+    menu("Help", &[&[Manual, Controls, About]]);
 }
 
 fn menu_ui(ui: &mut Ui, workspace: &mut Workspace, title: &str, groups: &[&[UiAction]]) {

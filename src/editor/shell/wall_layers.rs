@@ -1,4 +1,4 @@
-//! Asks which layers of a Tiled map are walls, with a preview of the result.
+//! Asks which layers of an imported map are walls, with a preview of the result.
 
 use adjutant_project::import::{WallChoice, Walls};
 use egui::{ColorImage, Image, ScrollArea, TextureHandle, TextureOptions, Ui, Vec2};

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use egui::emath::TSTransform;
+use egui::epaint::TextShape;
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Response, RichText, Sense, Stroke,
@@ -42,12 +44,34 @@ pub fn paint_line(
     color: Color32,
 ) -> Rect {
     let rect = anchor.anchor_size(at, line.size());
-    painter.galley(rect.min, line, color);
+    paint_galley(painter, rect.min, line, color);
     rect
 }
 
+/// Paints text sharply at any zoom. On a zoomed layer, egui would stretch the picture of each letter.
+pub fn paint_galley(painter: &Painter, at: Pos2, galley: Arc<Galley>, color: Color32) {
+    /// Each size fills the atlas anew, so a smooth zoom must not use them all.
+    const SIZES_PER_POINT: f32 = 4.0;
+    let zoom =
+        painter.ctx().layer_transform_to_global(painter.layer_id()).map_or(1.0, |it| it.scaling);
+    if (zoom - 1.0).abs() < 1e-3 {
+        return painter.galley(at, galley, color);
+    }
+    let mut job = LayoutJob::clone(&galley.job);
+    job.wrap.max_width = job.wrap.max_width * zoom + 2.0;
+    for format in job.sections.iter_mut().map(|section| &mut section.format) {
+        format.font_id.size =
+            ((format.font_id.size * zoom * SIZES_PER_POINT).floor() / SIZES_PER_POINT).max(1.0);
+        format.line_height = format.line_height.map(|height| height * zoom);
+    }
+    let mut shape = TextShape::new(Pos2::ZERO, painter.layout_job(job), color);
+    shape.transform(TSTransform::from_scaling(1.0 / zoom));
+    painter.add(TextShape { pos: at, ..shape });
+}
+
 pub fn paint_glyph(painter: &Painter, center: Pos2, glyph: &str, color: Color32) {
-    painter.text(center, Align2::CENTER_CENTER, glyph, fonts::icons(theme::ICON), color);
+    let glyph = painter.layout_no_wrap(glyph.to_owned(), fonts::icons(theme::ICON), color);
+    paint_line(painter, center, Align2::CENTER_CENTER, glyph, color);
 }
 
 pub const PILL_HEIGHT: f32 = 20.0;

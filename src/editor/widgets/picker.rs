@@ -22,12 +22,20 @@ pub struct Item<T> {
     help: String,
     group: &'static str,
     glyph: Option<&'static str>,
+    is_last: bool,
     value: T,
 }
 
 impl<T> Item<T> {
     pub fn new(label: impl Into<String>, value: T) -> Self {
-        Self { label: label.into(), help: String::new(), group: "", glyph: None, value }
+        Self {
+            label: label.into(),
+            help: String::new(),
+            group: "",
+            glyph: None,
+            is_last: false,
+            value,
+        }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
@@ -43,6 +51,11 @@ impl<T> Item<T> {
         Self { glyph: Some(glyph), ..self }
     }
 
+    /// Ranks it below every other match.
+    pub fn last(self) -> Self {
+        Self { is_last: true, ..self }
+    }
+
     pub fn label(&self) -> &str {
         &self.label
     }
@@ -54,6 +67,7 @@ impl<T> Item<T> {
         let row = format!("{label} {}", self.group.to_lowercase());
         let has_words = |text: &str| query.split_whitespace().all(|word| text.contains(word));
         match () {
+            () if self.is_last => has_words(&row).then_some(5),
             () if label == query => Some(0),
             () if label.starts_with(query) => Some(1),
             () if row.contains(query) => Some(2),
@@ -63,8 +77,8 @@ impl<T> Item<T> {
     }
 
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Item<U> {
-        let Self { label, help, group, glyph, value } = self;
-        Item { label, help, group, glyph, value: convert(value) }
+        let Self { label, help, group, glyph, is_last, value } = self;
+        Item { label, help, group, glyph, is_last, value: convert(value) }
     }
 }
 
@@ -161,6 +175,10 @@ fn fitted_width<T>(ui: &Ui, items: &[Item<T>]) -> f32 {
 }
 
 impl SearchMenu {
+    pub fn query(&self) -> &str {
+        self.query.trim()
+    }
+
     /// Returns the index of the current choice, or `None` if two items share its label.
     fn current_index<T>(&self, items: &[Item<T>]) -> Option<usize> {
         let current = self.current_label.as_ref()?;

@@ -1,9 +1,9 @@
 //! One table of UI actions, which gives the menus, the tooltips, the shortcuts and the palette.
 
 use adjutant_core::model::AssetKind;
-use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
+use egui::{Button, Key, KeyboardShortcut, Modifiers, PointerButton, Ui};
 
-use super::{Request, Workspace};
+use super::{Direction, Request, Workspace};
 use crate::editor::widgets;
 
 macro_rules! ui_actions {
@@ -55,6 +55,16 @@ ui_actions! {
     DeleteAsset "Delete…",
     Design "Design" (COMMAND, Num1),
     Sandbox "Sandbox" (COMMAND, Num2),
+    Back "Back" (Modifiers::ALT, ArrowLeft),
+    Forward "Forward" (Modifiers::ALT, ArrowRight),
+    KeepTab "Keep open as a tab",
+    NextTab "Next tab" (Modifiers::CTRL, Tab),
+    CloseTab "Close the tab" (COMMAND, W),
+    Split "Open to the side" (COMMAND, Backslash),
+    Unsplit "Close the side",
+    Maximize "Enlarge or restore the panel" (COMMAND_SHIFT, M),
+    Changes "Changes" (COMMAND_SHIFT, D),
+    SetUpMerging "Set up merging in git",
     Table "Table of numbers",
     Compare "Compare settings",
     ResetPanels "Reset the panels",
@@ -76,7 +86,10 @@ ui_actions! {
     Attach "Attach to a game…" (COMMAND, G),
     OpenRecording "Open a recording…",
     MakeScenario "Make a scenario of this moment",
+    SaveRecording "Save the game as a recording…",
     LeaveGame "Back to the sandbox",
+    ReturnToGame "Back to the game's recording",
+    Manual "Manual" (Modifiers::NONE, F1),
     Controls "Controls",
     About "About Adjutant",
 }
@@ -92,14 +105,23 @@ impl UiAction {
         Some(match self {
             Undo if document.undo_label().is_none() => "There is nothing to undo",
             Redo if document.redo_label().is_none() => "There is nothing to redo",
-            Reload if document.folder().is_none() => "This sample has not been saved to a folder",
+            Reload | SetUpMerging if document.folder().is_none() => {
+                "This sample has not been saved to a folder"
+            }
             RenameAsset | MoveAsset | DuplicateAsset | DeleteAsset if asset.is_none() => {
                 "Pick an asset first"
             }
+            Back if !workspace.tabs.can_go(Direction::Back) => "There is nothing to go back to",
+            Forward if !workspace.tabs.can_go(Direction::Forward) => {
+                "There is nothing to go forward to"
+            }
+            NextTab | CloseTab if workspace.tabs.open().len() < 2 => "Only one tab is open",
+            Unsplit if workspace.tabs.beside.is_none() => "Nothing is open to the side",
             Derive if !can_be_parent => "Pick a command or an actor kind first",
-            MakeScenario | LeaveGame if preview.game().is_none() => {
+            MakeScenario | SaveRecording | LeaveGame if preview.game().is_none() => {
                 "This needs a recording or an attached game"
             }
+            ReturnToGame if preview.left_game.is_none() => "No recording or game has been left",
             KeepTest if preview.game().is_some() => "Make a scenario of this moment first",
             Replay if preview.game().is_some() => "Only the sandbox replays",
             StepBack if preview.world.now() == preview.history.start() => {
@@ -147,7 +169,13 @@ impl UiAction {
         let alternatives = [(Self::Redo, Key::Y), (Self::Larger, Key::Plus)]
             .map(|(action, key)| (action, KeyboardShortcut::new(COMMAND, key)));
         let is_pressed = |shortcut| ctx.input_mut(|input| input.consume_shortcut(&shortcut));
-        listed.chain(alternatives).filter(|&(_, it)| is_pressed(it)).map(|(it, _)| it).collect()
+        // In a text field, Alt and an arrow move by a word.
+        let listed = listed.filter(|(_, it)| !(it.modifiers.alt && ctx.text_edit_focused()));
+        let buttons = [(Self::Back, PointerButton::Extra1), (Self::Forward, PointerButton::Extra2)];
+        let clicked =
+            buttons.into_iter().filter(|it| ctx.input(|input| input.pointer.button_pressed(it.1)));
+        let pressed = listed.chain(alternatives).filter(|&(_, it)| is_pressed(it));
+        pressed.map(|it| it.0).chain(clicked.map(|it| it.0)).collect()
     }
 }
 

@@ -28,7 +28,9 @@ pub extern "C" fn adj_record_last(world: AdjWorld, seconds: f64, megabytes: u32)
 /// Returns the last seconds that have been kept, as the bytes of a file. Before a tick there are none.
 #[unsafe(no_mangle)]
 pub extern "C" fn adj_get_recording(world: AdjWorld, out: Out<'_, List<u8>>) -> AdjResult {
-    read(world, out, |world, arena| Ok(arena.list(world.runtime.recording().unwrap_or_default())))
+    WORLDS.salvage(world.id, out, |it, arena| {
+        Ok(arena.list(it.world.runtime.recording().unwrap_or_default()))
+    })
 }
 
 /// Stops recording and listening. It fails if the file was cut short, as by a full disk.

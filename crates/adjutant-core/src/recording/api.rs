@@ -22,7 +22,8 @@ impl Runtime {
         RecordingFile::create(path.as_ref()).map(|file| self.start_file(file))
     }
 
-    /// Records as [`Self::record`] does, to a writer of the game's own. It ends after a gibibyte.
+    /// Records as [`Self::record`] does, to a writer of the game's own. It ends where a file would go on
+    /// in its next part: after a gibibyte, and when another runtime takes over.
     pub fn record_to(&mut self, writer: impl io::Write + Send + Sync + 'static) -> io::Result<()> {
         RecordingFile::new(Box::new(writer)).map(|file| self.start_file(file))
     }
@@ -53,8 +54,9 @@ impl Runtime {
     /// Goes on with the recording and the listening of the runtime that this one replaces, as when
     /// a saved game is loaded. A file goes on in its next part, and an attached editor starts over.
     pub fn take_over_recording(&mut self, replaced: &mut Self) {
-        self.recorder.0 = replaced.recorder.0.take();
-        self.recorder.0.iter_mut().for_each(|recorder| recorder.start_over());
+        if let Some(recorder) = replaced.recorder.0.take() {
+            self.recorder.0.insert(recorder).start_over();
+        }
     }
 
     /// Lets this user's editor attach, under a name that it shows in its list of games.

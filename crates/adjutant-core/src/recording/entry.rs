@@ -267,6 +267,9 @@ pub fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) {
     debug_assert!(written.is_ok(), "entries are plain data: {written:?}");
 }
 
+/// An entry of two bytes takes hundreds once it is read, so a frame's size alone is no bound.
+const MAX_ENTRIES: usize = 2_000_000;
+
 /// Returns the entries of a frame, each with its step, or `None` if it is damaged.
 pub fn decode(mut payload: &[u8]) -> Option<Vec<(Step, Entry)>> {
     let (mut entries, mut step) = (Vec::new(), 0_u32);
@@ -275,6 +278,7 @@ pub fn decode(mut payload: &[u8]) -> Option<Vec<(Step, Entry)>> {
         payload = rest;
         match entry {
             Entry::Skip(steps) => step = step.checked_add(steps)?,
+            _ if entries.len() == MAX_ENTRIES => return None,
             entry => entries.push((Step(step), entry)),
         }
     }

@@ -16,6 +16,8 @@ use crate::runtime::{Host, Runtime};
 
 /// The game time between keyframes.
 const KEYFRAME_INTERVAL: Duration = Duration::from_secs(20);
+/// The calls between two ticks are cut into frames of about this size, since a menu may stay open for long.
+const CALLS_FRAME_BYTES: usize = 64 << 10;
 
 /// A runtime's recorder, if it has one. It is empty during a call, so that the calls which that one
 /// makes are not recorded too. A clone of a runtime is not recorded.
@@ -73,12 +75,44 @@ pub(super) struct Recorder {
     keyframe: Option<KeyframeId>,
     since_keyframe: Duration,
     is_in_tick: bool,
+    /// This stays set if a call panics. What was recorded before then lasts until the game goes on.
+    is_in_call: bool,
+}
+
+/// A runtime's recorder for the length of a call. It goes back even if the call panics.
+struct Loan<'a> {
+    runtime: &'a mut Runtime,
+    recorder: Option<Box<Recorder>>,
+}
+
+impl Loan<'_> {
+    fn lend<T>(
+        runtime: &mut Runtime,
+        work: impl FnOnce(&mut Runtime, Option<&mut Recorder>) -> T,
+    ) -> T {
+        let mut loan = Loan { recorder: runtime.recorder.0.take(), runtime };
+        if let Some(recorder) = &mut loan.recorder {
+            if recorder.is_in_call {
+                recorder.start_over();
+            }
+            recorder.is_in_call = true;
+        }
+        let result = work(loan.runtime, loan.recorder.as_deref_mut());
+        loan.recorder.iter_mut().for_each(|recorder| recorder.is_in_call = false);
+        result
+    }
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        self.runtime.recorder.0 = self.recorder.take();
+    }
 }
 
 impl Recorder {
     /// Starts afresh, for a runtime that does not follow from the last frame.
     pub fn start_over(&mut self) {
-        (self.tape, self.keyframe, self.is_in_tick) = Default::default();
+        (self.tape, self.keyframe, self.is_in_tick, self.is_in_call) = Default::default();
         self.needs_keyframe = true;
         self.ring.iter_mut().for_each(Ring::clear);
         self.write_to_file(RecordingFile::begin_next_part);
@@ -87,6 +121,9 @@ impl Recorder {
     }
 
     fn write_call(&mut self, call: &Entry) {
+        if !self.is_in_tick && self.tape.len() > CALLS_FRAME_BYTES {
+            self.hand_on(FrameKind::Calls, Duration::ZERO);
+        }
         self.tape.next_step();
         self.tape.write(call);
     }
@@ -96,7 +133,7 @@ impl Recorder {
         if self.is_in_tick {
             return;
         }
-        if !self.tape.is_empty() {
+        if self.tape.len() > 0 {
             self.finish_frame(runtime, host, FrameKind::Calls);
         }
         if std::mem::take(&mut self.needs_keyframe) {
@@ -124,22 +161,26 @@ impl Recorder {
         self.is_in_tick = false;
         self.tape.write(&Entry::Digest(runtime.digest()));
         self.finish_frame(runtime, host, FrameKind::Tick);
-        self.needs_keyframe |= self.since_keyframe >= KEYFRAME_INTERVAL
-            || self.ring.as_ref().is_some_and(Ring::wants_keyframe);
     }
 
     fn finish_frame(&mut self, runtime: &Runtime, host: &dyn Host, kind: FrameKind) {
         self.tape.survey(runtime, host, kind);
-        let frame: Frame = self.tape.finish(kind);
         let length = match kind {
             FrameKind::Tick => Duration::from_secs(1) / runtime.pack().ticks_per_second(),
             _ => Duration::ZERO,
         };
+        self.hand_on(kind, length);
+    }
+
+    fn hand_on(&mut self, kind: FrameKind, length: Duration) {
+        let frame: Frame = self.tape.finish(kind);
         self.since_keyframe += length;
         self.write_to_file(|file| file.push(&frame));
         if let Some(ring) = &mut self.ring {
             ring.push(&frame, length);
+            self.needs_keyframe |= ring.wants_keyframe();
         }
+        self.needs_keyframe |= self.since_keyframe >= KEYFRAME_INTERVAL;
         #[cfg(feature = "link")]
         if let Some(server) = &mut self.server {
             server.send(&frame);
@@ -162,7 +203,8 @@ impl Runtime {
     /// Records a call that needs no host.
     #[inline]
     pub(crate) fn note_call(&mut self, call: impl FnOnce() -> Call) {
-        if let Some(recorder) = self.recorder.0.as_mut().filter(|it| it.keyframe.is_some()) {
+        let is_open = |it: &&mut Box<Recorder>| it.keyframe.is_some() && !it.is_in_call;
+        if let Some(recorder) = self.recorder.0.as_mut().filter(is_open) {
             recorder.write_call(&Entry::Call(call()));
         }
     }
@@ -181,15 +223,16 @@ impl Runtime {
         call: Call,
         run: impl FnOnce(&mut Self, &mut dyn Host) -> T,
     ) -> T {
-        let Some(mut recorder) = self.recorder.0.take() else { return run(self, host) };
-        let ends_tick = matches!(call, Call::NextTick);
-        recorder.begin(self, host, &Entry::Call(call));
-        let result = run(self, &mut Tap::new(host, &mut recorder.tape));
-        if ends_tick {
-            recorder.end_tick(self, host);
-        }
-        self.recorder.0 = Some(recorder);
-        result
+        Loan::lend(self, |runtime, recorder| {
+            let Some(recorder) = recorder else { return run(runtime, host) };
+            let ends_tick = matches!(call, Call::NextTick);
+            recorder.begin(runtime, host, &Entry::Call(call));
+            let result = run(runtime, &mut Tap::new(host, &mut recorder.tape));
+            if ends_tick {
+                recorder.end_tick(runtime, host);
+            }
+            result
+        })
     }
 
     /// Returns a number that nearly any difference between two runs soon changes.
@@ -211,21 +254,22 @@ impl Board {
         call: BoardCall,
         run: impl FnOnce(&mut Self, &mut Runtime, &mut dyn ColonyHost) -> T,
     ) -> T {
-        let Some(mut recorder) = runtime.recorder.0.take() else { return run(self, runtime, host) };
-        if recorder.needs_keyframe {
-            recorder.flush(runtime, host);
-        }
-        // The runtime cannot put the board in a keyframe, so the board follows each one.
-        let earlier = match self.log.0.take() {
-            Some((keyframe, calls)) if Some(keyframe) == recorder.keyframe => calls,
-            _ => vec![BoardCall::Restore(self.save(runtime))],
-        };
-        for call in earlier.into_iter().chain([call]) {
-            recorder.write_call(&Entry::BoardCall(call));
-        }
-        let result = run(self, runtime, &mut Tap::new(host, &mut recorder.tape));
-        self.log.0 = recorder.keyframe.map(|keyframe| (keyframe, Vec::new()));
-        runtime.recorder.0 = Some(recorder);
-        result
+        Loan::lend(runtime, |runtime, recorder| {
+            let Some(recorder) = recorder else { return run(self, runtime, host) };
+            if recorder.needs_keyframe {
+                recorder.flush(runtime, host);
+            }
+            // The runtime cannot put the board in a keyframe, so the board follows each one.
+            let earlier = match self.log.0.take() {
+                Some((keyframe, calls)) if Some(keyframe) == recorder.keyframe => calls,
+                _ => vec![BoardCall::Restore(self.save(runtime))],
+            };
+            for call in earlier.into_iter().chain([call]) {
+                recorder.write_call(&Entry::BoardCall(call));
+            }
+            let result = run(self, runtime, &mut Tap::new(host, &mut recorder.tape));
+            self.log.0 = recorder.keyframe.map(|keyframe| (keyframe, Vec::new()));
+            result
+        })
     }
 }

@@ -12,6 +12,8 @@ pub struct Ring {
     length: Duration,
     max_bytes: usize,
     segments: VecDeque<Segment>,
+    /// The size of the latest keyframe.
+    keyframe_bytes: usize,
 }
 
 /// A keyframe and the frames after it, which are of use only together.
@@ -24,7 +26,7 @@ struct Segment {
 
 impl Ring {
     pub fn new(length: Duration, max_bytes: usize) -> Self {
-        Self { length, max_bytes, segments: VecDeque::new() }
+        Self { length, max_bytes, segments: VecDeque::new(), keyframe_bytes: 0 }
     }
 
     pub fn set_limits(&mut self, length: Duration, max_bytes: usize) {
@@ -46,14 +48,17 @@ impl Ring {
 
     /// Returns whether the last segment is so large that dropping it would lose too much at once.
     pub fn wants_keyframe(&self) -> bool {
-        self.segments.back().is_some_and(|last| {
-            last.bytes > (self.max_bytes / 4).max(2 * last.frames[0].bytes().len())
-        })
+        let (budget, keyframe) = (self.max_bytes, self.keyframe_bytes);
+        let most = (budget / 4).max(2 * keyframe).min(budget.midpoint(keyframe));
+        // A budget that a keyframe nearly fills would have the game do little else than write them.
+        let has_room = keyframe < budget - budget / 8;
+        has_room && self.segments.back().is_none_or(|last| last.bytes > most)
     }
 
     pub fn push(&mut self, frame: &Frame, length: Duration) {
         if frame.kind == FrameKind::Keyframe {
             self.segments.push_back(Segment::default());
+            self.keyframe_bytes = frame.bytes().len() + FRAME_OVERHEAD;
         }
         let Some(last) = self.segments.back_mut() else { return };
         last.frames.push(frame.clone());

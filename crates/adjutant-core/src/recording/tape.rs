@@ -69,8 +69,8 @@ pub fn is_same_place(a: Option<Location>, b: Option<Location>) -> bool {
 }
 
 impl Tape {
-    pub fn is_empty(&self) -> bool {
-        self.bytes.is_empty()
+    pub fn len(&self) -> usize {
+        self.bytes.len()
     }
 
     pub fn next_step(&mut self) {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{FileError, tag_table};
 
 /// The extensions for a file dialog's filter. A spreadsheet saves "Unicode text" as `.txt`.
-pub const EXTENSIONS: [&str; 8] = ["ini", "csv", "tsv", "txt", "tmx", "tmj", "json", "map"];
+pub const EXTENSIONS: [&str; 9] = ["ini", "csv", "tsv", "txt", "tmx", "tmj", "json", "ldtk", "map"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -13,6 +13,7 @@ pub enum Format {
     /// A table of tags or of numbers.
     Csv,
     Tiled,
+    Ldtk,
     MovingAi,
 }
 
@@ -28,6 +29,8 @@ impl Format {
             "ini" => return Ok(Some(Self::TagIni)),
             "csv" | "tsv" => return Ok(Some(Self::Csv)),
             "tmx" | "tmj" | "json" => return Ok(Some(Self::Tiled)),
+            "ldtk" => return Ok(Some(Self::Ldtk)),
+            "ldtkl" => ("one level of an LDtk project", "Import the project's .ldtk file"),
             "map" => return Ok(Some(Self::MovingAi)),
             "tsx" | "tsj" => ("a Tiled tileset", "Import the map that uses it"),
             "tx" | "tj" => ("a Tiled template", "Import the map that uses it"),
@@ -52,7 +55,7 @@ impl Format {
         } else {
             Err(FileError::new(
                 "this kind of file cannot be imported",
-                "Use Unreal gameplay tags (.ini or .csv), a table of numbers (.csv), a Tiled map (.tmx or .tmj) or a Moving AI map (.map)",
+                "Use Unreal gameplay tags (.ini or .csv), a table of numbers (.csv), a Tiled map (.tmx or .tmj), an LDtk project (.ldtk) or a Moving AI map (.map)",
             ))
         }
     }

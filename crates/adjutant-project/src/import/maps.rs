@@ -25,6 +25,38 @@ pub fn checked_size(width: u128, height: u128) -> Result<(usize, usize), FileErr
     }
 }
 
+/// One of several maps in a file.
+pub struct Level {
+    pub name: String,
+    pub map: Map,
+    pub actors: Vec<PlacedActor>,
+}
+
+/// Adds each level under its name, after the chosen id if there is one. Returns the first's file.
+pub fn add_levels(
+    project: &mut Project,
+    file: &Path,
+    levels: Vec<Level>,
+    options: &Options,
+    report: &mut Report,
+) -> Result<Source, ImportError> {
+    let (mut first, mut taken) = (None, Vec::new());
+    for Level { name, map, actors } in levels {
+        let id = options.id.as_ref().map_or(name.clone(), |prefix| format!("{prefix}_{name}"));
+        match add(project, file, map, actors, &Options { id: Some(id), ..options.clone() }, report)
+        {
+            Ok(source) => _ = first.get_or_insert(source),
+            Err(ImportError::IdTaken { assets, .. }) => taken.extend(assets),
+            Err(error) => return Err(error),
+        }
+    }
+    if !taken.is_empty() {
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        return Err(ImportError::IdTaken { id: options.id.clone().unwrap_or(stem), assets: taken });
+    }
+    first.ok_or_else(|| FileError::new("it has no levels", "Add one").in_file(file))
+}
+
 /// Adds the map, and a scenario if there are actors. Returns the scenario's file or the map's.
 pub fn add(
     project: &mut Project,

@@ -1,9 +1,11 @@
-//! Importing from other tools: Unreal's gameplay tags, tables of numbers, Tiled maps and Moving AI maps.
+//! Importing from other tools: Unreal's gameplay tags, tables of numbers, Tiled maps, LDtk projects and Moving AI maps.
 //!
 //! An import returns a new project and leaves the old one as it is, so a failure changes nothing.
 
+mod actors;
 mod csv_rows;
 mod format;
+mod ldtk;
 mod maps;
 mod moving_ai;
 mod number_table;
@@ -15,6 +17,7 @@ mod tag_table;
 mod tags;
 mod tiled;
 mod unreal_rules;
+mod wall_words;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -34,13 +37,13 @@ use format::Format;
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub walls: Walls,
-    /// The id to use in place of the file's stem.
+    /// The id to use in place of the file's stem. The levels of an LDtk project get it as a prefix.
     pub id: Option<String>,
     /// Whether an existing map, or a scenario's actors, with the same id may be replaced.
     pub may_replace: bool,
 }
 
-/// Where the walls of a Tiled map come from.
+/// Where the walls of a Tiled map or an LDtk project come from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Walls {
     /// Whatever the map marks as walls. If that is unclear, the import fails with the choices.
@@ -65,6 +68,20 @@ pub struct Preview {
     pub size: [usize; 2],
     /// The cells in row-major order.
     pub walls: Vec<bool>,
+}
+
+impl Preview {
+    const MAX_SIDE: usize = 128;
+
+    fn of(tiles: &[bool], (width, height): (usize, usize)) -> Self {
+        let step = width.max(height).div_ceil(Self::MAX_SIDE);
+        let size = [width.div_ceil(step), height.div_ceil(step)];
+        let mut walls = vec![false; size[0] * size[1]];
+        for (at, _) in tiles.iter().enumerate().filter(|(_, is_wall)| **is_wall) {
+            walls[at / width / step * size[0] + at % width / step] = true;
+        }
+        Self { size, walls }
+    }
 }
 
 /// What a file held.
@@ -134,12 +151,16 @@ pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Impor
     let numbers = numbers.filter(|it| it.has_known_columns() || !tag_table::has_headings(&text));
     let by_name = by_name.or(numbers.as_ref().map(|_| Format::Csv));
     let format = by_name.map_or_else(|| Format::from_content(&text), Ok).map_err(in_file)?;
+    let format =
+        if format == Format::Tiled && ldtk::is_meant(&text) { Format::Ldtk } else { format };
 
     let mut new = project.clone();
     let mut report = Report::default();
-    if let (Walls::Layers(layers), false) = (&options.walls, format == Format::Tiled) {
+    if let (Walls::Layers(layers), false) =
+        (&options.walls, matches!(format, Format::Tiled | Format::Ldtk))
+    {
         let layers = report::quoted(layers);
-        report.note(format!("Only a Tiled map has layers, so {layers} was not looked for."));
+        report.note(format!("Only Tiled and LDtk have layers, so {layers} was not looked for."));
     }
     let content = match format {
         Format::Csv if let Some(headings) = numbers => {
@@ -159,6 +180,10 @@ pub fn import(project: &Project, file: &Path, options: &Options) -> Result<Impor
             let rows = moving_ai::read(&text, &mut report).map_err(in_file)?;
             let map = Map { rows, ..Map::default() };
             ImportedContent::File(maps::add(&mut new, file, map, Vec::new(), options, &mut report)?)
+        }
+        Format::Ldtk => {
+            let levels = ldtk::read(file, &text, &options.walls, project, &mut report)?;
+            ImportedContent::File(maps::add_levels(&mut new, file, levels, options, &mut report)?)
         }
         Format::Tiled => {
             let (map, actors) = tiled::read(file, &text, &options.walls, project, &mut report)?;

@@ -83,6 +83,8 @@ pub fn quoted(names: &[impl AsRef<str>]) -> String {
 
 /// Returns a list such as `a map "yard" and a scenario "yard"`.
 pub fn listed(assets: &[AssetRef]) -> String {
+    const MAX_LISTED: usize = 4;
     let named = assets.iter().map(|asset| format!("a {} \"{}\"", asset.kind.label(), asset.id));
-    named.collect::<Vec<_>>().join(" and ")
+    let rest = (assets.len() > MAX_LISTED).then(|| format!("{} more", assets.len() - MAX_LISTED));
+    Vec::from_iter(named.take(MAX_LISTED).chain(rest)).join(" and ")
 }

@@ -1,6 +1,7 @@
 //! The RON of project files: parsing it with helpful errors, saving it with the user's
 //! formatting, and locating a problem in it.
 
+mod comments;
 mod diff;
 mod line_ends;
 pub mod mistakes;
@@ -11,6 +12,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod value;
 
 use std::ops::Range;
 
@@ -18,10 +20,13 @@ use ron::extensions::Extensions;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use comments::merge_comments;
 pub use line_ends::{normalized, with_line_ends_of};
 pub use numbers::numbers_in;
 pub use patch::patch;
+pub use syntax::Bracket;
 pub use tokens::Tokens;
+pub use value::{Entry, Value};
 
 use adjutant_core::model::{limits, suggest};
 use adjutant_core::runtime::large_stack;
@@ -111,7 +116,7 @@ fn options(brackets: usize) -> ron::Options {
         .with_recursion_limit(LEVELS_PER_BRACKET * brackets)
 }
 
-fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     large_stack::run(work).expect("the system can start a thread")
 }
 

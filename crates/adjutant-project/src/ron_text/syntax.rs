@@ -165,6 +165,26 @@ impl<'a> Syntax<'a> {
         self.tokens.span(inner).start..self.tokens.span(self.tokens.last_token_of(inner)).end
     }
 
+    /// Returns the entries that lead from the root to the innermost one whose extent has `offset`.
+    pub fn path_to(&self, offset: usize) -> Vec<EntryId> {
+        let inner = |&id: &EntryId| {
+            let children = self[id].children.clone();
+            let before = |entry: &Entry| entry.trailing.end <= offset;
+            let at = children.start + self.entries[children.clone()].partition_point(before);
+            Some(EntryId(at)).filter(|&it| at < children.end && self.extent(it).contains(&offset))
+        };
+        std::iter::successors(Some(Self::ROOT), inner).collect()
+    }
+
+    /// Returns the child of `parent` that stands where the last of `path` does in another text.
+    pub fn counterpart(&self, parent: EntryId, other: &Self, path: &[EntryId]) -> Option<EntryId> {
+        let &[.., above, entry] = path else { return None };
+        match other.key(entry) {
+            None => self.children(parent).nth(entry.0 - other[above].children.start),
+            key => self.children(parent).find(|&it| self.key(it) == key),
+        }
+    }
+
     /// Returns the bytes of the entry, with all the comments that belong to it.
     pub fn extent(&self, id: EntryId) -> Range<usize> {
         self[id].leading.start..self[id].trailing.end

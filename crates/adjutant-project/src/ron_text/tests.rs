@@ -1,7 +1,6 @@
 //! Writing edits over files as people write them.
 
-#[path = "../../../../tests/shared/property.rs"]
-mod property;
+use crate::property;
 
 use adjutant_core::model::{AssetKind, Source};
 use proptest::prelude::*;

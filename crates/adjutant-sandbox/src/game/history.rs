@@ -6,7 +6,7 @@ use std::sync::Arc;
 use adjutant_core::colony::Record;
 use adjutant_core::recording::call::Call;
 use adjutant_core::recording::entry::{self, Entry};
-use adjutant_core::recording::frame::{Frame, FrameKind};
+use adjutant_core::recording::frame::{self, Frame, FrameKind};
 use adjutant_core::{ActorId, Tick, Ticks};
 
 use super::GameWorld;
@@ -32,6 +32,8 @@ pub enum Retention {
 pub struct GameHistory {
     /// There is always one.
     sections: Vec<Arc<Section>>,
+    /// The keyframe that the first section starts from, until that section is dropped.
+    first_keyframe: Option<Frame>,
     section_length: Ticks,
     retention: Retention,
     log: Log,
@@ -58,10 +60,11 @@ impl Section {
 }
 
 impl GameHistory {
-    pub fn new(start: &GameWorld, retention: Retention) -> Self {
+    pub fn new(start: &GameWorld, keyframe: Frame, retention: Retention) -> Self {
         let (sections, section_length) = (vec![Section::new(start)], Ticks(SECTION_TICKS));
         Self {
             sections,
+            first_keyframe: Some(keyframe),
             section_length,
             retention,
             log: Log::default(),
@@ -91,6 +94,7 @@ impl GameHistory {
     fn shrink(&mut self) {
         if self.retention == Retention::Recent {
             self.sections.remove(0);
+            self.first_keyframe = None;
             return self.log.drop_until(self.start());
         }
         self.section_length.0 *= 2;
@@ -156,6 +160,16 @@ impl HistoryView for GameHistory {
             }
         }
         calls
+    }
+
+    fn game_recording(&self) -> Option<Vec<u8>> {
+        let frames =
+            self.first_keyframe.iter().chain(self.sections.iter().flat_map(|it| &it.frames));
+        let mut bytes = frame::header();
+        for frame in frames.skip_while(|it| it.kind != FrameKind::Keyframe) {
+            bytes.extend_from_slice(frame.bytes());
+        }
+        Some(bytes)
     }
 
     fn start(&self) -> Tick {

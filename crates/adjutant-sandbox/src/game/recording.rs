@@ -12,9 +12,11 @@ use adjutant_core::recording::frame::{
 use super::GameWorld;
 
 /// A recording whose checksums hold, up to its last whole frame.
+#[derive(Clone)]
 pub struct Recording {
     /// The game at the first keyframe.
     pub start: GameWorld,
+    pub first_keyframe: Frame,
     pub frames: Vec<Frame>,
     /// Whether it ends within a frame, as after a crash or an unfinished copy.
     pub is_cut_short: bool,
@@ -28,9 +30,7 @@ pub enum RecordingError {
     Io(#[from] io::Error),
     #[error(transparent)]
     Format(#[from] FormatError),
-    #[error(
-        "it is damaged at byte {0}; copy it again, or cut it to that length to open what comes before"
-    )]
+    #[error("it is damaged at byte {0}. Copy it again from where it was recorded")]
     DamagedAt(u64),
     #[error("it is larger than 2 GiB, which no recording is")]
     TooLarge,
@@ -78,9 +78,10 @@ impl Recording {
             return Err(RecordingError::Empty);
         }
         let first = Some(frames.remove(0)).filter(|it| it.kind == FrameKind::Keyframe);
-        let start = first.and_then(|it| GameWorld::from_keyframe(&it, drifts).ok());
-        let start = start.ok_or(FormatError::Damaged)?;
-        Ok(Self { start, frames, is_cut_short: !buffer.unread().is_empty() })
+        let first_keyframe = first.ok_or(FormatError::Damaged)?;
+        let start =
+            GameWorld::from_keyframe(&first_keyframe, drifts).or(Err(FormatError::Damaged))?;
+        Ok(Self { start, first_keyframe, frames, is_cut_short: !buffer.unread().is_empty() })
     }
 }
 

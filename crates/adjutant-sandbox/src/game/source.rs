@@ -41,6 +41,8 @@ pub struct GameSource {
     project_pack: Arc<Pack>,
     /// The game's pack when it was last compared with the project's.
     compared_pack: Option<Arc<Pack>>,
+    /// Whether an edit has been sent that the game has not taken yet.
+    awaits_edit: bool,
 }
 
 enum Feed {
@@ -59,9 +61,9 @@ enum Feed {
 
 impl GameSource {
     pub fn of_recording(name: String, recording: Recording) -> Self {
-        let Recording { start, frames, is_cut_short } = recording;
+        let Recording { start, first_keyframe, frames, is_cut_short } = recording;
         let feed = Feed::File { count: frames.len(), frames: frames.into_iter(), is_cut_short };
-        let mut source = Self::new(name, start, feed);
+        let mut source = Self::new(name, start, first_keyframe, feed);
         // The actors are often added only after the first keyframe.
         let first = source.latest.now();
         while source.latest.now() == first && source.receive_one() {}
@@ -73,7 +75,7 @@ impl GameSource {
     pub fn attach(game: &RunningGame, progress: &Progress) -> Result<Option<Self>, LinkError> {
         let client = Client::connect(game)?;
         progress.begin("Waiting for the game's next tick", 0);
-        let start = loop {
+        let keyframe = loop {
             match client.receive()? {
                 _ if progress.status().is_cancelled => return Ok(None),
                 Some(Received::Frame(frame)) if frame.kind == FrameKind::Keyframe => break frame,
@@ -82,10 +84,14 @@ impl GameSource {
             }
         };
         progress.begin("Catching up with the game", 0);
-        let start = GameWorld::from_keyframe(&start, DriftEntries::Summed);
+        let start = GameWorld::from_keyframe(&keyframe, DriftEntries::Summed);
         let start = start.map_err(|Damaged| LinkError::OtherVersion)?;
-        let mut source =
-            Self::new(game.name.clone(), start, Feed::Link { client, is_starting: false });
+        let mut source = Self::new(
+            game.name.clone(),
+            start,
+            keyframe,
+            Feed::Link { client, is_starting: false },
+        );
         let deadline = Instant::now() + MAX_BACKLOG_TIME;
         while Instant::now() < deadline && !progress.status().is_cancelled {
             if !source.receive_one() {
@@ -98,7 +104,7 @@ impl GameSource {
         Ok(Some(source))
     }
 
-    fn new(name: String, start: GameWorld, feed: Feed) -> Self {
+    fn new(name: String, start: GameWorld, keyframe: Frame, feed: Feed) -> Self {
         let (state, retention) = match feed {
             Feed::Link { .. } => (GameState::Running, Retention::Recent),
             _ => (GameState::Reading(0.0), Retention::Whole),
@@ -109,7 +115,8 @@ impl GameSource {
             feed,
             project_pack: Arc::clone(&setup.pack),
             compared_pack: None,
-            history: GameHistory::new(&start, retention),
+            awaits_edit: false,
+            history: GameHistory::new(&start, keyframe, retention),
             latest: Arc::new(start),
             past: None,
             follows: true,
@@ -140,7 +147,8 @@ impl GameSource {
                     self.take_frame(frame);
                 }
                 None => {
-                    let note = is_cut_short.then(|| "It was cut short after this tick".to_owned());
+                    let note =
+                        is_cut_short.then(|| "The file ends in the middle of a tick".to_owned());
                     (self.feed, self.status.state) = (Feed::Ended, GameState::Read(note));
                 }
             },
@@ -172,7 +180,7 @@ impl GameSource {
         let Ok(start) = GameWorld::from_keyframe(keyframe, DriftEntries::Summed) else {
             return self.end("The game has sent damaged data".to_owned());
         };
-        self.history = GameHistory::new(&start, Retention::Recent);
+        self.history = GameHistory::new(&start, keyframe.clone(), Retention::Recent);
         (self.latest, self.past, self.follows) = (Arc::new(start), None, true);
         self.status.inexact.clear();
         self.debugger.status.id.0 += 1;
@@ -186,10 +194,16 @@ impl GameSource {
             self.past = Some(Arc::unwrap_or_clone(std::mem::replace(&mut self.latest, copy)));
         }
         let (latest, kind) = (Arc::make_mut(&mut self.latest), frame.kind);
+        let earlier_pack = Arc::clone(latest.runtime().pack());
         let Ok(records) = latest.play(&frame) else {
-            return self.end("What comes after this tick is damaged".to_owned());
+            return self.end("What comes later is damaged".to_owned());
         };
         self.history.push(frame, records, latest);
+        if !Arc::ptr_eq(&earlier_pack, latest.runtime().pack())
+            && std::mem::take(&mut self.awaits_edit)
+        {
+            self.debugger.notices.push(Notice::Message("The game now runs your edit"));
+        }
         if let Some(since) = latest.inexact_since() {
             self.status.inexact.pop_if(|it| it.start == since);
             self.status.inexact.push(since..latest.now());
@@ -287,7 +301,7 @@ impl GameSource {
         for input in inputs {
             match refusal.map_or_else(|| inputs::to_game(input, shown), Err) {
                 Ok(inputs) => inputs.into_iter().for_each(|it| self.send(EditorMessage::Input(it))),
-                Err(why) => return self.debugger.notices.push(Notice::Refused(why)),
+                Err(why) => return self.debugger.notices.push(Notice::Message(why)),
             }
         }
         self.seek(self.history.end());
@@ -302,6 +316,7 @@ impl GameSource {
         let (world, _, debugger) = self.shown();
         debugger.prepare_for_edit(world, &edited);
         debugger.update_probe(world);
+        self.awaits_edit = true;
         let text = PackText::of(&self.latest.runtime().renumbered_pack(edited));
         self.send(EditorMessage::Input(EditorInput::Runtime(Call::Rebind(Box::new(text)))));
     }
@@ -351,6 +366,7 @@ impl WorldSource for GameSource {
             self.status.is_other_version = !pack.plays_as(&self.project_pack);
         }
         self.debugger.status.game = Some(self.status.clone());
+        self.past.iter_mut().for_each(|past| past.take_ground_of(&self.latest));
         let mut history = self.history.clone();
         history.latest = self.past.as_ref().map(|_| Arc::clone(&self.latest));
         self.debugger.report(self.past.as_ref().unwrap_or(&self.latest), Arc::new(history))

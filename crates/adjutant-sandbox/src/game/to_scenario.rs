@@ -36,8 +36,12 @@ struct Maker<'a> {
 
 pub fn scenario_of(world: &dyn WorldView, history: &dyn HistoryView) -> MomentScenario {
     let runtime = world.runtime();
-    let mut maker =
-        Maker { world, ground: Ground::of(world), names: BTreeMap::new(), paid: BTreeMap::new() };
+    let mut maker = Maker {
+        world,
+        ground: Ground::of(world, script::places_ordered(world, history)),
+        names: BTreeMap::new(),
+        paid: BTreeMap::new(),
+    };
     let actors = Vec::from_iter(runtime.actors().filter(|&it| !world.is_tile_proxy(it)));
     let kept = Vec::from_iter(
         actors.iter().copied().filter(|&it| maker.can_place(it)).take(limits::ACTORS),
@@ -59,6 +63,12 @@ pub fn scenario_of(world: &dyn WorldView, history: &dyn HistoryView) -> MomentSc
     };
     let scenario = Scenario {
         seconds: Real::new(SECONDS),
+        notes: match maker.ground.origin {
+            origin if origin == Location::default() => String::new(),
+            origin => format!(
+                "A map has no negative places, so its tile 0, 0 is the game's {origin}. Places that are typed into trees have not moved."
+            ),
+        },
         teams: groups(GroupKind::Team),
         squads: groups(GroupKind::Squad),
         actors: kept.iter().filter_map(|&actor| maker.actor(actor)).collect(),

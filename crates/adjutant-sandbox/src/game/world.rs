@@ -67,6 +67,11 @@ impl GameWorld {
         self.inexact_since
     }
 
+    /// Keeps the view of open ground still while the time is changed.
+    pub(super) fn take_ground_of(&mut self, later: &Self) {
+        self.facts.open_ground = later.facts.open_ground;
+    }
+
     pub(super) fn detach_probe(&mut self) {
         self.runtime.set_probe(&[], []);
         self.decisions.clear();
@@ -191,6 +196,10 @@ impl WorldView for GameWorld {
 
     fn terrain(&self) -> &Terrain {
         self.facts.navigator.terrain()
+    }
+
+    fn is_game(&self) -> bool {
+        true
     }
 
     fn bounds(&self) -> Option<Area> {

@@ -119,7 +119,7 @@ pub enum Notice {
     /// Inputs were meant for a moment that the world has left.
     InputsDropped,
     /// A recording or a game cannot take an input, for the reason that the text gives.
-    Refused(&'static str),
+    Message(&'static str),
     /// A run was cut short or replaced, and the designer may want it back.
     Discarded(RunId, Box<RecordedRun>),
 }

@@ -6,6 +6,7 @@ use super::*;
 
 fn card(corner: Pos2, ends: impl IntoIterator<Item = WireEnd>) -> Card {
     let exit = |to: WireEnd| CardTransition {
+        change: None,
         label: String::new(),
         label_width: 70.0,
         to,
@@ -25,6 +26,7 @@ fn card(corner: Pos2, ends: impl IntoIterator<Item = WireEnd>) -> Card {
         is_collapsed: false,
         problems: Vec::new(),
         rect: Rect::from_min_size(corner, vec2(220.0, 80.0)),
+        change: None,
         bus: Rect::NOTHING,
     }
 }

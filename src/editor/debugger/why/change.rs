@@ -3,13 +3,13 @@
 use adjutant_core::model::{Expr, Real, Tag};
 use adjutant_core::runtime::decision::{DecisionResult, NodeField, Site};
 use adjutant_core::runtime::{ActorId, ChangeCause, CommandIndex, NodeRef, SmartVerdict, Ticks};
+use adjutant_project::sentence;
 use adjutant_sandbox::TracedDecision;
 use adjutant_sandbox::history::LogEntry;
 
 use super::{Describer, RunSnapshot};
 use crate::editor::debugger::sites;
 use crate::editor::explanation::{Cause, Polarity::*};
-use crate::editor::sentence;
 
 const MAX_ACTIONS: usize = 6;
 
@@ -51,6 +51,9 @@ pub fn change_causes(run: &RunSnapshot, entry: &LogEntry, cause: &ChangeCause) -
         ChangeCause::Patch => Cause::new(Neutral, "Its kind was edited.")
             .link_to(describer.kind_field(subject, "tags")),
         ChangeCause::Script => Cause::new(Neutral, "A step of the scenario's script did it."),
+        ChangeCause::Game if describer.world.is_game() => {
+            Cause::new(Neutral, "The game's own code set it, or an attached editor did.")
+        }
         ChangeCause::Game => {
             Cause::new(Neutral, "It was set by hand, or by an edit of the scenario.")
         }

@@ -95,13 +95,17 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
         // The inspector may be a tab beside this list, and would then hide the context menu.
         workspace.requests.extend(response.clicked().then_some(Request::ShowPane(Pane::Inspector)));
     }
+    if response.double_clicked() {
+        workspace.tabs.keep(source);
+    }
     if let Some(id) = scenario.filter(|_| response.double_clicked()) {
         workspace.preview.play(Scene::Scenario(id));
     }
     if is_editable {
         response.context_menu(|ui| {
             use UiAction::*;
-            let actions = [RenameAsset, MoveAsset, DuplicateAsset, Derive, DeleteAsset];
+            let actions =
+                [KeepTab, Split, RenameAsset, MoveAsset, DuplicateAsset, Derive, DeleteAsset];
             for action in actions.into_iter().filter(|&it| can_be_parent || it != Derive) {
                 action.menu_button(ui, workspace);
             }

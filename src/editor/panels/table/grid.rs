@@ -1,6 +1,7 @@
 //! Draws the cells that are in view, under headings that stay in place.
 
 use adjutant_project::Project;
+use adjutant_project::sentence;
 use adjutant_project::sheet::{Cell, Column, Row};
 use egui::{
     Align2, Id, Pos2, Rangef, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2,
@@ -9,10 +10,10 @@ use egui::{
 
 use super::TablePanel;
 use super::selection::{Position, Selection};
+use crate::editor::fonts;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::Workspace;
-use crate::editor::{fonts, sentence};
 
 const CELL_WIDTHS: Rangef = Rangef { min: 72.0, max: 200.0 };
 const NAME_WIDTH: f32 = 150.0;

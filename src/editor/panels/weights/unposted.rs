@@ -4,11 +4,11 @@ use adjutant_core::colony::Ranking;
 use adjutant_core::model::{Posted, TaskType};
 use adjutant_core::runtime::TaskTypeIndex;
 use adjutant_project::Project;
+use adjutant_project::sentence;
 use egui::Ui;
 
 use super::grid::ColumnLayout;
 use crate::editor::preview::Preview;
-use crate::editor::sentence;
 use crate::editor::theme::palette;
 use crate::editor::widgets::ListRow;
 

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::message::{EditorInput, EditorMessage, GameMessage, to_frame};
 use super::registry::{Listing, RunningGame};
+use crate::recording::call::Call;
 use crate::recording::frame::{Frame, FrameBuffer, FrameKind};
 use crate::recording::ring::Ring;
 
@@ -212,7 +213,13 @@ impl Editor {
                     (self.is_paused, self.steps_owed) = (is_paused, 0)
                 }
                 EditorMessage::Step => self.steps_owed = self.steps_owed.saturating_add(1),
-                EditorMessage::Input(input) => inputs.push(input),
+                EditorMessage::Input(input) => {
+                    // Edits pile up while a game stands in a debugger, and each takes long.
+                    let is_edit =
+                        |it: &EditorInput| matches!(it, EditorInput::Runtime(Call::Rebind(_)));
+                    inputs.pop_if(|last| is_edit(last) && is_edit(&input));
+                    inputs.push(input);
+                }
             }
         }
         if self.is_paused && self.last_heard.elapsed() > PATIENCE {

@@ -6,6 +6,7 @@ use super::document::{Object, Shape};
 use super::geometry::Outline;
 use super::raster::{WallMask, WorkBudget};
 use super::tile_data::Bounds;
+use crate::import::actors::to_map;
 use crate::import::report::excerpt;
 use crate::import::{FileError, Report};
 
@@ -61,12 +62,6 @@ pub fn add_landmarks(
         }
     }
     Ok(())
-}
-
-/// Converts a point from Tiled's tiles, where whole coordinates are corners and not centers.
-pub fn to_map(at: Location, origin: Location) -> Location {
-    let rounded = |it: f64| ((it - 0.5) * 1000.0).round() / 1000.0 + 0.0;
-    Location::new(rounded(at.x - origin.x), rounded(at.y - origin.y))
 }
 
 fn add_route(name: &str, outline: &Outline, origin: Location, map: &mut Map) -> Result<(), String> {

@@ -3,7 +3,7 @@
 mod document;
 mod element;
 mod geometry;
-mod json;
+pub(super) mod json;
 mod landmarks;
 mod objects;
 mod properties;
@@ -61,6 +61,6 @@ pub fn read(
     let origin = Location::new(left as f64, top as f64);
     landmarks::add_landmarks(actors.landmarks, origin, &mut ground, budget, report)
         .map_err(in_file)?;
-    let actors = objects::place_actors(actors.objects, origin, &ground, project, report);
+    let actors = super::actors::place_actors(actors.objects, origin, &ground, project, report);
     Ok((ground, actors))
 }

@@ -16,7 +16,6 @@ const NO_WALL_LAYER: &str = "the map does not say which layers hold the walls";
 /// How far from its cell a tile's collision shapes count.
 const MAX_SHAPE_REACH: i64 = 64;
 const MAX_PREVIEWS: usize = 64;
-const PREVIEW_SIDE: usize = 128;
 
 pub enum WallError {
     InvalidFile(FileError),
@@ -258,12 +257,5 @@ fn is_tile_layer(layer: &Layer<'_>) -> bool {
 }
 
 fn preview(mask: &WallMask) -> Preview {
-    let (width, height) = mask.bounds.size().unwrap_or((1, 1));
-    let step = width.max(height).div_ceil(PREVIEW_SIDE);
-    let size = [width.div_ceil(step), height.div_ceil(step)];
-    let mut walls = vec![false; size[0] * size[1]];
-    for (at, _) in mask.walls.iter().enumerate().filter(|(_, is_wall)| **is_wall) {
-        walls[at / width / step * size[0] + at % width / step] = true;
-    }
-    Preview { size, walls }
+    Preview::of(&mask.walls, mask.bounds.size().unwrap_or((1, 1)))
 }

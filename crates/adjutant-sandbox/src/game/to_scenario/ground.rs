@@ -2,23 +2,35 @@
 
 use adjutant_core::Location;
 use adjutant_core::model::{GROUND, Map, TerrainType, limits};
-use adjutant_nav::{Area, Terrain, Tile, center_of};
+use adjutant_nav::{Terrain, Tile, center_of, tile_of};
 
 use crate::WorldView;
+
+/// The tiles of open ground around the outermost actors.
+const MARGIN: i32 = 8;
 
 pub struct Ground {
     pub map: Map,
     /// Where the map's top left tile is in the game. Open ground can lie anywhere.
-    origin: Location,
+    pub origin: Location,
 }
 
 impl Ground {
-    pub fn of(world: &dyn WorldView) -> Self {
+    /// Open ground grows to hold the `targets`, and keeps its coordinates unless some are negative.
+    pub fn of(world: &dyn WorldView, targets: impl Iterator<Item = Location>) -> Self {
         if world.terrain().area().is_some() {
             return Self { map: current_map(world.terrain()), origin: Location::default() };
         }
-        let one_tile = Area::from_corners(Tile::new(0, 0), Tile::new(0, 0));
-        let [first, last] = world.bounds().unwrap_or(one_tile).corners();
+        let actors = world.runtime().actors().filter_map(|it| world.host().position(it));
+        let tiles = Vec::from_iter(actors.chain(targets).filter(|it| it.is_finite()).map(tile_of));
+        let span = |along: fn(&Tile) -> i32| {
+            let (low, high) = (tiles.iter().map(along).min(), tiles.iter().map(along).max());
+            let (low, high) = (low.unwrap_or(0), high.unwrap_or(0).saturating_add(MARGIN));
+            let fits = low >= 0 && (high as usize) < limits::MAP_SIDE;
+            (if fits { 0 } else { low.saturating_sub(MARGIN) }, high)
+        };
+        let (across, down) = (span(|it| it.x), span(|it| it.y));
+        let (first, last) = (Tile::new(across.0, down.0), Tile::new(across.1, down.1));
         let side = |from: i32, to: i32| (from.abs_diff(to) as usize + 1).min(limits::MAP_SIDE);
         let row = GROUND.to_string().repeat(side(first.x, last.x));
         let map = Map { rows: vec![row; side(first.y, last.y)], ..Map::default() };

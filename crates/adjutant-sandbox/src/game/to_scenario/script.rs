@@ -2,10 +2,34 @@
 
 use adjutant_core::model::{Expr, InputOf, Real, ScriptStep};
 use adjutant_core::recording::call::Call;
-use adjutant_core::{ActorId, Order, Target, Value, Way, Whom};
+use adjutant_core::{ActorId, Location, Order, Target, Value, Way, Whom};
 
 use super::{Maker, SECONDS};
-use crate::HistoryView;
+use crate::{HistoryView, WorldView};
+
+/// Returns the places that the orders of the script will aim at.
+pub fn places_ordered(
+    world: &dyn WorldView,
+    history: &dyn HistoryView,
+) -> impl Iterator<Item = Location> {
+    let (runtime, now) = (world.runtime(), world.now());
+    let held = runtime
+        .actors()
+        .flat_map(|it| runtime.current_order(it).into_iter().chain(runtime.queue(it)));
+    let mut targets = Vec::from_iter(held.map(|it| it.order.target));
+    for (_, call) in history.game_calls(now..=now + world.pack().ticks(SECONDS)) {
+        match call {
+            Call::Give(_, Order { target, .. }, _) | Call::GiveSmart(_, target, _) => {
+                targets.push(target)
+            }
+            Call::DispatchRequests(all) => {
+                targets.extend(all.iter().flat_map(|it| &it.order).map(|it| it.0.target))
+            }
+            _ => {}
+        }
+    }
+    targets.into_iter().filter_map(|it| if let Target::Location(at) = it { Some(at) } else { None })
+}
 
 impl Maker<'_> {
     pub(super) fn script(&self, history: &dyn HistoryView) -> Vec<(Real, ScriptStep)> {

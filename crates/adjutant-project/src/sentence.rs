@@ -5,7 +5,8 @@ use adjutant_core::model::{
     Action, ActionCall, AssetKind, Choice, Destination, Expr, Operator, Priority, Real, Table, Tag,
     Transition, Trigger, Type, find_action, id_to_title,
 };
-use adjutant_project::Project;
+
+use crate::Project;
 
 pub enum TemplatePart<'a> {
     Text(&'a str),
@@ -144,12 +145,21 @@ fn call_summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
     let is_long = with.get("actor").is_some_and(|it| !it.children().is_empty());
     // A unit reads well only after a number.
     let is_formula = |name: &str| with.get(name).is_some_and(|it| !matches!(it, Expr::Number(_)));
+    let has_target = with.get("target").is_some_and(|it| *it != Expr::Nobody);
     let template = match Builtin::find(&project.actions, id) {
         Some(Builtin::ChangeAttribute) if is_long => "{attribute} + {by} for {actor}",
         Some(Builtin::SetAttribute) if is_long => "Set {attribute} to {to} for {actor}",
         Some(Builtin::Wait) if is_formula("seconds") => "Wait (seconds: {seconds})",
         Some(Builtin::Dash) if is_formula("distance") => "Dash toward {toward} (tiles: {distance})",
         Some(Builtin::WalkRoute) if !with.contains_key("route") => "Walk its route",
+        Some(Builtin::IssueOrder) if has_target => "Issue {command} on {target} to {unit}",
+        Some(Builtin::AppendOrder) if has_target => "Append {command} on {target} for {unit}",
+        Some(Builtin::InsertOrder) if has_target => "Insert {command} on {target} for {unit}",
+        Some(Builtin::MoveTo) if with.contains_key("within") => "Move to within {within} of {to}",
+        Some(Builtin::AddTag) if with.contains_key("seconds") => {
+            "Add {tag} to {actor} (seconds: {seconds})"
+        }
+        Some(Builtin::Spawn) if with.contains_key("at") => "Spawn {kind} at {at}",
         _ => &action.summary,
     };
     fill_template(template, |name| {

@@ -1,0 +1,89 @@
+//! The Changes panel, and merge conflicts.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use egui::{Key, Modifiers};
+
+use crate::desk::Desk;
+
+fn replace(root: &Path, file: &str, old: &str, new: &str) {
+    let text = fs::read_to_string(root.join(file)).unwrap();
+    assert!(text.contains(old), "{old}");
+    fs::write(root.join(file), text.replace(old, new)).unwrap();
+}
+
+#[test]
+fn an_unsaved_edit_is_listed_until_it_is_reverted_or_saved() {
+    let mut desk = Desk::new("starter");
+    desk.click("Changes");
+    desk.sees("Nothing differs");
+    desk.shortcut(Key::K);
+    desk.search("Attack command");
+    desk.fill("Hotkey", "Q");
+    desk.fill("Description", "Hit it.");
+    desk.sees("Attack: hotkey A → Q");
+    desk.click("Revert Attack: hotkey A → Q");
+    assert!(!desk.shows("hotkey A") && desk.shows("→ “Hit it.”"));
+    assert!(desk.saved("commands/attack.ron").contains(r#"hotkey: "A""#));
+    desk.sees("Nothing differs");
+}
+
+#[test]
+#[cfg_attr(not(unix), ignore = "it needs git")]
+fn changes_since_a_commit_show_on_the_tree_and_tell_their_effect() {
+    let mut desk = Desk::prepared("starter", |root| {
+        let attack = "trees/attack.ron";
+        let gone = r#"(name: "Sulk", enter_when: Never), "#;
+        replace(
+            &root,
+            attack,
+            "(\n                name: \"Close in\",",
+            &format!("{gone}(name: \"Close in\","),
+        );
+        for arguments in [
+            "init",
+            "add .",
+            "-c user.name=Test -c user.email=test@example.invalid commit -m First",
+        ] {
+            let mut git = Command::new("git");
+            git.current_dir(&root).env("GIT_CONFIG_GLOBAL", "/dev/null").args(arguments.split(' '));
+            assert!(git.output().unwrap().status.success());
+        }
+        replace(&root, attack, gone, "");
+        replace(&root, attack, "to: Fail)]", "to: Fail), (on: Tick, when: Never, to: Succeed)]");
+        replace(&root, "project.ron", r#""speed": 3.0"#, r#""speed": 4.0"#);
+    });
+    desk.click("Changes");
+    desk.click("Compare with");
+    desk.comes_to_see(" First");
+    desk.search("First");
+    desk.comes_to_see("Project settings: speed 3 → 4");
+    desk.click("Attack: state Sulk removed");
+    assert!(desk.has("Removed node Sulk") && desk.shows("of Close in, added"));
+    desk.click("Effects");
+    desk.comes_to_see("First orders differs: from tick");
+    desk.click("Revert Attack: state Sulk removed");
+    assert!(desk.has("Node Sulk") && !desk.has("Removed node Sulk"));
+}
+
+#[test]
+fn a_merge_conflict_is_a_choice_between_two_versions() {
+    let mut desk = Desk::prepared("starter", |root| {
+        let sides = "<<<<<<< HEAD\nhotkey: \"Q\", notes: \"Mine\",\n||||||| base\n=======\nhotkey: \"W\", // Why.\n>>>>>>> side\n";
+        fs::write(root.join("commands/wave.ron"), format!("Command(\n{sides})\n")).unwrap();
+    });
+    desk.comes_to_see("Merge conflict in Command Wave");
+    desk.press(Modifiers::NONE, Key::Escape);
+    desk.click("1 merge conflict");
+    desk.click("All ours");
+    desk.click("Theirs: W");
+    desk.click("Write the file");
+    let text = fs::read_to_string(desk.path("commands/wave.ron")).unwrap();
+    assert!(
+        ["\"W\"", "Mine", "// Why."].iter().all(|it| text.contains(it)) && !text.contains("<<"),
+        "{text}"
+    );
+    desk.until("the file to be read again", |desk| !desk.shows("merge conflict"));
+}
