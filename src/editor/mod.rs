@@ -68,7 +68,7 @@ pub(crate) fn show_window(folder: Option<&Path>) -> Result<(), String> {
         eframe::Error::WinitEventLoop(_) => {
             "the editor needs a display, and cannot connect to the one that is set.".to_owned()
         }
-        other => format!("the editor cannot draw on this display: {other}"),
+        other => format!("the editor cannot draw on this display: {other}. To try OpenGL, set the environment variable WGPU_BACKEND=gl."),
     });
     // On Windows the editor has no console to print to.
     if cfg!(windows)

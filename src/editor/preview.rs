@@ -75,6 +75,8 @@ pub struct Preview {
     pub breakpoints: BTreeSet<Breakpoint>,
     /// The runs that were replaced by others, latest first.
     pub discarded_runs: Vec<DiscardedRun>,
+    /// The actor that the second of two tree views shows.
+    pub watched_beside: Option<ActorId>,
     pub left_game: Option<game::LeftGame>,
     /// What the last breakpoint has paused on, until a live game is resumed.
     pub breakpoint_hit: Option<String>,
@@ -126,6 +128,7 @@ impl Preview {
             fallen: None,
             breakpoints: BTreeSet::new(),
             discarded_runs: Vec::new(),
+            watched_beside: None,
             left_game: None,
             breakpoint_hit: None,
             is_outdated: false,

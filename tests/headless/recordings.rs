@@ -306,8 +306,8 @@ fn the_last_minutes_outlive_a_panic_of_the_game() {
     game.positions.insert(ActorId(0), Location::default());
     runtime.add_actor(&mut game, ActorId(0), kind);
     (0..5).for_each(|_| runtime.tick(&mut game));
-    // This game's actions need a unit that has a position.
-    game.positions.clear();
+    // The game panics when it next rolls its dice.
+    std::mem::forget(game.dice.borrow_mut());
     let play = AssertUnwindSafe(|| {
         for _ in 0..50 {
             runtime.give(&mut game, ActorId(0), Order::new(hunt, Target::None), Way::Issue);
@@ -334,10 +334,6 @@ fn recordings_of_format_1_give_the_traces_that_they_gave() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/recordings");
     for name in ["wild", "colony", "heist", "stronghold"] {
         let file = format!("{name}.adjrec");
-        if name == "wild" && !folder.join(&file).exists() {
-            // TEMP
-            play_wild(hunters().pack(), &folder.join(&file), 4, 60);
-        }
         let trace = call_in(&folder, &["trace", &file]).exits(0).out;
         let kept = fs::read_to_string(folder.join(format!("{name}.jsonl"))).unwrap();
         assert!(trace.lines().eq(kept.lines()), "{name}");

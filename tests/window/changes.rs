@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use egui::{Key, Modifiers};
+use egui::Key;
 
 use crate::desk::Desk;
 
@@ -75,7 +75,7 @@ fn a_merge_conflict_is_a_choice_between_two_versions() {
         fs::write(root.join("commands/wave.ron"), format!("Command(\n{sides})\n")).unwrap();
     });
     desk.comes_to_see("Merge conflict in Command Wave");
-    desk.press(Modifiers::NONE, Key::Escape);
+    desk.click("Decide later");
     desk.click("1 merge conflict");
     desk.click("All ours");
     desk.click("Theirs: W");

@@ -10,7 +10,7 @@ fn f1_opens_the_page_of_what_is_pointed_at_and_the_manual_can_be_searched() {
     desk.point_at(desk.at("Ground"));
     desk.press(Modifiers::NONE, Key::F1);
     desk.settle();
-    assert!((0.0..300.0).contains(&desk.at("Playing on the map").y));
+    assert!((desk.at("Playing on the map").y - desk.at("Back in the manual").y).abs() < 60.0);
     desk.fill("Search the manual", "merge DRIVER zzz");
     desk.sees("No section has all of these words");
     desk.fill("Search the manual", "settling conflict");

@@ -33,16 +33,16 @@ fn a_tab_stays_once_it_is_edited_and_the_history_leads_back() {
 #[test]
 fn two_trees_are_edited_side_by_side() {
     let mut desk = Desk::new("skirmish");
-    open(&mut desk, "Move tree");
+    open(&mut desk, "Execute tree");
     open(&mut desk, "Guard tree");
     desk.shortcut(Key::Backslash);
-    assert!(desk.at("Node Move").x < desk.at("Node Guard").x);
-    desk.click("Node Move");
+    assert!(desk.at("Node Execute").x < desk.at("Node Guard").x);
+    desk.click("Node Execute");
     desk.fill("Notes", "On the left");
-    assert!(desk.at("Node Move").x < desk.at("Node Guard").x);
-    assert!(desk.saved("trees/move.ron").contains("On the left"));
-    desk.click("Close the view of Tree Move");
-    assert!(desk.has("Node Guard") && !desk.has("Node Move"));
+    assert!(desk.at("Node Execute").x < desk.at("Node Guard").x);
+    assert!(desk.saved("trees/execute.ron").contains("On the left"));
+    desk.click("Close the view of Tree Execute");
+    assert!(desk.has("Node Guard") && !desk.has("Node Execute"));
 }
 
 #[test]

@@ -24,8 +24,8 @@ pub struct LiveOverlay<'a> {
 }
 
 /// Picks the actor to watch: a selected one that runs or recently ran the tree, or else any other.
-/// Of two trees side by side only one `may_choose`, and the other shows the same actors.
-pub fn pick_watched_actor(preview: &mut Preview, id: &TreeId, may_choose: bool) -> Option<ActorId> {
+/// Of two trees side by side the one that `is_beside` adds its actor to those of the other.
+pub fn pick_watched_actor(preview: &mut Preview, id: &TreeId, is_beside: bool) -> Option<ActorId> {
     let tree = preview.world.pack().trees.find(id)?;
     let selected = [preview.selection.clone(), preview.selected_units()].concat();
     let watched: Vec<ActorId> = preview.run.watched();
@@ -46,12 +46,15 @@ pub fn pick_watched_actor(preview: &mut Preview, id: &TreeId, may_choose: bool) 
         Some(actor) => vec![actor],
         None => preview.each_selected_unit().take(1).chain(other()).collect(),
     };
-    let wanted = if may_choose {
-        preview.watch(&wanted);
-        wanted
+    if is_beside {
+        preview.watched_beside = wanted.last().copied();
+        if let Some(new) = preview.watched_beside.filter(|it| !watched.contains(it)) {
+            preview.watch(&Vec::from_iter(watched.into_iter().take(2).chain([new])));
+        }
     } else {
-        watched
-    };
+        let beside = preview.watched_beside.take().filter(|it| !wanted.contains(it));
+        preview.watch(&Vec::from_iter(wanted.iter().copied().chain(beside)));
+    }
     wanted.into_iter().find(|&actor| {
         preview.tree_status(actor, tree).is_some() || active_nodes(preview, actor, tree).is_some()
     })

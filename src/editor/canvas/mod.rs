@@ -130,7 +130,7 @@ impl Canvas {
         let mut diagram = self.take_diagram(ui.painter(), workspace, &id, &tree);
         let view = self.views.entry(id.clone()).or_default();
         let focus = &mut workspace.focus;
-        let watched = live::pick_watched_actor(&mut workspace.preview, &id, !self.is_beside);
+        let watched = live::pick_watched_actor(&mut workspace.preview, &id, self.is_beside);
         let live = LiveOverlay::new(&workspace.preview, &id, watched);
         let mut active: Vec<usize> =
             live.active_keys().iter().filter_map(|key| diagram.card_with_key(key)).collect();

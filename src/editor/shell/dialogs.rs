@@ -164,7 +164,7 @@ impl Dialog {
         match self {
             _ if !matches!(shown.inner, Next::Stay) => shown.inner,
             // A stray click beside these must not stop the work, or hide the offer.
-            Self::Job(_) | Self::Recover(_) if shown.backdrop_response.clicked() => Next::Stay,
+            Self::Job(_) | Self::Recover(_) | Self::Merge(_) if shown.backdrop_response.clicked() => Next::Stay,
             _ if !shown.should_close() => Next::Stay,
             Self::Job(job) => job.cancel(),
             _ => Next::Close,

@@ -178,8 +178,8 @@ impl Arrangement {
         let root = match self {
             Self::Design => {
                 let lower = [
-                    (tabs(tiles, &[Map, Timeline, Events, Matrix, Preferences, Compare]), 62.0),
-                    (tabs(tiles, &[Queues, TaskWeights, Variables, Changes, Problems]), 38.0),
+                    (tabs(tiles, &[Map, Timeline, Events, Matrix, Preferences, Compare]), 59.0),
+                    (tabs(tiles, &[Queues, TaskWeights, Variables, Changes, Problems]), 41.0),
                 ];
                 let middle =
                     [(tabs(tiles, &[Tree, Table]), 51.0), (split(tiles, Horizontal, &lower), 49.0)];
