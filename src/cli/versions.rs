@@ -95,32 +95,31 @@ fn print_effects(old: &Project, new: &Project) -> Result<(), Failure> {
 
 pub fn merge(arguments: MergeArguments) -> Result<(), Failure> {
     let MergeArguments { base, ours, theirs, path } = &arguments;
-    let read = |file: &Path, version: &str| {
-        let failure = |why: String| {
-            Failure::Other(format!(
-                "cannot merge {path}: {version} version, {}: {why}",
-                file.display()
-            ))
+    let read = |file: &Path| {
+        disk::read_file(file).map_err(|why| {
+            Failure::Other(format!("cannot merge {path}: cannot read {}: {why}", file.display()))
+        })
+    };
+    let files = Versions { base: read(base)?, ours: read(ours)?, theirs: read(theirs)? };
+    let texts = files.as_ref().map(|bytes| ron_text::decode(bytes));
+    let (bytes, conflicts) =
+        if [&texts.base, &texts.ours, &texts.theirs].iter().all(|it| it.1.is_none()) {
+            let merged = versions::merge_file(path, texts.as_ref().map(|it| it.0.as_str()));
+            (
+                if merged.text == texts.ours.0 { files.ours } else { merged.text.into_bytes() },
+                merged.conflicts,
+            )
+        } else {
+            match versions::merge_by_lines(files.as_ref().map(Vec::as_slice)) {
+                Ok(bytes) => (bytes, Vec::new()),
+                Err(bytes) => (bytes, vec![versions::UNREADABLE_CONFLICT.to_owned()]),
+            }
         };
-        match ron_text::decode(&disk::read_file(file).map_err(|error| failure(error.to_string()))?)
-        {
-            (_, Some(error)) => Err(failure(format!("{}; {}", error.message, error.fix))),
-            (text, None) => Ok(text),
-        }
-    };
-    let texts = Versions {
-        base: read(base, "the common")?,
-        ours: read(ours, "our")?,
-        theirs: read(theirs, "their")?,
-    };
-    let merged = versions::merge_file(path, texts.as_ref().map(String::as_str));
-    if merged.text != texts.ours {
-        write_file(ours, merged.text.into_bytes())?;
-    }
-    for conflict in &merged.conflicts {
+    write_file(ours, bytes)?;
+    for conflict in &conflicts {
         _ = writeln!(io::stderr(), "conflict in {path}: {conflict}");
     }
-    if merged.conflicts.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+    if conflicts.is_empty() { Ok(()) } else { Err(Failure::Reported) }
 }
 
 pub fn set_up_git(project: &Path) -> Result<(), Failure> {

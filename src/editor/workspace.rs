@@ -22,8 +22,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    AssetKind, AssetRef, CommandId, IconState, Icons, NodePath, Place, Scenario, ScenarioId,
-    Source, Step, TreeId, either_tree,
+    AssetKind, AssetRef, CommandId, IconState, Icons, NodeKey, NodePath, Place, Scenario,
+    ScenarioId, Source, Step, Tree, TreeId, either_tree,
 };
 use adjutant_project::AssetFolder;
 use adjutant_project::sheet::Subject;
@@ -81,6 +81,12 @@ pub struct Focus {
     pub wants_nodes_in_view: bool,
     /// The inspector's copy of its asset, which it keeps from frame to frame while nothing changes.
     pub draft: Option<Box<dyn std::any::Any>>,
+}
+
+/// The selected nodes by their keys, and the scenario that the selected actors are counted in.
+pub struct Selection {
+    nodes: Vec<NodeKey>,
+    scenario: Option<Arc<Scenario>>,
 }
 
 pub enum Request {
@@ -228,21 +234,35 @@ impl Workspace {
 
     /// Undoes or redoes until `done` steps are applied. Selected nodes stay selected if they move.
     pub fn go_to_undo_step(&mut self, done: usize) {
-        let tree = |workspace: &Self| {
-            workspace.document.project().trees.get(workspace.focus.tree.as_ref()?).cloned()
-        };
-        let before = tree(self);
-        let old_scenario = self.scenario_in_focus();
+        let selection = self.selection();
         let verb = if done < self.document.steps_done() { "Undone" } else { "Redone" };
         match self.document.go_to_step(done).as_slice() {
             [] => return,
             [step] => self.notify(format!("{verb}: {step}")),
             steps => self.notify(format!("{verb}: {} steps", steps.len())),
         }
-        self.reselect_actors(old_scenario);
-        let (Some(before), Some(after)) = (before, tree(self)) else { return };
-        let keys = either_tree!(&*before, tree => tree.keys_at(&self.focus.nodes));
-        self.focus.select_nodes(either_tree!(&*after, tree => tree.find_all(&keys)));
+        self.reselect(selection);
+    }
+
+    fn tree_in_focus(&self) -> Option<&Tree> {
+        Some(self.document.project().trees.get(self.focus.tree.as_ref()?)?)
+    }
+
+    /// Notes what is selected, before a change that may move it.
+    pub fn selection(&self) -> Selection {
+        let nodes = self
+            .tree_in_focus()
+            .map(|it| either_tree!(it, tree => tree.keys_at(&self.focus.nodes)));
+        Selection { nodes: nodes.unwrap_or_default(), scenario: self.scenario_in_focus() }
+    }
+
+    pub fn reselect(&mut self, Selection { nodes, scenario }: Selection) {
+        self.reselect_actors(scenario);
+        let paths = self.tree_in_focus().map(|it| either_tree!(it, tree => tree.find_all(&nodes)));
+        paths
+            .filter(|it| *it != self.focus.nodes)
+            .into_iter()
+            .for_each(|it| self.focus.select_nodes(it));
     }
 
     /// Returns the scenario that the sandbox plays, as it is in the document.

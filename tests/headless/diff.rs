@@ -53,7 +53,7 @@ fn changes_are_in_the_designers_words() {
         "Attack: state Strike › action Wait › seconds 0.6 → 0.8",
         "Attack: state Close in › transition to Fail (failed) removed",
         "Guard: state Search added",
-        "Take over a squad: actor Levy 2 › position 3, 8 → 4, 8",
+        "Take over a squad: actor Levy 2 › position: 3, 8 → 4, 8",
         "Take over a squad: step 3 › time 8 → 9",
         "Waypoints in turn: scenario removed",
     ];

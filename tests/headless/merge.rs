@@ -91,6 +91,53 @@ fn an_edit_follows_what_the_other_side_has_moved_or_renamed() {
 }
 
 #[test]
+fn equal_additions_at_two_places_are_both_kept() {
+    let node = "(id: 4, node: Condition(Never)), // TODO\n    ";
+    let [first, second] = ["(id: 2", "(id: 3"].map(|it| (it, format!("{node}{it}")));
+    let merged = merge("trees/t.ron", NODES, [&[(first.0, &first.1)], &[(second.0, &second.1)]], 0);
+    assert_eq!(
+        [merged.matches("Never").count(), merged.matches("TODO").count()],
+        [2, 2],
+        "{merged}"
+    );
+    let kind = r#"ActorKind(tags: ["A"])"#;
+    assert!(
+        merge("actors/k.ron", kind, [&[("\"A", "\"B")], &[("\"A\"", r#""C", "B""#)]], 0)
+            .contains(r#"["C","B"]"#)
+    );
+}
+
+#[test]
+fn a_name_that_one_side_starts_to_use_follows_a_rename_and_conflicts_with_a_removal() {
+    let tree =
+        r#"StateTree(variables: {"far": Number(9)}, root: (name: "A", utility: Var("far")))"#;
+    let uses = [(r#""A""#, r#""A", actions: [(action: "wait", with: {"seconds": Var("far")})]"#)];
+    assert!(!merge("trees/t.ron", tree, [&[("far", "near")], &uses], 0).contains("far"));
+    merge(
+        "trees/t.ron",
+        tree,
+        [&[(r#""far": Number(9)"#, ""), (r#"Var("far")"#, "Number(9)")], &uses],
+        1,
+    );
+
+    let scenario = r#"Scenario(map: "m", seconds: 1, actors: [(name: "Ann", kind: "k", team: "Ann"), (name: "Bo", kind: "j")])"#;
+    assert!(
+        merge(
+            "scenarios/s.ron",
+            scenario,
+            [&[(r#"name: "Ann"#, r#"name: "Bea"#)], &[("1", "2")]],
+            0
+        )
+        .contains(r#"team:"Ann""#)
+    );
+    let step = [("seconds: 1", r#"seconds: 1, script: [(0, Cancel(unit: "Bo"))]"#)];
+    merge("scenarios/s.ron", scenario, [&[(r#"(name: "Bo", kind: "j")"#, "")], &step], 1);
+    let (nodes, third) =
+        (NODES.replace("Invert", "Condition(Never)"), "(id: 3, node: Condition(Always)),");
+    merge("trees/t.ron", &nodes, [&[("(id: 2, node: Condition(Never)),", "")], &[(third, "")]], 1);
+}
+
+#[test]
 fn two_reorderings_merge_unless_they_contradict() {
     let kind = r#"ActorKind(commands: ["a", "b", "c", "d"])"#;
     let [ab, bc, cd] = [
@@ -170,7 +217,7 @@ fn line_ends_stay_and_an_unreadable_file_is_merged_by_lines() {
         run([b"[\n]", b"\xef\xbb\xbf[\r\n  (name: \"A\"),\r\n]\r\n", b"[(name: \"B\")]"], 0);
     assert_eq!(merged, b"\xef\xbb\xbf[\r\n  (name: \"A\"),\r\n  (name: \"B\"),\r\n]\r\n");
     assert_eq!(run([b"a\nb\nc\n", b"A\nb\nc\n", b"a\nb\nC\n"], 0), b"A\nb\nC\n");
-    assert_eq!(run([b"[]", b"[ ]", b"\xff\x00"], 1), b"[ ]");
+    assert!(run([b"[]", b"[ ]", b"\xe9"], 1).ends_with(b"[ ]\n=======\n\xe9\n>>>>>>> theirs\n"));
 }
 
 #[test]

@@ -87,3 +87,24 @@ fn a_merge_conflict_is_a_choice_between_two_versions() {
     );
     desk.until("the file to be read again", |desk| !desk.shows("merge conflict"));
 }
+
+#[test]
+fn edits_are_merged_with_those_on_disk_and_never_saved_over_a_merge() {
+    let mut desk = Desk::new("starter");
+    desk.shortcut(Key::K);
+    desk.search("Attack command");
+    desk.fill("Hotkey", "Q");
+    let marked = "<<<<<<< a\nendless: true,\n=======\nclears_queue: true,\n>>>>>>> b\n    parent:";
+    replace(&desk.path(""), "commands/attack.ron", "    parent:", marked);
+    desk.comes_to_see("Merge conflict in Command Attack");
+    desk.click("Decide later");
+    desk.shortcut(Key::S);
+    assert!(!desk.has("Keep my edits"));
+    desk.click("Settle the merge…");
+    desk.click("All ours");
+    desk.click("Write the file");
+    desk.comes_to_see("Merge both");
+    desk.click("Merge both");
+    let text = desk.saved("commands/attack.ron");
+    assert!(text.contains("endless: true") && text.contains(r#"hotkey: "Q""#), "{text}");
+}

@@ -1,5 +1,6 @@
 //! Saving the document, and merging changes from disk into it.
 
+use adjutant_project::versions::{Versions, merge_file};
 use adjutant_project::{EditBase, Folder, Project, ProjectFile};
 
 use super::Document;
@@ -145,6 +146,29 @@ impl Document {
         self.keep_ours(found, files);
         self.discarded_files.extend(files.iter().cloned());
         self.take_files_undoably("Use the version on disk", found.project(), files);
+    }
+
+    /// Merges the edits in `files` with their versions in `found`, as an undo step. It returns the
+    /// files that had no conflict, and leaves the others as they are.
+    pub fn merge_with(&mut self, found: &Folder, files: &[ProjectFile]) -> Vec<ProjectFile> {
+        let (mut merged, mut done) = (self.project.clone(), Vec::new());
+        for file in files {
+            let ProjectFile::Text(source) = file else { continue };
+            let text = |project: &Project| project.text_of(source).ok().flatten();
+            let Some((ours, theirs)) = text(&self.project).zip(text(found.project())) else {
+                continue;
+            };
+            let base = &text(&self.baseline).unwrap_or_default();
+            let result =
+                merge_file(&source.path(), Versions { base, ours: &ours, theirs: &theirs });
+            if result.conflicts.is_empty() {
+                merged.read(source, &result.text);
+                done.push(file.clone());
+            }
+        }
+        self.keep_ours(found, &done);
+        self.take_files_undoably("Merge with the version on disk", &merged, &done);
+        done
     }
 
     fn take_files_undoably(&mut self, label: &str, other: &Project, files: &[ProjectFile]) {

@@ -370,7 +370,7 @@ impl ExprEditor<'_, '_> {
         self.operand(ui, score, Type::Number);
         self.form.has_place = outer;
         self.new_line(ui, "apart from others by");
-        widgets::optional_ui(ui, apart, "Nothing", Box::new(Expr::number(1.5)), |ui, apart| {
+        widgets::optional_ui(ui, apart, "no distance", Box::new(Expr::number(1.5)), |ui, apart| {
             self.operand(ui, apart, Type::Number);
         });
     }

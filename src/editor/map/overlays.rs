@@ -90,8 +90,14 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) -> f32 {
             let members = runtime.members(group).len();
             let name = world.name(group);
             let is_selected = preview.selection.contains(&group);
-            let tone = Tone { text: teams.of(world, group).color, fill: colors.on_team };
-            let tone = if is_selected { Tone { text: tone.fill, fill: tone.text } } else { tone };
+            let color = teams.of(world, group).color;
+            let tone = match (is_selected, ui.visuals().dark_mode) {
+                (true, _) => Tone { text: colors.on_team, fill: color },
+                (false, true) => Tone { text: color, fill: colors.on_team },
+                (false, false) => {
+                    Tone { text: colors.strong, fill: colors.panel.lerp_to_gamma(color, 0.35) }
+                }
+            };
             let noun = if kind == GroupKind::Squad { "squad" } else { "team" };
             let owned = if kind == GroupKind::Team { &resources[..] } else { &[] };
             let wealth = super::production::describe_resources(world, group, owned);

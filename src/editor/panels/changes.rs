@@ -153,13 +153,22 @@ impl ChangesPanel {
         match clicked {
             Some((Click::Show, change)) => show(workspace, &change),
             Some((Click::Revert, change)) => {
-                let old = workspace.comparison.old().clone();
+                let errors = |it: &Workspace| {
+                    it.document.checked().problems.iter().filter(|it| it.is_error()).count()
+                };
+                let (old, selection, errors_before) =
+                    (workspace.comparison.old().clone(), workspace.selection(), errors(workspace));
                 if !workspace.document.edit(&format!("Revert {change}"), |project| {
                     versions::revert(project, &old, &change)
                 }) {
                     workspace
                         .notify("This change cannot be reverted without the others in its file");
+                } else if errors(workspace) > errors_before {
+                    workspace.notify(
+                        "That needs something which another change took away. Revert that one too",
+                    );
                 }
+                workspace.reselect(selection);
             }
             None => {}
         }

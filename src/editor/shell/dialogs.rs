@@ -153,18 +153,31 @@ impl Dialog {
             area = area.anchor(Align2::CENTER_TOP, [0.0, ctx.content_rect().height() * 0.18]);
         }
         let shown = Modal::new(id).area(area).frame(frame).show(ctx, |ui| {
-            ui.set_width(if matches!(self, Self::Palette(_) | Self::Controls | Self::Merge(_)) {
-                WIDE
-            } else {
-                WIDTH
-            });
+            ui.set_width(
+                if matches!(
+                    self,
+                    Self::Palette(_)
+                        | Self::Controls
+                        | Self::Merge(_)
+                        | Self::Conflict(_)
+                        | Self::Import(_)
+                ) {
+                    WIDE
+                } else {
+                    WIDTH
+                },
+            );
             ui.spacing_mut().item_spacing.y = theme::GAP;
             self.content_ui(ui, workspace)
         });
         match self {
             _ if !matches!(shown.inner, Next::Stay) => shown.inner,
             // A stray click beside these must not stop the work, or hide the offer.
-            Self::Job(_) | Self::Recover(_) | Self::Merge(_) if shown.backdrop_response.clicked() => Next::Stay,
+            Self::Job(_) | Self::Recover(_) | Self::Merge(_)
+                if shown.backdrop_response.clicked() =>
+            {
+                Next::Stay
+            }
             _ if !shown.should_close() => Next::Stay,
             Self::Job(job) => job.cancel(),
             _ => Next::Close,

@@ -9,7 +9,7 @@ use super::dialogs::{bullets_ui, buttons_ui, default_button, title_ui};
 use super::{Dialog, LeaveAction, Next, files};
 use crate::editor::document::UnresolvedFiles;
 use crate::editor::watcher::Scan;
-use crate::editor::workspace::{DiskChanges, FolderLoss, Workspace};
+use crate::editor::workspace::{DiskChanges, FolderLoss, Request, Workspace};
 
 #[derive(Clone)]
 pub enum AfterConflict {
@@ -19,7 +19,7 @@ pub enum AfterConflict {
 
 /// Reloads the files that it can, and records the rest as unresolved.
 pub fn apply_scan(workspace: &mut Workspace, scan: Scan) {
-    let old_scenario = workspace.scenario_in_focus();
+    let selection = workspace.selection();
     let (document, changes) = (&mut workspace.document, &mut workspace.disk_changes);
     let last_scan = match scan {
         Ok(last_scan) => last_scan,
@@ -47,7 +47,7 @@ pub fn apply_scan(workspace: &mut Workspace, scan: Scan) {
         (changes.needs_prompt && has_conflicts) || unresolved.conflicts.iter().any(is_new);
     let last_scan = (has_conflicts || !unresolved.damaged.is_empty()).then_some(last_scan);
     *changes = DiskChanges { last_scan, unresolved, loss: None, needs_prompt };
-    workspace.reselect_actors(old_scenario);
+    workspace.reselect(selection);
     let what = match reloaded.as_slice() {
         [] => return,
         [file] => workspace.document.project().file_path(file),
@@ -116,16 +116,41 @@ pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &AfterConflict)
     bullets_ui(ui, lines);
     let mut readable = conflicts.clone();
     readable.retain(|file| found.project().read_error(file).is_none());
+    let is_marked =
+        |file: &ProjectFile| found.project().read_error(file).as_deref() == Some(CONFLICT_MESSAGE);
+    if conflicts.iter().any(is_marked) {
+        ui.label(
+            "Saving now would lose what the other branch has changed. Settle the merge first.",
+        );
+        return buttons_ui(ui, |ui| {
+            match (ui.button("Settle the merge…").clicked(), ui.button("Decide later").clicked())
+            {
+                (true, _) => Next::Show(Dialog::FirstMerge),
+                (_, true) => Next::Close,
+                _ => Next::Stay,
+            }
+        });
+    }
     // There is no default button, since this can appear while the user is typing.
-    let (ours, theirs, later) = buttons_ui(ui, |ui| {
+    let (both, ours, theirs, later) = buttons_ui(ui, |ui| {
+        let both = ui
+            .add_enabled(!readable.is_empty(), Button::new("Merge both"))
+            .on_hover_text("Keep your edits and those on disk, where they do not contradict");
         let ours = ui.button("Keep my edits").on_hover_text("Saving then replaces what is on disk");
         let theirs = ui
             .add_enabled(!readable.is_empty(), Button::new("Use the version on disk"))
             .on_hover_text("Undo brings your edits back")
             .on_disabled_hover_text("The version on disk cannot be read");
-        (ours.clicked(), theirs.clicked(), ui.button("Decide later").clicked())
+        (both.clicked(), ours.clicked(), theirs.clicked(), ui.button("Decide later").clicked())
     });
-    let resolved = if ours {
+    let resolved = if both {
+        let merged = document.merge_with(found, &readable);
+        if merged.len() < conflicts.len() {
+            let notice = "Some edits contradict those on disk. Choose one version for what is left";
+            workspace.requests.push(Request::Notice(notice.to_owned()));
+        }
+        merged
+    } else if ours {
         document.keep_ours(found, conflicts);
         conflicts.clone()
     } else if theirs {
@@ -173,6 +198,9 @@ pub fn damaged_ui(ui: &mut Ui, workspace: &mut Workspace, leaving: &Option<Leave
     });
     if let Some(last_scan) = last_scan.as_ref().filter(|_| writes) {
         let files: Vec<_> = unresolved.damaged.iter().map(|(file, _)| file.clone()).collect();
+        if unresolved.damaged.iter().any(|(_, why)| why == CONFLICT_MESSAGE) {
+            return Next::Show(Dialog::FirstMerge);
+        }
         workspace.document.keep_ours(last_scan, &files);
         return files::save(workspace, leaving.clone());
     }

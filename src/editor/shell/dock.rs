@@ -178,11 +178,13 @@ impl Arrangement {
         let root = match self {
             Self::Design => {
                 let lower = [
-                    (tabs(tiles, &[Map, Timeline, Events, Matrix, Preferences, Compare]), 59.0),
-                    (tabs(tiles, &[Queues, TaskWeights, Variables, Changes, Problems]), 41.0),
+                    (tabs(tiles, &[Map, Timeline, Events, Matrix, Preferences, Changes]), 59.0),
+                    (tabs(tiles, &[Queues, TaskWeights, Variables, Problems]), 41.0),
                 ];
-                let middle =
-                    [(tabs(tiles, &[Tree, Table]), 51.0), (split(tiles, Horizontal, &lower), 49.0)];
+                let middle = [
+                    (tabs(tiles, &[Tree, Table, Compare]), 51.0),
+                    (split(tiles, Horizontal, &lower), 49.0),
+                ];
                 let columns = [
                     (tabs(tiles, &[Assets]), 14.0),
                     (split(tiles, Vertical, &middle), 62.0),
@@ -192,19 +194,13 @@ impl Arrangement {
             }
             Self::Sandbox => {
                 let right = [
-                    (
-                        tabs(
-                            tiles,
-                            &[TaskWeights, Variables, Inspector, Assets, Changes, Problems],
-                        ),
-                        51.0,
-                    ),
-                    (tabs(tiles, &[Queues]), 27.0),
-                    (tabs(tiles, &[Preferences]), 22.0),
+                    (tabs(tiles, &[TaskWeights, Variables, Inspector, Assets, Problems]), 51.0),
+                    (tabs(tiles, &[Queues]), 24.0),
+                    (tabs(tiles, &[Preferences]), 24.0),
                 ];
                 let left = [
                     (tabs(tiles, &[Map, Tree, Table, Compare]), 73.0),
-                    (tabs(tiles, &[Timeline, Events, Matrix]), 27.0),
+                    (tabs(tiles, &[Timeline, Events, Matrix, Changes]), 27.0),
                 ];
                 let columns =
                     [(split(tiles, Vertical, &left), 64.0), (split(tiles, Vertical, &right), 36.0)];

@@ -144,10 +144,11 @@ impl Manual {
                         is_selected: index == self.spot.page,
                         ..ListRow::new(RowIcon::None, page.title)
                     };
-                    picked = picked.or(row
-                        .show(ui, &format!("Page {}", page.title))
-                        .clicked()
-                        .then_some(Spot { page: index, block: 0 }));
+                    let row = row.show(ui, &format!("Page {}", page.title));
+                    if index == self.spot.page && self.scrolling_frames > 0 {
+                        row.scroll_to_me(None);
+                    }
+                    picked = picked.or(row.clicked().then_some(Spot { page: index, block: 0 }));
                 }
                 return;
             } else if self.results.is_empty() {

@@ -100,7 +100,7 @@ impl MergeDialog {
         );
         ui.weak(match self.picks.is_empty() {
             true => "The two versions mean the same, so there is nothing to choose.",
-            false => "Two branches have changed the same thing. Choose a version for each.",
+            false => "Two branches have changed the same thing. Choose a version for each: ours is the branch that you were on. Afterwards, mark the file as resolved with git add.",
         });
         egui::ScrollArea::vertical()
             .max_height(360.0)
@@ -136,10 +136,7 @@ impl MergeDialog {
                 }
             }
             match sides.filter(|_| write.clicked()).map(|sides| self.write(&sides)) {
-                Some(Ok(())) => {
-                    workspace.notify("The conflict is settled. Mark the file as resolved in git, as with git add");
-                    return Next::Close;
-                }
+                Some(Ok(())) => return Next::Close,
                 Some(Err(why)) => self.error = Some(why),
                 None => {}
             }

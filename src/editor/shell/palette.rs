@@ -3,7 +3,7 @@
 use std::task::Poll;
 use std::time::Duration;
 
-use adjutant_core::model::{AssetKind, Choice, Node, Place, Source, either_tree};
+use adjutant_core::model::{AssetKind, Choice, Node, NodePath, Place, Source, Step, either_tree};
 use adjutant_project::{FoundText, Project};
 use egui::Ui;
 
@@ -64,12 +64,28 @@ impl Palette {
                 .replace('\n', " ");
             let (caption, dots) =
                 (project.caption(&place.source), if skipped > 0 { "…" } else { "" });
+            let caption = format!("{caption}{}", whereabouts(project, place));
             let item =
                 Item::new(format!("{caption}: “{dots}{excerpt}”"), Target::Place(place.clone()));
             Some(item.glyph(glyphs::TEXT_AA).group("text").last())
         };
         self.texts.iter().take_while(|_| query.len() > 1).filter_map(item).take(MAX_TEXTS).collect()
     }
+}
+
+/// Returns the node and the field that a place is in, each after a separator.
+fn whereabouts(project: &Project, place: &Place) -> String {
+    let node = || {
+        let Source::Asset(asset) = &place.source else { return None };
+        let path = NodePath::from_steps(&place.steps)?;
+        either_tree!(&**project.trees.get(asset.id.as_str())?, tree => tree.node(&path).map(Node::title))
+    };
+    let field = place.steps.iter().rev().find_map(|step| match step {
+        Step::Field(name) => Some(name.replace('_', " ")),
+        Step::Key(key) => Some(key.clone()),
+        _ => None,
+    });
+    node().into_iter().chain(field).map(|it| format!(" › {it}")).collect()
 }
 
 fn named_items(workspace: &Workspace) -> Vec<Item<Target>> {

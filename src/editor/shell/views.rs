@@ -149,7 +149,12 @@ fn tab_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
         document.project().caption(source),
         if document.unsaved().contains(source) { " •" } else { "" },
     );
-    let title = RichText::new(format!("{}{dot}", document.project().title_of(source)));
+    let noun = if matches!(source, Source::Asset(it) if it.kind == AssetKind::Tree) {
+        " tree"
+    } else {
+        ""
+    };
+    let title = RichText::new(format!("{}{noun}{dot}", document.project().title_of(source)));
     let title = if workspace.tabs.is_passing(source) { title.italics() } else { title };
     let color = if is_active { palette(ui).strong } else { palette(ui).dim };
     let tab = ui.add(

@@ -48,7 +48,7 @@ pub fn paint_line(
     rect
 }
 
-/// Paints text sharply at any zoom. On a zoomed layer, egui would stretch the picture of each letter.
+/// Paints text of one format sharply at any zoom. On a zoomed layer, egui would stretch the picture of each letter.
 pub fn paint_galley(painter: &Painter, at: Pos2, galley: Arc<Galley>, color: Color32) {
     /// Each size fills the atlas anew, so a smooth zoom must not use them all.
     const SIZES_PER_POINT: f32 = 4.0;
@@ -57,13 +57,15 @@ pub fn paint_galley(painter: &Painter, at: Pos2, galley: Arc<Galley>, color: Col
     if (zoom - 1.0).abs() < 1e-3 {
         return painter.galley(at, galley, color);
     }
-    let mut job = LayoutJob::clone(&galley.job);
-    job.wrap.max_width = job.wrap.max_width * zoom + 2.0;
-    for format in job.sections.iter_mut().map(|section| &mut section.format) {
-        format.font_id.size =
-            ((format.font_id.size * zoom * SIZES_PER_POINT).floor() / SIZES_PER_POINT).max(1.0);
-        format.line_height = format.line_height.map(|height| height * zoom);
-    }
+    let Some(mut format) = galley.job.sections.first().map(|it| it.format.clone()) else { return };
+    format.font_id.size =
+        ((format.font_id.size * zoom * SIZES_PER_POINT).floor() / SIZES_PER_POINT).max(1.0);
+    format.line_height = format.line_height.map(|height| height * zoom);
+    // The rows must break where they were measured.
+    let job = LayoutJob::single_section(
+        Vec::from_iter(galley.rows.iter().map(|row| row.text())).join("\n"),
+        format,
+    );
     let mut shape = TextShape::new(Pos2::ZERO, painter.layout_job(job), color);
     shape.transform(TSTransform::from_scaling(1.0 / zoom));
     painter.add(TextShape { pos: at, ..shape });

@@ -14,11 +14,13 @@ enum Spot {
     Beside,
 }
 
+type Place = (EntryId, Spot);
+
 struct Comment<'a> {
     text: &'a str,
     bytes: Range<usize>,
     /// Its entry in our text, or the nearest that our text spells out.
-    place: (EntryId, Spot),
+    place: Place,
 }
 
 /// Returns `ours` with the comments that `theirs` has added to `base`, and without those that it
@@ -26,18 +28,31 @@ struct Comment<'a> {
 pub fn merge_comments(base: &str, ours: &str, theirs: &str) -> String {
     let syntax = Syntax::new(ours);
     let [of_base, of_ours, of_theirs] = [base, ours, theirs].map(|it| comments(it, &syntax));
-    let [in_base, in_ours, in_theirs] = [&of_base, &of_ours, &of_theirs].map(|it| counts(it));
-    let count = |counts: &HashMap<&str, isize>, text: &str| counts.get(text).copied().unwrap_or(0);
-    // A change that both sides have made is made once.
-    let shortfall = |text: &str| {
-        let [own, other] = [&in_ours, &in_theirs].map(|it| count(it, text) - count(&in_base, text));
-        if other > 0 { (other - own.max(0)).max(0) } else { (other - own.min(0)).min(0) }
+    let [in_base, in_ours, in_theirs] = [&of_base, &of_ours, &of_theirs].map(|it| places(it));
+    let none = Vec::new();
+    // Returns how many with this wording to remove and to add. What both sides have done is done once.
+    let plan = |text: &str| {
+        let [base, ours, theirs] =
+            [&in_base, &in_ours, &in_theirs].map(|it| it.get(text).unwrap_or(&none));
+        let lacking = |a: &[Place], b: &[Place]| {
+            let b = HashSet::<&Place>::from_iter(b);
+            a.iter().filter(|it| !b.contains(it)).count() as isize
+        };
+        let [own, other] = [ours, theirs].map(|it| it.len() as isize - base.len() as isize);
+        match other {
+            0 if ours == base => [lacking(ours, theirs).min(lacking(theirs, ours)); 2],
+            1.. => [
+                0,
+                (other - own.max(0)).max(other.min(lacking(theirs, &[&ours[..], base].concat()))),
+            ],
+            _ => [(own.min(0) - other).max(0), 0],
+        }
     };
     let mut edits: Vec<(Range<usize>, String)> = Vec::new();
-    for comment in unmatched(&of_ours, &of_theirs, |text| -shortfall(text)) {
+    for comment in unmatched(&of_ours, &of_theirs, |text| plan(text)[0]) {
         edits.push((with_its_space(ours, comment.bytes.clone()), String::new()));
     }
-    for comment in unmatched(&of_theirs, &of_ours, shortfall) {
+    for comment in unmatched(&of_theirs, &of_ours, |text| plan(text)[1]) {
         let (at, text) = insertion(&syntax, theirs, comment);
         edits.push((at..at, text));
     }
@@ -74,10 +89,10 @@ fn comments<'a>(text: &'a str, ours: &Syntax<'_>) -> Vec<Comment<'a>> {
     syntax.tokens.comments_in(0..text.len()).iter().map(comment).collect()
 }
 
-fn counts<'a>(comments: &[Comment<'a>]) -> HashMap<&'a str, isize> {
-    let mut counts = HashMap::new();
-    comments.iter().for_each(|it| *counts.entry(it.text).or_default() += 1);
-    counts
+fn places<'a>(comments: &[Comment<'a>]) -> HashMap<&'a str, Vec<Place>> {
+    let mut places: HashMap<&str, Vec<Place>> = HashMap::new();
+    comments.iter().for_each(|it| places.entry(it.text).or_default().push(it.place));
+    places
 }
 
 /// Picks `wanted` comments of each wording, and first those that `others` lacks in that place.

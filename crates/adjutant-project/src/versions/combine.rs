@@ -84,11 +84,7 @@ impl<'a> Combiner<'a> {
         if [base, ours, theirs].iter().all(is_tree) {
             return self.tree(values);
         }
-        let mut merged = self.value(values.map(Some)).unwrap_or_default();
-        if merged.word == "Scenario" && !self.is_comparing {
-            follow_renamed_actors(base, &mut merged);
-        }
-        merged
+        self.value(values.map(Some)).unwrap_or_default()
     }
 
     pub(super) fn ask(&mut self, difference: Difference<'_>) -> Side {
@@ -232,14 +228,6 @@ impl<'a> Combiner<'a> {
             let items = slot.zip(lists.as_ref()).map(|(at, list)| at.map(|at| list[at]));
             let value = match (self.settled(&items), items.theirs.or(items.ours)) {
                 (Some(side), _) => items.get(side).cloned(),
-                // A word that one side has replaced and the other removed is gone from both.
-                (_, Some(word))
-                    if word.bracket.is_none()
-                        && items.ours.and(items.theirs).is_none()
-                        && !self.is_comparing =>
-                {
-                    Some(word.clone())
-                }
                 (_, sample) => {
                     let sample = sample.cloned().unwrap_or_default();
                     let segment = Segment::Item { indices: [slot.ours, slot.theirs], sample };
@@ -302,21 +290,4 @@ impl<'a> Combiner<'a> {
             |y| String::from_iter(row(y).map(|it| it.get(self.settled(&it).unwrap_or(side))));
         Some(Value::list(all.map(|y| Value::string(&merged(y)))))
     }
-}
-
-/// One side may have added a step for an actor that the other has renamed.
-fn follow_renamed_actors(base: &Value, scenario: &mut Value) {
-    let mut renames = HashMap::new();
-    for list in ["actors", "squads", "teams"] {
-        let [olds, news] = [base, &*scenario]
-            .map(|it| Vec::from_iter(it.field(list).into_iter().flat_map(Value::items)));
-        let pairs = Pairing::of_items(&olds, &news).of_old.into_iter().zip(&olds);
-        renames.extend(pairs.filter_map(|(new, old)| old.name().zip(news[new?].name())));
-    }
-    scenario.visit_mut("", &mut |key, value| {
-        let is_reference = rules::ACTOR_REFERENCES.contains(&key);
-        if let Some(new) = is_reference.then(|| renames.get(&value.text()?)).flatten() {
-            *value = Value::string(new);
-        }
-    });
 }

@@ -1,14 +1,16 @@
 //! Merging three versions of one file, as a merge driver of git does.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use adjutant_core::model::Source;
 
 use super::nodes::RENUMBERING_STEP;
-use super::{Side, Versions, combine, conflict, wording};
+use super::{Side, Versions, combine, conflict, names, wording};
 use crate::ron_text::{self, Value};
 use crate::text_keys::{self, KeyLedger};
 use crate::{Project, source_of};
+
+pub const UNREADABLE_CONFLICT: &str = "lines of a file that Adjutant cannot read";
 
 pub struct MergedFile {
     /// The result. Where there is a conflict, it has both sides between git's markers.
@@ -77,17 +79,24 @@ fn clean(text: String) -> MergedFile {
     MergedFile { text, conflicts: Vec::new() }
 }
 
-fn merge_lines(texts: Versions<&str>) -> MergedFile {
-    let texts = texts.map(|text| format!("{}\n", text.trim_end_matches('\n')));
+/// Merges as git would. Both the result and the error hold the bytes of the file.
+pub fn merge_by_lines(files: Versions<&[u8]>) -> Result<Vec<u8>, Vec<u8>> {
+    let files = files.map(|it| [it, if it.ends_with(b"\n") { b"" } else { b"\n" }].concat());
     let mut options = diffy::MergeOptions::new();
-    options.set_conflict_style(diffy::ConflictStyle::Merge);
-    options.merge(&texts.base, &texts.ours, &texts.theirs).map_or_else(
-        |text| MergedFile {
-            text,
-            conflicts: vec!["lines of a file that Adjutant cannot read".to_owned()],
-        },
-        clean,
+    options.set_conflict_style(diffy::ConflictStyle::Merge).merge_bytes(
+        &files.base,
+        &files.ours,
+        &files.theirs,
     )
+}
+
+fn merge_lines(texts: Versions<&str>) -> MergedFile {
+    let merged = merge_by_lines(texts.map(str::as_bytes));
+    let conflicts = Vec::from_iter(merged.is_err().then(|| UNREADABLE_CONFLICT.to_owned()));
+    MergedFile {
+        text: String::from_utf8_lossy(&merged.unwrap_or_else(|marked| marked)).into_owned(),
+        conflicts,
+    }
 }
 
 fn merge_values(file: &FileType, mut texts: Versions<&str>) -> Option<MergedFile> {
@@ -98,9 +107,19 @@ fn merge_values(file: &FileType, mut texts: Versions<&str>) -> Option<MergedFile
     let has_base = !is_added || file.empty_text().is_some();
     let mut values = texts.map(|text| Some(Value::of(&file.reprint(text)?))).transpose()?;
     move_their_new_keys(file, &mut values);
+    if has_base {
+        names::follow_renames(&mut values);
+    }
     let mut conflicts = Vec::new();
     let mut resolved = |side: Side| {
         let mut choose = |path: &[combine::Segment], difference: combine::Difference<'_>| {
+            // A node that one side has dragged and the other removed needs no choice.
+            if let (FileType::Source(Source::Layout(_)), combine::Difference::Value([ours, theirs])) =
+                (file, &difference)
+                && ours.and(*theirs).is_none()
+            {
+                return if ours.is_some() { Side::Ours } else { Side::Theirs };
+            }
             if side == Side::Ours {
                 conflicts
                     .push(wording::describe(&Project::default(), path, &difference).as_conflict());
@@ -114,25 +133,27 @@ fn merge_values(file: &FileType, mut texts: Versions<&str>) -> Option<MergedFile
                 values.theirs.clone(),
             ),
         };
-        let most = repeated_names(&values.ours).max(repeated_names(&values.theirs));
-        let printed =
-            file.reprint(&value.to_string()).filter(|_| repeated_names(&value) <= most)?;
+        let printed = file.reprint(&value.to_string())?;
         // Their comments must follow their nodes, and not the ids.
         let theirs = file.reprint(&renumbered.to_string())?;
         let theirs = &ron_text::patch(texts.theirs, &theirs, |text| file.reprint(text));
         Some(write_over(file, Versions { theirs, ..texts }, &printed, has_base))
     };
-    let Some((ours, theirs)) = resolved(Side::Ours).zip(resolved(Side::Theirs)) else {
-        let conflicts = vec!["the edits of the two sides do not fit together".to_owned()];
-        return Some(MergedFile {
-            text: conflict::with_markers(texts.ours, texts.theirs),
-            conflicts,
-        });
+    let as_a_whole = |conflicts: Vec<String>| MergedFile {
+        text: conflict::with_markers(texts.ours, texts.theirs),
+        conflicts,
     };
-    Some(match file.reprint(&ours) == file.reprint(&theirs) {
-        true => clean(ours),
-        false => MergedFile { text: conflict::with_markers(&ours, &theirs), conflicts },
-    })
+    let Some((ours, theirs)) = resolved(Side::Ours).zip(resolved(Side::Theirs)) else {
+        return Some(as_a_whole(vec!["the edits of the two sides do not fit together".to_owned()]));
+    };
+    let printed = file.reprint(&ours)?;
+    if file.reprint(&theirs)? != printed {
+        return Some(MergedFile { text: conflict::with_markers(&ours, &theirs), conflicts });
+    }
+    let known = &names::faults(&values.ours) | &names::faults(&values.theirs);
+    let mut faults = Vec::from_iter(&names::faults(&Value::of(&printed)) - &known);
+    faults.sort();
+    Some(if faults.is_empty() { clean(ours) } else { as_a_whole(faults) })
 }
 
 /// Returns our text with the merged value and the merged comments.
@@ -149,18 +170,28 @@ fn write_over(file: &FileType, texts: Versions<&str>, printed: &str, has_base: b
 /// Follows the tree's renumbering in the files that go by the ids of its nodes.
 fn move_their_new_keys(file: &FileType, values: &mut Versions<Value>) {
     let Versions { base, ours, theirs } = values;
-    let clashes = |[base, ours]: [Option<&Value>; 2], key: &str, value: &Value| {
-        base.and_then(|it| it.field(key)).is_none()
-            && ours.and_then(|it| it.field(key)).is_some_and(|it| it != value)
+    fn by_key(table: Option<&Value>) -> HashMap<&str, &Value> {
+        table
+            .into_iter()
+            .flat_map(|it| &it.entries)
+            .filter_map(|it| Some((it.key.as_deref()?, &it.value)))
+            .collect()
+    }
+    let is_layout = matches!(file, FileType::Source(Source::Layout(_)));
+    let [base, ours] =
+        [&*base, &*ours].map(|it| by_key(if is_layout { it.field("nodes") } else { Some(it) }));
+    let clashes = |key: &str, value: &Value| {
+        !base.contains_key(key) && ours.get(key).is_some_and(|&it| it != value)
     };
     match file {
         FileType::Source(Source::Layout(_)) => {
-            let others = [base.field("nodes"), ours.field("nodes")];
             let tables = theirs.entries.iter_mut().filter(|it| it.key.as_deref() == Some("nodes"));
             for entry in tables.flat_map(|it| &mut it.value.entries) {
-                let id = entry.key.as_deref().filter(|key| clashes(others, key, &entry.value));
+                let id = entry.key.as_deref().filter(|key| clashes(key, &entry.value));
                 if let Some(id) = id.and_then(|it| it.parse::<u32>().ok()) {
-                    entry.key = Some(id.wrapping_add(RENUMBERING_STEP).to_string());
+                    let later = (1..)
+                        .map(|steps: u32| id.wrapping_add(steps.wrapping_mul(RENUMBERING_STEP)));
+                    entry.key = later.map(|it| it.to_string()).find(|it| !ours.contains_key(&**it));
                 }
             }
         }
@@ -169,22 +200,8 @@ fn move_their_new_keys(file: &FileType, values: &mut Versions<Value>) {
             let key = entry.key.as_deref().unwrap_or_default();
             let is_of_node =
                 key.rsplit_once(".nodes.").is_some_and(|(_, id)| id.parse::<u32>().is_ok());
-            !(is_of_node && clashes([Some(base), Some(ours)], key, &entry.value))
+            !(is_of_node && clashes(key, &entry.value))
         }),
         FileType::Source(_) => {}
     }
-}
-
-/// Counts the states, actors, tags and text keys that have the name of an earlier one.
-fn repeated_names(file: &Value) -> usize {
-    let is_behavior_tree = file.word == "BehaviorTree";
-    let (mut seen, mut count, mut pending) = (HashSet::new(), 0, vec![("", file)]);
-    while let Some((field, value)) = pending.pop() {
-        let name = value.field("key").or(value.field("name")).filter(|_| !is_behavior_tree);
-        let list = if field == "children" { "root" } else { field };
-        count += usize::from(name.is_some_and(|name| !seen.insert((list, name))));
-        pending
-            .extend(value.entries.iter().map(|it| (it.key.as_deref().unwrap_or(field), &it.value)));
-    }
-    count
 }

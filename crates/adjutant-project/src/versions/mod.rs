@@ -9,6 +9,7 @@ mod combine;
 mod conflict;
 pub mod git;
 mod merge;
+mod names;
 mod nodes;
 mod order;
 mod pairing;
@@ -19,7 +20,7 @@ mod wording;
 
 pub use changes::{Change, ChangeKind, changes, changes_in, revert};
 pub use conflict::{Conflict, ConflictChoice};
-pub use merge::{MergedFile, merge_file};
+pub use merge::{MergedFile, UNREADABLE_CONFLICT, merge_by_lines, merge_file};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {

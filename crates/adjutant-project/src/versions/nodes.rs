@@ -45,7 +45,7 @@ impl Combiner<'_> {
         let slots = Slots::new(&ours, &theirs, |side, at| {
             // Two new behavior nodes with one id are the same only if they came from one commit.
             let (tree, is_state) = (trees.as_ref().get(side), key_field == "name");
-            let origin = || (tree.nodes[at].subtree, tree.parent_key(at));
+            let origin = || (tree.nodes[at].subtree, tree.parent_key(at), tree.elder_key(at));
             Some((tree.nodes[at].key.clone(), (!is_state).then(origin)))
         });
         let (keys, merged, removed_by) = Default::default();

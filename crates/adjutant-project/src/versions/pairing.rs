@@ -78,7 +78,7 @@ impl Pairing {
             return;
         }
         let words = |items: &[&Value], indices: Vec<usize>| -> Vec<(usize, HashSet<u64>)> {
-            let unnamed = indices.into_iter().filter(|&at| items[at].name().is_none());
+            let unnamed = indices.into_iter().filter(|&at| is_editable(items[at]));
             unnamed.map(|at| (at, words_of(items[at]))).collect()
         };
         let (left, right, mut alike) = (words(olds, left), words(news, right), Vec::new());
@@ -86,7 +86,9 @@ impl Pairing {
             left.iter().flat_map(|a| right.iter().map(move |b| (a, b)))
         {
             let (shared, most) = (ours.intersection(theirs).count(), ours.len().max(theirs.len()));
-            if 2 * shared >= most {
+            if 2 * shared >= most
+                && (most - shared == 1 || subject_of(olds[*old]) == subject_of(news[*new]))
+            {
                 alike.push((most - shared, old.abs_diff(*new), *old, *new));
             }
         }
@@ -103,19 +105,32 @@ impl Pairing {
             for (at, &partner) in partners[side].iter().enumerate() {
                 if partner.is_some() {
                     last_old = if side == 0 { Some(at) } else { partner };
-                } else if items[at].name().is_none() {
+                } else if is_editable(items[at]) {
                     gaps.entry(last_old).or_default()[side].push(at);
                 }
             }
         }
         for [left, right] in gaps.into_values().filter(|[left, right]| left.len() == right.len()) {
-            left.into_iter().zip(right).for_each(|(old, new)| self.join(old, new));
+            left.into_iter()
+                .zip(right)
+                .filter(|&(old, new)| subject_of(olds[old]) == subject_of(news[new]))
+                .for_each(|(old, new)| self.join(old, new));
         }
     }
 }
 
+/// A word is only ever added or removed, and an item with a name goes by that.
+fn is_editable(item: &Value) -> bool {
+    item.bracket.is_some() && item.name().is_none()
+}
+
+/// Returns whom a step of a script or an expectation is about.
+fn subject_of(item: &Value) -> Option<&Value> {
+    item.items().find_map(|it| it.field("unit").or(it.field("actor")))
+}
+
 /// Returns a hash of each word in a value, together with the path to it.
-fn words_of(value: &Value) -> HashSet<u64> {
+pub fn words_of(value: &Value) -> HashSet<u64> {
     let (mut words, mut pending) = (HashSet::new(), vec![(value, DefaultHasher::new())]);
     while let Some((value, mut path)) = pending.pop() {
         value.word.hash(&mut path);

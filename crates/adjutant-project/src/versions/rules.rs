@@ -26,11 +26,6 @@ const ORDERED_TABLES: [&str; 3] = ["variables", "evaluators", "parameters"];
 const GROUPS: [&str; 4] = ["requires", "also_requires", "icons", "colony"];
 /// Fields that decide what their siblings mean.
 const DISCRIMINANTS: [&str; 2] = ["action", "tree"];
-/// The fields and variants of a scenario whose strings name actors and groups.
-pub const ACTOR_REFERENCES: [&str; 11] = [
-    "Actor", "unit", "also", "issuer", "actor", "object", "leader", "inside", "team", "squad",
-    "later",
-];
 pub const MAP_ROWS: &str = "rows";
 
 pub fn is_ordered(field: &str, collection: &Value) -> bool {

@@ -92,7 +92,11 @@ pub fn describe(project: &Project, path: &[Segment], difference: &Difference<'_>
         }
     };
     let subject = if parts.is_empty() { "content".to_owned() } else { parts.join(" › ") };
-    let colon = if is_item && kind == ChangeKind::Changed { ":" } else { "" };
+    let colon = if verb.contains('→') && (is_item || sides.iter().any(|it| it.contains(' '))) {
+        ":"
+    } else {
+        ""
+    };
     Words { kind, change: format!("{subject}{colon} {verb}"), subject, sides }
 }
 

@@ -82,7 +82,9 @@ impl Effects {
             };
             let (title, verdict) = (
                 id_to_title(id),
-                tick.map_or("has errors".to_owned(), |tick| format!("from tick {tick}")),
+                tick.map_or("has errors".to_owned(), |tick| {
+                    format!("from tick {tick}, at {}", workspace.preview.world.describe_time(tick))
+                }),
             );
             let row = ListRow {
                 suffix: RowSuffix::Text(&verdict),
@@ -92,6 +94,15 @@ impl Effects {
                 differences.iter().take(6).for_each(|it| _ = ui.label(it.to_string()));
                 ui.label(widgets::strong("Click to play it up to there.", ui));
             });
+            if let Some(first) = differences.first().map(ToString::to_string) {
+                ListRow {
+                    is_dim: true,
+                    indent: 1,
+                    sense: egui::Sense::hover(),
+                    ..ListRow::new(RowIcon::None, &first)
+                }
+                .show(ui, &first);
+            }
             if row.clicked() {
                 workspace.preview.play(Scene::Scenario(id.clone()));
                 workspace.preview.run_until = tick.map(|tick| tick + adjutant_core::Ticks(1));

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::ron_text::Value;
-use crate::versions::pairing::Pairing;
+use crate::versions::pairing::{Pairing, words_of};
 
 /// Where a node hangs. `Under` holds an index or a slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,6 +66,13 @@ impl FlatTree {
         Some(&self.nodes[parent].key)
     }
 
+    /// Returns the key of the sibling before a node.
+    pub fn elder_key(&self, node: usize) -> Option<&str> {
+        let Parent::Under(parent) = self.nodes[node].parent else { return None };
+        let siblings = &self.nodes[parent].children;
+        Some(&self.nodes[siblings[siblings.binary_search(&node).ok()?.checked_sub(1)?]].key)
+    }
+
     /// A state keeps its name. One that was renamed is known by its content or its children.
     pub fn pair_states(&self, new: &Self) -> Pairing {
         let [olds, news] =
@@ -82,6 +89,22 @@ impl FlatTree {
         pairing.join_by(&olds, &news, |&(tree, at)| {
             Some((tree.parent_key(at), &tree.nodes[at].body)).filter(|(_, it)| it.has_keys())
         });
+        // Small states look too much alike to be told by their words.
+        const MIN_SHARED_WORDS: usize = 8;
+        const MAX_COMPARED: usize = 100;
+        let (removed, added) = pairing.unpaired();
+        let added = Vec::from_iter(
+            added.into_iter().take(MAX_COMPARED).map(|at| (at, words_of(&new.nodes[at].body))),
+        );
+        for old in removed.into_iter().take(MAX_COMPARED) {
+            let words = words_of(&self.nodes[old].body);
+            let is_alike = |(at, others): &&(usize, HashSet<u64>)| {
+                let shared = words.intersection(others).count();
+                self.parent_key(old) == new.parent_key(*at)
+                    && shared >= MIN_SHARED_WORDS.max(words.len().max(others.len()) * 3 / 4)
+            };
+            added.iter().filter(is_alike).for_each(|&(at, _)| pairing.join(old, at));
+        }
         pairing
     }
 
