@@ -124,6 +124,6 @@ pub fn types(api: &Api) -> String {
     });
     let (declarations, methods) = (String::from_iter(declarations), String::from_iter(methods));
     format!(
-        "import type {{ Input, Pack, Value, Vec3 }} from './index.js';\n\n{declarations}export interface WorldMethods {{\n{methods}}}\n"
+        "import type {{ Input, Pack, Value, Vec3, World }} from './index.js';\n\n{declarations}export interface WorldMethods {{\n{methods}}}\n"
     )
 }

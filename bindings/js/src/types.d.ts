@@ -1,5 +1,5 @@
 // Generated from crates/adjutant-c by `cargo run -p adjutant-generator`.
-import type { Input, Pack, Value, Vec3 } from './index.js';
+import type { Input, Pack, Value, Vec3, World } from './index.js';
 
 /** What a call came to. After any other result than the first, it has changed nothing. */
 export type Result =
