@@ -18,13 +18,8 @@ const RED: [(&str, usize); 3] = [("soldier", 3), ("raider", 4), ("brute", 3)];
 
 pub fn measure() -> Outcome<()> {
     let [small, large] = [1_000, 10_000].map(|units: usize| {
-        let squads = units / BLUE.iter().map(|(_, count)| count).sum::<usize>();
-        let across = (squads as f64).sqrt().ceil() as usize;
-        let is_boulder = |x: usize, y: usize| x % SQUARE < 2 && y % SQUARE < 3;
-        let mut land =
-            Land::new(across * SQUARE, |x, y| if is_boulder(x, y) { b'#' } else { b'.' });
-        let scenario = scenario(squads, across, &mut land)?;
-        Case::new("skirmish", &land.map("{}"), &scenario, units)
+        let [map, scenario] = map_and_scenario(units)?;
+        Case::new("skirmish", &map, &scenario, units)
     });
     let has_fallen =
         |record: &Record| matches!(record, Record::Runtime(it) if it.kind == EventKind::Removed);
@@ -38,6 +33,15 @@ pub fn measure() -> Outcome<()> {
         assert!(share >= 0.2, "only {share} of the units were killed");
     }
     Ok(())
+}
+
+pub fn map_and_scenario(units: usize) -> Outcome<[String; 2]> {
+    let squads = units / BLUE.iter().map(|(_, count)| count).sum::<usize>();
+    let across = (squads as f64).sqrt().ceil() as usize;
+    let is_boulder = |x: usize, y: usize| x % SQUARE < 2 && y % SQUARE < 3;
+    let mut land = Land::new(across * SQUARE, |x, y| if is_boulder(x, y) { b'#' } else { b'.' });
+    let scenario = scenario(squads, across, &mut land)?;
+    Ok([land.map("{}"), scenario])
 }
 
 /// Each squad attack-moves into the square beside its own, and goes on to one above or below.

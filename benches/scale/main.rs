@@ -1,10 +1,12 @@
 //! What ten times the size costs. A ratio is the large case's CPU time over the small one's.
 //!
-//! `cargo bench --no-default-features --features cli --bench scale [colony] [fight] [senses] [commands] [sweep]`
+//! `cargo bench --no-default-features --features cli --bench scale [colony] [fight] [growth] [senses] [commands] [sweep]`
 
 mod colony;
 mod commands;
 mod fight;
+mod first_release;
+mod growth;
 mod land;
 #[path = "../shared/memory.rs"]
 mod memory;
@@ -27,10 +29,14 @@ fn main() -> Outcome<()> {
     let parts = [
         ("colony", colony::measure as fn() -> Outcome<()>),
         ("fight", fight::measure),
+        ("growth", growth::measure),
         ("senses", senses::measure),
         ("commands", commands::measure),
         ("sweep", sweep::measure),
     ];
+    if asked == ["first-release"] {
+        return first_release::measure();
+    }
     let is_asked = |name: &str| asked.is_empty() || asked.iter().any(|it| it == name);
     parts.iter().filter(|(name, _)| is_asked(name)).try_for_each(|(_, measure)| measure())
 }

@@ -62,6 +62,7 @@ mod routes;
 mod samples;
 mod saving;
 mod senses;
+mod shortcuts;
 mod state_trees;
 mod support;
 mod table;

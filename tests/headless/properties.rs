@@ -1,7 +1,7 @@
 //! What must hold whatever a game does, over random play.
 
 #[path = "../shared/property.rs"]
-mod property;
+pub mod property;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

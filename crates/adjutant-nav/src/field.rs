@@ -151,6 +151,13 @@ impl DistanceField {
         ways.min_by_key(|(tile, _)| squared_distance(tile))
     }
 
+    /// Returns whether a step from a reached tile is on a shortest way to a source.
+    pub(super) fn is_downhill(&self, grid: &Grid, from: Tile, to: Tile) -> bool {
+        let cost_at = |tile: Tile| self.cost_at(grid.index(tile)?);
+        let by_step = cost_at(to).zip(grid.step_cost(from, to)).map(|(rest, step)| rest + step);
+        by_step.is_some() && by_step == cost_at(from)
+    }
+
     fn cost_at(&self, index: usize) -> Option<Cost> {
         match *self.marks.get(index)? {
             Mark::UNVISITED => None,

@@ -210,7 +210,8 @@ impl Grid {
     }
 
     pub(super) fn tile(&self, index: usize) -> Tile {
-        let width = usize::from(self.width);
+        // Dividing in 32 bits is quicker.
+        let (index, width) = (index as u32, u32::from(self.width));
         Tile::new((index % width) as i32, (index / width) as i32)
     }
 

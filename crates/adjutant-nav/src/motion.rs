@@ -16,6 +16,10 @@ const DASH_STEP_TILES: f64 = 0.25;
 /// The finest step that adds up with no error anywhere on the largest map: 2⁻⁴⁰ of a tile.
 const POSITION_QUANTUM: f64 = 1.0 / (1_u64 << 40) as f64;
 
+/// A route this long, and this many times the straight way, is a detour that A* is slow to find.
+const LONG_DETOUR_TILES: f64 = 48.0;
+const LONG_DETOUR_RATIO: f64 = 1.25;
+
 /// A movement in progress.
 #[derive(Clone, Debug)]
 pub enum Motion {
@@ -145,6 +149,9 @@ impl Walk {
     }
 
     fn plan_route(&mut self, terrain: &Terrain, here: Tile, goal: Extent) {
+        if self.follow_detour(terrain, here, goal).is_some() {
+            return;
+        }
         let is_found = terrain.find_route(here, goal, self.within, &mut self.route);
         if !is_found && terrain.grid().contains(tile_of(goal.at)) {
             terrain.find_route_toward(here, goal, &mut self.route);
@@ -152,6 +159,20 @@ impl Walk {
         self.partial_since = (!is_found).then(|| terrain.times_opened());
         self.planned_for = Some(tile_of(goal.at));
         self.rest_length = self.route_length(terrain).unwrap_or(0.0);
+    }
+
+    /// Leads a long detour to where its goal has moved.
+    fn follow_detour(&mut self, terrain: &Terrain, here: Tile, goal: Extent) -> Option<()> {
+        let target = tile_of(goal.nearest_to(center_of(here)));
+        let straight = Cost::octile_distance(here, target).tiles();
+        let is_long = self.rest_length > LONG_DETOUR_TILES.max(LONG_DETOUR_RATIO * straight);
+        let has_moved = self.planned_for? != tile_of(goal.at);
+        (is_long && has_moved && self.partial_since.is_none()).then_some(())?;
+        let length = terrain.redirect_route(here, target, &mut self.route)?;
+        let first_step = self.route.last().and_then(|&next| terrain.grid().step_cost(here, next));
+        self.rest_length = Cost(length.0 - first_step.unwrap_or_default().0).tiles();
+        self.planned_for = Some(tile_of(goal.at));
+        Some(())
     }
 
     /// Returns the result at the end of a partial route. Nobody can stand on a wall or a building,

@@ -16,6 +16,20 @@ pub struct Router {
     frontier: BinaryHeap<(Reverse<Cost>, Cost, usize)>,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct SearchLimits {
+    /// A longer route counts as none.
+    pub length: f64,
+    pub tiles_touched: usize,
+}
+
+impl SearchLimits {
+    const NONE: Self = Self { length: f64::INFINITY, tiles_touched: usize::MAX };
+}
+
+/// A search has touched more tiles than it may.
+pub(super) struct OverBudget;
+
 impl Router {
     /// Finds a shortest route to the nearest of `goals`, and returns its length.
     ///
@@ -28,32 +42,53 @@ impl Router {
         route: &mut Vec<Tile>,
     ) -> Option<Cost> {
         route.clear();
+        let (cost, mut index) = self.search(grid, from, goals, SearchLimits::NONE).ok()??;
+        while Some(index) != grid.index(from) {
+            route.push(grid.tile(index));
+            index = self.reached[index].1;
+        }
+        Some(cost)
+    }
+
+    /// Returns the distance to the nearest of `goals`, and its index, if one is within the limits.
+    pub(super) fn search(
+        &mut self,
+        grid: &Grid,
+        from: Tile,
+        goals: &[Tile],
+        limits: SearchLimits,
+    ) -> Result<Option<(Cost, usize)>, OverBudget> {
         self.reset(grid);
-        let start = grid.index(from)?;
+        let Some(start) = grid.index(from).filter(|_| !goals.is_empty()) else { return Ok(None) };
         let estimate = |index: usize| {
             let tile = grid.tile(index);
-            goals.iter().map(|&goal| Cost::octile_distance(tile, goal)).min()
+            goals
+                .iter()
+                .map(|&goal| Cost::octile_distance(tile, goal))
+                .fold(Cost::UNREACHED, Cost::min)
         };
-        self.relax(start, start, Cost(0), estimate(start)?);
+        self.relax(start, start, Cost(0), estimate(start));
 
-        while let Some((Reverse(total), cost, mut index)) = self.frontier.pop() {
+        while let Some((Reverse(total), cost, index)) = self.frontier.pop() {
             if cost > self.reached[index].0 {
                 continue;
             }
+            if total.tiles() > limits.length {
+                break;
+            }
             if total == cost {
-                while index != start {
-                    route.push(grid.tile(index));
-                    index = self.reached[index].1;
-                }
-                return Some(cost);
+                return Ok(Some((cost, index)));
+            }
+            if self.touched.len() > limits.tiles_touched {
+                return Err(OverBudget);
             }
             for (next, step) in grid.steps_at(index) {
                 if cost + step < self.reached[next].0 {
-                    self.relax(next, index, cost + step, estimate(next)?);
+                    self.relax(next, index, cost + step, estimate(next));
                 }
             }
         }
-        None
+        Ok(None)
     }
 
     /// Returns how many times the last search reached a tile.

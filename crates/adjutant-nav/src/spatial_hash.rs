@@ -24,8 +24,10 @@ impl<K: Copy + Ord, V> SpatialHash<K, V> {
     pub fn relocate(&mut self, key: K, from: Option<Tile>, to: Option<(Tile, V)>) {
         let to = to.map(|(tile, value)| (cell_of(tile), value));
         let left = from.map(cell_of).filter(|&from| to.as_ref().is_none_or(|to| to.0 != from));
-        if let Some(entries) = left.and_then(|cell| self.0.get_mut(&cell)) {
-            entries.retain(|(other, _)| *other != key);
+        if let Some(entries) = left.and_then(|cell| self.0.get_mut(&cell))
+            && let Ok(position) = entries.binary_search_by_key(&key, |(other, _)| *other)
+        {
+            entries.remove(position);
         }
         if let Some((cell, value)) = to {
             let entries = self.0.entry(cell).or_default();

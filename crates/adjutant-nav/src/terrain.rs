@@ -308,6 +308,10 @@ impl Terrain {
         rings.find(is_door).unwrap_or(tile)
     }
 
+    pub(super) fn router(&self) -> MutexGuard<'_, Router> {
+        lock(&self.scratch.router)
+    }
+
     pub fn acquire_field(&self) -> DistanceField {
         lock(&self.scratch.fields).pop().unwrap_or_default()
     }

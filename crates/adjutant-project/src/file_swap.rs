@@ -53,12 +53,16 @@ pub fn write_atomically_if(
     journal::recover(root, &lock, paths.iter().filter_map(|path| path.parent()))?;
 
     let case_changes = order_changes(&mut changes);
-    let mut steps = Vec::new();
+    let (mut steps, mut checked_folder) = (Vec::new(), None::<PathBuf>);
     progress.begin("Writing files", changes.len());
     for (file, new) in changes {
         progress.step()?;
         let path = root.join(&file);
-        require_inside(root, &path)?;
+        let folder = path.parent().filter(|&it| checked_folder.as_deref() != Some(it));
+        if let Some(folder) = folder {
+            require_inside(root, &path)?;
+            checked_folder = Some(folder.to_owned());
+        }
         // A file past the limit could never be read again.
         if new.as_ref().is_some_and(|bytes| bytes.len() as u64 > limits::FILE_BYTES) {
             return Err(Error::io("write", path)(disk::too_large_error()));

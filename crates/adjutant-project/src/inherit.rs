@@ -1,13 +1,14 @@
 //! Following the parents of commands and actor kinds, and filling in what commands inherit.
 
 use std::borrow::Borrow;
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    ActorKind, AssetKind, Assets, Choice, Command, CommandId, Content, FlatCommand, KindId, Place,
-    Problem, limits,
+    ActorKind, AssetKind, Assets, Choice, Command, CommandId, Content, FlatCommand, KindId,
+    NameKind, Place, Problem, Speller, limits,
 };
 
 use super::Project;
@@ -111,15 +112,16 @@ pub fn build_content(
 }
 
 pub fn problem_with_parent<T: Inherits>(
-    project: &Project,
     assets: &Assets<T::Id, T>,
     id: &str,
+    speller: &OnceCell<Speller>,
 ) -> Option<Problem> {
     let parent = assets.get(id)?.parent()?;
     let (chain, noun) = (lineage(assets, id), T::KIND.label());
     let place = Place::from(T::KIND.with_id(id)).field("parent");
     if !assets.contains_key::<T::Id>(parent) {
-        Some(project.unknown_asset(place, T::KIND, parent))
+        let speller = speller.get_or_init(|| Speller::new(assets.keys().map(|id| &**id)));
+        Some(Problem::unknown(place, NameKind::Asset(T::KIND), parent, speller.shortlist(parent)))
     } else if chain.last()?.1.parent().is_some_and(|it| **it == *id) {
         let cycle: Vec<&str> = chain.iter().map(|(id, _)| &***id).chain([id]).collect();
         let message = format!("these {noun}s inherit in a cycle: {}", cycle.join(" → "));

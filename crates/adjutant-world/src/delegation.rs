@@ -56,6 +56,7 @@ pub trait Hooks: Debug + Send + Sync + RefUnwindSafe {
     fn can_use(&self, pack: &Pack, unit: ActorId, ability: TagIndex) -> Option<bool>;
     fn obeys(&self, question: &Question<'_>) -> Option<Obedience>;
     fn is_valid_target(&self, question: &Question<'_>) -> Option<bool>;
+    fn decides_relations(&self) -> bool;
     fn relation(&self, pack: &Pack, unit: ActorId, target: ActorId) -> Option<Relation>;
     fn is_line_clear(&self, from: Location, to: Location) -> Option<bool>;
     fn measures_paths(&self) -> bool;

@@ -300,6 +300,10 @@ impl Host for WorldHost {
         self.bodies.find_in_radius(center, radius, found)
     }
 
+    fn allows_search_index(&self) -> bool {
+        !self.hooks.as_ref().is_some_and(|it| it.decides_relations())
+    }
+
     fn contains(&self, location: Location) -> bool {
         self.delegation.is_unbounded || self.navigator.contains(location)
     }

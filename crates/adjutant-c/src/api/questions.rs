@@ -195,6 +195,10 @@ impl Hooks for Handler {
         self.ask_about_order(AdjQuestionKind::ValidTarget, question)?.truth()
     }
 
+    fn decides_relations(&self) -> bool {
+        self.kinds.contains(&AdjQuestionKind::Relation)
+    }
+
     fn relation(&self, pack: &Pack, unit: ActorId, target: ActorId) -> Option<Relation> {
         let target = adjutant_core::Value::Actor(Some(target));
         let question = |arena: &Arena| AdjQuestion {

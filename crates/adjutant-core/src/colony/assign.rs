@@ -3,6 +3,7 @@
 use super::auction::AuctionBuffers;
 use super::candidates::CandidateBuffers;
 use super::choose::Bid;
+use super::contested::ContestedTask;
 use super::task::{Load, LoadStage};
 use super::view::BoardView;
 use super::{Board, ColonyHost, SmallList, Urgency};
@@ -55,6 +56,7 @@ pub(super) struct Buffers {
     workers: Vec<ActorId>,
     candidates: CandidateBuffers,
     pub auction: AuctionBuffers,
+    pub contested: Vec<ContestedTask>,
 }
 
 pub(super) struct AssignPass<'a> {

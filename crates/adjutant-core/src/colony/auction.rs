@@ -31,6 +31,9 @@ pub(super) struct AuctionBuffers {
 #[derive(Clone, Debug)]
 struct Bidder {
     worker: ActorId,
+    /// Its position among the board's workers.
+    position: usize,
+    failure: Option<FailedSearch>,
     min_urgency: Urgency,
     /// Whether it has just become idle, the board's revision has changed, or its refresh is due.
     is_due: bool,
@@ -42,7 +45,20 @@ struct Bidder {
 
 impl Bidder {
     fn new(worker: ActorId, min_urgency: Urgency, is_due: bool) -> Self {
-        Self { worker, min_urgency, is_due, list_size: 0, bids: Vec::new() }
+        Self {
+            worker,
+            position: 0,
+            failure: None,
+            min_urgency,
+            is_due,
+            list_size: 0,
+            bids: Vec::new(),
+        }
+    }
+
+    /// A holder only gets nearer, so a takeover that failed is not tried again each tick.
+    fn mode(&self) -> ClaimMode {
+        if self.is_due { ClaimMode::Takeover } else { ClaimMode::FreeSlot }
     }
 }
 
@@ -54,6 +70,12 @@ impl AssignPass<'_> {
         let AuctionBuffers { mut bidders, mut ranks, mut waiting } =
             std::mem::take(&mut self.board.buffers.auction);
         self.select_bidders(workers, min_urgency, &mut bidders);
+        // A need is never taken over.
+        if min_urgency != Urgency::Vital && bidders.iter().any(|bidder| bidder.is_due) {
+            let mut contested = std::mem::take(&mut self.board.buffers.contested);
+            self.with_view(|view| view.list_contested(&mut contested));
+            self.board.buffers.contested = contested;
+        }
         self.push_upper_bounds(&bidders, &mut ranks);
         let mut has_searched = false;
         while let Some((rank, Reverse(index))) = ranks.pop() {
@@ -85,6 +107,7 @@ impl AssignPass<'_> {
         }
         bidders.clear();
         waiting.clear();
+        self.board.buffers.contested.clear();
         self.board.buffers.auction = AuctionBuffers { bidders, ranks, waiting };
     }
 
@@ -96,27 +119,31 @@ impl AssignPass<'_> {
         bidders: &mut Vec<Bidder>,
     ) {
         let (board, now) = (&*self.board, self.runtime.now());
+        let has_open_tasks = !workers.is_empty() && board.task_grid.has_open_tasks();
+        bidders.extend(workers.drain(..).filter_map(|worker| {
+            let (position, _, state) = board.workers.get_full(&worker)?;
+            let failure = state.failed_searches.get(&min_urgency).copied();
+            let is_due =
+                failure.is_none_or(|it| it.revision != board.revision || it.refresh_at <= now);
+            (is_due || has_open_tasks).then(|| Bidder {
+                position,
+                failure,
+                ..Bidder::new(worker, min_urgency, is_due)
+            })
+        }));
         // A stable sort would allocate.
-        workers.sort_unstable_by_key(|worker| {
-            let (position, _, state) = board.workers.get_full(worker)?;
-            Some((state.failed_searches.get(&min_urgency).map(|failure| failure.at), position))
-        });
+        bidders.sort_unstable_by_key(|bidder| (bidder.failure.map(|it| it.at), bidder.position));
         let (mut left, mut spare) =
             (self.budget_left().max(RETRY_BUDGET_TILES), RETRY_BUDGET_TILES);
-        bidders.extend(workers.drain(..).filter_map(|worker| {
-            let failure = board.workers[&worker].failed_searches.get(&min_urgency).copied();
-            let is_due = failure.is_none_or(|failure| {
-                failure.revision != board.revision || failure.refresh_at <= now
-            });
-            let cost = failure.map_or(TYPICAL_SEARCH_TILES, |failure| failure.cost_tiles);
-            if is_due {
-                (left > 0).then(|| left = left.saturating_sub(cost))?;
+        bidders.retain(|bidder| {
+            let cost = bidder.failure.map_or(TYPICAL_SEARCH_TILES, |failure| failure.cost_tiles);
+            if bidder.is_due {
+                (left > 0).then(|| left = left.saturating_sub(cost)).is_some()
             } else {
-                spare = spare.checked_sub(cost)?;
+                spare.checked_sub(cost).map(|rest| spare = rest).is_some()
             }
-            Some(Bidder::new(worker, min_urgency, is_due))
-        }));
-        bidders.sort_unstable_by_key(|bidder| board.workers.get_index_of(&bidder.worker));
+        });
+        bidders.sort_unstable_by_key(|bidder| bidder.position);
     }
 
     fn push_upper_bounds(&mut self, bidders: &[Bidder], ranks: &mut BidderRanks) {
@@ -126,8 +153,9 @@ impl AssignPass<'_> {
         let bounds = bidders.iter().enumerate().filter_map(|(index, bidder)| {
             let Bidder { worker, min_urgency, .. } = *bidder;
             let spent_before = self.spent_tiles;
-            let bound = self
-                .with_view(|view| Some(Candidates::new(view, worker, min_urgency).next(None)?.0));
+            let bound = self.with_view(|view| {
+                Some(Candidates::new(view, worker, min_urgency, bidder.mode()).next(None)?.0)
+            });
             if bound.is_none() {
                 self.record_failed_search(bidder, self.spent_tiles - spent_before);
             }
@@ -160,8 +188,7 @@ impl AssignPass<'_> {
         let Some(state) = self.board.workers.get(&worker) else { return };
         let mut distances =
             if state.measured_at == now { state.distances.clone() } else { Default::default() };
-        // A holder only gets nearer, so a takeover that failed is not tried again each tick.
-        let mode = if bidder.is_due { ClaimMode::Takeover } else { ClaimMode::FreeSlot };
+        let mode = bidder.mode();
         bidder.list_size = (bidder.list_size * LIST_GROWTH).clamp(1, bidder_count);
         let search = |view: &BoardView<'_>| {
             view.is_available(worker, min_urgency).then_some(())?;

@@ -13,7 +13,9 @@ use crate::model::{Hauling, SupplyScheme};
 use crate::recording::BoardLog;
 use crate::recording::call::BoardCall;
 use crate::runtime::program::TaskOrigin;
-use crate::runtime::{ActorId, OrderId, OrderedMap, Pack, Runtime, TagIndex, TaskTypeIndex, Tick};
+use crate::runtime::{
+    ActorId, OrderId, OrderedMap, Pack, Runtime, StockCache, TagIndex, TaskTypeIndex, Tick,
+};
 
 /// The colony's tasks, and who holds them.
 ///
@@ -120,7 +122,12 @@ impl Board {
     ) -> bool {
         let origin = runtime.pack().task_types.get(task_type).map(|def| &def.origin);
         matches!(origin, Some(TaskOrigin::Manual | TaskOrigin::Haul))
-            && BoardView::new(self, runtime, host).should_be_posted(task_type, object, true)
+            && BoardView::new(self, runtime, host).should_be_posted(
+                task_type,
+                object,
+                true,
+                &StockCache::default(),
+            )
     }
 
     /// Takes a task off the board, and cancels the orders of those that hold it. A task that posts
@@ -289,6 +296,7 @@ impl Board {
             is_alert: false,
             is_manual: false,
             has_lapsed: false,
+            awaits: None,
             waiting_since: now,
             claims: Vec::new(),
             history: None,

@@ -3,6 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::contested::ContestedTask;
+use super::eligibility::ClaimMode;
+use super::materials::Materials;
 use super::task::Posting;
 use super::task_grid::{TaskBounds, TaskCell, TaskChunk};
 use super::view::BoardView;
@@ -40,6 +43,10 @@ pub(super) struct Candidates<'s, 'a> {
     worker: ActorId,
     here: Option<Location>,
     min_urgency: Urgency,
+    /// What the worker could fetch, once a task has needed to know.
+    materials: Option<Materials>,
+    /// A contested task may be listed twice, and then comes twice in a row.
+    last: Option<TaskId>,
     buffers: CandidateBuffers,
 }
 
@@ -69,9 +76,17 @@ struct TypeFactors {
 }
 
 impl<'s, 'a> Candidates<'s, 'a> {
-    pub fn new(view: &'s BoardView<'a>, worker: ActorId, min_urgency: Urgency) -> Self {
+    pub fn new(
+        view: &'s BoardView<'a>,
+        worker: ActorId,
+        min_urgency: Urgency,
+        mode: ClaimMode,
+    ) -> Self {
         let (here, buffers) = (view.host.position(worker), view.buffers.take());
-        let mut candidates = Self { view, worker, here, min_urgency, buffers };
+        let mut candidates =
+            Self { view, worker, here, min_urgency, materials: None, last: None, buffers };
+        let contested =
+            if mode == ClaimMode::Takeover { &view.board.buffers.contested[..] } else { &[] };
         for (task_type, chunks) in view.board.task_grid.by_type() {
             let mut chunks = chunks.peekable();
             let first_task = chunks.peek().and_then(|it| it.cells.first()?.1.tasks.first());
@@ -84,14 +99,20 @@ impl<'s, 'a> Candidates<'s, 'a> {
                     view.charge_tiles(BOUND_COST_TILES * cells.len() as u64);
                 }
             }
+            for ContestedTask { task, bounds, least_weight } in contested {
+                if task.task_type == task_type {
+                    candidates.push_task(factors, task.id, bounds, *least_weight);
+                }
+            }
         }
+        view.charge_tiles(contested.len() as u64);
         candidates
     }
 
-    /// Returns whether the group is urgent enough to be pushed.
+    /// Returns whether the worker might take one of the group's tasks, so that it was pushed.
     fn push_group(&mut self, group: Group, bounds: &TaskBounds) -> bool {
         let factors = group.factors;
-        let Some(urgency) = self.urgency(factors, bounds.has_alert) else { return false };
+        let Some(urgency) = self.urgency(factors, bounds) else { return false };
         let base = factors.base.map_or(f64::MAX, |base| {
             base * bounds.object_weight * self.aging(factors, bounds.waiting_since)
         });
@@ -111,7 +132,9 @@ impl<'s, 'a> Candidates<'s, 'a> {
             match bound.age {
                 Reverse(TaskRank::NO_TASK) => self.expand_group(group),
                 Reverse(task) => {
-                    if let Some(posting) = self.view.board.postings.get(&task) {
+                    if self.last.replace(task) != Some(task)
+                        && let Some(posting) = self.view.board.postings.get(&task)
+                    {
                         return Some((bound, posting));
                     }
                 }
@@ -130,21 +153,40 @@ impl<'s, 'a> Candidates<'s, 'a> {
             return;
         };
         view.charge_tiles(BOUND_COST_TILES * tasks.len() as u64);
-        for (&task, it) in tasks {
-            let Some(urgency) = self.urgency(factors, it.has_alert) else { continue };
-            let base = match factors.base {
-                Some(base) => Some(base * it.object_weight * self.aging(factors, it.waiting_since)),
-                None => view.board.postings.get(&task).map(|it| view.weigh(self.worker, it).base()),
-            };
-            let Some(base) = base else { continue };
-            let bound = self.max_weight(factors, base, it.position());
-            self.buffers.pending.push((TaskRank::new(urgency, bound, task), position));
+        for (&task, bounds) in tasks {
+            self.push_task(factors, task, bounds, 0.0);
         }
     }
 
-    fn urgency(&self, factors: TypeFactors, is_alert: bool) -> Option<Urgency> {
-        let usual = if is_alert { Urgency::Alert } else { Urgency::Usual };
-        Some(factors.need_urgency.unwrap_or(usual)).filter(|&urgency| urgency >= self.min_urgency)
+    #[inline]
+    fn push_task(
+        &mut self,
+        factors: TypeFactors,
+        task: TaskId,
+        it: &TaskBounds,
+        least_weight: f64,
+    ) -> Option<()> {
+        let (view, urgency) = (self.view, self.urgency(factors, it)?);
+        let base = match factors.base {
+            Some(base) => base * it.object_weight * self.aging(factors, it.waiting_since),
+            None => view.weigh(self.worker, view.board.postings.get(&task)?).base(),
+        };
+        let bound = self.max_weight(factors, base, it.position());
+        (bound >= least_weight)
+            .then(|| self.buffers.pending.push((TaskRank::new(urgency, bound, task), 0)))
+    }
+
+    /// Returns `None` if the tasks are not urgent enough, or wait for materials.
+    fn urgency(&mut self, factors: TypeFactors, bounds: &TaskBounds) -> Option<Urgency> {
+        let usual = if bounds.has_alert { Urgency::Alert } else { Urgency::Usual };
+        let urgency =
+            Some(factors.need_urgency.unwrap_or(usual)).filter(|&it| it >= self.min_urgency)?;
+        let available = || self.view.available_materials(self.worker);
+        let can_begin = |awaited: Materials| {
+            awaited != Materials::NONE
+                && awaited.intersects(*self.materials.get_or_insert_with(available))
+        };
+        bounds.awaits.is_none_or(can_begin).then_some(urgency)
     }
 
     fn aging(&self, factors: TypeFactors, since: Tick) -> f64 {

@@ -39,7 +39,7 @@ impl Shortlist {
         Self { bids: Vec::new(), capacity }
     }
 
-    fn cutoff(&self) -> Option<&Bid> {
+    pub fn cutoff(&self) -> Option<&Bid> {
         self.bids.first().filter(|_| self.bids.len() >= self.capacity)
     }
 
@@ -60,7 +60,7 @@ impl Eligibility<'_, '_> {
         distances: &mut BTreeMap<ActorId, f64>,
     ) -> Vec<Bid> {
         let (view, worker) = (self.view, self.worker);
-        let mut candidates = Candidates::new(view, worker, min_urgency);
+        let mut candidates = Candidates::new(view, worker, min_urgency, self.mode);
         let (mut search, mut best) = (view.search_from(worker), Shortlist::new(count));
         while let Some((bound, posting)) = candidates.next(best.cutoff().map(Bid::rank)) {
             for bid in self.unmeasured_bids(posting, bound.urgency) {
@@ -77,7 +77,7 @@ impl Eligibility<'_, '_> {
     }
 
     /// Returns a bid for each claim option, weighed as if its distance were zero.
-    fn unmeasured_bids(
+    pub fn unmeasured_bids(
         &mut self,
         posting: &Posting,
         urgency: Urgency,

@@ -120,6 +120,8 @@ impl Board {
         let id = runtime.give(host, worker, order, direct.unwrap_or(Way::Issue));
         posting.claims.push(id);
         posting.sources = None;
+        // When a claim ends, its object is synced, which opens the task again.
+        self.task_grid.close_if_full(posting, runtime.pack().task_types[task.task_type].slots);
         let claim = Claim {
             worker,
             task,
@@ -132,6 +134,7 @@ impl Board {
             past_holders,
             carried: Vec::new(),
             phase: ClaimPhase::Queued,
+            route_left: 0.0,
             cancel_reason: None,
         };
         self.claims.insert(id, claim);

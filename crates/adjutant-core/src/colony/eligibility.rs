@@ -38,7 +38,7 @@ pub(super) enum ClaimMode {
 pub(super) struct Eligibility<'s, 'a> {
     pub view: &'s BoardView<'a>,
     pub worker: ActorId,
-    mode: ClaimMode,
+    pub mode: ClaimMode,
     /// How much detail obstacles carry. Assignment needs none.
     pub detail: ReasonDetail,
     reachable_tags: SmallList<(TagIndex, bool)>,

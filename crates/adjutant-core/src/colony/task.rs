@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::materials::Materials;
 use super::{Release, Urgency};
 use crate::model::Location;
 use crate::runtime::{ActorId, OrderId, ReservedItems, TagIndex, TaskTypeIndex, Tick};
@@ -45,6 +46,8 @@ pub(super) struct Posting {
     pub is_manual: bool,
     /// Whether the task is no longer needed, and stays only for the workers that have begun it.
     pub has_lapsed: bool,
+    /// See [`BoardView::awaited_materials`](super::view::BoardView::awaited_materials).
+    pub awaits: Option<Materials>,
     pub waiting_since: Tick,
     pub claims: Vec<OrderId>,
     pub history: Option<Box<FailureHistory>>,
@@ -89,6 +92,8 @@ pub(super) struct Claim {
     pub past_holders: Vec<ActorId>,
     pub carried: Vec<ActorId>,
     pub phase: ClaimPhase,
+    /// What was left of a walking worker's route as this tick's assignment began.
+    pub route_left: f64,
     pub cancel_reason: Option<Release>,
 }
 

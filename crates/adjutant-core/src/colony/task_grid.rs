@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
 use super::TaskId;
+use super::materials::Materials;
 use super::task::Posting;
 use crate::model::Location;
 use crate::runtime::{OrderedMap, TaskTypeIndex, Tick};
@@ -50,16 +51,23 @@ pub(super) struct TaskBounds {
     pub object_weight: f64,
     pub waiting_since: Tick,
     pub has_alert: bool,
+    /// A worker that has none of these materials finds no free slot that it can use.
+    pub awaits: Option<Materials>,
 }
 
 impl TaskBounds {
-    const EMPTY: Self =
-        Self { corners: None, object_weight: 0.0, waiting_since: Tick(u64::MAX), has_alert: false };
+    const EMPTY: Self = Self {
+        corners: None,
+        object_weight: 0.0,
+        waiting_since: Tick(u64::MAX),
+        has_alert: false,
+        awaits: Some(Materials::NONE),
+    };
 
-    fn of(posting: &Posting) -> Self {
-        let Posting { position, object_weight, waiting_since, is_alert, .. } = *posting;
+    pub fn of(posting: &Posting) -> Self {
+        let Posting { position, object_weight, waiting_since, is_alert, awaits, .. } = *posting;
         let corners = position.map(|position| [position; 2]);
-        Self { corners, object_weight, waiting_since, has_alert: is_alert }
+        Self { corners, object_weight, waiting_since, has_alert: is_alert, awaits }
     }
 
     fn merge(self, other: Self) -> Self {
@@ -73,6 +81,7 @@ impl TaskBounds {
             object_weight: self.object_weight.max(other.object_weight),
             waiting_since: self.waiting_since.min(other.waiting_since),
             has_alert: self.has_alert || other.has_alert,
+            awaits: self.awaits.zip(other.awaits).map(|(ours, theirs)| ours.union(theirs)),
         }
     }
 
@@ -140,6 +149,23 @@ impl TaskGrid {
             self.spare.1 = take(cells);
             chunks.swap_remove(&chunk_of(coord));
         }
+    }
+
+    /// Makes searches skip a task if it has no free slot.
+    pub fn close_if_full(&mut self, posting: &Posting, slots: u32) -> Option<()> {
+        (posting.claims.len() >= slots as usize).then_some(())?;
+        let (task_type, coord) = key_of(posting);
+        let chunk = self.by_type.get_mut(&task_type)?.get_mut(&chunk_of(coord))?;
+        chunk.cells.get_mut(&coord)?.tasks.get_mut(&posting.task.id)?.awaits =
+            Some(Materials::NONE);
+        self.stale.insert((task_type, coord));
+        Some(())
+    }
+
+    /// Returns whether a search could find any task.
+    pub fn has_open_tasks(&self) -> bool {
+        let mut chunks = self.by_type.values().flat_map(|chunks| chunks.values());
+        chunks.any(|chunk| chunk.bounds.awaits != Some(Materials::NONE))
     }
 
     pub fn refresh_bounds(&mut self) {

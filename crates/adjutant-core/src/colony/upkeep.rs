@@ -9,7 +9,7 @@ use super::{Board, ColonyHost, Release, SmallList, Task, Urgency};
 use crate::model::Extent;
 use crate::recording::call::BoardCall;
 use crate::runtime::program::{Code, TaskOrigin};
-use crate::runtime::{ActorId, Runtime, TaskTypeIndex, Ticks};
+use crate::runtime::{ActorId, Runtime, StockCache, TaskTypeIndex, Ticks};
 
 /// A worker that stands this near its goal has arrived.
 pub(super) const REACH_DISTANCE: f64 = 2.0;
@@ -34,8 +34,9 @@ impl Board {
             for &object in &self.dirty_objects {
                 runtime.set_forbidden(object, self.is_forbidden(object));
             }
+            let stocks = StockCache::default();
             while let Some(object) = self.dirty_objects.pop_first() {
-                self.sync_object(runtime, host, object);
+                self.sync_object(runtime, host, object, &stocks);
             }
             if self.pending_cancels.is_empty() && !self.top_up_next_load(runtime, host) {
                 return;
@@ -56,11 +57,18 @@ impl Board {
         let Ticks(period) = refresh_period(runtime.pack());
         let first = runtime.now().0 % period;
         let stride = usize::try_from(period).unwrap_or(usize::MAX);
+        let (mut dirty, view) =
+            (std::mem::take(&mut self.dirty_objects), BoardView::new(self, runtime, host));
         let share = self.postings.values().skip(first as usize).step_by(stride);
-        let has_moved = |posting: &&Posting| {
-            posting.position.is_some() && posting.position != host.position(posting.task.object)
+        let is_stale = |&&Posting { task, position, awaits, .. }: &&Posting| {
+            // What a site holds may have changed its tags.
+            let is_stocked = awaits.is_some() && !host.contents(task.object).is_empty();
+            (position.is_some() && position != host.position(task.object))
+                || (is_stocked && awaits != view.awaited_materials(task))
         };
-        self.dirty_objects.extend(share.filter(has_moved).map(|posting| posting.task.object));
+        dirty.extend(share.filter(is_stale).map(|posting| posting.task.object));
+        drop(view);
+        self.dirty_objects = dirty;
 
         let openings = host.openings();
         self.revision +=
@@ -83,7 +91,10 @@ impl Board {
             };
             claim.phase = match claim.phase {
                 ClaimPhase::Queued | ClaimPhase::Working => continue,
-                _ if host.route_left(claim.worker).is_some() => ClaimPhase::Walking,
+                _ if let Some(left) = host.route_left(claim.worker) => {
+                    claim.route_left = left;
+                    ClaimPhase::Walking
+                }
                 ClaimPhase::Started if !is_near() => continue,
                 ClaimPhase::Started | ClaimPhase::Walking => ClaimPhase::Working,
             };
@@ -97,13 +108,14 @@ impl Board {
     /// them all. Otherwise a worker would see only the first of tasks that become due together.
     fn should_poll_all(&self, runtime: &Runtime, host: &dyn ColonyHost) -> bool {
         let (polled, task_types) = (&self.indexes.polled_objects, &runtime.pack().task_types);
+        let stocks = StockCache::default();
         let falls_due = |&object: &ActorId| {
             ticks_until_refresh(runtime, object) == Ticks(0)
                 && task_types.iter().any(|(task_type, _, def)| {
                     matches!(def.origin, TaskOrigin::While(_))
                         && self.find(task_type, object).is_none()
                         && BoardView::new(self, runtime, host)
-                            .should_be_posted(task_type, object, false)
+                            .should_be_posted(task_type, object, false, &stocks)
                 })
         };
         polled.len() <= MAX_POLLED_AT_ONCE && polled.iter().any(falls_due)
@@ -132,7 +144,13 @@ impl Board {
         }
     }
 
-    fn sync_object(&mut self, runtime: &Runtime, host: &dyn ColonyHost, object: ActorId) {
+    fn sync_object(
+        &mut self,
+        runtime: &Runtime,
+        host: &dyn ColonyHost,
+        object: ActorId,
+        stocks: &StockCache,
+    ) {
         self.update_indexes(runtime, host, object);
         let task_types = &runtime.pack().task_types;
         let is_supply =
@@ -140,13 +158,15 @@ impl Board {
         // Supply tasks go last, since they depend on the other tasks.
         for supplies in [false, true] {
             for (task_type, ..) in task_types.iter().filter(|&(it, ..)| is_supply(it) == supplies) {
-                if BoardView::new(self, runtime, host).should_be_posted(task_type, object, false) {
+                if BoardView::new(self, runtime, host)
+                    .should_be_posted(task_type, object, false, stocks)
+                {
                     self.get_or_post(runtime.now(), task_type, object);
                 }
             }
             let tasks = self.tasks_on(object).filter(|task| is_supply(task.task_type) == supplies);
             for task in tasks.collect::<SmallList<_>>() {
-                self.sync_task(runtime, host, task);
+                self.sync_task(runtime, host, task, stocks);
             }
         }
         if self.is_forbidden(object) {
@@ -161,13 +181,19 @@ impl Board {
         }
     }
 
-    fn sync_task(&mut self, runtime: &Runtime, host: &dyn ColonyHost, task: Task) {
+    fn sync_task(
+        &mut self,
+        runtime: &Runtime,
+        host: &dyn ColonyHost,
+        task: Task,
+        stocks: &StockCache,
+    ) {
         let Task { id, task_type, object } = task;
         let Some(def) = runtime.pack().task_types.get(task_type) else {
             return self.remove_task(id, Release::Withdrawn);
         };
         let (view, posting) = (BoardView::new(self, runtime, host), &self.postings[&id]);
-        let is_wanted = view.should_be_posted(task_type, object, posting.is_manual);
+        let is_wanted = view.should_be_posted(task_type, object, posting.is_manual, stocks);
         if !is_wanted && posting.claims.is_empty() {
             self.remove_task(id, Release::Withdrawn);
             if def.origin == TaskOrigin::Haul {
@@ -176,6 +202,7 @@ impl Board {
             return;
         }
         let (settings, object_weight) = (self.settings_of(object), self.object_weight(object));
+        let awaits = view.awaited_materials(task);
         let is_possible = is_wanted && view.missing_materials(task_type, object).is_empty();
         let to_cancel = posting.claims.iter().enumerate().filter_map(|(slot, &order)| {
             let claim = self.claims.get(&order)?;
@@ -211,9 +238,11 @@ impl Board {
         self.task_grid.remove(posting);
         posting.position = host.position(object).filter(|at| !is_mobile && at.is_finite());
         posting.has_lapsed = !is_wanted;
+        posting.awaits = awaits;
         posting.object_weight = object_weight;
         posting.is_alert = is_alert;
         self.task_grid.insert(posting);
+        self.task_grid.close_if_full(posting, def.slots);
     }
 
     pub(super) fn end_alert_if_done(&mut self, runtime: &Runtime, object: ActorId) {

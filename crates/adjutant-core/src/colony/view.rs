@@ -9,7 +9,9 @@ use super::weight::Falloff;
 use super::{Board, ColonyHost, Obstacle, Search, SearchStats, Task, TaskId, Urgency, Weight};
 use crate::model::{ColonySettings, Hauling, Location, SupplyScheme, TargetType};
 use crate::runtime::program::{Code, TaskOrigin, TaskTypeDef};
-use crate::runtime::{ActorId, Order, Pack, Runtime, Target, TaskTypeIndex, Tick, Ticks, Value};
+use crate::runtime::{
+    ActorId, Order, Pack, Runtime, StockCache, Target, TaskTypeIndex, Tick, Ticks, Value,
+};
 
 /// A view records what it measures. Assignment stores that on the board, and a panel drops it.
 pub(super) struct BoardView<'a> {
@@ -21,6 +23,7 @@ pub(super) struct BoardView<'a> {
     pub falloff: Falloff,
     pub measurements: Measurements,
     pub buffers: RefCell<CandidateBuffers>,
+    stocks: StockCache,
 }
 
 #[derive(Default)]
@@ -79,8 +82,8 @@ impl<'a> BoardView<'a> {
     pub fn new(board: &'a Board, runtime: &'a Runtime, host: &'a dyn ColonyHost) -> Self {
         let (pack, settings) = (&**runtime.pack(), &runtime.pack().settings().colony);
         let falloff = Falloff::of(pack);
-        let (measurements, buffers) = Default::default();
-        Self { board, runtime, host, pack, settings, falloff, measurements, buffers }
+        let (measurements, buffers, stocks) = Default::default();
+        Self { board, runtime, host, pack, settings, falloff, measurements, buffers, stocks }
     }
 
     pub fn search_from(&self, from: ActorId) -> LazySearch<'_, 'a> {
@@ -112,12 +115,18 @@ impl<'a> BoardView<'a> {
     }
 
     pub fn holds(&self, condition: &Code, worker: Option<ActorId>, object: ActorId) -> bool {
-        self.evaluate(condition, worker, object) == Some(Value::Bool(true))
+        self.evaluate(condition, worker, object, &self.stocks) == Some(Value::Bool(true))
     }
 
-    fn evaluate(&self, code: &Code, worker: Option<ActorId>, object: ActorId) -> Option<Value> {
+    fn evaluate(
+        &self,
+        code: &Code,
+        worker: Option<ActorId>,
+        object: ActorId,
+        stocks: &StockCache,
+    ) -> Option<Value> {
         let can_reach = |worker: ActorId, item: ActorId| self.host.can_reach(worker, item);
-        self.runtime.evaluate_for_object(self.host, &can_reach, code, worker, object)
+        self.runtime.evaluate_for_object(self.host, (&can_reach, stocks), code, worker, object)
     }
 
     pub fn should_be_posted(
@@ -125,6 +134,7 @@ impl<'a> BoardView<'a> {
         task_type: TaskTypeIndex,
         object: ActorId,
         is_manual: bool,
+        stocks: &StockCache,
     ) -> bool {
         let Some(def) = self.pack.task_types.get(task_type) else { return false };
         let has_tag = |tag| self.runtime.has_tag(object, tag);
@@ -134,7 +144,9 @@ impl<'a> BoardView<'a> {
         match &def.origin {
             TaskOrigin::Manual => is_manual,
             TaskOrigin::Need(_) => true,
-            TaskOrigin::While(condition) => self.holds(condition, None, object),
+            TaskOrigin::While(condition) => {
+                self.evaluate(condition, None, object, stocks) == Some(Value::Bool(true))
+            }
             TaskOrigin::Supply => !self.shortages(task_type, object).is_empty(),
             TaskOrigin::Haul => self.host.stack(object).is_some_and(|stack| match stack.holder {
                 None => is_manual || self.board.hauling(self.pack) == Hauling::Always,
@@ -185,7 +197,7 @@ impl<'a> BoardView<'a> {
     pub fn weigh(&self, worker: ActorId, posting: &Posting) -> Weight {
         let (task, def) = (posting.task, self.def(posting.task));
         let factors = def.factors.iter().map(|(name, code)| {
-            match self.evaluate(code, Some(worker), task.object) {
+            match self.evaluate(code, Some(worker), task.object, &self.stocks) {
                 Some(Value::Number(factor)) => (name.clone(), factor.max(0.0)),
                 _ => (name.clone(), 0.0),
             }
@@ -209,7 +221,10 @@ impl<'a> BoardView<'a> {
 
     /// Returns what a task weighs for its holder, using the rest of the holder's route.
     pub fn holder_weight(&self, claim: &Claim, posting: &Posting) -> Weight {
-        let left = self.host.route_left(claim.worker).unwrap_or(0.0);
+        self.holder_weight_at(claim, posting, self.host.route_left(claim.worker).unwrap_or(0.0))
+    }
+
+    pub fn holder_weight_at(&self, claim: &Claim, posting: &Posting, left: f64) -> Weight {
         let distance = match claim.load {
             Some(load) if !load.is_untouched() => left,
             // The route leads to the material, but the weight uses the distance to the site.

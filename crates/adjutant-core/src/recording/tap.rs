@@ -154,6 +154,10 @@ impl<H: Host + ?Sized> Host for Tap<'_, H> {
         self.host.find_actors(center, radius, found)
     }
 
+    fn allows_search_index(&self) -> bool {
+        self.host.allows_search_index()
+    }
+
     fn contains(&self, location: Location) -> bool {
         self.usually_true(Asked::Contains, location, self.host.contains(location))
     }

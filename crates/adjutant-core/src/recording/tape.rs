@@ -24,6 +24,7 @@ pub struct Tape {
     first_step: u64,
     written_step: u64,
     actors: ActorTable<KnownActor>,
+    disabled: FxHashSet<ActorId>,
     relations: FxHashMap<(ActorId, ActorId), Relation>,
     pub world: KnownWorld,
 }
@@ -33,7 +34,7 @@ struct KnownActor {
     position: Option<Location>,
     /// The last step in which a search may have found it there.
     seen_step: u64,
-    is_disabled: bool,
+    heading: [i8; 2],
     attributes: Vec<Option<f64>>,
     stack: Option<Stack>,
     details: Box<Details>,
@@ -42,7 +43,6 @@ struct KnownActor {
 #[derive(Default)]
 struct Details {
     facing: Option<Location>,
-    heading: [i8; 2],
     contents: Vec<ActorId>,
     name: String,
 }
@@ -150,8 +150,12 @@ impl Tape {
 
     #[inline]
     pub fn disabled(&mut self, actor: ActorId, is_disabled: bool) {
-        if self.actors.get_mut(actor).is_some_and(|it| it.is_disabled) != is_disabled {
-            self.actors.entry(actor).is_disabled = is_disabled;
+        if self.disabled.contains(&actor) != is_disabled {
+            _ = if is_disabled {
+                self.disabled.insert(actor)
+            } else {
+                self.disabled.remove(&actor)
+            };
             self.write(&Entry::Actor(actor, ActorFact::Disabled(is_disabled)));
         }
     }
@@ -176,15 +180,15 @@ impl Tape {
 
     pub fn facing(&mut self, actor: ActorId, facing: Option<Location>) {
         if !is_same_place(self.actors.get_mut(actor).and_then(|it| it.details.facing), facing) {
-            let details = &mut self.actors.entry(actor).details;
-            (details.facing, details.heading) = (facing, heading_of(facing));
+            let known = self.actors.entry(actor);
+            (known.details.facing, known.heading) = (facing, heading_of(facing));
             self.write(&Entry::Actor(actor, ActorFact::Facing(facing)));
         }
     }
 
     pub fn heading(&mut self, actor: ActorId, facing: Option<Location>) {
         let heading = heading_of(facing);
-        if std::mem::replace(&mut self.actors.entry(actor).details.heading, heading) != heading {
+        if std::mem::replace(&mut self.actors.entry(actor).heading, heading) != heading {
             self.write(&Entry::Actor(actor, ActorFact::Heading(heading)));
         }
     }
@@ -203,6 +207,7 @@ impl Tape {
 
     /// Forgets an actor, as a replay does by itself, and returns what held it.
     pub fn remove(&mut self, actor: ActorId) -> Option<ActorId> {
+        self.disabled.remove(&actor);
         self.actors.remove(actor)?.stack?.holder
     }
 

@@ -303,6 +303,9 @@ impl Runtime {
         self.world.facts.placements.remove(&id);
         self.world.pending_removals.retain(|&other| other != id);
         self.world.facts.set_gone(id, true);
+        if self.world.facts.actors.get(&id).is_some_and(|it| it.team == Some(id)) {
+            self.world.scratch.indexes.clear();
+        }
         self.world.facts.leave_groups(id);
         self.world.emit(id, EventKind::Removed);
         host.removed(id);

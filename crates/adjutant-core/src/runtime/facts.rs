@@ -11,8 +11,8 @@ use super::run::Cooldown;
 use super::snapshot::TickSnapshot;
 use super::tags::Tags;
 use super::{
-    ActorId, CommandIndex, Host, KindIndex, Memory, Order, OrderedMap, ReservedItems, Stack,
-    TagIndex, Target, Text, Tick, Value,
+    ActorId, CommandIndex, Host, KindIndex, Memory, Order, OrderedMap, Relation, ReservedItems,
+    Stack, TagIndex, Target, Text, Tick, Value,
 };
 use crate::model::Location;
 
@@ -28,11 +28,33 @@ pub struct Facts {
     pub reserved_places: OrderedMap<ActorId, (Location, Tick)>,
     /// The orders of each unit that place a building. They follow from its orders, so are not saved.
     pub placements: BTreeMap<ActorId, Vec<Order>>,
+    /// The likely position among `actors` of the one that is being worked on, which most lookups are for.
+    pub focus: usize,
 }
 
 impl Facts {
+    #[inline]
     pub fn actor(&self, id: ActorId) -> Option<&Actor> {
-        self.actors.get(&id).filter(|actor| !actor.is_gone)
+        self.entry(id).filter(|actor| !actor.is_gone)
+    }
+
+    /// Returns an actor, even if it is gone.
+    #[inline]
+    pub fn entry(&self, id: ActorId) -> Option<&Actor> {
+        match self.actors.get_index(self.focus) {
+            Some((&focused, actor)) if focused == id => Some(actor),
+            _ => self.look_up(id),
+        }
+    }
+
+    /// Makes the next lookups of an actor quick.
+    pub fn focus_on(&mut self, id: ActorId) {
+        self.focus = self.actors.get_index_of(&id).unwrap_or(0);
+    }
+
+    #[inline(never)]
+    fn look_up(&self, id: ActorId) -> Option<&Actor> {
+        self.actors.get(&id)
     }
 
     pub fn actor_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
@@ -40,7 +62,7 @@ impl Facts {
     }
 
     pub fn kind_of(&self, id: ActorId) -> Option<KindIndex> {
-        self.actors.get(&id)?.kind
+        self.entry(id)?.kind
     }
 
     pub fn has_tag(&self, id: ActorId, tag: TagIndex) -> bool {
@@ -117,6 +139,14 @@ pub struct Actor {
 }
 
 impl Actor {
+    pub fn relation_to(&self, team: Option<ActorId>) -> Relation {
+        match (team, self.team) {
+            (Some(ours), Some(theirs)) if ours == theirs => Relation::Friendly,
+            (Some(_), Some(_)) => Relation::Hostile,
+            _ => Relation::Neutral,
+        }
+    }
+
     pub fn flag_for_board(&mut self, id: ActorId, changed: &mut Vec<ActorId>) {
         if !std::mem::replace(&mut self.is_changed_for_board, true) {
             changed.push(id);

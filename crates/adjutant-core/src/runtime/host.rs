@@ -44,6 +44,16 @@ pub trait Host {
         false
     }
 
+    /// Returns whether the runtime may index positions and teams while units take their turns,
+    /// which keeps searches in a dense crowd cheap. Return `true` only if all of these hold:
+    ///
+    /// - An action moves only its own unit, and calls [`ActionContext::report_move`].
+    /// - [`Self::find_actors`] leaves out no actor that has a position.
+    /// - [`Self::relation`] always returns `None`.
+    fn allows_search_index(&self) -> bool {
+        false
+    }
+
     /// Returns whether a location is on the map, and so a valid target.
     fn contains(&self, _location: Location) -> bool {
         true
@@ -394,6 +404,16 @@ pub enum Relation {
     Hostile,
     /// At least one of them has no side.
     Neutral,
+}
+
+impl Relation {
+    pub(super) fn tag(self) -> TagIndex {
+        match self {
+            Self::Friendly => TagIndex::FRIENDLY,
+            Self::Hostile => TagIndex::HOSTILE,
+            Self::Neutral => TagIndex::NEUTRAL,
+        }
+    }
 }
 
 /// A unit's answer to an order.

@@ -5,10 +5,12 @@
 
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
+
+use crate::model::Speller;
 
 pub trait Idx: Copy {
     fn new(position: usize) -> Self;
@@ -79,12 +81,19 @@ pub struct Registry<I, T> {
     names: Arc<IndexSet<String>>,
     /// Each entry has a flag that says whether it is live.
     entries: Vec<(bool, Arc<T>)>,
+    /// It is built for the first name that is not found.
+    speller: OnceLock<Arc<Speller>>,
     index: PhantomData<I>,
 }
 
 impl<I, T> Default for Registry<I, T> {
     fn default() -> Self {
-        Self { names: Arc::default(), entries: Vec::new(), index: PhantomData }
+        Self {
+            names: Arc::default(),
+            entries: Vec::new(),
+            speller: OnceLock::new(),
+            index: PhantomData,
+        }
     }
 }
 
@@ -92,14 +101,19 @@ impl<I: Idx, T: Default> Registry<I, T> {
     /// Creates a registry with the names of `earlier`, none of them live.
     pub fn with_names_of(earlier: &Self) -> Self {
         let entries = vec![(false, Arc::default()); earlier.len()];
-        Self { names: Arc::clone(&earlier.names), entries, index: PhantomData }
+        Self {
+            names: Arc::clone(&earlier.names),
+            entries,
+            speller: OnceLock::new(),
+            index: PhantomData,
+        }
     }
 
     /// Creates a registry with these names in this order, none of them live.
     pub fn from_names(names: &[String]) -> Self {
         let names: IndexSet<String> = names.iter().cloned().collect();
         let entries = vec![(false, Arc::default()); names.len()];
-        Self { names: Arc::new(names), entries, index: PhantomData }
+        Self { names: Arc::new(names), entries, speller: OnceLock::new(), index: PhantomData }
     }
 
     pub fn all_names(&self) -> Vec<String> {
@@ -117,6 +131,7 @@ impl<I: Idx, T: Default> Registry<I, T> {
             Arc::make_mut(&mut self.names).insert_full(name.to_owned()).0
         });
         self.entries[position].0 = true;
+        self.speller.take();
         I::new(position)
     }
 
@@ -126,6 +141,7 @@ impl<I: Idx, T: Default> Registry<I, T> {
 
     pub fn retire(&mut self, index: I) {
         self.entries[index.position()] = (false, Arc::default());
+        self.speller.take();
     }
 
     pub fn with_declared<'a>(mut self, names: impl IntoIterator<Item = &'a str>) -> Self {
@@ -163,6 +179,11 @@ impl<I: Idx, T: Default> Registry<I, T> {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.iter().map(|(_, name, _)| name)
+    }
+
+    /// Returns the names that an unknown one may be a misspelling of.
+    pub fn names_like(&self, name: &str) -> Vec<&str> {
+        self.speller.get_or_init(|| Arc::new(Speller::new(self.names()))).shortlist(name)
     }
 
     /// Returns whether every index of `earlier` means the same here.

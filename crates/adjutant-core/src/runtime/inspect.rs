@@ -159,7 +159,7 @@ impl Runtime {
     pub(crate) fn evaluate_for_object(
         &self,
         host: &dyn Host,
-        can_reach: CanReach<'_>,
+        (can_reach, stocks): (CanReach<'_>, &super::StockCache),
         code: &Code,
         worker: Option<ActorId>,
         object: ActorId,
@@ -167,6 +167,7 @@ impl Runtime {
         let frame = Frame::new(Target::Actor(object), None);
         Eval::new(&self.pack, &self.world.facts, host, &mut Scratch::default(), worker, &frame)
             .with_reach(can_reach)
+            .with_stocks(stocks)
             .value(code)
     }
 

@@ -63,6 +63,7 @@ impl Runtime {
     }
 
     fn body_at(&mut self, host: &dyn Host, position: usize) -> Option<Body> {
+        self.world.facts.focus = position;
         let (&actor, state) = self.world.facts.actors.get_index(position)?;
         let (kind, team) = (state.kind.filter(|_| !state.is_gone)?, state.team);
         self.pack.kinds[kind].body.as_ref()?;

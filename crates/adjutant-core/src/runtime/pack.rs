@@ -45,6 +45,7 @@ pub struct Pack {
     pub(super) speed: Option<AttributeIndex>,
     pub(super) health: Option<AttributeIndex>,
     pub(super) has_bodies: bool,
+    pub(super) has_brains: bool,
     pub(super) has_senses: bool,
     pub(super) has_autocast: bool,
     /// The tag of the event for each change of the senses.
@@ -238,6 +239,7 @@ impl Pack {
             speed: None,
             health: None,
             has_bodies: false,
+            has_brains: false,
             has_senses: false,
             has_autocast: false,
             sense_tags: [None; 4],

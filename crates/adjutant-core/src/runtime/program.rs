@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::index::{ActionIndex, EntryIndex, Idx, NodeIndex};
 use super::run::CallPath;
+use super::tag_filter::TagFilter;
 use super::value::Named;
 use super::{
     AttributeIndex, CommandIndex, KindIndex, NodeRef, TagIndex, TaskTypeIndex, Text, Ticks,
@@ -88,8 +89,10 @@ impl Code {
 pub struct Query {
     pub around: Code,
     pub radius: Code,
-    pub has: Vec<TagIndex>,
-    pub lacks: Vec<TagIndex>,
+    /// The listed tags, and those that `when` asks for.
+    pub filter: TagFilter,
+    /// The listed tags alone, since a condition reads the unit's own tags through the snapshot.
+    pub own_filter: TagFilter,
     pub when: Code,
     /// `when` may draw random numbers for each candidate, so none can be skipped.
     pub uses_rng: bool,
@@ -111,6 +114,9 @@ pub struct SensesDef {
     pub hearing: Code,
     pub memory: Code,
     pub notices: Code,
+    /// The tags that `notices` asks for.
+    pub filter: TagFilter,
+    pub asks_only_tags: bool,
     pub when: Code,
 }
 

@@ -1,6 +1,7 @@
 //! Rounds, in which units take turns in an order that the seed decides.
 
 use super::facts::TreeEvent;
+use super::prefetch::MIN_PREFETCHED_UNITS;
 use super::run::RunContext;
 use super::unit::Unit;
 use super::{ActorId, Body, Event, EventKind, GroupKind, Host, Runtime};
@@ -20,6 +21,8 @@ pub struct Turn {
     pub wave: usize,
     /// The position in the stable order, by which events are sorted.
     pub rank: usize,
+    /// Its position among the actors, which is only a hint.
+    pub actor_position: usize,
 }
 
 /// The changes that wait for the end of a round. Between rounds, the buffers are kept for reuse.
@@ -62,14 +65,29 @@ impl Runtime {
         work: impl Fn(&mut Unit, &mut RunContext<'_>),
     ) {
         let mut turns = std::mem::take(&mut self.world.round.turns);
-        let turn = |(rank, &unit)| Some(Turn { unit, wave: wave(self, unit)?, rank });
-        turns.extend(self.units.keys().enumerate().filter_map(turn));
+        let actors = &self.world.facts.actors;
+        let mut next_position = 0;
+        let turn = |(rank, &unit): (usize, &ActorId)| {
+            // Units and actors are both in the order of adding, so this seldom needs a lookup.
+            let is_next = actors.get_index(next_position).is_some_and(|(&id, _)| id == unit);
+            let actor_position =
+                if is_next { next_position } else { actors.get_index_of(&unit).unwrap_or(0) };
+            next_position = actor_position + 1;
+            Some(Turn { unit, wave: wave(self, unit)?, rank, actor_position })
+        };
+        if phase != Phase::Think || self.pack.has_brains {
+            turns.extend(self.units.keys().enumerate().filter_map(turn));
+        }
         self.run_round(host, |this, host| {
             this.shuffle_turns(phase, &mut turns);
-            for turn in turns.drain(..) {
+            for (taken, &turn) in turns.iter().enumerate() {
+                if turns.len() >= MIN_PREFETCHED_UNITS {
+                    this.prefetch_turns(phase, &turns[taken + 1..]);
+                }
                 this.take_turn(host, turn, &work);
             }
         });
+        turns.clear();
         self.world.round.turns = turns;
     }
 
@@ -90,7 +108,9 @@ impl Runtime {
         play: impl FnOnce(&mut Self, &mut dyn Host),
     ) {
         self.world.round.is_running = true;
+        self.world.scratch.indexes.open(host.allows_search_index());
         play(self, host);
+        self.world.scratch.indexes.close();
         self.world.round.is_running = false;
         self.world.round.self_removed.clear();
         self.world.facts.snapshot.clear_positions();
@@ -118,6 +138,7 @@ impl Runtime {
         work: impl FnOnce(&mut Unit, &mut RunContext<'_>),
     ) {
         let id = turn.unit;
+        self.world.facts.focus = turn.actor_position;
         let first_event = self.world.events.len();
         if host.is_disabled(id) {
             return;
@@ -138,9 +159,11 @@ impl Runtime {
             self.apply_pending_changes(host);
         }
         self.world.acting_unit = None;
-        let turn_events = &mut self.world.round.turn_events;
-        for event in self.world.events.drain(first_event..) {
-            turn_events.push((turn.rank, turn_events.len(), event));
+        if self.world.events.len() > first_event {
+            let turn_events = &mut self.world.round.turn_events;
+            for event in self.world.events.drain(first_event..) {
+                turn_events.push((turn.rank, turn_events.len(), event));
+            }
         }
     }
 }

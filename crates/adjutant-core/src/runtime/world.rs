@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::eval::{Eval, Frame, Scratch};
+use super::eval::{Eval, Frame, Scratch, StockCache};
 use super::facts::{Actor, Facts, InboxEvent};
 use super::journal::Journal;
 use super::rng::{SeededRng, TieBreaker};
@@ -131,6 +131,7 @@ impl World {
             actor.tags.grant(pack, Grant { tag, source: GrantSource::Kind });
         }
         self.facts.actors.insert(id, actor);
+        self.scratch.indexes.note_arrival(id);
         self.pending_spawns.push(id);
         self.schedule_tick(id);
         self.mark_changed(id);
@@ -215,6 +216,7 @@ impl World {
     fn before_tag_change(&mut self, pack: &Pack, id: ActorId, tag: TagIndex) {
         let is_deferred = self.is_other_unit(pack, id);
         for &ancestor in pack.tags.get(tag).into_iter().flat_map(|tag| &tag.lineage) {
+            self.scratch.indexes.note_tag_change(id, ancestor);
             if is_deferred {
                 let had = self.facts.has_tag(id, ancestor);
                 self.facts.snapshot.record_tag(id, ancestor, had);
@@ -275,13 +277,15 @@ impl World {
     fn run_tag_rules(&mut self, pack: &Pack, host: &dyn Host) {
         // Rules get their own fuel, so that a stalled order leaves no tag stale.
         let fuel = self.scratch.fuel;
-        let frame = Frame::default();
+        let (frame, mut stocks) = (Frame::default(), StockCache::default());
         for index in 0..self.pending_tag_rules.len() {
             let id = self.pending_tag_rules[index];
+            self.facts.focus_on(id);
             let Some(kind) = self.facts.kind_of(id) else { continue };
             self.scratch.refuel(pack);
             for (rule, (tag, when)) in pack.kinds[kind].tag_rules.iter().enumerate() {
-                let holds = self.eval(pack, host, Some(id), &frame).without_snapshot().holds(when);
+                let eval = self.eval(pack, host, Some(id), &frame).without_snapshot();
+                let holds = eval.with_stocks(&stocks).holds(when);
                 let Some(actor) = self.facts.actor(id) else { break };
                 let grant = Grant { tag: *tag, source: GrantSource::Rule(rule) };
                 // Test the bit first: a runaway loop piles up grants, and runs the rules each time.
@@ -289,6 +293,9 @@ impl World {
                     continue;
                 }
                 self.before_tag_change(pack, id, *tag);
+                if pack.kinds[kind].is_worker || host.stack(id).is_some() {
+                    stocks = StockCache::default();
+                }
                 let actor = &mut self.facts.actors[&id];
                 actor.flag_for_board(id, &mut self.changed_for_board);
                 let had = actor.tags.has(*tag);
@@ -412,6 +419,7 @@ impl World {
             self.note_tag(pack, expired, true, Some(ChangeCause::Expiry));
         }
         for &id in &drifting {
+            self.facts.focus_on(id);
             self.drift(pack, host, id);
         }
         self.close_ended_drifts();

@@ -123,7 +123,8 @@ impl Gatherings {
 fn key(goal: Goal) -> (Option<ActorId>, u64, u64) {
     match goal {
         Goal::Actor(actor) => (Some(actor), 0, 0),
-        Goal::Location(at) => (None, at.x.to_bits(), at.y.to_bits()),
+        // The low bits of whole coordinates are all zero, which would make their hashes collide.
+        Goal::Location(at) => (None, at.x.to_bits().swap_bytes(), at.y.to_bits().swap_bytes()),
         _ => (None, 0, 0),
     }
 }

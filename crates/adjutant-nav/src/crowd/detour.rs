@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::agent::Waypoint;
 use super::arrival::Arrival;
-use super::discs::{Disc, Discs, is_in_the_way};
+use super::discs::{Disc, is_in_the_way};
+use super::index::Discs;
 use super::taut::{pull_taut, write_route};
 use super::walls::Walls;
 use crate::vec2::Vec2;

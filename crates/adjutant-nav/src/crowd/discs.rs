@@ -1,18 +1,14 @@
 //! What bodies know of each other during one step, and who gives way to whom.
 
 use adjutant_core::{ActorId, Goal};
-use rustc_hash::FxHashMap;
 
 use super::agent::Pressure;
-use crate::vec2::{Vec2, floor};
-use crate::{Area, Tile};
+use crate::vec2::Vec2;
 
-/// The side of a cell of the index, in tiles.
-const CELL_SIDE: f64 = 2.0;
 /// No body moves further than this in one step, so the index is never more out of date.
 pub const MAX_STEP: f64 = 0.375;
 /// Two bodies overlap if their centers are nearer than this share of their radii.
-const OVERLAPPING: f64 = 0.9;
+pub const OVERLAPPING: f64 = 0.9;
 /// Two headings whose dot product is below this meet head-on.
 pub const HEAD_ON: f64 = -0.3;
 
@@ -155,64 +151,6 @@ impl Pressure {
     }
 }
 
-/// A disc's cell, the bits of its position, and its actor.
-type SortKey = (i32, i32, u64, u64, ActorId);
-
-/// All discs, sorted by place. So nothing depends on the order in which actors are listed.
-#[derive(Debug, Default)]
-pub struct Discs {
-    pub all: Vec<Disc>,
-    /// The range of `all` that is in each cell.
-    cells: FxHashMap<Tile, (u32, u32)>,
-    order: Vec<(SortKey, u32)>,
-    unsorted: Vec<Disc>,
-    widest: f64,
-}
-
-impl Discs {
-    pub fn rebuild(&mut self, discs: impl Iterator<Item = Disc>) {
-        self.unsorted.clear();
-        self.unsorted.extend(discs);
-        self.order.clear();
-        self.order.extend(self.unsorted.iter().zip(0..).map(|(disc, index)| {
-            let cell = cell_of(disc.at);
-            ((cell.y, cell.x, disc.at.0.to_bits(), disc.at.1.to_bits(), disc.actor), index)
-        }));
-        self.order.sort_unstable();
-        self.all.clear();
-        self.all.extend(self.order.iter().map(|&(_, index)| self.unsorted[index as usize]));
-        self.cells.clear();
-        self.cells.reserve(self.all.len());
-        self.widest = 0.0;
-        for (disc, index) in self.all.iter().zip(0..) {
-            self.cells.entry(cell_of(disc.at)).or_insert((index, index)).1 = index + 1;
-            self.widest = self.widest.max(disc.radius);
-        }
-    }
-
-    /// Returns each disc whose edge is within `reach` of a point.
-    pub fn near(&self, at: Vec2, reach: f64) -> impl Iterator<Item = &Disc> {
-        let corner = Vec2(1.0, 1.0) * (reach + self.widest + MAX_STEP);
-        let cells = Area::from_corners(cell_of(at - corner), cell_of(at + corner)).tiles();
-        let ranges = cells.filter_map(|cell| self.cells.get(&cell));
-        let discs = ranges.flat_map(|&(start, end)| &self.all[start as usize..end as usize]);
-        discs.filter(move |it| {
-            (it.at - at).length_squared() <= (reach + it.radius) * (reach + it.radius)
-        })
-    }
-
-    /// Returns a standing body that is in the way of a straight walk.
-    pub fn barring(&self, walker: &Disc, from: Vec2, to: Vec2) -> Option<&Disc> {
-        let stretches = (from.distance(to) / (2.0 * CELL_SIDE)).ceil().max(1.0);
-        let stretch = (to - from) * (1.0 / stretches);
-        (0..stretches as u32).find_map(|count| {
-            let middle = from + stretch * (f64::from(count) + 0.5);
-            let mut near = self.near(middle, stretch.length() / 2.0 + walker.radius);
-            near.find(|other| is_in_the_way(walker, other, from, to))
-        })
-    }
-}
-
 /// Returns whether a straight walk would run into a standing body.
 pub fn is_in_the_way(walker: &Disc, other: &Disc, from: Vec2, to: Vec2) -> bool {
     /// This is a little more than the distance at which a body is stopped.
@@ -221,8 +159,4 @@ pub fn is_in_the_way(walker: &Disc, other: &Disc, from: Vec2, to: Vec2) -> bool 
     other.actor != walker.actor
         && walker.is_barred_by(other)
         && other.at.distance_to_segment(from, to) < least
-}
-
-fn cell_of(at: Vec2) -> Tile {
-    Tile::new(floor(at.0 / CELL_SIDE), floor(at.1 / CELL_SIDE))
 }

@@ -2,7 +2,8 @@
 
 use super::agent::{Agent, Finish, Plan, Waypoint};
 use super::arrival::Arrival;
-use super::discs::{Disc, Discs};
+use super::discs::Disc;
+use super::index::Discs;
 use super::planner::{Planner, leads_away};
 use super::steering::UNSQUEEZE_SECONDS;
 use super::walls::Walls;

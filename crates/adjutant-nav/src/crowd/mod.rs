@@ -13,6 +13,7 @@ mod discs;
 mod fields;
 mod following;
 mod hub;
+mod index;
 mod moving;
 mod parting;
 mod planner;
@@ -34,7 +35,8 @@ use self::agent::{Agent, Pressure, Progress, Trip, TripState};
 use self::arrival::{Arrival, Gatherings};
 use self::contact::Contacts;
 use self::detour::DetourSearch;
-use self::discs::{Disc, Discs, MAX_STEP, Stance};
+use self::discs::{Disc, MAX_STEP, Stance};
+use self::index::Discs;
 use self::planner::Planner;
 use self::steering::UNSQUEEZE_SECONDS;
 use self::walls::Walls;
@@ -67,7 +69,7 @@ struct Scratch {
     /// For each agent, its body as the tick began.
     bodies: Vec<Option<Body>>,
     discs: Discs,
-    near: Vec<Disc>,
+    near: Vec<u32>,
     contacts: Contacts,
     planner: Planner,
     detours: DetourSearch,
@@ -299,8 +301,8 @@ impl Crowd {
 
 impl Step<'_> {
     fn index_discs(&mut self) {
-        let bodies = self.scratch.bodies.iter().flatten();
-        let discs = self.agents.values().zip(bodies).zip(0..).map(|((agent, body), index)| Disc {
+        let (agents, bodies) = (self.agents.as_slice(), &self.scratch.bodies);
+        let disc = |agent: &Agent, body: &Body, index: u32| Disc {
             at: agent.at,
             radius: agent.radius,
             stance: stance_of(agent, body),
@@ -323,8 +325,12 @@ impl Step<'_> {
                 .active_trip()
                 .is_some_and(|it| it.aim.closes_in() && !it.progress.pushes_in),
             goal: agent.trip.as_ref().and_then(|trip| trip.aim.goal()),
-        });
-        self.scratch.discs.rebuild(discs);
+        };
+        self.scratch
+            .discs
+            .rebuild(agents.iter().map(|(&actor, agent)| (agent.at, actor)), |index| {
+                Some(disc(&agents[index as usize], bodies[index as usize].as_ref()?, index))
+            });
     }
 
     /// Returns the positions of the discs in the order of their turns. The seed picks its

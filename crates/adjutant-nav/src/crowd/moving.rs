@@ -1,5 +1,7 @@
 //! The second part of a step, in which each body steers and moves in its turn.
 
+use std::mem::take;
+
 use adjutant_core::runtime::movement::DISTANCE_EPSILON;
 
 use super::agent::{Aim, Pressure, Trip};
@@ -13,8 +15,6 @@ use crate::vec2::Vec2;
 
 /// How far past its own edge a body that stands looks, in tiles.
 const STANDING_LOOK: f64 = 0.65;
-/// In a heap, a body heeds only this many others, which keeps a huge heap from hanging a tick.
-const MAX_OVERLAPS: usize = 64;
 /// A step that is shorter than this share of the body's pace is left out, so that nothing trembles.
 pub const MIN_STEP_SHARE: f64 = 0.02;
 /// A dash glances off what turns it by less than this share of its step, and ends at the rest.
@@ -24,27 +24,23 @@ const DASH_PATIENCE_SECONDS: f64 = 0.25;
 
 impl Step<'_> {
     pub(super) fn move_bodies(&mut self) {
-        let mut near = std::mem::take(&mut self.scratch.near);
+        let turns = self.turns();
+        let (mut discs, mut buffer) = (take(&mut self.scratch.discs), take(&mut self.scratch.near));
         self.scratch.pending.clear();
-        for position in self.turns() {
-            let own = self.scratch.discs.all[position];
+        for position in turns {
+            let own = &discs.all[position];
+            let Some(walls) = Walls::new(self.terrain, own.radius) else { continue };
             let look = if own.is_under_way() { LOOK_AHEAD } else { STANDING_LOOK };
-            let mut overlaps = 0;
-            let others = self
-                .scratch
-                .discs
-                .near(own.at, own.radius + look)
-                .filter(|it| it.agent != own.agent);
-            near.clear();
-            near.extend(others.take_while(|it| {
-                overlaps += usize::from(own.overlaps(it));
-                overlaps <= MAX_OVERLAPS
-            }));
-            if let Some(walls) = Walls::new(self.terrain, own.radius) {
-                self.take_turn(position, View { walls, own: &own, near: &near });
-            }
+            let near = discs.neighbors(position, look, &mut buffer);
+            self.take_turn(position, View { walls, own, near });
+            let agent = &self.agents[own.agent as usize];
+            discs.update(position, |disc| {
+                (disc.at, disc.course, disc.pressure) = (agent.at, agent.course, agent.pressure);
+                disc.is_parting = agent.parting_left > 0.0;
+                disc.is_squeezing = agent.squeeze_left > UNSQUEEZE_SECONDS;
+            });
         }
-        self.scratch.near = near;
+        (self.scratch.discs, self.scratch.near) = (discs, buffer);
     }
 
     fn take_turn(&mut self, position: usize, view: View<'_>) {
@@ -98,10 +94,6 @@ impl Step<'_> {
                 }
             }
         }
-        let disc = &mut self.scratch.discs.all[position];
-        (disc.at, disc.course, disc.pressure) = (agent.at, agent.course, agent.pressure);
-        disc.is_parting = agent.parting_left > 0.0;
-        disc.is_squeezing = agent.squeeze_left > UNSQUEEZE_SECONDS;
     }
 
     fn stand(&mut self, view: View<'_>, pace: f64, max_length: f64) -> Vec2 {

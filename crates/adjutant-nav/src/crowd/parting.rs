@@ -3,6 +3,7 @@
 use super::agent::Pressure;
 use super::contact::Intent;
 use super::discs::{Disc, MAX_STEP, Stance};
+use super::index::Neighbors;
 use super::steering::{UNSQUEEZE_SECONDS, View};
 use super::{MAX_HASTE, Step};
 use crate::vec2::Vec2;
@@ -39,7 +40,7 @@ impl Step<'_> {
 }
 
 /// Returns the step that takes a body out of those that it overlaps, if it overlaps any.
-fn parting_step(own: &Disc, near: &[Disc], max_length: f64, seed: u64) -> Option<Vec2> {
+fn parting_step(own: &Disc, near: Neighbors<'_>, max_length: f64, seed: u64) -> Option<Vec2> {
     let is_settled = !own.is_under_way() && !own.is_new && !own.is_parting;
     let stays_for =
         |other: &Disc| is_settled && other.is_new && other.speed > 0.0 && !other.can_push(own);

@@ -165,7 +165,7 @@ impl Step<'_> {
             arrival = arrival.at_circle(end, 0.0);
         }
         if let Some(goal) = agent.gathering().filter(|_| !aim.closes_in()) {
-            arrival.range = arrival.range.max(self.gathering_range(walker, goal, end));
+            arrival.range = arrival.range.max(self.gathering_range(discs, walker, goal, end));
         }
         let mut ring = discs.near(end, arrival.range.min(2.0 * LOOK_AHEAD) + walker.radius);
         let is_ring_idle = ring.any(|it| it.stance == Stance::Idle && it.gathered == walker.goal);

@@ -4,6 +4,7 @@ use adjutant_core::ActorId;
 
 use super::agent::Progress;
 use super::discs::{Disc, HEAD_ON, Stance};
+use super::index::Neighbors;
 use super::walls::Walls;
 use crate::vec2::Vec2;
 
@@ -44,7 +45,7 @@ pub struct Course {
 pub struct View<'a> {
     pub walls: Walls<'a>,
     pub own: &'a Disc,
-    pub near: &'a [Disc],
+    pub near: Neighbors<'a>,
 }
 
 impl View<'_> {

@@ -6,6 +6,7 @@ use super::Step;
 use super::agent::{Finish, Trip};
 use super::arrival::{Arrival, TOUCHING};
 use super::discs::{Disc, Stance};
+use super::index::Discs;
 use super::moving::MIN_STEP_SHARE;
 use super::steering::View;
 use crate::vec2::Vec2;
@@ -48,7 +49,8 @@ impl Step<'_> {
             let gap =
                 Arrival::new(view.walls, trip.aim, trip.target, self.agents).gap(own.at).length();
             let gathering = agent.gathering().filter(|_| !trip.aim.closes_in());
-            let crowd = gathering.map_or(0.0, |goal| self.gathering_range(own, goal, next.at));
+            let crowd = gathering
+                .map_or(0.0, |goal| self.gathering_range(view.near.discs, own, goal, next.at));
             reach = (to_next - crowd).min(if gap > 0.0 { gap } else { to_next });
         }
         let mut course = view.steer(reach, pace, &trip.progress);
@@ -90,9 +92,9 @@ impl Step<'_> {
     }
 
     /// Returns how near to its goal a body has to come, given those who are there already.
-    pub(super) fn gathering_range(&self, own: &Disc, goal: Goal, end: Vec2) -> f64 {
+    pub(super) fn gathering_range(&self, discs: &Discs, own: &Disc, goal: Goal, end: Vec2) -> f64 {
         let spread = FIRM_SPREAD * self.scratch.gatherings.reach(goal, own.radius).unwrap_or(0.0);
-        let at_goal = self.scratch.discs.near(end, own.radius).filter(|it| it.agent != own.agent);
+        let at_goal = discs.near(end, own.radius).filter(|it| it.agent != own.agent);
         let covering = at_goal.filter(|it| own.is_barred_by(it));
         covering.map(|it| it.radius + own.radius).fold(spread, f64::max)
     }

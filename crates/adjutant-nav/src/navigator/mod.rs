@@ -1,16 +1,17 @@
 //! The navigator: a map, what stands on it, and the moves in progress.
 
 mod host;
+mod path_search;
 mod room;
 mod save;
 mod search;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use adjutant_core::model::{Extent, Footprint, GROUND, Map, TerrainType, WALL};
 use adjutant_core::runtime::OrderedMap;
 use adjutant_core::{ActionHandle, ActorId, KindIndex, Location, Pack};
+use rustc_hash::FxHashMap;
 
 pub use self::host::NavigatorHost;
 pub use self::room::{Builder, wait_for_room};
@@ -31,7 +32,7 @@ pub struct Navigator {
     terrain: Terrain,
     /// The actors that block tiles or have a footprint.
     sites: OrderedMap<ActorId, Site>,
-    motions: BTreeMap<ActionHandle, Motion>,
+    motions: FxHashMap<ActionHandle, Motion>,
     /// The latest move of each unit. If a unit with a body has several, this one moves it.
     latest: OrderedMap<ActorId, ActionHandle>,
     crowd: Crowd,

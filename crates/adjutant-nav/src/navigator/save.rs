@@ -99,7 +99,11 @@ impl Navigator {
             navigator.set_site(actor, Some(site.restore(YAxis::Down)));
         }
         navigator.terrain.set_counts(saved.counts);
-        navigator.motions = saved.motions.restore(YAxis::Down);
+        navigator.motions = saved
+            .motions
+            .into_iter()
+            .map(|(handle, it)| (handle, it.restore(YAxis::Down)))
+            .collect();
         navigator.latest = saved.latest;
         navigator.crowd = saved.crowd.restore(YAxis::Down);
         Ok(navigator)
@@ -120,7 +124,11 @@ impl Navigator {
             changed: self.terrain.changed().clone(),
             counts: self.terrain.counts(),
             sites: SavedForm::save(&self.sites),
-            motions: SavedForm::save(&self.motions),
+            motions: self
+                .motions
+                .iter()
+                .map(|(&handle, it)| (handle, SavedForm::save(it)))
+                .collect(),
             latest: self.latest.clone(),
             crowd: SavedForm::save(&self.crowd),
         }

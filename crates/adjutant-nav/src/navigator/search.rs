@@ -9,10 +9,11 @@ use adjutant_core::recording::entry::ChangedTile;
 use adjutant_core::{ActorId, Extent, Host, Location, WorldMap, ZoneArea};
 
 use super::Navigator;
-use crate::{Area, DistanceField, Tile, tile_of};
+use super::path_search::PathSearch;
+use crate::{Area, Tile, tile_of};
 
 impl Navigator {
-    /// Answers [`ColonyHost::search`](adjutant_core::colony::ColonyHost::search) with a flood.
+    /// Answers [`ColonyHost::search`](adjutant_core::colony::ColonyHost::search).
     pub fn search<'a>(&'a self, host: &'a dyn Host, from: ActorId) -> Box<dyn Search + 'a> {
         self.search_from(host, from, false)
     }
@@ -25,12 +26,11 @@ impl Navigator {
         from: ActorId,
         is_unit: bool,
     ) -> Box<dyn Search + 'a> {
-        let (grid, mut field) = (self.grid(), self.terrain.acquire_field());
-        match self.tiles_of(host, from) {
-            Some(area) if is_unit && area.tile_count() == 1 => field.start(grid, area.tiles()),
-            area => field.start(grid, self.approaches(area)),
-        }
-        Box::new(FloodSearch { navigator: self, host, field, goal: None })
+        let sources = match self.tiles_of(host, from) {
+            Some(area) if is_unit && area.tile_count() == 1 => area.tiles().collect(),
+            area => self.approaches(area).collect(),
+        };
+        Box::new(PathSearch::new(self, host, sources, None))
     }
 
     #[doc(hidden)]
@@ -39,9 +39,8 @@ impl Navigator {
         host: &'a dyn Host,
         object: ActorId,
     ) -> Box<dyn Search + 'a> {
-        let (goal, mut field) = (self.tiles_of(host, object), self.terrain.acquire_field());
-        field.start(self.grid(), self.approaches(goal));
-        Box::new(FloodSearch { navigator: self, host, field, goal })
+        let goal = self.tiles_of(host, object);
+        Box::new(PathSearch::new(self, host, self.approaches(goal).collect(), goal))
     }
 
     /// Returns whether a unit could walk up to another actor, if no bodies were in the way.
@@ -68,11 +67,11 @@ impl Navigator {
         straight - 2.0 * SQRT_2
     }
 
-    fn tiles_of(&self, host: &dyn Host, actor: ActorId) -> Option<Area> {
+    pub(super) fn tiles_of(&self, host: &dyn Host, actor: ActorId) -> Option<Area> {
         Some(self.area_of(actor, host.position(actor)?))
     }
 
-    fn approaches(&self, area: Option<Area>) -> impl Iterator<Item = Tile> {
+    pub(super) fn approaches(&self, area: Option<Area>) -> impl Iterator<Item = Tile> {
         area.into_iter().flat_map(Area::tiles).flat_map(|tile| self.grid().approaches(tile))
     }
 }
@@ -104,45 +103,5 @@ impl WorldMap for Navigator {
             changed.push(ChangedTile { x, y, symbol, cost });
         }
         Some(self.terrain.map())
-    }
-}
-
-/// A flood fill, whose distance field goes back to the terrain's pool when it is dropped.
-struct FloodSearch<'a> {
-    navigator: &'a Navigator,
-    host: &'a dyn Host,
-    field: DistanceField,
-    /// The tiles where the flood began, if it runs from an object toward workers.
-    goal: Option<Area>,
-}
-
-impl Search for FloodSearch<'_> {
-    fn distance_to(&mut self, actor: ActorId, limit: f64) -> Option<f64> {
-        let Self { navigator, host, field, goal } = self;
-        let (grid, area) = (navigator.grid(), navigator.tiles_of(*host, actor)?);
-        let [tile, _] = area.corners();
-        if goal.is_none() || grid.is_open(tile) {
-            let is_reachable =
-                |near: &Tile| grid.approaches(*near).next().is_some() || area.tile_count() == 1;
-            let costs =
-                area.tiles().filter(is_reachable).filter_map(|it| field.reach(grid, it, limit));
-            return costs.min().map(|cost| cost.tiles());
-        }
-        // A worker in a wall must step out, and cannot cut the corners that it could reach across.
-        let ways = grid.steps_from(tile).filter_map(|next| {
-            navigator.approaches(*goal).find(|&near| navigator.terrain.connects(near, next))?;
-            Some(field.reach(grid, next, limit)? + grid.step_cost(tile, next)?)
-        });
-        ways.min().map(|cost| cost.tiles())
-    }
-
-    fn tiles_visited(&self) -> u64 {
-        self.field.tiles_visited(self.navigator.grid()) as u64
-    }
-}
-
-impl Drop for FloodSearch<'_> {
-    fn drop(&mut self) {
-        self.navigator.terrain.release_field(std::mem::take(&mut self.field));
     }
 }

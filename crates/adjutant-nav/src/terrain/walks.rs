@@ -98,6 +98,27 @@ impl Terrain {
         };
         cost.map(Cost::tiles)
     }
+
+    /// Turns a route, which has the next tile last, into a shortest one to another tile. It keeps
+    /// as much of its start as that allows, and all who head for one tile share a flood.
+    pub fn redirect_route(&self, from: Tile, to: Tile, route: &mut Vec<Tile>) -> Option<Cost> {
+        let grid = self.grid();
+        (grid.is_open(from) && grid.is_open(to) && self.connects(from, to)).then_some(())?;
+        let mut floods = lock(&self.scratch.walks);
+        let field = floods.from(grid, Source::Around(Area::from_corners(to, to)));
+        let length = field.reach(grid, from, f64::MAX)?;
+        route.pop_if(|next| *next == from);
+        route.reverse();
+        let starts = [&from].into_iter().chain(&*route);
+        let kept =
+            starts.zip(&*route).take_while(|&(&a, &b)| field.is_downhill(grid, a, b)).count();
+        route.truncate(kept);
+        while let Some((next, _)) = field.downhill(grid, *route.last().unwrap_or(&from), to) {
+            route.push(next);
+        }
+        route.reverse();
+        Some(length)
+    }
 }
 
 /// Spreads a flood until it knows the nearest way up to an area.
@@ -118,6 +139,32 @@ mod tests {
     use super::*;
     use crate::property;
     use crate::terrain::Blocker;
+
+    #[test]
+    fn a_redirected_route_is_as_short_as_a_new_one() {
+        let tile = || (0..12, 0..12).prop_map(|(x, y)| Tile::new(x, y));
+        let costs = prop::collection::vec((tile(), 2..9_u8), 0..20);
+        let inputs = (prop::collection::vec("[.....#]{12}", 12), costs, tile(), tile(), tile());
+        let mut redirected = 0;
+        property::check(1000, inputs, |(rows, costs, from, old, new)| {
+            let mut terrain = Terrain::new(Arc::new(Map { rows, ..Map::default() }));
+            costs
+                .into_iter()
+                .for_each(|(at, cost)| terrain.set_ground(at, terrain.symbol(at), cost));
+            let (grid, mut router, mut route) =
+                (terrain.grid(), crate::Router::default(), Vec::new());
+            let shortest = router.find(grid, from, &[new], &mut route);
+            router.find(grid, from, &[old], &mut route);
+            let Some(length) = terrain.redirect_route(from, new, &mut route) else { return };
+            route.push(from);
+            let walked = route
+                .windows(2)
+                .try_fold(Cost::default(), |sum, it| Some(sum + grid.step_cost(it[1], it[0])?));
+            assert_eq!((Some(length), walked, route[0]), (shortest, shortest, new));
+            redirected += 1;
+        });
+        assert!(redirected > 100, "only {redirected} had a route");
+    }
 
     #[test]
     fn a_length_does_not_depend_on_the_walks_before_it() {

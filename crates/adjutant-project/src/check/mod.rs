@@ -14,11 +14,12 @@ mod settings;
 mod tags;
 mod trees;
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    AssetKind, AssetRef, Choice, CommandId, Content, Place, Problem, Source, Step, TagList,
+    AssetKind, AssetRef, Choice, CommandId, Content, Place, Problem, Source, Speller, Step, TagList,
 };
 use adjutant_core::runtime::Pack;
 use adjutant_core::runtime::compile::compile;
@@ -35,6 +36,7 @@ struct Checker<'a> {
     content: &'a Content,
     pack: &'a Pack,
     facts: &'a Facts,
+    command_speller: OnceCell<Speller>,
     problems: Vec<Problem>,
 }
 
@@ -153,8 +155,15 @@ impl Checked {
         let (pack, mut problems) = compile(Arc::clone(&content), Some(&self.pack));
         let stale = self.find_stale_assets(project, &pack, changed);
 
-        let facts = &self.facts;
-        let mut cx = Checker { project, content: &content, pack: &pack, facts, problems: vec![] };
+        let (facts, command_speller) = (&self.facts, OnceCell::new());
+        let mut cx = Checker {
+            project,
+            content: &content,
+            pack: &pack,
+            facts,
+            command_speller,
+            problems: vec![],
+        };
         for asset in stale {
             for (kind, rule) in ASSET_RULES {
                 if *kind == asset.kind && project.contains(&asset) {

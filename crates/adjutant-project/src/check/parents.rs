@@ -1,13 +1,16 @@
 //! Rules for inheritance: a parent exists, and no asset is its own ancestor.
 
+use std::cell::OnceCell;
+
 use super::Checker;
 use crate::inherit::problem_with_parent;
 
 pub fn command_has_valid_parent(cx: &mut Checker<'_>, id: &str) {
-    cx.problems.extend(problem_with_parent(cx.project, &cx.project.commands, id));
+    cx.problems.extend(problem_with_parent(&cx.project.commands, id, &cx.command_speller));
 }
 
 pub fn kinds_have_valid_parents(cx: &mut Checker<'_>) {
     let kinds = &cx.project.kinds;
-    cx.problems.extend(kinds.keys().filter_map(|id| problem_with_parent(cx.project, kinds, id)));
+    let speller = OnceCell::new();
+    cx.problems.extend(kinds.keys().filter_map(|id| problem_with_parent(kinds, id, &speller)));
 }

@@ -6,6 +6,7 @@ use crate::model::{
     Type, limits,
 };
 use crate::runtime::program::{Code, PlaceQuery, Query, Variable};
+use crate::runtime::tag_filter::TagFilter;
 use crate::runtime::{ActorId, OrderedMap, Text, Value};
 
 /// What an expression can read.
@@ -169,22 +170,22 @@ impl Compiler<'_> {
             Expr::All(items) => Code::All(self.list(items, Type::Bool, scope, place)),
             Expr::Any(items) => Code::Any(self.list(items, Type::Bool, scope, place)),
             Expr::Actors(items) => Code::Actors(self.list(items, Type::Actors, scope, place)),
-            Expr::Find { around, radius, has, lacks, when } => Code::Find(Box::new(Query {
-                around: self.expr(around, Type::Location, scope, &place.field("around")),
-                radius: self.expr(radius, Type::Number, scope, &place.field("radius")),
-                has: self.tags(has, &place.field("has")),
-                lacks: self.tags(lacks, &place.field("lacks")),
-                when: self.condition(when, scope.with_candidate(), &place.field("when")),
-                uses_rng: when.any(&|it| {
-                    matches!(
-                        it,
-                        Expr::Chance(_)
-                            | Expr::ChancePerSecond(_)
-                            | Expr::Random(..)
-                            | Expr::Declared(..)
-                    )
-                }),
-            })),
+            Expr::Find { around, radius, has, lacks, when } => {
+                let around = self.expr(around, Type::Location, scope, &place.field("around"));
+                let radius = self.expr(radius, Type::Number, scope, &place.field("radius"));
+                let has = self.tags(has, &place.field("has"));
+                let own_filter = TagFilter::new(&has, &self.tags(lacks, &place.field("lacks")));
+                let uses_rng = when.any(&|it| {
+                    use Expr::{Chance, ChancePerSecond, Declared, Random};
+                    matches!(it, Chance(_) | ChancePerSecond(_) | Random(..) | Declared(..))
+                });
+                let when = self.condition(when, scope.with_candidate(), &place.field("when"));
+                let mut filter = own_filter.clone();
+                if !uses_rng {
+                    filter.require(&when);
+                }
+                Code::Find(Box::new(Query { around, radius, filter, own_filter, when, uses_rng }))
+            }
             Expr::BestPlace { among, when, score, apart } => {
                 let judging = Scope { has_place: true, ..scope };
                 Code::BestPlace(Box::new(PlaceQuery {

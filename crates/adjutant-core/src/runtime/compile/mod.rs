@@ -106,7 +106,11 @@ impl<'a> Compiler<'a> {
     pub fn tag(&mut self, tag: &Tag, place: &Place) -> Option<TagIndex> {
         let found = self.pack.tag(&tag.0);
         if found.is_none() {
-            let known = self.pack.tags.iter().map(|(_, _, tag)| tag.spelling.as_str());
+            let tags = &self.pack.tags;
+            let known = tags
+                .names_like(&tag.0)
+                .into_iter()
+                .filter_map(|it| Some(&*tags[tags.find(it)?].spelling));
             let mut problem = Problem::unknown(place.clone(), NameKind::Tag, &tag.0, known);
             if !tag.0.is_empty() {
                 problem.fix.push_str(" (or declare it among the project's tags)");
@@ -168,7 +172,7 @@ impl<'a> Compiler<'a> {
     ) -> Option<I> {
         let found = registry.find(name);
         if found.is_none() {
-            self.report(Problem::unknown(place.clone(), what, name, registry.names()));
+            self.report(Problem::unknown(place.clone(), what, name, registry.names_like(name)));
         }
         found
     }

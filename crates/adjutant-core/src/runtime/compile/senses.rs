@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Compiler, LandmarkUse, Scope};
 use crate::model::{Curve, Expr, FlatKind, Landmark, Place, Problem, Senses, Type, limits};
 use crate::runtime::program::SensesDef;
+use crate::runtime::tag_filter::TagFilter;
 
 impl Compiler<'_> {
     pub(super) fn senses(&mut self, kind: &FlatKind, place: &Place) -> Option<Box<SensesDef>> {
@@ -28,7 +29,7 @@ impl Compiler<'_> {
             self.expr(expr, Type::Number, Scope::default(), &place.field(field))
         };
         let scope = Scope::default();
-        Some(Box::new(SensesDef {
+        let mut def = SensesDef {
             sight: number(&senses.sight, "sight", limits::SENSE_RANGE),
             angle: number(&senses.angle, "angle", 360.0),
             near: number(&senses.near, "near", limits::SENSE_RANGE),
@@ -40,7 +41,11 @@ impl Compiler<'_> {
                 &place.field("notices"),
             ),
             when: self.condition(&senses.when, scope, &place.field("when")),
-        }))
+            filter: TagFilter::default(),
+            asks_only_tags: false,
+        };
+        def.asks_only_tags = def.filter.require(&def.notices);
+        Some(Box::new(def))
     }
 
     /// Reports a constant that is below zero or above `most`. A computed one is limited as it runs.

@@ -1,14 +1,12 @@
 //! Queries about one actor, which combine the runtime's state and the host's.
 
-use std::cell::LazyCell;
-
 use super::Eval;
-use crate::model::{Extent, Location, TagList};
+use crate::model::{Extent, Location};
 use crate::runtime::decision::Failure;
 use crate::runtime::facts::Actor;
 use crate::runtime::movement::{TOUCHING, TOUCHING_WALL};
 use crate::runtime::program::{AbilityDef, Code};
-use crate::runtime::{ActorId, AttributeIndex, Relation, TagIndex, Value};
+use crate::runtime::{ActorId, AttributeIndex, TagIndex, Value};
 
 impl<'a> Eval<'a> {
     pub(super) fn actor_state(&mut self, actor: &Code) -> Option<&'a Actor> {
@@ -29,9 +27,13 @@ impl<'a> Eval<'a> {
 
     /// Returns the tiles that an actor stands on.
     pub fn extent_of(&self, actor: ActorId) -> Option<Extent> {
-        let body = self.body_of(actor)?;
+        let state = self.facts.actor(actor)?;
+        let (body, kind) = match &state.group {
+            Some(group) => group.leader().map(|leader| (leader, self.facts.kind_of(leader)))?,
+            None => (actor, state.kind),
+        };
         let at = self.seen_position(body).filter(|at| at.is_finite())?;
-        Some(Extent { at, footprint: self.pack.footprint(self.facts.kind_of(body)) })
+        Some(Extent { at, footprint: self.pack.footprint(kind) })
     }
 
     /// Returns whether an actor's body touches another's, or the tiles that the other blocks.
@@ -90,79 +92,24 @@ impl<'a> Eval<'a> {
             let own = self.snapshot_unit.filter(|&unit| unit == id);
             let seen = own.and_then(|_| self.facts.snapshot.has_tag(id, tag));
             seen.unwrap_or_else(|| actor.tags.has(tag))
-                || self.is_related(id, actor, tag, || self.own_team())
+                || (tag <= TagIndex::SELF && self.is_related(id, actor, tag))
         })
     }
 
     pub(super) fn own_team(&self) -> Option<ActorId> {
-        self.facts.actors.get(&self.unit?)?.team
+        self.facts.entry(self.unit?)?.team
     }
 
-    #[inline]
-    pub(super) fn is_related(
-        &self,
-        id: ActorId,
-        actor: &Actor,
-        tag: TagIndex,
-        own_team: impl FnOnce() -> Option<ActorId>,
-    ) -> bool {
-        let Some(unit) = self.unit.filter(|_| tag <= TagIndex::SELF) else { return false };
+    fn is_related(&self, id: ActorId, actor: &Actor, tag: TagIndex) -> bool {
+        let Some(unit) = self.unit else { return false };
         match tag {
             TagIndex::RELATION => true,
             TagIndex::SELF => id == unit,
             _ => {
-                let by_teams = || match (own_team(), actor.team) {
-                    (Some(ours), Some(theirs)) if ours == theirs => Relation::Friendly,
-                    (Some(_), Some(_)) => Relation::Hostile,
-                    _ => Relation::Neutral,
-                };
-                tag == match self.host.relation(unit, id).unwrap_or_else(by_teams) {
-                    Relation::Friendly => TagIndex::FRIENDLY,
-                    Relation::Hostile => TagIndex::HOSTILE,
-                    Relation::Neutral => TagIndex::NEUTRAL,
-                }
+                let by_teams = || actor.relation_to(self.own_team());
+                tag == self.host.relation(unit, id).unwrap_or_else(by_teams).tag()
             }
         }
-    }
-
-    /// Counts the items with a tag that are allowed and, if there are workers, reachable by one.
-    pub(super) fn stock(&self, tag: TagIndex) -> f64 {
-        let facts = self.facts;
-        // A worker without the tags that its default command requires, such as a dead one, is out.
-        let is_worker = |&(_, actor): &(&ActorId, &Actor)| {
-            let kind = actor.kind.filter(|_| !actor.is_gone).map(|it| &self.pack.kinds[it]);
-            kind.filter(|kind| kind.is_worker).is_some_and(|kind| {
-                let tags =
-                    kind.default_command.iter().flat_map(|&it| &self.pack.commands[it].rules.tags);
-                tags.filter(|(list, _)| *list == TagList::UnitHas)
-                    .all(|&(_, tag)| actor.tags.has(tag))
-            })
-        };
-        let mut workers = facts.actors.iter().filter(is_worker).map(|(&id, _)| id);
-        // The first worker can nearly always reach the item, and listing the others allocates.
-        let first = workers.next();
-        let others = LazyCell::new(|| workers.collect::<Vec<_>>());
-        let is_usable = |&item: &ActorId| {
-            let holder = self.host.stack(item).and_then(|stack| stack.holder);
-            let is_allowed = |id: ActorId| facts.actor(id).is_none_or(|it| !it.is_forbidden);
-            let reaches = |worker: ActorId| {
-                self.can_reach.is_none_or(|can_reach| can_reach(worker, item))
-                    && self.host.has_path(worker, item)
-            };
-            let is_site =
-                |id: ActorId| facts.kind_of(id).is_some_and(|it| self.pack.kinds[it].is_blueprint);
-            holder.into_iter().chain([item]).all(is_allowed)
-                && !holder.is_some_and(is_site)
-                && (first.is_none_or(reaches) || others.iter().copied().any(reaches))
-        };
-        let items = facts.actors.iter().filter(|(_, actor)| actor.tags.has(tag)).map(|(&id, _)| id);
-        self.count_items(items.filter(is_usable), tag)
-    }
-
-    pub fn count_items(&self, actors: impl Iterator<Item = ActorId>, tag: TagIndex) -> f64 {
-        let stacks = actors.filter(|&actor| self.facts.has_tag(actor, tag));
-        let counts = stacks.filter_map(|actor| self.host.stack(actor)).map(|it| it.count);
-        counts.fold(0.0, |sum, count| sum + f64::from(count))
     }
 
     /// Returns the unit's ability, if the unit can pay for it and it is not on cooldown.

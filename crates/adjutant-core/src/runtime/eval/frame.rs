@@ -1,11 +1,12 @@
 //! The inputs and the working memory of an evaluation.
 
+use super::nearby::Hit;
 use super::places::FloodMeter;
-use super::search::Hit;
 use crate::model::{Location, Operator, Type, limits};
 use crate::runtime::index::NodeIndex;
 use crate::runtime::probe::Probe;
 use crate::runtime::run::CallPath;
+use crate::runtime::search_index::SearchIndexes;
 use crate::runtime::senses::Sighting;
 use crate::runtime::{ActorId, Memory, Pack, Target, TreeEvent, Value};
 
@@ -41,7 +42,8 @@ pub struct Scratch {
     /// The acting unit's orders that place buildings have changed.
     pub has_site_change: bool,
     lists: Vec<Vec<ActorId>>,
-    pub(super) hits: Vec<Hit>,
+    hits: Vec<Vec<Hit>>,
+    pub indexes: SearchIndexes,
     values: Vec<Vec<Option<Value>>>,
     /// The outputs that the host's current action has set, each with its variable's slot and type.
     pub outputs: Vec<((usize, Type), Value)>,
@@ -65,6 +67,7 @@ impl Default for Scratch {
             fuel: limits::FUEL,
             lists,
             hits,
+            indexes: SearchIndexes::default(),
             values,
             outputs,
             selected,
@@ -107,6 +110,15 @@ impl Scratch {
     pub fn return_list(&mut self, mut list: Vec<ActorId>) {
         list.clear();
         self.lists.push(list);
+    }
+
+    pub(super) fn take_hits(&mut self) -> Vec<Hit> {
+        self.hits.pop().unwrap_or_default()
+    }
+
+    pub(super) fn return_hits(&mut self, mut hits: Vec<Hit>) {
+        hits.clear();
+        self.hits.push(hits);
     }
 
     pub fn take_values(&mut self) -> Vec<Option<Value>> {

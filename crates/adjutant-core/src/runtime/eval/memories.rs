@@ -1,10 +1,13 @@
 //! Expressions that read what an actor, or any member of a group, sees and remembers.
 
 use super::Eval;
-use super::search::Hit;
+use super::nearby::Hit;
 use crate::model::Operator;
 use crate::runtime::program::Code;
 use crate::runtime::{ActorId, Memory};
+
+/// Reading this many memories costs one step of fuel.
+const MEMORIES_PER_STEP: usize = 16;
 
 impl<'a> Eval<'a> {
     /// Returns the memories of an actor, and of each of its members.
@@ -32,10 +35,11 @@ impl<'a> Eval<'a> {
         actor: &Code,
         found: &mut Vec<ActorId>,
     ) -> Option<()> {
-        let ties = self.facts.tie_breaker;
+        let facts = self.facts;
+        let actor = self.actor(actor);
         self.with_sensed(operator, actor, |hits| {
-            hits.sort_unstable_by(|a, b| a.cmp_distance(b, ties));
-            found.extend(hits.iter().map(|hit| hit.actor));
+            hits.sort_unstable_by(|a, b| a.cmp_distance(b, facts.tie_breaker));
+            found.extend(hits.iter().map(|hit| hit.actor).filter(|&it| facts.actor(it).is_some()));
         })
     }
 
@@ -45,32 +49,45 @@ impl<'a> Eval<'a> {
         operator: Operator,
         actor: &Code,
     ) -> Option<Option<ActorId>> {
-        let ties = self.facts.tie_breaker;
+        let facts = self.facts;
         self.scratch.use_fuel()?;
-        let (nearest, count) = self.with_sensed(operator, actor, |hits| {
-            (hits.iter().min_by(|a, b| a.cmp_distance(b, ties)).map(|hit| hit.actor), hits.len())
-        })?;
-        // A run must use the same fuel whether or not the debugger lists them all.
-        self.scratch.spend_fuel(count).and(Some(nearest))
+        let actor = self.actor(actor);
+        let own = actor.and_then(|it| facts.actor(it)).filter(|it| it.group.is_none());
+        if let Some((actor, own)) = actor.zip(own) {
+            let mut sensed = own.memories.iter().filter(|it| is_sensed(operator, it)).peekable();
+            let center = sensed.peek().and_then(|_| self.position(actor)).unwrap_or_default();
+            let hits = sensed.map(|it| Hit { distance: it.at.distance(center), actor: it.other });
+            let nearest =
+                hits.min_by(|a, b| a.cmp_distance(b, facts.tie_breaker)).map(|it| it.actor);
+            // Looking up each one is slow, and the nearest has seldom been removed.
+            if nearest.is_none_or(|it| facts.actor(it).is_some()) {
+                return self
+                    .scratch
+                    .spend_fuel(own.memories.len() / MEMORIES_PER_STEP)
+                    .and(Some(nearest));
+            }
+        }
+        self.with_sensed(operator, actor, |hits| {
+            let present = hits.iter().filter(|hit| facts.actor(hit.actor).is_some());
+            present.min_by(|a, b| a.cmp_distance(b, facts.tie_breaker)).map(|hit| hit.actor)
+        })
     }
 
+    /// `then` gets the actors that have been removed too.
     fn with_sensed<T>(
         &mut self,
         operator: Operator,
-        actor: &Code,
+        actor: Option<ActorId>,
         then: impl FnOnce(&mut [Hit]) -> T,
     ) -> Option<T> {
-        let Some(actor) = self.actor(actor) else { return Some(then(&mut [])) };
+        let Some(actor) = actor else { return Some(then(&mut [])) };
         let mut memories = std::mem::take(&mut self.scratch.memories);
-        let is_wanted = |memory: &&Memory| {
-            if operator == Operator::Seen { memory.is_seen } else { memory.is_noticed }
-        };
         let mut lists = 0;
         for list in self.memory_lists(actor).filter(|list| !list.is_empty()) {
-            memories.extend(list.iter().filter(is_wanted));
+            memories.extend(list.iter().filter(|it| is_sensed(operator, it)));
             lists += 1;
         }
-        let has_fuel = self.scratch.spend_fuel(memories.len() / 16).is_some();
+        let has_fuel = self.scratch.spend_fuel(memories.len() / MEMORIES_PER_STEP).is_some();
         if lists > 1 {
             memories.sort_unstable_by(|a, b| {
                 let freshness =
@@ -81,12 +98,17 @@ impl<'a> Eval<'a> {
         }
         let center =
             (!memories.is_empty()).then(|| self.position(actor)).flatten().unwrap_or_default();
-        let mut hits = std::mem::take(&mut self.scratch.hits);
-        let present = memories.drain(..).filter(|memory| self.facts.actor(memory.other).is_some());
-        hits.extend(present.map(|it| Hit { distance: it.at.distance(center), actor: it.other }));
+        let mut hits = self.scratch.take_hits();
+        hits.extend(
+            memories.drain(..).map(|it| Hit { distance: it.at.distance(center), actor: it.other }),
+        );
         let result = has_fuel.then(|| then(&mut hits));
-        hits.clear();
-        (self.scratch.hits, self.scratch.memories) = (hits, memories);
+        self.scratch.return_hits(hits);
+        self.scratch.memories = memories;
         result
     }
+}
+
+fn is_sensed(operator: Operator, memory: &Memory) -> bool {
+    if operator == Operator::Seen { memory.is_seen } else { memory.is_noticed }
 }

@@ -4,12 +4,16 @@ mod actor;
 mod frame;
 mod lists;
 mod memories;
+mod nearby;
 mod operators;
 mod places;
 mod search;
+mod stock;
 
 pub use frame::{Frame, Scratch};
+pub use nearby::Search;
 pub use places::{PlaceVerdict, best_scored};
+pub use stock::StockCache;
 
 use super::decision::{DecisionResult, ExprTrace, Site};
 use super::facts::Facts;
@@ -47,6 +51,7 @@ pub struct Eval<'a> {
     /// The unit, if it reads its own state through the snapshot. See [`super::snapshot`].
     snapshot_unit: Option<ActorId>,
     can_reach: Option<CanReach<'a>>,
+    stocks: Option<&'a StockCache>,
 }
 
 impl<'a> Eval<'a> {
@@ -72,6 +77,7 @@ impl<'a> Eval<'a> {
             stand_in_depth: 0,
             snapshot_unit: unit.filter(|_| !facts.snapshot.is_empty()),
             can_reach: None,
+            stocks: None,
         }
     }
 
@@ -86,6 +92,10 @@ impl<'a> Eval<'a> {
 
     pub fn with_reach(self, can_reach: CanReach<'a>) -> Self {
         Self { can_reach: Some(can_reach), ..self }
+    }
+
+    pub fn with_stocks(self, stocks: &'a StockCache) -> Self {
+        Self { stocks: Some(stocks), ..self }
     }
 
     pub fn with_frame<'b>(&'b mut self, frame: &'b Frame) -> Eval<'b> {
@@ -120,20 +130,33 @@ impl<'a> Eval<'a> {
 
     #[inline]
     pub fn holds(&mut self, code: &Code) -> bool {
-        match self.constant(code) {
-            Some(value) => matches!(value, Value::Bool(true)),
-            None => matches!(self.value(code), Some(Value::Bool(true))),
+        match code {
+            _ if self.scratch.probe.is_attached() => {
+                matches!(self.value(code), Some(Value::Bool(true)))
+            }
+            Code::Const(value) => {
+                self.scratch.use_fuel().is_some() && matches!(value, Value::Bool(true))
+            }
+            Code::HasTag(..) | Code::Compare(..) | Code::All(_) | Code::Any(_) => {
+                self.scratch.use_fuel().is_some() && self.test(code)
+            }
+            _ => matches!(self.compute(code), Some(Value::Bool(true))),
         }
     }
 
-    /// Takes a shortcut past [`Self::value`] for a constant, unless a probe is attached.
-    #[inline]
-    fn constant<'c>(&mut self, code: &'c Code) -> Option<&'c Value> {
+    /// Evaluates the commonest conditions, which always have a value.
+    fn test(&mut self, code: &Code) -> bool {
         match code {
-            Code::Const(value) if !self.scratch.probe.is_attached() => {
-                self.scratch.use_fuel().and(Some(value))
+            Code::HasTag(actor, tag) => {
+                self.actor(actor).is_some_and(|actor| self.has_tag(actor, *tag))
             }
-            _ => None,
+            Code::Compare(left, comparison, right) => {
+                let numbers = self.number(left).zip(self.number(right));
+                numbers.is_some_and(|(left, right)| comparison.holds(left, right))
+            }
+            Code::All(items) => items.iter().all(|item| self.holds(item)),
+            Code::Any(items) => items.iter().any(|item| self.holds(item)),
+            _ => false,
         }
     }
 
@@ -188,15 +211,26 @@ impl<'a> Eval<'a> {
         chance
     }
 
+    #[inline]
     pub fn number(&mut self, code: &Code) -> Option<f64> {
-        match self.constant(code) {
-            Some(value) => value.as_number(),
-            None => self.value(code)?.as_number(),
+        match code {
+            _ if self.scratch.probe.is_attached() => self.value(code)?.as_number(),
+            Code::Const(value) => self.scratch.use_fuel().and(value.as_number()),
+            Code::Attribute(actor, attribute) => {
+                self.scratch.use_fuel()?;
+                let actor = self.actor(actor)?;
+                self.attribute(actor, *attribute)
+            }
+            _ => self.compute(code)?.as_number(),
         }
     }
 
     /// Evaluates `code` as an actor, which may have been removed.
+    #[inline]
     pub fn actor(&mut self, code: &Code) -> Option<ActorId> {
+        if matches!(code, Code::Operator(Operator::Unit, _)) && !self.scratch.probe.is_attached() {
+            return self.scratch.use_fuel().and(self.unit);
+        }
         match self.value(code)? {
             Value::Actor(actor) => actor,
             _ => None,
@@ -334,15 +368,7 @@ impl<'a> Eval<'a> {
             Code::Operator(operator, operands) => {
                 return self.apply_operator(*operator, operands, code);
             }
-            Code::HasTag(actor, tag) => {
-                self.actor(actor).is_some_and(|actor| self.has_tag(actor, *tag))
-            }
-            Code::Compare(left, comparison, right) => {
-                let numbers = self.number(left).zip(self.number(right));
-                numbers.is_some_and(|(left, right)| comparison.holds(left, right))
-            }
-            Code::All(items) => items.iter().all(|item| self.holds(item)),
-            Code::Any(items) => items.iter().any(|item| self.holds(item)),
+            Code::HasTag(..) | Code::Compare(..) | Code::All(_) | Code::Any(_) => self.test(code),
             Code::Declared(index, arguments) => self.declared_condition(*index, arguments)?,
         };
         Some(Value::Bool(holds))

@@ -8,6 +8,7 @@ use crate::model::Type;
 use crate::runtime::decision::{DecisionResult, Failure, Site};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::ActionIndex;
+use crate::runtime::prefetch::{Depth, prefetch};
 use crate::runtime::program::{Call, Callee, Code, Outputs};
 use crate::runtime::tags::GrantSource;
 use crate::runtime::validate::{InvalidState, ensure};
@@ -210,7 +211,11 @@ impl ActionRun {
     ) {
         let Self::Host(handle) = *self else { return };
         let status = match call_host(cx, handle, &[], &mut Frame::default(), call) {
-            Status::Succeeded => Status::from_success(labor::transform(cx, object).is_some()),
+            Status::Succeeded => {
+                // The host may have moved what lay on the site.
+                cx.world.scratch.indexes.clear();
+                Status::from_success(labor::transform(cx, object).is_some())
+            }
             status => status,
         };
         self.apply_status(cx, status);
@@ -355,6 +360,16 @@ impl ActionRun {
             Self::WaitingUntil | Self::Turning { .. } | Self::Producing(_) => {}
             Self::Done(_) | Self::Waiting(..) | Self::StandIn { .. } | Self::Casting { .. } => {}
             Self::Working { .. } | Self::AwaitingMaterial | Self::AwaitingMore => {}
+        }
+    }
+
+    pub fn prefetch(&self, depth: Depth) {
+        match (self, depth) {
+            (Self::Tree(run), Depth::Parts) => prefetch(&**run),
+            (Self::Command(run), Depth::Parts) => prefetch(&**run),
+            (Self::Tree(run), Depth::PartsOfInnerRuns) => run.prefetch(Depth::Parts),
+            (Self::Command(run), Depth::PartsOfInnerRuns) => run.prefetch(Depth::Parts),
+            _ => {}
         }
     }
 

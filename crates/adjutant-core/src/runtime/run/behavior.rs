@@ -75,13 +75,16 @@ impl BehaviorRun {
         node: NodeIndex,
         reason: ExitReason,
     ) {
-        for &child in view[node].children.iter().rev() {
+        let def = &view[node];
+        for &child in def.children.iter().rev() {
             self.halt(cx, view, child, reason);
         }
-        if let Some(mut action) = self.nodes.take_action(node) {
+        if matches!(def.behavior, Behavior::Action(_) | Behavior::Subtree(_))
+            && let Some(mut action) = self.nodes.take_action(node)
+        {
             action.halt(cx, reason);
         }
-        if matches!(view[node].behavior, Behavior::Uncancellable) {
+        if matches!(def.behavior, Behavior::Uncancellable) {
             cx.release_cancel_lock();
         }
     }

@@ -9,6 +9,7 @@ use crate::runtime::admission::offending_tags;
 use crate::runtime::decision::{CommandField, DecisionResult, Failure, Site};
 use crate::runtime::eval::Frame;
 use crate::runtime::payment::Payment;
+use crate::runtime::prefetch::Depth;
 use crate::runtime::program::Call;
 use crate::runtime::rng::SeededRng;
 use crate::runtime::validate::{InvalidState, ensure};
@@ -211,6 +212,13 @@ impl CommandRun {
             Status::Running => {}
             Status::Succeeded => self.outcome = Some(Outcome::Succeeded),
             Status::Failed => self.outcome = Some(Outcome::Failed),
+        }
+    }
+
+    #[inline]
+    pub fn prefetch(&self, depth: Depth) {
+        if let Work::Tree(run) = &self.work {
+            run.prefetch(depth);
         }
     }
 

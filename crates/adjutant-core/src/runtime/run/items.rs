@@ -47,7 +47,11 @@ impl RunContext<'_> {
         for &(actor, size) in &made {
             match (size, group) {
                 (Some(size), _) => self.host.set_stack(actor, Stack::new(size, None)),
-                (None, Some(group)) => self.world.facts.join(actor, group),
+                (None, Some(group)) => {
+                    self.world.facts.join(actor, group);
+                    self.world.scratch.indexes.note_arrival(actor);
+                    self.world.scratch.indexes.note_arrival(group);
+                }
                 (None, None) => {}
             }
             self.world.emit(actor, EventKind::Spawned);

@@ -10,6 +10,7 @@ use super::preemption::NodeActions;
 use super::timer::Deadline;
 use crate::runtime::Status;
 use crate::runtime::index::{Idx, NodeIndex};
+use crate::runtime::prefetch::{Depth, prefetch};
 
 #[derive(Clone, Debug, Default)]
 pub struct NodeStates {
@@ -84,6 +85,15 @@ impl NodeStates {
 
     pub fn actions(&self) -> impl Iterator<Item = &ActionRun> {
         self.actions.iter().map(|(_, action)| action)
+    }
+
+    #[inline]
+    pub fn prefetch(&self, depth: Depth) {
+        if let Depth::Parts = depth {
+            // The nodes near the root are visited most.
+            prefetch(&self.counts[..self.counts.len().min(32)]);
+        }
+        self.actions().for_each(|action| action.prefetch(depth));
     }
 
     #[inline]

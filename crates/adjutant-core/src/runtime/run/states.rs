@@ -98,6 +98,7 @@ impl StateRun {
 
     /// Returns the oldest event that an active state listens for, and has not skipped.
     fn next_event(&self, cx: &RunContext<'_>, view: &States<'_>) -> Option<InboxEvent> {
+        cx.events_after(self.event_serial).first()?;
         let offered = self.path.iter().map(|active| active.skipped_serial).min()?;
         cx.events_after(self.event_serial.max(offered)).iter().copied().find(|entry| {
             let listening = self.path.iter().filter(|active| active.skipped_serial < entry.serial);
@@ -113,24 +114,25 @@ impl StateRun {
             let state = &view[active.state];
             has_action |= !state.actions.is_empty();
             let actions = state.actions.iter().zip(&self.actions[active.first_action..]);
-            let counted = actions.filter(|(call, _)| !call.is_background);
-            if counted.clone().any(|(_, action)| action.status() == Status::Failed) {
-                return Some((level, false));
+            // For the instant actions, and then the lasting: how many there are, and have succeeded.
+            let mut tallies = [(0, 0); 2];
+            for (call, action) in actions.filter(|(call, _)| !call.is_background) {
+                let status = action.status();
+                if status == Status::Failed {
+                    return Some((level, false));
+                }
+                let (count, done) = &mut tallies[usize::from(call.is_lasting)];
+                (*count, *done) = (*count + 1, *done + usize::from(status == Status::Succeeded));
             }
-            let has_lasting = counted.clone().any(|(call, _)| call.is_lasting);
+            let has_lasting = tallies[1].0 > 0_usize;
             // A parent's instant actions only prepare for its children.
             if !has_lasting && level + 1 < self.path.len() {
                 has_work |= state.actions.iter().any(|call| call.is_background);
                 continue;
             }
             has_work |= !state.actions.is_empty();
-            let mut done = (counted.filter(|(call, _)| call.is_lasting == has_lasting))
-                .map(|(_, action)| action.status() == Status::Succeeded)
-                .peekable();
-            let is_complete = match state.completes {
-                Completes::Any => done.any(|done| done),
-                Completes::All => done.peek().is_some() && done.all(|done| done),
-            };
+            let (count, done) = tallies[usize::from(has_lasting)];
+            let is_complete = done > 0 && (state.completes == Completes::Any || done == count);
             if is_complete {
                 return Some((level, true));
             }
@@ -317,22 +319,28 @@ impl<'t, 'a> StateTicker<'t, 'a> {
     /// Tries transitions from leaf to root. The first possible one of the highest priority wins.
     fn try_triggers(&mut self, triggers: TriggerSet) -> Option<FiredTransition> {
         let view = self.view;
-        let listed = self.run.path.iter().flat_map(|active| &view[active.state].transitions);
-        let ranks = (listed.filter(|transition| !transition.on.is_completion()))
-            .fold(0_u8, |ranks, transition| ranks | 1 << transition.priority.rank());
+        let mut ranks = 0_u8;
+        for active in &self.run.path {
+            for transition in
+                view[active.state].transitions.iter().filter(|it| !it.on.is_completion())
+            {
+                ranks |= 1 << transition.priority.rank();
+            }
+        }
         let mut winner = None;
-        for rank in (0..u8::BITS as u8).rev().filter(|rank| ranks & 1 << rank != 0) {
+        while let Some(rank) = ranks.checked_ilog2().map(|rank| rank as u8) {
+            ranks ^= 1 << rank;
             for level in (0..self.run.path.len()).rev() {
                 let ActiveState { state, skipped_serial, .. } = self.run.path[level];
                 for (index, transition) in view[state].transitions.iter().enumerate() {
+                    if transition.on.is_completion() || transition.priority.rank() != rank {
+                        continue;
+                    }
                     let entry = triggers.event.filter(|it| {
                         it.serial > skipped_serial
                             && listens_for(self.cx.pack, transition, it.event)
                     });
-                    if transition.on.is_completion()
-                        || transition.priority.rank() != rank
-                        || (entry.is_none() && !triggers.includes_tick)
-                    {
+                    if entry.is_none() && !triggers.includes_tick {
                         continue;
                     }
                     let event = entry.map(|entry| entry.event);

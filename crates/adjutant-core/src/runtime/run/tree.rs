@@ -7,6 +7,7 @@ use super::{RunContext, RunPart};
 use crate::runtime::decision::{NodeField, Site};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::{Idx, NodeIndex};
+use crate::runtime::prefetch::{Depth, prefetch};
 use crate::runtime::program::{EvaluatorDef, Nodes, TreeDef};
 use crate::runtime::rng::SeededRng;
 use crate::runtime::validate::{InvalidState, ensure};
@@ -139,6 +140,19 @@ impl TreeRun {
         }
         for action in self.globals.iter_mut().rev() {
             action.halt(cx, reason);
+        }
+    }
+
+    #[inline]
+    pub fn prefetch(&self, depth: Depth) {
+        if let Depth::Parts = depth {
+            prefetch(&self.frame.variables[..]);
+            prefetch(&self.globals[..]);
+        }
+        match &self.body {
+            Body::Broken => {}
+            Body::States(run) => run.actions.iter().for_each(|action| action.prefetch(depth)),
+            Body::Behavior(run) => run.nodes.prefetch(depth),
         }
     }
 

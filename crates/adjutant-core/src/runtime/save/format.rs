@@ -74,7 +74,7 @@ saved_structs! {
         #[serde(default)] outset: SavedSnapshot = snapshot,
         #[serde(skip_serializing_if = "OrderedMap::is_empty")]
         #[serde(default)] reserved_places: OrderedMap<ActorId, (Location, Tick)> = reserved_places,
-    } (except placements)
+    } (except focus, placements)
     #[derive(Default)]
     SavedSnapshot for TickSnapshot {
         attributes: OrderedMap<(ActorId, AttributeIndex), f64> = attributes,

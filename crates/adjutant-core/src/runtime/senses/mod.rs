@@ -38,12 +38,14 @@ impl Runtime {
         perceivers.extend(world.facts.actors.iter().filter_map(|(&id, actor)| {
             pack.kinds[actor.kind.filter(|_| !actor.is_gone)?].senses.as_ref().map(|_| id)
         }));
+        world.scratch.indexes.open(host.allows_search_index());
         if looks {
             for &actor in &perceivers {
                 world.look(pack, host, actor);
             }
         }
         world.listen(pack, host, &perceivers);
+        world.scratch.indexes.close();
         world.scratch.return_list(perceivers);
     }
 }

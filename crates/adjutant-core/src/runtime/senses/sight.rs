@@ -1,13 +1,18 @@
 //! Who sees whom.
 
+use std::ops::ControlFlow;
+
 use crate::model::{Extent, Footprint, Location, limits};
-use crate::runtime::eval::{Eval, Frame, Scratch};
+use crate::runtime::eval::{Eval, Frame, Scratch, Search};
+use crate::runtime::kd_tree::Circle;
 use crate::runtime::program::SensesDef;
 use crate::runtime::rng::TieBreaker;
 use crate::runtime::{ActorId, Host, Runtime};
 
 /// The edge of a cone is inside it, whatever the rounding.
 const CONE_EPSILON: f64 = 1e-9;
+/// A search reaches this much further than sight, since it may round a distance otherwise.
+const RANGE_EPSILON: f64 = 1e-6;
 
 /// An actor's sight, as it is now.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -122,8 +127,8 @@ impl<'a> Eval<'a> {
     fn spot(
         &mut self,
         eye: &Eye,
-        senses: &SensesDef,
         other: ActorId,
+        notices: impl FnOnce(&mut Self) -> bool,
     ) -> Result<Sighting, Visibility> {
         let extent = self.own_extent(other).filter(|_| Some(other) != self.unit);
         let extent = extent.ok_or(Visibility::Absent)?;
@@ -134,7 +139,7 @@ impl<'a> Eval<'a> {
         } else if !eye.is_in_cone(to - from, distance) {
             // Only an explanation needs the angle, which is slow to compute.
             Err(Visibility::OutsideCone { degrees_off: 0.0, angle: eye.angle })
-        } else if !self.notices(senses, other) {
+        } else if !notices(self) {
             Err(Visibility::NotNoticed)
         } else if self.facts.actor(other).is_none()
             || self.host.stack(other).is_some_and(|stack| stack.holder.is_some())
@@ -147,27 +152,26 @@ impl<'a> Eval<'a> {
 
     pub(super) fn list_visible(&mut self, seen: &mut Vec<Sighting>) -> Option<()> {
         let senses = self.working_senses()?;
-        let (eye, ties) = (self.eye(senses)?, self.facts.tie_breaker);
-        self.with_nearby(eye.extent.at, eye.sight, |this, nearby| {
-            seen.extend(nearby.iter().filter_map(|&other| this.spot(&eye, senses, other).ok()));
-        });
-        if seen.len() > limits::SEEN_ACTORS {
-            sort_nearest_first(seen, ties);
-        }
-        let mut count = 0;
-        seen.retain(|sighting| {
-            let (from, to) = sighting.line;
-            let is_seen = count < limits::SEEN_ACTORS && self.host.is_line_clear(from, to);
-            count += usize::from(is_seen);
-            is_seen
+        let eye = self.eye(senses)?;
+        let circle = Circle { center: eye.extent, radius: eye.sight + RANGE_EPSILON };
+        let search =
+            Search { circle, filter: &senses.filter, own_filter: None, wants_first: false };
+        self.search(search, &mut |this, other| {
+            let notices = |this: &mut Self| senses.asks_only_tags || this.notices(senses, other);
+            let sighting = this.spot(&eye, other, notices).ok();
+            seen.extend(sighting.filter(|it| this.host.is_line_clear(it.line.0, it.line.1)));
+            if seen.len() < limits::SEEN_ACTORS {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         });
         Some(())
     }
 }
 
-pub(super) fn sort_nearest_first(sightings: &mut Vec<Sighting>, ties: TieBreaker) {
+pub(super) fn sort_nearest_first(sightings: &mut [Sighting], ties: TieBreaker) {
     sightings.sort_unstable_by(|a, b| ties.nearer((a.distance, a.other), (b.distance, b.other)));
-    sightings.dedup_by_key(|sighting| sighting.other);
 }
 
 #[doc(hidden)]
@@ -198,7 +202,7 @@ impl Runtime {
         let visibility = self.with_senses(host, actor, |eval, senses| {
             let eye = eval.eye(senses)?;
             let ends = eval.own_extent(other).map(|extent| eval.line_to(&eye, extent));
-            Some(match (eval.spot(&eye, senses, other), ends) {
+            Some(match (eval.spot(&eye, other, |it| it.notices(senses, other)), ends) {
                 (Err(Visibility::OutsideCone { angle, .. }), Some((from, to))) => {
                     let degrees_off = eye.facing?.degrees_to(to - from).abs();
                     Visibility::OutsideCone { degrees_off, angle }

@@ -1,0 +1,92 @@
+//! The tags that an actor must have, and must lack, for a search to find it.
+
+use smallvec::SmallVec;
+
+use super::index::Idx;
+use super::program::Code;
+use super::tags::Tags;
+use super::{Relation, TagIndex};
+use crate::model::Operator;
+
+/// Each word has the bits of 64 tags, as in [`Tags`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TagFilter(SmallVec<[Word; 2]>);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Word {
+    has: u64,
+    lacks: u64,
+}
+
+impl TagFilter {
+    pub fn new(has: &[TagIndex], lacks: &[TagIndex]) -> Self {
+        let mut filter = Self::default();
+        has.iter().for_each(|&tag| filter.word(tag).has |= bit(tag));
+        lacks.iter().for_each(|&tag| filter.word(tag).lacks |= bit(tag));
+        filter
+    }
+
+    /// Returns whether an actor passes, given its tags and its relation to the searcher.
+    #[inline]
+    pub fn accepts(&self, tags: &Tags, relation: Relation, is_self: bool) -> bool {
+        let mut relations = bit(TagIndex::RELATION)
+            | bit(relation.tag())
+            | (u64::from(is_self) * bit(TagIndex::SELF));
+        self.accepts_words(tags, |word| word | std::mem::take(&mut relations))
+    }
+
+    /// With no searcher, there are no relations.
+    pub fn accepts_unrelated(&self, tags: &Tags) -> bool {
+        self.accepts_words(tags, |word| word)
+    }
+
+    #[inline]
+    fn accepts_words(&self, tags: &Tags, mut extend: impl FnMut(u64) -> u64) -> bool {
+        self.0.iter().enumerate().all(|(position, &Word { has, lacks })| {
+            let held = extend(tags.bits.get(position).copied().unwrap_or(0));
+            held & has == has && held & lacks == 0
+        })
+    }
+
+    pub fn mentions(&self, tag: TagIndex) -> bool {
+        self.0.get(tag.position() / 64).is_some_and(|it| (it.has | it.lacks) & bit(tag) != 0)
+    }
+
+    /// Returns whether it matters if an actor is a friend, a foe or neither.
+    #[inline]
+    pub fn mentions_sides(&self) -> bool {
+        let sides = bit(TagIndex::FRIENDLY) | bit(TagIndex::HOSTILE) | bit(TagIndex::NEUTRAL);
+        self.0.first().is_some_and(|it| (it.has | it.lacks) & sides != 0)
+    }
+
+    fn word(&mut self, tag: TagIndex) -> &mut Word {
+        let position = tag.position() / 64;
+        self.0.resize(self.0.len().max(position + 1), Word::default());
+        &mut self.0[position]
+    }
+
+    /// Adds the tags that a condition asks of `Candidate`. Returns whether it asks nothing else.
+    pub fn require(&mut self, condition: &Code) -> bool {
+        match condition {
+            Code::All(items) => items.iter().filter(|item| !self.require(item)).count() == 0,
+            Code::Operator(Operator::Not, operands) => operands
+                .first()
+                .and_then(candidate_tag)
+                .map(|tag| self.word(tag).lacks |= bit(tag))
+                .is_some(),
+            _ => {
+                let tag = candidate_tag(condition);
+                tag.map(|tag| self.word(tag).has |= bit(tag)).is_some() || condition.is_always()
+            }
+        }
+    }
+}
+
+fn bit(tag: TagIndex) -> u64 {
+    1 << (tag.position() % 64)
+}
+
+fn candidate_tag(condition: &Code) -> Option<TagIndex> {
+    let Code::HasTag(actor, tag) = condition else { return None };
+    matches!(**actor, Code::Operator(Operator::Candidate, _)).then_some(*tag)
+}

@@ -1,0 +1,188 @@
+//! The shortcuts that keep large worlds cheap, each against the plain way to its result.
+
+use std::sync::Arc;
+
+use adjutant::colony::Distances;
+use adjutant::world::{Ground, NewActor, World, WorldOptions};
+use adjutant::{
+    ActorId, Arguments, Extent, GroupKind, Host, Location, Obedience, Pack, Question, Relation,
+    TagIndex,
+};
+use adjutant_world::Hooks;
+use proptest::prelude::*;
+
+use crate::properties::property;
+use crate::support::Project;
+
+/// A game that might decide relations, so that the runtime uses no index, but never does.
+#[derive(Debug)]
+struct NoIndex;
+
+impl Hooks for NoIndex {
+    fn decides_relations(&self) -> bool {
+        true
+    }
+    fn relation(&self, _: &Pack, _: ActorId, _: ActorId) -> Option<Relation> {
+        None
+    }
+    fn condition(&self, _: &Pack, _: &str, _: Option<ActorId>, _: Arguments<'_>) -> Option<bool> {
+        None
+    }
+    fn can_use(&self, _: &Pack, _: ActorId, _: TagIndex) -> Option<bool> {
+        None
+    }
+    fn obeys(&self, _: &Question<'_>) -> Option<Obedience> {
+        None
+    }
+    fn is_valid_target(&self, _: &Question<'_>) -> Option<bool> {
+        None
+    }
+    fn is_line_clear(&self, _: Location, _: Location) -> Option<bool> {
+        None
+    }
+    fn measures_paths(&self) -> bool {
+        false
+    }
+    fn path_length(&self, _: Extent, _: Extent) -> Option<Option<f64>> {
+        None
+    }
+}
+
+fn open_world(pack: &Arc<Pack>, side: u32, seed: u64) -> World {
+    let mut options = WorldOptions::default();
+    (options.ground, options.seed) = (Ground::Open { width: side, height: side }, seed);
+    World::new(Arc::clone(pack), options).unwrap()
+}
+
+fn tile(side: u8) -> impl Strategy<Value = Location> {
+    (0..side, 0..side).prop_map(|(x, y)| Location::new(x.into(), y.into()))
+}
+
+/// Brawlers search in every way, and change what others find while the turns go round.
+fn brawl() -> Arc<Pack> {
+    let tree = r#"StateTree(
+        variables: {"foe": Nobody, "lone": Nobody, "friend": Nobody},
+        evaluators: {
+            "foe": First(Find(around: Unit, radius: Number(6), has: ["Relation.Hostile", "Alive"], lacks: ["Shielded"])),
+            "friend": First(Find(around: Unit, radius: Number(3), when: All([HasTag(Candidate, "Relation.Friendly"), Not(HasTag(Candidate, "Alive"))]))),
+            "lone": First(Find(around: Unit, radius: Number(4), has: ["Alive"],
+                when: Compare(Count(Find(around: Candidate, radius: Number(1), has: ["Alive"])), Below, Number(3)))),
+        },
+        root: (name: "Brawl", completes: Any, transitions: [(on: Completed, to: State("Brawl"))], actions: [
+            (action: "change_attribute", with: {"actor": Var("foe"), "attribute": Text("health"), "by": Number(-1)}, background: true),
+            (action: "set_attribute", with: {"actor": Var("friend"), "attribute": Text("health"), "to": Number(2)}, background: true),
+            (action: "add_tag", with: {"actor": Var("lone"), "tag": Tag("Shielded"), "seconds": Number(0.2)}, background: true),
+            (action: "remove", with: {"actor": Var("foe")}, when: Chance(Number(0.02)), background: true),
+            (action: "remove", with: {"actor": TeamOf(Unit)}, when: Chance(Number(0.001)), background: true),
+            (action: "spawn", with: {"kind": Kind("brawler")}, when: Chance(Number(0.03)), background: true),
+            (action: "move_to", with: {"to": Location(5, 5)}, background: true),
+            $wait(0.1),
+        ]))"#;
+    let brawler = r#"ActorKind(default_command: "brawl", receivers: [StateTree],
+        tag_rules: [(tag: "Alive", when: Compare(Attribute(Unit, "health"), Above, Number(0)))],
+        senses: (sight: Number(3), notices: All([HasTag(Candidate, "Relation.Hostile"), HasTag(Candidate, "Alive")])))"#;
+    let project = Project::new()
+        .with_tree("brawl", tree)
+        .with("actors/brawler", brawler)
+        .with("actors/tent", r#"ActorKind(tags: ["Alive"], footprint: (2, 3))"#);
+    Arc::new(project.pack())
+}
+
+#[test]
+fn an_index_finds_whom_a_plain_search_finds() {
+    let pack = brawl();
+    let kinds = ["brawler", "tent"].map(|id| pack.kind(id).unwrap());
+    let actor = (tile(12), 0..3_usize, prop::bool::weighted(0.1));
+    property::check(6, (property::list(actor, 70), any::<u64>()), |(actors, seed)| {
+        let mut indexed = open_world(&pack, 16, seed);
+        let teams =
+            ["Blue", "Red"].map(|it| indexed.add_actor(NewActor::group(GroupKind::Team, it)));
+        for (at, team, is_tent) in actors {
+            let actor = indexed.add_actor(NewActor::of_kind(kinds[usize::from(is_tent)], at));
+            teams.get(team).inspect(|&&team| indexed.join(actor, team));
+        }
+        let mut plain = indexed.clone();
+        plain.set_hooks(Some(Arc::new(NoIndex)));
+        assert!(indexed.host().allows_search_index() && !plain.host().allows_search_index());
+        for tick in 0..16 {
+            let [ours, theirs] = [&mut indexed, &mut plain].map(|world| {
+                world.tick();
+                world.state_hash()
+            });
+            assert_eq!(ours, theirs, "they differ in tick {tick}");
+        }
+    });
+}
+
+#[test]
+fn alerts_go_to_the_pairs_that_weigh_most_by_a_flood() {
+    let project = Project::colony()
+        .edit("tags", "[", r#"[(name: "Fire"),"#)
+        .with("actors/fire", r#"ActorKind(tags: ["Fire"])"#)
+        .with(
+            "tasks/douse",
+            r#"TaskType(command: "toil", objects: "Fire", posted: While(Always), alert: true)"#,
+        );
+    let pack = Arc::new(project.pack());
+    let ([worker, fire], douse) =
+        (["worker", "fire"].map(|id| pack.kind(id).unwrap()), pack.task_type("douse").unwrap());
+    let workers = property::list((tile(64), prop::sample::select(&[0.0, 1.0, 1.0, 2.0])), 12);
+    let inputs =
+        (prop::collection::vec(tile(64), 0..900), workers, property::list((tile(64), 1..9_u8), 8));
+    let mut answered = 0;
+    property::check(25, inputs, |(walls, workers, fires)| {
+        let mut world = open_world(&pack, 64, 0);
+        walls.into_iter().for_each(|at| world.set_wall(at, true));
+        let workers = Vec::from_iter(workers.into_iter().map(|(at, preference)| {
+            let mut actor = NewActor::of_kind(worker, at);
+            actor.preferences.push((douse, preference));
+            world.set_wall(at, false);
+            world.add_actor(actor)
+        }));
+        for (at, weight) in fires {
+            let mut actor = NewActor::of_kind(fire, at);
+            actor.weight = Some(weight.into());
+            world.add_actor(actor);
+        }
+        world.scope(|_, _, _| ());
+        let mut pairs = Vec::new();
+        for &worker in &workers {
+            for row in world.board().queue(world.runtime(), world.host(), worker, Distances::Exact)
+            {
+                let Ok(weight) = row.weight else { continue };
+                let [from, to] = [worker, row.task.object]
+                    .map(|it| Extent::point(world.host().position(it).unwrap()));
+                assert_eq!(Some(weight.distance), world.host().path_length(from, to));
+                pairs.push((worker, row.task, weight.total));
+            }
+        }
+        world.scope(|runtime, host, board| board.assign(runtime, host));
+        let claims =
+            Vec::from_iter(pairs.iter().filter(|it| world.board().claim_of(it.0) == Some(it.1)));
+        for &(worker, task, weight) in &pairs {
+            let is_outweighed =
+                claims.iter().any(|it| (it.0 == worker || it.1 == task) && it.2 >= weight);
+            assert!(is_outweighed, "{worker:?} should have taken {task:?}");
+        }
+        answered += claims.len();
+    });
+    assert!(answered > 100, "only {answered} alerts were answered");
+}
+
+#[test]
+fn skipped_sites_are_taken_as_soon_as_their_material_comes() {
+    let pack = Arc::new(Project::colony().pack());
+    let [worker, plan, stone, wood] =
+        ["worker", "wall_plan", "stone", "wood"].map(|id| pack.kind(id).unwrap());
+    let mut world = open_world(&pack, 40, 0);
+    let worker = world.add_actor(NewActor::of_kind(worker, Location::new(1.0, 1.0)));
+    world.add_actor(NewActor::of_kind(wood, Location::new(2.0, 1.0)));
+    for x in 0..30 {
+        world.add_actor(NewActor::of_kind(plan, Location::new(x.into(), 5.0)));
+    }
+    (0..20).for_each(|_| world.tick());
+    assert_eq!(world.board().claim_of(worker), None);
+    world.add_actor(NewActor::of_kind(stone, Location::new(3.0, 1.0)));
+    world.tick();
+    assert!(world.board().claim_of(worker).is_some());
+}
