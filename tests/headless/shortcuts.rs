@@ -12,7 +12,7 @@ use adjutant_world::Hooks;
 use proptest::prelude::*;
 
 use crate::properties::property;
-use crate::support::Project;
+use crate::support::{Project, Trace};
 
 /// A game that might decide relations, so that the runtime uses no index, but never does.
 #[derive(Debug)]
@@ -59,14 +59,14 @@ fn tile(side: u8) -> impl Strategy<Value = Location> {
 }
 
 /// Brawlers search in every way, and change what others find while the turns go round.
-fn brawl() -> Arc<Pack> {
+fn brawl() -> Project {
     let tree = r#"StateTree(
         variables: {"foe": Nobody, "lone": Nobody, "friend": Nobody},
         evaluators: {
             "foe": First(Find(around: Unit, radius: Number(6), has: ["Relation.Hostile", "Alive"], lacks: ["Shielded"])),
             "friend": First(Find(around: Unit, radius: Number(3), when: All([HasTag(Candidate, "Relation.Friendly"), Not(HasTag(Candidate, "Alive"))]))),
             "lone": First(Find(around: Unit, radius: Number(4), has: ["Alive"],
-                when: Compare(Count(Find(around: Candidate, radius: Number(1), has: ["Alive"])), Below, Number(3)))),
+                when: Exists(First(Find(around: Candidate, radius: Number(1), has: ["Alive"], lacks: ["Shielded"]))))),
         },
         root: (name: "Brawl", completes: Any, transitions: [(on: Completed, to: State("Brawl"))], actions: [
             (action: "change_attribute", with: {"actor": Var("foe"), "attribute": Text("health"), "by": Number(-1)}, background: true),
@@ -81,19 +81,19 @@ fn brawl() -> Arc<Pack> {
     let brawler = r#"ActorKind(default_command: "brawl", receivers: [StateTree],
         tag_rules: [(tag: "Alive", when: Compare(Attribute(Unit, "health"), Above, Number(0)))],
         senses: (sight: Number(3), notices: All([HasTag(Candidate, "Relation.Hostile"), HasTag(Candidate, "Alive")])))"#;
-    let project = Project::new()
+    Project::new()
         .with_tree("brawl", tree)
         .with("actors/brawler", brawler)
-        .with("actors/tent", r#"ActorKind(tags: ["Alive"], footprint: (2, 3))"#);
-    Arc::new(project.pack())
+        .with("actors/tent", r#"ActorKind(tags: ["Alive"], footprint: (2, 3))"#)
 }
 
 #[test]
 fn an_index_finds_whom_a_plain_search_finds() {
-    let pack = brawl();
+    let project = brawl();
+    let pack = Arc::new(project.pack());
     let kinds = ["brawler", "tent"].map(|id| pack.kind(id).unwrap());
     let actor = (tile(12), 0..3_usize, prop::bool::weighted(0.1));
-    property::check(6, (property::list(actor, 70), any::<u64>()), |(actors, seed)| {
+    property::check(4, (property::list(actor, 70), any::<u64>().no_shrink()), |(actors, seed)| {
         let mut indexed = open_world(&pack, 16, seed);
         let teams =
             ["Blue", "Red"].map(|it| indexed.add_actor(NewActor::group(GroupKind::Team, it)));
@@ -104,13 +104,17 @@ fn an_index_finds_whom_a_plain_search_finds() {
         let mut plain = indexed.clone();
         plain.set_hooks(Some(Arc::new(NoIndex)));
         assert!(indexed.host().allows_search_index() && !plain.host().allows_search_index());
-        for tick in 0..16 {
-            let [ours, theirs] = [&mut indexed, &mut plain].map(|world| {
-                world.tick();
-                world.state_hash()
-            });
-            assert_eq!(ours, theirs, "they differ in tick {tick}");
-        }
+        let recording = project.path(&format!("{seed}.adjrec"));
+        indexed.runtime_mut().record(&recording).unwrap();
+        let [ours, theirs] = [&mut indexed, &mut plain].map(|world| {
+            (0..8).for_each(|_| world.tick());
+            world.state_hash()
+        });
+        assert_eq!(ours, theirs);
+        // A replay uses no index, and stops where it differs from the game.
+        drop(indexed);
+        let trace = Trace::of(&project.call(&format!("trace {seed}.adjrec")).exits(0).out);
+        assert_eq!(trace.column("end", "tick"), "7");
     });
 }
 

@@ -43,8 +43,8 @@ pub(super) struct Candidates<'s, 'a> {
     worker: ActorId,
     here: Option<Location>,
     min_urgency: Urgency,
-    /// What the worker could fetch, once a task has needed to know.
-    materials: Option<Materials>,
+    /// The materials that tasks have asked about so far, and those of them that the worker can get.
+    materials: (Materials, Materials),
     /// A contested task may be listed twice, and then comes twice in a row.
     last: Option<TaskId>,
     buffers: CandidateBuffers,
@@ -83,8 +83,15 @@ impl<'s, 'a> Candidates<'s, 'a> {
         mode: ClaimMode,
     ) -> Self {
         let (here, buffers) = (view.host.position(worker), view.buffers.take());
-        let mut candidates =
-            Self { view, worker, here, min_urgency, materials: None, last: None, buffers };
+        let mut candidates = Self {
+            view,
+            worker,
+            here,
+            min_urgency,
+            materials: Default::default(),
+            last: None,
+            buffers,
+        };
         let contested =
             if mode == ClaimMode::Takeover { &view.board.buffers.contested[..] } else { &[] };
         for (task_type, chunks) in view.board.task_grid.by_type() {
@@ -181,12 +188,14 @@ impl<'s, 'a> Candidates<'s, 'a> {
         let usual = if bounds.has_alert { Urgency::Alert } else { Urgency::Usual };
         let urgency =
             Some(factors.need_urgency.unwrap_or(usual)).filter(|&it| it >= self.min_urgency)?;
-        let available = || self.view.available_materials(self.worker);
-        let can_begin = |awaited: Materials| {
-            awaited != Materials::NONE
-                && awaited.intersects(*self.materials.get_or_insert_with(available))
-        };
-        bounds.awaits.is_none_or(can_begin).then_some(urgency)
+        let Some(awaited) = bounds.awaits else { return Some(urgency) };
+        let (asked, available) = &mut self.materials;
+        if awaited.without(*asked) != Materials::NONE {
+            *available = available
+                .union(self.view.available_materials(self.worker, awaited.without(*asked)));
+            *asked = asked.union(awaited);
+        }
+        awaited.intersects(*available).then_some(urgency)
     }
 
     fn aging(&self, factors: TypeFactors, since: Tick) -> f64 {

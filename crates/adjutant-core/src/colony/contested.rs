@@ -20,15 +20,19 @@ impl BoardView<'_> {
     pub fn list_contested(&self, list: &mut Vec<ContestedTask>) {
         let Some(margin) = self.settings.takeover_margin else { return };
         let walking = self.board.claims.values().filter(|it| it.phase == ClaimPhase::Walking);
-        list.extend(walking.filter(|it| !it.is_direct).filter_map(|claim| {
-            let posting = self.board.postings.get(&claim.task.id)?;
-            let held = self.holder_weight_at(claim, posting, claim.route_left);
-            let bounds = TaskBounds { awaits: None, ..TaskBounds::of(posting) };
-            Some(ContestedTask {
-                task: claim.task,
-                bounds,
-                least_weight: margin.get() * held.total,
-            })
-        }));
+        list.extend(
+            walking.filter(|it| !it.is_direct && self.def(it.task).need().is_none()).filter_map(
+                |claim| {
+                    let posting = self.board.postings.get(&claim.task.id)?;
+                    let held = self.holder_weight_at(claim, posting, claim.route_left);
+                    let bounds = TaskBounds { awaits: None, ..TaskBounds::of(posting) };
+                    Some(ContestedTask {
+                        task: claim.task,
+                        bounds,
+                        least_weight: margin.get() * held.total,
+                    })
+                },
+            ),
+        );
     }
 }

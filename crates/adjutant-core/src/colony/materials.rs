@@ -24,6 +24,10 @@ impl Materials {
         Self(self.0 | other.0)
     }
 
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     pub fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -41,11 +45,12 @@ impl BoardView<'_> {
         (!self.missing_materials(task.task_type, task.object).is_empty()).then_some(Materials::NONE)
     }
 
-    /// Returns the materials that a worker could fetch, or could take over from another.
-    pub fn available_materials(&self, worker: ActorId) -> Materials {
+    /// Returns those of `among` that a worker could fetch, or could take over from another.
+    pub fn available_materials(&self, worker: ActorId, among: Materials) -> Materials {
         let loads = || self.board.claims.values().filter_map(|claim| claim.load);
         let is_available = |&tag: &TagIndex| {
-            self.has_source(tag, worker) || loads().any(|load| load.tag == Some(tag))
+            among.intersects(Materials::of([tag].into_iter()))
+                && (self.has_source(tag, worker) || loads().any(|load| load.tag == Some(tag)))
         };
         Materials::of(self.board.indexes.stacks_by_tag.keys().copied().filter(is_available))
     }

@@ -61,10 +61,9 @@ impl Board {
             (std::mem::take(&mut self.dirty_objects), BoardView::new(self, runtime, host));
         let share = self.postings.values().skip(first as usize).step_by(stride);
         let is_stale = |&&Posting { task, position, awaits, .. }: &&Posting| {
-            // What a site holds may have changed its tags.
-            let is_stocked = awaits.is_some() && !host.contents(task.object).is_empty();
+            // A game may change what a site holds without saying so.
             (position.is_some() && position != host.position(task.object))
-                || (is_stocked && awaits != view.awaited_materials(task))
+                || (awaits.is_some() && awaits != view.awaited_materials(task))
         };
         dirty.extend(share.filter(is_stale).map(|posting| posting.task.object));
         drop(view);

@@ -47,7 +47,8 @@ pub trait Host {
     /// Returns whether the runtime may index positions and teams while units take their turns,
     /// which keeps searches in a dense crowd cheap. Return `true` only if all of these hold:
     ///
-    /// - An action moves only its own unit, and calls [`ActionContext::report_move`].
+    /// - An action other than [`HostAction::Clear`] moves only its own unit, and calls
+    ///   [`ActionContext::report_move`].
     /// - [`Self::find_actors`] leaves out no actor that has a position.
     /// - [`Self::relation`] always returns `None`.
     fn allows_search_index(&self) -> bool {

@@ -95,6 +95,7 @@ impl RunContext<'_> {
         // An order that spawns as it starts is not listed yet.
         if self.world.scratch.has_site_change || own.any(is_running) {
             self.host.vacate(Extent { at, footprint: self.pack.footprint(Some(kind)) });
+            self.world.facts.snapshot.cover_moves(self.host);
             self.world.scratch.indexes.clear();
         }
     }

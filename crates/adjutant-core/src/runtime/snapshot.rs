@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{ActorId, AttributeIndex, OrderedMap, TagIndex};
+use super::{ActorId, AttributeIndex, Host, OrderedMap, TagIndex};
 use crate::model::Location;
 
 #[derive(Clone, Debug, Default)]
@@ -91,6 +91,15 @@ impl TickSnapshot {
     #[inline]
     pub fn position(&self, viewer: Option<ActorId>, actor: ActorId) -> Option<Location> {
         self.positions.get(&actor).copied().filter(|_| viewer != Some(actor))
+    }
+
+    /// Call this when the host has moved units that may already have moved in this round.
+    pub fn cover_moves(&mut self, host: &dyn Host) {
+        let moves = self
+            .positions
+            .iter()
+            .filter_map(|(&unit, seen)| Some(seen.distance(host.position(unit)?)));
+        self.longest_move = moves.fold(self.longest_move, f64::max);
     }
 
     pub fn record_move(&mut self, unit: ActorId, from: Location, to: Location) {

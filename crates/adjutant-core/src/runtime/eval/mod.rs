@@ -11,7 +11,7 @@ mod search;
 mod stock;
 
 pub use frame::{Frame, Scratch};
-pub use nearby::Search;
+pub use nearby::ActorSearch;
 pub use places::{PlaceVerdict, best_scored};
 pub use stock::StockCache;
 

@@ -31,7 +31,7 @@ impl Hit {
 }
 
 #[derive(Clone, Copy)]
-pub struct Search<'s> {
+pub struct ActorSearch<'s> {
     pub circle: Circle,
     pub filter: &'s TagFilter,
     /// The filter for the unit itself. With `None`, it is left out.
@@ -43,7 +43,7 @@ pub struct Search<'s> {
 type Visitor<'v, 'a> = &'v mut dyn FnMut(&mut Eval<'a>, ActorId) -> ControlFlow<()>;
 
 impl<'a> Eval<'a> {
-    pub fn search(&mut self, search: Search<'_>, visit: Visitor<'_, 'a>) {
+    pub fn search(&mut self, search: ActorSearch<'_>, visit: Visitor<'_, 'a>) {
         // A grid or a set of colliders may well list an actor twice, and so may an index.
         let mut last = None;
         let visit = &mut |this: &mut Self, actor: ActorId| match last.replace(actor) {
@@ -81,7 +81,12 @@ impl<'a> Eval<'a> {
     }
 
     /// Searches by asking the host, and returns the work that an index would have spared.
-    fn scan(&mut self, search: Search<'_>, team: Option<ActorId>, visit: Visitor<'_, 'a>) -> usize {
+    fn scan(
+        &mut self,
+        search: ActorSearch<'_>,
+        team: Option<ActorId>,
+        visit: Visitor<'_, 'a>,
+    ) -> usize {
         let (mut near, mut hits) = (self.scratch.take_list(), self.scratch.take_hits());
         let (ties, whole) = (self.facts.tie_breaker, search.circle.radius);
         let mut radius = if search.wants_first { whole * NEAR_RADIUS_FRACTION } else { whole };
@@ -141,7 +146,7 @@ impl<'a> Eval<'a> {
     fn walk_index(
         &mut self,
         index: &mut SearchIndex,
-        search: Search<'_>,
+        search: ActorSearch<'_>,
         (unit, team): (ActorId, Option<ActorId>),
         visit: Visitor<'_, 'a>,
     ) -> usize {
@@ -177,7 +182,7 @@ impl<'a> Eval<'a> {
     }
 
     #[inline]
-    fn hit(&self, search: &Search<'_>, team: Option<ActorId>, actor: ActorId) -> Option<Hit> {
+    fn hit(&self, search: &ActorSearch<'_>, team: Option<ActorId>, actor: ActorId) -> Option<Hit> {
         let filter = if self.unit == Some(actor) { search.own_filter? } else { search.filter };
         let state = self.facts.actor(actor)?;
         let is_accepted = match self.unit {

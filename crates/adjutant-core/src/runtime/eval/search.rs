@@ -3,15 +3,20 @@
 use std::ops::ControlFlow;
 
 use super::Eval;
-use super::nearby::Search;
+use super::nearby::ActorSearch;
 use crate::model::Operator;
 use crate::runtime::kd_tree::Circle;
 use crate::runtime::program::{Code, Query};
 use crate::runtime::{ActorId, Value};
 
 impl Query {
-    fn search(&self, circle: Circle, wants_first: bool) -> Search<'_> {
-        Search { circle, filter: &self.filter, own_filter: Some(&self.own_filter), wants_first }
+    fn search(&self, circle: Circle, wants_first: bool) -> ActorSearch<'_> {
+        ActorSearch {
+            circle,
+            filter: &self.filter,
+            own_filter: Some(&self.own_filter),
+            wants_first,
+        }
     }
 }
 
@@ -28,13 +33,7 @@ impl Eval<'_> {
         match list {
             Code::Find(query) if !query.uses_rng => self.nearest(list, query),
             Code::Operator(operator @ (Operator::Seen | Operator::Known), operands) => {
-                if self.scratch.probe.is_recording() {
-                    // Recording must not use up the run's fuel, or its random numbers.
-                    let (fuel, rng) = (self.scratch.fuel, self.rng.as_deref().cloned());
-                    self.with_actors(list, |_, _| Some(()));
-                    self.scratch.fuel = fuel;
-                    self.rng.iter_mut().zip(rng).for_each(|(used, earlier)| **used = earlier);
-                }
+                self.for_the_probe(|this| _ = this.with_actors(list, |_, _| Some(())));
                 self.nearest_sensed(*operator, operands.first()?)
             }
             _ => self.with_actors(list, |_, actors| Some(actors.first().copied())),
@@ -46,19 +45,29 @@ impl Eval<'_> {
             self.scratch.probe.record_value(list, || None);
             return None;
         };
-        if self.scratch.probe.is_recording() {
-            // Recording must not use up the run's fuel.
-            let (fuel, mut all) = (self.scratch.fuel, Vec::new());
-            self.list_matches(query, circle, &mut all);
-            self.scratch.fuel = fuel;
-            self.scratch.probe.record_value(list, || Some(Value::Actors(all.into())));
-        }
+        self.for_the_probe(|this| {
+            let mut all = Vec::new();
+            this.list_matches(query, circle, &mut all);
+            this.scratch.probe.record_value(list, || Some(Value::Actors(all.into())));
+        });
         let mut nearest = None;
         self.search(query.search(circle, true), &mut |this, actor| {
             nearest = this.matches_query(query, actor).then_some(actor);
             nearest.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
         });
         Some(nearest)
+    }
+
+    /// Evaluates what only the debugger shows, which must use up nothing of the run's.
+    #[inline]
+    fn for_the_probe(&mut self, evaluate: impl FnOnce(&mut Self)) {
+        if self.scratch.probe.is_recording() {
+            let (meters, rng) =
+                ((self.scratch.fuel, self.scratch.floods.clone()), self.rng.as_deref().cloned());
+            evaluate(self);
+            (self.scratch.fuel, self.scratch.floods) = meters;
+            self.rng.iter_mut().zip(rng).for_each(|(used, earlier)| **used = earlier);
+        }
     }
 
     fn list_matches(&mut self, query: &Query, circle: Circle, found: &mut Vec<ActorId>) {

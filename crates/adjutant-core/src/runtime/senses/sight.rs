@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::model::{Extent, Footprint, Location, limits};
-use crate::runtime::eval::{Eval, Frame, Scratch, Search};
+use crate::runtime::eval::{ActorSearch, Eval, Frame, Scratch};
 use crate::runtime::kd_tree::Circle;
 use crate::runtime::program::SensesDef;
 use crate::runtime::rng::TieBreaker;
@@ -155,7 +155,7 @@ impl<'a> Eval<'a> {
         let eye = self.eye(senses)?;
         let circle = Circle { center: eye.extent, radius: eye.sight + RANGE_EPSILON };
         let search =
-            Search { circle, filter: &senses.filter, own_filter: None, wants_first: false };
+            ActorSearch { circle, filter: &senses.filter, own_filter: None, wants_first: false };
         self.search(search, &mut |this, other| {
             let notices = |this: &mut Self| senses.asks_only_tags || this.notices(senses, other);
             let sighting = this.spot(&eye, other, notices).ok();
