@@ -213,3 +213,34 @@ fn a_message_does_not_quote_the_whole_of_a_huge_name() {
         assert!(answer.err.len() < 10_000, "{}", answer.err.len());
     }
 }
+
+#[test]
+fn a_default_target_counts_as_read_and_removing_the_unit_counts_as_an_end() {
+    let removing = |with: &str| {
+        let tree =
+            format!(r#"StateTree(root: (name: "R", actions: [(action: "remove", with: {with})]))"#);
+        Project::new().with("trees/t", &tree)
+    };
+    let command = r#"Command(runs: StateTree("t"), endless: true)"#;
+    warning(removing("{}").with("commands/t", command)).says("reads Target");
+    let project =
+        removing(r#"{"actor": Unit}"#).with("commands/t", r#"Command(runs: StateTree("t"))"#);
+    project.call("check p").exits(0).says("no problems");
+}
+
+#[test]
+fn an_actor_that_seeks_foes_needs_a_team() {
+    let tree = r#"StateTree(root: (name: "R", enter_when:
+        Exists(First(Find(around: Unit, radius: Number(5), has: ["Relation.Hostile"]))), actions: [$wait(1)]))"#;
+    let with_tower = |team: &str| {
+        let actors = format!(
+            r#"(name: "a", kind: "trooper", at: (1, 1), team: "Red"), (name: "b", kind: "tower", at: (2, 1), {team})"#
+        );
+        Project::new()
+            .with_tree("watch", tree)
+            .with("actors/tower", r#"ActorKind(default_command: "watch", receivers: [StateTree])"#)
+            .with("scenarios/siege", &format!(r#"Scenario(map: "field", actors: [{actors}])"#))
+    };
+    warning(with_tower("")).says("b searches for foes, and has none without a team");
+    with_tower(r#"team: "Blue""#).call("check p").exits(0).says("no problems");
+}

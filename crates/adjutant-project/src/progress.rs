@@ -11,6 +11,8 @@ pub struct Progress(Mutex<Status>);
 pub struct Status {
     /// What is being done, such as "Reading files".
     pub phase: &'static str,
+    /// Work that repeats until it finds something counts its rounds from 1.
+    pub round: usize,
     pub done: usize,
     pub total: usize,
     pub is_cancelled: bool,
@@ -29,6 +31,10 @@ impl Progress {
     pub fn begin(&self, phase: &'static str, total: usize) {
         let mut status = self.lock();
         (status.phase, status.done, status.total) = (phase, 0, total);
+    }
+
+    pub fn next_round(&self) {
+        self.lock().round += 1;
     }
 
     pub fn step(&self) -> Result<(), Error> {

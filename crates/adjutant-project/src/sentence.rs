@@ -159,7 +159,12 @@ fn call_summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
         Some(Builtin::AddTag) if with.contains_key("seconds") => {
             "Add {tag} to {actor} (seconds: {seconds})"
         }
-        Some(Builtin::Spawn) if with.contains_key("at") => "Spawn {kind} at {at}",
+        Some(Builtin::Spawn) => match (with.contains_key("count"), with.contains_key("at")) {
+            (true, true) => "Spawn {count} × {kind} at {at}",
+            (true, false) => "Spawn {count} × {kind}",
+            (false, true) => "Spawn {kind} at {at}",
+            (false, false) => &action.summary,
+        },
         _ => &action.summary,
     };
     fill_template(template, |name| {

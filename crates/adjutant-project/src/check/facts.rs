@@ -14,6 +14,8 @@ pub type Facts = BTreeMap<TreeId, TreeFacts>;
 pub struct TreeFacts {
     pub can_end: bool,
     pub reads_target: bool,
+    /// Whether it searches for foes.
+    pub seeks_foes: bool,
     /// Whether it moves the unit at the unit's own speed.
     pub walks: bool,
     /// The variables that it declares or reads, which are those that a parameter can set.
@@ -42,15 +44,20 @@ impl TreeFacts {
         };
         tree.runnable().walk(&mut |item| match item {
             WalkItem::Call(call) => {
-                use Builtin::{Flee, Follow, MoveTo, Wander};
-                facts.walks |= matches!(
-                    Builtin::find(&content.actions, &call.action),
-                    Some(MoveTo | Follow | Flee | Wander)
-                );
-                facts.roles.extend(find_action(&content.actions, &call.action).map(|it| it.role));
+                use Builtin::{Flee, Follow, MoveTo, Remove, Wander};
+                let builtin = Builtin::find(&content.actions, &call.action);
+                facts.walks |= matches!(builtin, Some(MoveTo | Follow | Flee | Wander));
+                facts.can_end |=
+                    builtin == Some(Remove) && call.with.get("actor") == Some(&Expr::Unit);
+                let Some(action) = find_action(&content.actions, &call.action) else { return };
+                facts.roles.insert(action.role);
+                facts.reads_target |= action.arguments.iter().any(|(name, argument)| {
+                    argument.default == Some(Expr::Target) && call.with.get(name).is_none()
+                });
             }
             WalkItem::Expr(expr) => expr.visit_mut(&mut |expr| match expr {
                 Expr::Target => facts.reads_target = true,
+                Expr::Find { has, .. } => facts.seeks_foes |= has.iter().any(is_hostile),
                 Expr::Var(name) => _ = facts.variables.insert(name.clone()),
                 Expr::Tag(tag) => _ = facts.tags.insert(tag.clone()),
                 _ => {}
@@ -58,4 +65,8 @@ impl TreeFacts {
         });
         facts
     }
+}
+
+fn is_hostile(tag: &Tag) -> bool {
+    tag.0.eq_ignore_ascii_case("Relation.Hostile")
 }

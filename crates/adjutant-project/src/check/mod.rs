@@ -12,6 +12,7 @@ mod roles;
 mod senses;
 mod settings;
 mod tags;
+mod teams;
 mod trees;
 
 use std::cell::OnceCell;
@@ -88,6 +89,7 @@ const PROJECT_RULES: &[fn(&mut Checker<'_>)] = &[
     maps::first_scenario_exists,
     maps::landmarks_exist,
     senses::somebody_has_senses,
+    teams::fighters_have_teams,
     roles::brains_only_decide,
     roles::commands_do_not_order_themselves,
     settings::speed_is_declared,

@@ -48,7 +48,7 @@ measures! {
     OrdersSucceeded "orders_succeeded" "Orders succeeded" "Includes the task board's orders.",
     OrdersFailed "orders_failed" "Orders failed" "Includes the task board's orders.",
     ClaimsReleased "claims_released" "Claims released" "Claims that ended with their task not done.",
-    UnitsLeft "units_left" "Units left" "The units that are in the world at the end.",
+    UnitsLeft "units_left" "Units left" "The units that are in the world at the end, dead or alive.",
     ExpectationsFailed "expectations_failed" "Expectations failed" "Those that the scenario lists.",
     Floods "floods" "Floods" "The number of path searches (flood fills) that the task board made.",
     TilesFlooded "tiles_flooded" "Tiles flooded"

@@ -112,6 +112,7 @@ impl Search<'_> {
         positions.dedup();
         let mut plan = self.plan.clone();
         plan.variations[0].values = positions.iter().map(|&it| self.value(it)).collect();
+        self.progress.next_round();
         let results = plan.run(self.project, self.progress)?;
         self.tried.extend(positions.into_iter().zip(results.runs.iter().cloned()));
         Ok(results)

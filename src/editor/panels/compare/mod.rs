@@ -179,6 +179,9 @@ impl RunningComparison {
         let cancel = ui.add(egui::Button::new("Cancel").min_size(egui::vec2(72.0, theme::ROW)));
         let status = self.0.progress.status();
         let share = status.done as f32 / status.total.max(1) as f32;
+        if status.round > 0 {
+            ui.label(format!("Round {}", status.round));
+        }
         ui.add_sized([36.0, theme::ROW], egui::Label::new(format!("{:.0}%", share * 100.0)));
         let bar = ui.add(ProgressBar::new(share).desired_height(theme::GAP));
         widgets::named(bar, "Progress of the comparison");
