@@ -239,7 +239,10 @@ fn an_actor_that_seeks_foes_needs_a_team() {
         Project::new()
             .with_tree("watch", tree)
             .with("actors/tower", r#"ActorKind(default_command: "watch", receivers: [StateTree])"#)
-            .with("scenarios/siege", &format!(r#"Scenario(map: "field", actors: [{actors}])"#))
+            .with(
+                "scenarios/siege",
+                &format!(r#"Scenario(map: "field", seconds: 1, actors: [{actors}])"#),
+            )
     };
     warning(with_tower("")).says("b searches for foes, and has none without a team");
     with_tower(r#"team: "Blue""#).call("check p").exits(0).says("no problems");
