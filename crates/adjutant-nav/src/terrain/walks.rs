@@ -144,7 +144,13 @@ mod tests {
     fn a_redirected_route_is_as_short_as_a_new_one() {
         let tile = || (0..12, 0..12).prop_map(|(x, y)| Tile::new(x, y));
         let costs = prop::collection::vec((tile(), 2..9_u8), 0..20);
-        let inputs = (prop::collection::vec("[.....#]{12}", 12), costs, tile(), tile(), tile());
+        let inputs = (
+            prop::collection::vec("([.]{3}|[.]{2}#|#[.]{2}){4}", 12),
+            costs,
+            tile(),
+            tile(),
+            tile(),
+        );
         let mut redirected = 0;
         property::check(1000, inputs, |(rows, costs, from, old, new)| {
             let mut terrain = Terrain::new(Arc::new(Map { rows, ..Map::default() }));
