@@ -88,14 +88,16 @@ impl Board {
                     here.distance(Extent { at, footprint }.nearest_to(here)) <= REACH_DISTANCE
                 })
             };
-            claim.phase = match claim.phase {
-                ClaimPhase::Queued | ClaimPhase::Working => continue,
-                _ if let Some(left) = host.route_left(claim.worker) => {
+            if matches!(claim.phase, ClaimPhase::Queued | ClaimPhase::Working) {
+                continue;
+            }
+            claim.phase = match host.route_left(claim.worker) {
+                Some(left) => {
                     claim.route_left = left;
                     ClaimPhase::Walking
                 }
-                ClaimPhase::Started if !is_near() => continue,
-                ClaimPhase::Started | ClaimPhase::Walking => ClaimPhase::Working,
+                None if matches!(claim.phase, ClaimPhase::Started) && !is_near() => continue,
+                None => ClaimPhase::Working,
             };
         }
         for order in orphans {
