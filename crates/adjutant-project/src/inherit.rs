@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use adjutant_core::model::{
     ActorKind, AssetKind, Assets, Choice, Command, CommandId, Content, FlatCommand, KindId,
-    NameKind, Place, Problem, Speller, limits,
+    NameKind, Place, Problem, SpellChecker, limits,
 };
 
 use super::Project;
@@ -114,14 +114,20 @@ pub fn build_content(
 pub fn problem_with_parent<T: Inherits>(
     assets: &Assets<T::Id, T>,
     id: &str,
-    speller: &OnceCell<Speller>,
+    spell_checker: &OnceCell<SpellChecker>,
 ) -> Option<Problem> {
     let parent = assets.get(id)?.parent()?;
     let (chain, noun) = (lineage(assets, id), T::KIND.label());
     let place = Place::from(T::KIND.with_id(id)).field("parent");
     if !assets.contains_key::<T::Id>(parent) {
-        let speller = speller.get_or_init(|| Speller::new(assets.keys().map(|id| &**id)));
-        Some(Problem::unknown(place, NameKind::Asset(T::KIND), parent, speller.shortlist(parent)))
+        let spell_checker =
+            spell_checker.get_or_init(|| SpellChecker::new(assets.keys().map(|id| &**id)));
+        Some(Problem::unknown(
+            place,
+            NameKind::Asset(T::KIND),
+            parent,
+            spell_checker.shortlist(parent),
+        ))
     } else if chain.last()?.1.parent().is_some_and(|it| **it == *id) {
         let cycle: Vec<&str> = chain.iter().map(|(id, _)| &***id).chain([id]).collect();
         let message = format!("these {noun}s inherit in a cycle: {}", cycle.join(" → "));

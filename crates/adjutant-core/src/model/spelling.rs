@@ -8,12 +8,12 @@ const NEIGHBORS: usize = 16;
 /// Names that are sorted by their starts and by their ends, since a typo spares one of the two.
 /// Comparing each missing name with all of them would take the square of a project's size.
 #[derive(Debug)]
-pub struct Speller {
+pub struct SpellChecker {
     names: Vec<String>,
     orders: [Vec<(String, usize)>; 2],
 }
 
-impl Speller {
+impl SpellChecker {
     pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
         let mut names: Vec<&str> = names.into_iter().collect();
         names.sort_unstable();
@@ -85,11 +85,13 @@ mod tests {
         let (verbs, sides) = (["attack", "guard", "patrol", "repair"], ["elf", "orc", "dwarf"]);
         let name = |it: usize| format!("{}_{}_{}", verbs[it % 4], sides[it % 3], it / 12);
         let names = Vec::from_iter((0..600).map(name));
-        let (all, speller) =
-            (|| names.iter().map(String::as_str), Speller::new(names.iter().map(String::as_str)));
+        let (all, spell_checker) = (
+            || names.iter().map(String::as_str),
+            SpellChecker::new(names.iter().map(String::as_str)),
+        );
         for typed in ["atack_elf_17", "guard_orcs_42", "Patrol_dwarf_3x", "xrepair_elf_49", "zzz"] {
-            assert!(speller.shortlist(typed).len() < 80);
-            assert_eq!(suggest(typed, speller.shortlist(typed)), suggest(typed, all()));
+            assert!(spell_checker.shortlist(typed).len() < 80);
+            assert_eq!(suggest(typed, spell_checker.shortlist(typed)), suggest(typed, all()));
         }
     }
 }

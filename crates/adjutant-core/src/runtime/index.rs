@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
-use crate::model::Speller;
+use crate::model::SpellChecker;
 
 pub trait Idx: Copy {
     fn new(position: usize) -> Self;
@@ -82,7 +82,7 @@ pub struct Registry<I, T> {
     /// Each entry has a flag that says whether it is live.
     entries: Vec<(bool, Arc<T>)>,
     /// It is built for the first name that is not found.
-    speller: OnceLock<Arc<Speller>>,
+    spell_checker: OnceLock<Arc<SpellChecker>>,
     index: PhantomData<I>,
 }
 
@@ -91,7 +91,7 @@ impl<I, T> Default for Registry<I, T> {
         Self {
             names: Arc::default(),
             entries: Vec::new(),
-            speller: OnceLock::new(),
+            spell_checker: OnceLock::new(),
             index: PhantomData,
         }
     }
@@ -104,7 +104,7 @@ impl<I: Idx, T: Default> Registry<I, T> {
         Self {
             names: Arc::clone(&earlier.names),
             entries,
-            speller: OnceLock::new(),
+            spell_checker: OnceLock::new(),
             index: PhantomData,
         }
     }
@@ -113,7 +113,7 @@ impl<I: Idx, T: Default> Registry<I, T> {
     pub fn from_names(names: &[String]) -> Self {
         let names: IndexSet<String> = names.iter().cloned().collect();
         let entries = vec![(false, Arc::default()); names.len()];
-        Self { names: Arc::new(names), entries, speller: OnceLock::new(), index: PhantomData }
+        Self { names: Arc::new(names), entries, spell_checker: OnceLock::new(), index: PhantomData }
     }
 
     pub fn all_names(&self) -> Vec<String> {
@@ -131,7 +131,7 @@ impl<I: Idx, T: Default> Registry<I, T> {
             Arc::make_mut(&mut self.names).insert_full(name.to_owned()).0
         });
         self.entries[position].0 = true;
-        self.speller.take();
+        self.spell_checker.take();
         I::new(position)
     }
 
@@ -141,7 +141,7 @@ impl<I: Idx, T: Default> Registry<I, T> {
 
     pub fn retire(&mut self, index: I) {
         self.entries[index.position()] = (false, Arc::default());
-        self.speller.take();
+        self.spell_checker.take();
     }
 
     pub fn with_declared<'a>(mut self, names: impl IntoIterator<Item = &'a str>) -> Self {
@@ -183,7 +183,7 @@ impl<I: Idx, T: Default> Registry<I, T> {
 
     /// Returns the names that an unknown one may be a misspelling of.
     pub fn names_like(&self, name: &str) -> Vec<&str> {
-        self.speller.get_or_init(|| Arc::new(Speller::new(self.names()))).shortlist(name)
+        self.spell_checker.get_or_init(|| Arc::new(SpellChecker::new(self.names()))).shortlist(name)
     }
 
     /// Returns whether every index of `earlier` means the same here.

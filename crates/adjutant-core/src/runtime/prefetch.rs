@@ -22,7 +22,7 @@ pub fn prefetch<T: ?Sized>(value: &T) {
 
 /// How many pointers to follow from a run.
 #[derive(Clone, Copy)]
-pub enum Depth {
+pub enum PrefetchDepth {
     Parts,
     PartsOfInnerRuns,
 }
@@ -51,7 +51,9 @@ impl Runtime {
                 prefetch(&unit.run);
             }
         }
-        for (turn, depth) in [(near, Depth::Parts), (nearest, Depth::PartsOfInnerRuns)] {
+        for (turn, depth) in
+            [(near, PrefetchDepth::Parts), (nearest, PrefetchDepth::PartsOfInnerRuns)]
+        {
             match unit(turn) {
                 Some(unit) if phase == Phase::Think => {
                     unit.brain.iter().for_each(|it| it.prefetch(depth))

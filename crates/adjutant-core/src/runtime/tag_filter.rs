@@ -10,10 +10,10 @@ use crate::model::Operator;
 
 /// Each word has the bits of 64 tags, as in [`Tags`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct TagFilter(SmallVec<[Word; 2]>);
+pub struct TagFilter(SmallVec<[TagBits; 2]>);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Word {
+struct TagBits {
     has: u64,
     lacks: u64,
 }
@@ -42,7 +42,7 @@ impl TagFilter {
 
     #[inline]
     fn accepts_words(&self, tags: &Tags, mut extend: impl FnMut(u64) -> u64) -> bool {
-        self.0.iter().enumerate().all(|(position, &Word { has, lacks })| {
+        self.0.iter().enumerate().all(|(position, &TagBits { has, lacks })| {
             let held = extend(tags.bits.get(position).copied().unwrap_or(0));
             held & has == has && held & lacks == 0
         })
@@ -59,9 +59,9 @@ impl TagFilter {
         self.0.first().is_some_and(|it| (it.has | it.lacks) & sides != 0)
     }
 
-    fn word(&mut self, tag: TagIndex) -> &mut Word {
+    fn word(&mut self, tag: TagIndex) -> &mut TagBits {
         let position = tag.position() / 64;
-        self.0.resize(self.0.len().max(position + 1), Word::default());
+        self.0.resize(self.0.len().max(position + 1), TagBits::default());
         &mut self.0[position]
     }
 

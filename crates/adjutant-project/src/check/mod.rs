@@ -20,7 +20,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    AssetKind, AssetRef, Choice, CommandId, Content, Place, Problem, Source, Speller, Step, TagList,
+    AssetKind, AssetRef, Choice, CommandId, Content, Place, Problem, Source, SpellChecker, Step,
+    TagList,
 };
 use adjutant_core::runtime::Pack;
 use adjutant_core::runtime::compile::compile;
@@ -37,7 +38,7 @@ struct Checker<'a> {
     content: &'a Content,
     pack: &'a Pack,
     facts: &'a Facts,
-    command_speller: OnceCell<Speller>,
+    command_spell_checker: OnceCell<SpellChecker>,
     problems: Vec<Problem>,
 }
 
@@ -157,13 +158,13 @@ impl Checked {
         let (pack, mut problems) = compile(Arc::clone(&content), Some(&self.pack));
         let stale = self.find_stale_assets(project, &pack, changed);
 
-        let (facts, command_speller) = (&self.facts, OnceCell::new());
+        let (facts, command_spell_checker) = (&self.facts, OnceCell::new());
         let mut cx = Checker {
             project,
             content: &content,
             pack: &pack,
             facts,
-            command_speller,
+            command_spell_checker,
             problems: vec![],
         };
         for asset in stale {

@@ -6,11 +6,12 @@ use super::Checker;
 use crate::inherit::problem_with_parent;
 
 pub fn command_has_valid_parent(cx: &mut Checker<'_>, id: &str) {
-    cx.problems.extend(problem_with_parent(&cx.project.commands, id, &cx.command_speller));
+    cx.problems.extend(problem_with_parent(&cx.project.commands, id, &cx.command_spell_checker));
 }
 
 pub fn kinds_have_valid_parents(cx: &mut Checker<'_>) {
     let kinds = &cx.project.kinds;
-    let speller = OnceCell::new();
-    cx.problems.extend(kinds.keys().filter_map(|id| problem_with_parent(kinds, id, &speller)));
+    let spell_checker = OnceCell::new();
+    cx.problems
+        .extend(kinds.keys().filter_map(|id| problem_with_parent(kinds, id, &spell_checker)));
 }

@@ -8,7 +8,7 @@ use crate::model::Type;
 use crate::runtime::decision::{DecisionResult, Failure, Site};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::ActionIndex;
-use crate::runtime::prefetch::{Depth, prefetch};
+use crate::runtime::prefetch::{PrefetchDepth, prefetch};
 use crate::runtime::program::{Call, Callee, Code, Outputs};
 use crate::runtime::tags::GrantSource;
 use crate::runtime::validate::{InvalidState, ensure};
@@ -363,12 +363,16 @@ impl ActionRun {
         }
     }
 
-    pub fn prefetch(&self, depth: Depth) {
+    pub fn prefetch(&self, depth: PrefetchDepth) {
         match (self, depth) {
-            (Self::Tree(run), Depth::Parts) => prefetch(&**run),
-            (Self::Command(run), Depth::Parts) => prefetch(&**run),
-            (Self::Tree(run), Depth::PartsOfInnerRuns) => run.prefetch(Depth::Parts),
-            (Self::Command(run), Depth::PartsOfInnerRuns) => run.prefetch(Depth::Parts),
+            (Self::Tree(run), PrefetchDepth::Parts) => prefetch(&**run),
+            (Self::Command(run), PrefetchDepth::Parts) => prefetch(&**run),
+            (Self::Tree(run), PrefetchDepth::PartsOfInnerRuns) => {
+                run.prefetch(PrefetchDepth::Parts)
+            }
+            (Self::Command(run), PrefetchDepth::PartsOfInnerRuns) => {
+                run.prefetch(PrefetchDepth::Parts)
+            }
             _ => {}
         }
     }

@@ -9,7 +9,7 @@ use crate::runtime::admission::offending_tags;
 use crate::runtime::decision::{CommandField, DecisionResult, Failure, Site};
 use crate::runtime::eval::Frame;
 use crate::runtime::payment::Payment;
-use crate::runtime::prefetch::Depth;
+use crate::runtime::prefetch::PrefetchDepth;
 use crate::runtime::program::Call;
 use crate::runtime::rng::SeededRng;
 use crate::runtime::validate::{InvalidState, ensure};
@@ -216,7 +216,7 @@ impl CommandRun {
     }
 
     #[inline]
-    pub fn prefetch(&self, depth: Depth) {
+    pub fn prefetch(&self, depth: PrefetchDepth) {
         if let Work::Tree(run) = &self.work {
             run.prefetch(depth);
         }

@@ -10,7 +10,7 @@ use super::preemption::NodeActions;
 use super::timer::Deadline;
 use crate::runtime::Status;
 use crate::runtime::index::{Idx, NodeIndex};
-use crate::runtime::prefetch::{Depth, prefetch};
+use crate::runtime::prefetch::{PrefetchDepth, prefetch};
 
 #[derive(Clone, Debug, Default)]
 pub struct NodeStates {
@@ -88,8 +88,8 @@ impl NodeStates {
     }
 
     #[inline]
-    pub fn prefetch(&self, depth: Depth) {
-        if let Depth::Parts = depth {
+    pub fn prefetch(&self, depth: PrefetchDepth) {
+        if let PrefetchDepth::Parts = depth {
             // The nodes near the root are visited most.
             prefetch(&self.counts[..self.counts.len().min(32)]);
         }

@@ -7,7 +7,7 @@ use super::{RunContext, RunPart};
 use crate::runtime::decision::{NodeField, Site};
 use crate::runtime::eval::Frame;
 use crate::runtime::index::{Idx, NodeIndex};
-use crate::runtime::prefetch::{Depth, prefetch};
+use crate::runtime::prefetch::{PrefetchDepth, prefetch};
 use crate::runtime::program::{EvaluatorDef, Nodes, TreeDef};
 use crate::runtime::rng::SeededRng;
 use crate::runtime::validate::{InvalidState, ensure};
@@ -144,8 +144,8 @@ impl TreeRun {
     }
 
     #[inline]
-    pub fn prefetch(&self, depth: Depth) {
-        if let Depth::Parts = depth {
+    pub fn prefetch(&self, depth: PrefetchDepth) {
+        if let PrefetchDepth::Parts = depth {
             prefetch(&self.frame.variables[..]);
             prefetch(&self.globals[..]);
         }
