@@ -8,6 +8,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
+use crate::race::median;
 use crate::{Outcome, fight};
 
 const ROUNDS: usize = 3;
@@ -28,10 +29,7 @@ pub fn measure() -> Outcome<()> {
             turns.push(run(program, "run", &folder, &["large"])?);
         }
     }
-    let [theirs, ours] = turns.map(|mut turns| {
-        turns.sort_by(f64::total_cmp);
-        turns[ROUNDS / 2]
-    });
+    let [theirs, ours] = turns.map(median);
     eprintln!("Seconds for the fight: adjutant {ours:.1}, first-release {theirs:.1}");
     println!("fight of 10,000 vs first-release: {:.2}x", theirs / ours);
     Ok(())

@@ -4,10 +4,12 @@ use cpu_time::ThreadTime;
 
 /// Lets the sides take turns, and gives the median seconds of each one's turn.
 pub fn race<const N: usize>(rounds: usize, sides: [&mut dyn FnMut(); N]) -> [f64; N] {
-    take_turns(rounds, sides).map(|mut turns| {
-        turns.sort_by(f64::total_cmp);
-        turns[rounds / 2]
-    })
+    take_turns(rounds, sides).map(median)
+}
+
+pub fn median(mut turns: Vec<f64>) -> f64 {
+    turns.sort_by(f64::total_cmp);
+    turns[turns.len() / 2]
 }
 
 /// The seconds of each turn of each side.

@@ -1,12 +1,13 @@
 //! The shortcuts that keep large worlds cheap, each against the plain way to its result.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use adjutant::colony::Distances;
 use adjutant::world::{Ground, NewActor, World, WorldOptions};
 use adjutant::{
     ActorId, Arguments, Extent, GroupKind, Host, Location, Obedience, Pack, Question, Relation,
-    TagIndex,
+    Stack, TagIndex,
 };
 use adjutant_world::Hooks;
 use proptest::prelude::*;
@@ -189,4 +190,75 @@ fn skipped_sites_are_taken_as_soon_as_their_material_comes() {
     world.add_actor(NewActor::of_kind(stone, Location::new(3.0, 1.0)));
     world.tick();
     assert!(world.board().claim_of(worker).is_some());
+}
+
+#[test]
+fn a_newcomer_takes_over_the_task_that_tops_its_whole_queue() {
+    let project = Project::colony()
+        .edit("tags", "[", r#"[(name: "Weed"),"#)
+        .with("actors/weed", r#"ActorKind(tags: ["Weed"])"#)
+        .with("tasks/pull", r#"TaskType(command: "toil", objects: "Weed", posted: While(Always))"#);
+    let pack = Arc::new(project.pack());
+    let [worker, weed] = ["worker", "weed"].map(|id| pack.kind(id).unwrap());
+    let inputs = (property::list(tile(8), 6), property::list((tile(64), 1..9_u8), 7), tile(64));
+    let (mut taken_over, mut left_alone) = (0, 0);
+    property::check(60, inputs, |(workers, weeds, entrance)| {
+        let mut world = open_world(&pack, 64, 0);
+        workers.into_iter().for_each(|at| _ = world.add_actor(NewActor::of_kind(worker, at)));
+        for (at, weight) in weeds {
+            let mut actor = NewActor::of_kind(weed, at);
+            actor.weight = Some(weight.into());
+            world.add_actor(actor);
+        }
+        (0..3).for_each(|_| world.tick());
+        let newcomer = world.add_actor(NewActor::of_kind(worker, entrance));
+        world.scope(|_, _, _| ());
+        let queue = world.board().queue(world.runtime(), world.host(), newcomer, Distances::Exact);
+        let top = queue.iter().find(|row| row.weight.is_ok()).map(|row| row.task);
+        let is_held = top.is_some_and(|task| world.board().holders(task.id).next().is_some());
+        world.scope(|runtime, host, board| board.assign(runtime, host));
+        assert_eq!(world.board().claim_of(newcomer), top);
+        *if is_held { &mut taken_over } else { &mut left_alone } += 1;
+    });
+    assert!(taken_over > 10 && left_alone > 2, "{taken_over} takeovers, and {left_alone} others");
+}
+
+#[test]
+fn ovens_that_share_a_count_of_the_stock_follow_a_plain_count() {
+    let project = Project::colony()
+        .edit("tags", "[", r#"[(name: "Oven"),"#)
+        .with("actors/oven", r#"ActorKind(tags: ["Oven"])"#)
+        .with(
+            "tasks/stoke",
+            r#"TaskType(command: "toil", objects: "Oven",
+                posted: While(Compare(Stock(Tag("Item.Wood")), Below, Stock(Tag("Item.Stone")))))"#,
+        );
+    let pack = Arc::new(project.pack());
+    let [oven, wood, stone] = ["oven", "wood", "stone"].map(|id| pack.kind(id).unwrap());
+    let stoke = pack.task_type("stoke").unwrap();
+    let period = pack.ticks(pack.settings().colony.refresh_seconds.get()).0;
+    let mut answers = BTreeSet::new();
+    property::check(8, property::list((any::<bool>(), 1..9_u32, any::<bool>()), 12), |changes| {
+        let mut world = open_world(&pack, 16, 0);
+        let place = |x: u8, y: f64| Location::new(x.into(), y);
+        let ovens =
+            [0, 1, 2, 3, 4].map(|x| world.add_actor(NewActor::of_kind(oven, place(x, 0.0))));
+        let mut stacks: Vec<(ActorId, i64)> = Vec::new();
+        for ((is_wood, count, forbids_oldest), x) in changes.into_iter().zip(0..) {
+            let kind = if is_wood { wood } else { stone };
+            let item = world.add_actor(NewActor::of_kind(kind, place(x, 5.0)));
+            world.set_stack(item, Stack::new(count, None));
+            let lead = if is_wood { -i64::from(count) } else { i64::from(count) };
+            stacks.push((item, lead));
+            if forbids_oldest {
+                let (oldest, _) = stacks.remove(0);
+                world.scope(|_, _, board| board.set_forbidden(oldest, true));
+            }
+            (0..=period).for_each(|_| world.tick());
+            let is_short = stacks.iter().map(|(_, lead)| lead).sum::<i64>() > 0;
+            assert_eq!(ovens.map(|it| world.board().find(stoke, it).is_some()), [is_short; 5]);
+            answers.insert(is_short);
+        }
+    });
+    assert_eq!(answers.len(), 2);
 }

@@ -27,6 +27,17 @@ fn among_many_kinds_a_new_command_joins_only_the_cards_that_are_ticked() {
 }
 
 #[test]
+fn a_new_command_can_stay_off_the_only_card() {
+    let mut desk = starter_with(&[]);
+    desk.shortcut(Key::N);
+    desk.type_text("Train");
+    desk.click("On the card of Soldier");
+    desk.click("Create");
+    assert!(desk.saved("commands/train.ron").contains("Train"));
+    assert!(!desk.saved("actors/soldier.ron").contains("train"));
+}
+
+#[test]
 fn testing_every_scenario_counts_those_that_cannot_run() {
     let mut desk = starter_with(&[
         ("scenarios/torn.ron", "Scenario(map: "),

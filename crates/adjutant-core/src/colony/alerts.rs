@@ -8,7 +8,7 @@ use super::choose::{Bid, Shortlist};
 use super::eligibility::{ClaimMode, Eligibility};
 use super::task::Posting;
 use super::view::{BoardView, refresh_period};
-use super::{TaskId, Urgency, Weight};
+use super::{TaskId, Urgency};
 use crate::model::Location;
 use crate::runtime::program::TaskOrigin;
 use crate::runtime::{ActorId, TaskTypeIndex};
@@ -102,7 +102,7 @@ impl BoardView<'_> {
         let workers = self.board.workers.keys().copied();
         let responders =
             workers.filter(|&it| self.is_available(it, Urgency::Alert)).filter_map(|worker| {
-                let weight = Weight { object: 1.0, aging: None, ..self.weigh(worker, posting) };
+                let weight = self.weigh_type(worker, posting);
                 let at = self.host.position(worker);
                 (weight.preference > 0.0).then(|| Responder {
                     worker,
@@ -121,7 +121,7 @@ impl BoardView<'_> {
         mode: ClaimMode,
     ) -> Option<Bid> {
         let (object, rate) = (posting.task.object, self.def(posting.task).aging);
-        let aging = if rate > 0.0 { self.aging(rate, posting.waiting_since) } else { 1.0 };
+        let aging = self.aging(rate, posting.waiting_since);
         let base = |it: &Responder| it.type_weight * posting.object_weight * aging;
         let site = self.host.position(object);
         let bound =

@@ -5,14 +5,14 @@ use std::collections::BinaryHeap;
 
 use super::contested::ContestedTask;
 use super::eligibility::ClaimMode;
-use super::materials::Materials;
+use super::materials::MaterialSet;
 use super::task::Posting;
 use super::task_grid::{TaskBounds, TaskCell, TaskChunk};
 use super::view::BoardView;
-use super::{TaskId, Urgency, Weight};
+use super::{TaskId, Urgency};
 use crate::model::{Location, SupplyScheme};
 use crate::runtime::program::TaskOrigin;
-use crate::runtime::{ActorId, Order, ReasonDetail, Target, TaskTypeIndex, Tick};
+use crate::runtime::{ActorId, Order, ReasonDetail, Target, TaskTypeIndex};
 
 const BOUND_COST_TILES: u64 = 2;
 
@@ -44,7 +44,7 @@ pub(super) struct Candidates<'s, 'a> {
     here: Option<Location>,
     min_urgency: Urgency,
     /// The materials that tasks have asked about so far, and those of them that the worker can get.
-    materials: (Materials, Materials),
+    materials: (MaterialSet, MaterialSet),
     /// A contested task may be listed twice, and then comes twice in a row.
     last: Option<TaskId>,
     buffers: CandidateBuffers,
@@ -121,7 +121,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
         let factors = group.factors;
         let Some(urgency) = self.urgency(factors, bounds) else { return false };
         let base = factors.base.map_or(f64::MAX, |base| {
-            base * bounds.object_weight * self.aging(factors, bounds.waiting_since)
+            base * bounds.object_weight * self.view.aging(factors.aging, bounds.waiting_since)
         });
         let bound =
             self.max_weight(factors, base, self.here.and_then(|here| bounds.nearest_to(here)));
@@ -175,7 +175,9 @@ impl<'s, 'a> Candidates<'s, 'a> {
     ) -> Option<()> {
         let (view, urgency) = (self.view, self.urgency(factors, it)?);
         let base = match factors.base {
-            Some(base) => base * it.object_weight * self.aging(factors, it.waiting_since),
+            Some(base) => {
+                base * it.object_weight * self.view.aging(factors.aging, it.waiting_since)
+            }
             None => view.weigh(self.worker, view.board.postings.get(&task)?).base(),
         };
         let bound = self.max_weight(factors, base, it.position());
@@ -190,16 +192,12 @@ impl<'s, 'a> Candidates<'s, 'a> {
             Some(factors.need_urgency.unwrap_or(usual)).filter(|&it| it >= self.min_urgency)?;
         let Some(awaited) = bounds.awaits else { return Some(urgency) };
         let (asked, available) = &mut self.materials;
-        if awaited.without(*asked) != Materials::NONE {
+        if awaited.without(*asked) != MaterialSet::NONE {
             *available = available
                 .union(self.view.available_materials(self.worker, awaited.without(*asked)));
             *asked = asked.union(awaited);
         }
         awaited.intersects(*available).then_some(urgency)
-    }
-
-    fn aging(&self, factors: TypeFactors, since: Tick) -> f64 {
-        if factors.aging > 0.0 { self.view.aging(factors.aging, since) } else { 1.0 }
     }
 
     fn max_weight(&self, factors: TypeFactors, base: f64, at: Option<Location>) -> f64 {
@@ -214,7 +212,7 @@ impl<'s, 'a> Candidates<'s, 'a> {
     fn type_factors(&self, posting: &Posting) -> Option<TypeFactors> {
         let (view, def) = (self.view, self.view.pack.task_types.get(posting.task.task_type)?);
         let need_urgency = view.need_urgency(self.worker, def).transpose().ok()?;
-        let weight = Weight { object: 1.0, aging: None, ..view.weigh(self.worker, posting) };
+        let weight = view.weigh_type(self.worker, posting);
         let untargeted = Order::new(def.command?, Target::None);
         let rejection =
             || view.runtime.rejection(view.host, self.worker, &untargeted, ReasonDetail::Brief);

@@ -11,9 +11,9 @@ use crate::runtime::{ActorId, TagIndex};
 /// A set of material tags. Several share a bit, so it may seem to have more than it has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Materials(u64);
+pub struct MaterialSet(u64);
 
-impl Materials {
+impl MaterialSet {
     pub const NONE: Self = Self(0);
 
     fn of(tags: impl Iterator<Item = TagIndex>) -> Self {
@@ -36,22 +36,23 @@ impl Materials {
 impl BoardView<'_> {
     /// Returns the materials of which a worker needs one to take a task, if it needs any. No
     /// material lets it take a task that waits for others to bring them.
-    pub fn awaited_materials(&self, task: Task) -> Option<Materials> {
+    pub fn awaited_materials(&self, task: Task) -> Option<MaterialSet> {
         if self.def(task).origin == TaskOrigin::Supply {
             let lacking = self.shortages(task.task_type, task.object);
             return (!lacking.is_empty())
-                .then(|| Materials::of(lacking.iter().map(|&(tag, _)| tag)));
+                .then(|| MaterialSet::of(lacking.iter().map(|&(tag, _)| tag)));
         }
-        (!self.missing_materials(task.task_type, task.object).is_empty()).then_some(Materials::NONE)
+        (!self.missing_materials(task.task_type, task.object).is_empty())
+            .then_some(MaterialSet::NONE)
     }
 
     /// Returns those of `among` that a worker could fetch, or could take over from another.
-    pub fn available_materials(&self, worker: ActorId, among: Materials) -> Materials {
+    pub fn available_materials(&self, worker: ActorId, among: MaterialSet) -> MaterialSet {
         let loads = || self.board.claims.values().filter_map(|claim| claim.load);
         let is_available = |&tag: &TagIndex| {
-            among.intersects(Materials::of([tag].into_iter()))
+            among.intersects(MaterialSet::of([tag].into_iter()))
                 && (self.has_source(tag, worker) || loads().any(|load| load.tag == Some(tag)))
         };
-        Materials::of(self.board.indexes.stacks_by_tag.keys().copied().filter(is_available))
+        MaterialSet::of(self.board.indexes.stacks_by_tag.keys().copied().filter(is_available))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::materials::Materials;
+use super::materials::MaterialSet;
 use super::{Release, Urgency};
 use crate::model::Location;
 use crate::runtime::{ActorId, OrderId, ReservedItems, TagIndex, TaskTypeIndex, Tick};
@@ -47,7 +47,7 @@ pub(super) struct Posting {
     /// Whether the task is no longer needed, and stays only for the workers that have begun it.
     pub has_lapsed: bool,
     /// See [`BoardView::awaited_materials`](super::view::BoardView::awaited_materials).
-    pub awaits: Option<Materials>,
+    pub awaits: Option<MaterialSet>,
     pub waiting_since: Tick,
     pub claims: Vec<OrderId>,
     pub history: Option<Box<FailureHistory>>,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
 use super::TaskId;
-use super::materials::Materials;
+use super::materials::MaterialSet;
 use super::task::Posting;
 use crate::model::Location;
 use crate::runtime::{OrderedMap, TaskTypeIndex, Tick};
@@ -52,7 +52,7 @@ pub(super) struct TaskBounds {
     pub waiting_since: Tick,
     pub has_alert: bool,
     /// A worker that has none of these materials finds no free slot that it can use.
-    pub awaits: Option<Materials>,
+    pub awaits: Option<MaterialSet>,
 }
 
 impl TaskBounds {
@@ -61,7 +61,7 @@ impl TaskBounds {
         object_weight: 0.0,
         waiting_since: Tick(u64::MAX),
         has_alert: false,
-        awaits: Some(Materials::NONE),
+        awaits: Some(MaterialSet::NONE),
     };
 
     pub fn of(posting: &Posting) -> Self {
@@ -157,7 +157,7 @@ impl TaskGrid {
         let (task_type, coord) = key_of(posting);
         let chunk = self.by_type.get_mut(&task_type)?.get_mut(&chunk_of(coord))?;
         chunk.cells.get_mut(&coord)?.tasks.get_mut(&posting.task.id)?.awaits =
-            Some(Materials::NONE);
+            Some(MaterialSet::NONE);
         self.stale.insert((task_type, coord));
         Some(())
     }
@@ -165,7 +165,7 @@ impl TaskGrid {
     /// Returns whether a search could find any task.
     pub fn has_open_tasks(&self) -> bool {
         let mut chunks = self.by_type.values().flat_map(|chunks| chunks.values());
-        chunks.any(|chunk| chunk.bounds.awaits != Some(Materials::NONE))
+        chunks.any(|chunk| chunk.bounds.awaits != Some(MaterialSet::NONE))
     }
 
     pub fn refresh_bounds(&mut self) {

@@ -215,7 +215,15 @@ impl<'a> BoardView<'a> {
         weight.at_distance(0.0, self.falloff)
     }
 
+    /// Returns the part of a weight that is the same for all tasks of the posting's type.
+    pub fn weigh_type(&self, worker: ActorId, posting: &Posting) -> Weight {
+        Weight { object: 1.0, aging: None, ..self.weigh(worker, posting) }
+    }
+
     pub fn aging(&self, rate: f64, since: Tick) -> f64 {
+        if rate <= 0.0 {
+            return 1.0;
+        }
         (1.0 + rate * self.pack.seconds(self.runtime.now() - since)).min(f64::MAX)
     }
 

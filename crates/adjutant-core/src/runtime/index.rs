@@ -101,19 +101,14 @@ impl<I: Idx, T: Default> Registry<I, T> {
     /// Creates a registry with the names of `earlier`, none of them live.
     pub fn with_names_of(earlier: &Self) -> Self {
         let entries = vec![(false, Arc::default()); earlier.len()];
-        Self {
-            names: Arc::clone(&earlier.names),
-            entries,
-            spell_checker: OnceLock::new(),
-            index: PhantomData,
-        }
+        Self { names: Arc::clone(&earlier.names), entries, ..Self::default() }
     }
 
     /// Creates a registry with these names in this order, none of them live.
     pub fn from_names(names: &[String]) -> Self {
         let names: IndexSet<String> = names.iter().cloned().collect();
         let entries = vec![(false, Arc::default()); names.len()];
-        Self { names: Arc::new(names), entries, spell_checker: OnceLock::new(), index: PhantomData }
+        Self { names: Arc::new(names), entries, ..Self::default() }
     }
 
     pub fn all_names(&self) -> Vec<String> {

@@ -8,7 +8,7 @@ use crate::vec2::Vec2;
 /// No body moves further than this in one step, so the index is never more out of date.
 pub const MAX_STEP: f64 = 0.375;
 /// Two bodies overlap if their centers are nearer than this share of their radii.
-pub const OVERLAPPING: f64 = 0.9;
+const OVERLAPPING: f64 = 0.9;
 /// Two headings whose dot product is below this meet head-on.
 pub const HEAD_ON: f64 = -0.3;
 
@@ -58,14 +58,19 @@ pub struct Disc {
     pub keeps_ring: bool,
 }
 
+/// `squared` is the square of the distance between two centers, and `radii` the sum of the radii.
+pub fn are_overlapping(squared: f64, radii: f64) -> bool {
+    let least = OVERLAPPING * radii;
+    squared < least * least
+}
+
 impl Disc {
     pub fn is_under_way(&self) -> bool {
         matches!(self.stance, Stance::Walking | Stance::Waiting | Stance::Dashing)
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        let least = OVERLAPPING * (self.radius + other.radius);
-        (self.at - other.at).length_squared() < least * least
+        are_overlapping((self.at - other.at).length_squared(), self.radius + other.radius)
     }
 
     pub fn is_after(&self, other: &Self) -> bool {

@@ -4,7 +4,7 @@ use std::ops::{Index, Range};
 
 use adjutant_core::ActorId;
 
-use super::discs::{Disc, MAX_STEP, OVERLAPPING, is_in_the_way};
+use super::discs::{Disc, MAX_STEP, are_overlapping, is_in_the_way};
 use crate::Tile;
 use crate::vec2::{Vec2, floor};
 
@@ -119,8 +119,7 @@ impl Discs {
             // Whether a disc is near is hard to predict, so this loop does not branch on it.
             for (&(center, radius), position) in self.circles[span.clone()].iter().zip(span) {
                 let (squared, is_other) = ((center - at).length_squared(), position != own);
-                let least = OVERLAPPING * (own_radius + radius);
-                overlaps += usize::from(is_other & (squared < least * least));
+                overlaps += usize::from(is_other & are_overlapping(squared, own_radius + radius));
                 if overlaps > MAX_OVERLAPS {
                     break 'rows;
                 }

@@ -68,5 +68,5 @@ impl TreeFacts {
 }
 
 fn is_hostile(tag: &Tag) -> bool {
-    tag.0.eq_ignore_ascii_case("Relation.Hostile")
+    tag.satisfies(&Tag("Relation.Hostile".to_owned()))
 }

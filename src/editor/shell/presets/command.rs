@@ -21,7 +21,8 @@ pub struct CardChoices(BTreeMap<KindId, bool>);
 impl CardChoices {
     pub fn ui(&mut self, ui: &mut Ui, project: &Project, options: &NewAssetOptions) {
         let kinds = project.kinds.flat().iter().filter(|(_, kind)| !kind.commands.is_empty());
-        if kinds.clone().count() < 2 {
+        let count = kinds.clone().count();
+        if count == 0 {
             return;
         }
         let defaults = project.kinds_for_new_command(options.parent.as_ref());
@@ -38,6 +39,9 @@ impl CardChoices {
             }
         };
         widgets::dialog_row(ui, "On the card of", "", |ui| {
+            if count == 1 {
+                return ui.horizontal(switches);
+            }
             ui.vertical(|ui| {
                 ui.spacing_mut().scroll = widgets::visible_scroll_bars();
                 let list = ScrollArea::vertical().max_height(MAX_LIST_HEIGHT);
@@ -48,7 +52,7 @@ impl CardChoices {
                         chosen = ui.button(label).clicked().then_some(is_on).or(chosen);
                     }
                 });
-            });
+            })
         });
         self.0.extend(kinds.filter_map(|(id, _)| Some((id.clone(), chosen?))));
         let with_all = project.kinds.flat().iter().filter(|(_, kind)| kind.has_every_command());

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::colony::board::{FailedSearch, Indexes, ObjectSettings, WorkerState};
-use crate::colony::materials::Materials;
+use crate::colony::materials::MaterialSet;
 use crate::colony::task::*;
 use crate::colony::task_grid::{TaskBounds, TaskCell, TaskChunk, TaskGrid};
 use crate::colony::{Board, Release, SearchStats, Urgency};
@@ -73,7 +73,7 @@ saved_structs! {
         is_alert: bool = is_alert,
         is_by_hand: bool = is_manual,
         has_lapsed: bool = has_lapsed,
-        #[serde(default, skip_serializing_if = "Option::is_none")] awaits: Option<Materials> = awaits,
+        #[serde(default, skip_serializing_if = "Option::is_none")] awaits: Option<MaterialSet> = awaits,
         since: Tick = waiting_since,
         claims: Vec<OrderId> = claims,
         history: Option<Box<SavedFailures>> = history,
@@ -131,7 +131,7 @@ saved_structs! {
         object_weight: f64 = object_weight,
         since: Tick = waiting_since,
         has_alert: bool = has_alert,
-        #[serde(default, skip_serializing_if = "Option::is_none")] awaits: Option<Materials> = awaits,
+        #[serde(default, skip_serializing_if = "Option::is_none")] awaits: Option<MaterialSet> = awaits,
     }
 }
 

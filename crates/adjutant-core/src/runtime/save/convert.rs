@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use smallvec::{Array, SmallVec};
 
-use crate::colony::materials::Materials;
+use crate::colony::materials::MaterialSet;
 use crate::colony::{Release, Task, TaskId, Urgency};
 use crate::model::{Extent, Hauling, Location, SupplyScheme};
 use crate::runtime::index::{ActionIndex, EntryIndex, NodeIndex};
@@ -119,7 +119,7 @@ macro_rules! saved_as_is {
 saved_as_is! {
     bool, char, u8, u32, u64, usize, f64, Extent, MoveFailure, String, Arc<str>, Text, Tick, Remainder, SeededRng, TieBreaker, CallPath,
     ActorId, OrderId, TaskId, ActionHandle, ActionIndex, AttributeIndex, CommandIndex, EntryIndex,
-    KindIndex, NodeIndex, TagIndex, TaskTypeIndex, TreeIndex, GroupKind, Hauling, Materials, Obedience, Outcome,
+    KindIndex, NodeIndex, TagIndex, TaskTypeIndex, TreeIndex, GroupKind, Hauling, MaterialSet, Obedience, Outcome,
     Release, Stack, Status, SupplyScheme, Task, TreeEvent, Urgency, Way, Whom
 }
 
