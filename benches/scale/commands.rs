@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use adjutant::Pack;
 use tempfile::TempDir;
 
 use crate::project::OpenedProject;
-use crate::race::race;
-use crate::{Outcome, report};
+use crate::race::{median, race};
+use crate::{Outcome, report, time_program};
 
 const COUNTS: [usize; 2] = [500, 5_000];
 /// The skirmish sample's commands that each faction has its own copy of, with their trees.
@@ -37,11 +38,34 @@ pub fn measure() -> Outcome<()> {
     let sound = compare("checking", |side, _| opened[side].check())?;
     let out = |side: usize, round: usize| folders[side].path().join(format!("pack {round}"));
     compare("exporting", |side, round| sound[side].export(&out(side, round)))?;
-    compare("exporting again", |side, _| sound[side].export(&out(side, 0)))?;
+    export_again(folders[1].path())?;
     for (side, count) in COUNTS.into_iter().enumerate() {
         let last = format!("attack_{}", count / FACTION - 1);
         assert!(Pack::load(out(side, 0))?.command(&last).is_some(), "the pack lacks {last}");
     }
+    Ok(())
+}
+
+/// Times the whole program, since a second export saves on opening and checking too.
+fn export_again(folder: &Path) -> Outcome<()> {
+    let mut turns: [Vec<f64>; 2] = Default::default();
+    for round in 0..ROUNDS {
+        for turns in &mut turns {
+            let mut export = Command::new(env!("CARGO_BIN_EXE_adjutant"));
+            export.current_dir(folder).env("ADJUTANT_STATE_DIR", folder);
+            turns.push(time_program(export.args([
+                "export",
+                "project",
+                "--out",
+                &round.to_string(),
+            ]))?);
+        }
+    }
+    let [first, again] = turns.map(median);
+    println!(
+        "exporting 5,000 unchanged commands again vs the first time: {:.2}x ({again:.2} s vs {first:.2} s)",
+        again / first
+    );
     Ok(())
 }
 

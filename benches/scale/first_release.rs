@@ -6,10 +6,9 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 
 use crate::race::median;
-use crate::{Outcome, fight};
+use crate::{Outcome, fight, time_program};
 
 const ROUNDS: usize = 3;
 
@@ -35,12 +34,6 @@ pub fn measure() -> Outcome<()> {
     Ok(())
 }
 
-/// Returns the seconds on the clock that a subcommand takes.
 fn run(program: &OsStr, subcommand: &str, folder: &Path, more: &[&str]) -> Outcome<f64> {
-    let started = Instant::now();
-    let output = Command::new(program).arg(subcommand).arg(folder).args(more).output()?;
-    if !output.status.success() {
-        return Err(String::from_utf8_lossy(&output.stderr).into());
-    }
-    Ok(started.elapsed().as_secs_f64())
+    time_program(Command::new(program).arg(subcommand).arg(folder).args(more))
 }

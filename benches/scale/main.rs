@@ -20,6 +20,8 @@ mod senses;
 mod sweep;
 
 use std::error::Error;
+use std::process::Command;
+use std::time::Instant;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -43,4 +45,14 @@ fn main() -> Outcome<()> {
 
 fn report(what: &str, [small, large]: [f64; 2]) {
     println!("{what}: {:.1}x ({:.0} ms vs {:.0} ms)", large / small, large * 1e3, small * 1e3);
+}
+
+/// Returns the seconds on the clock that a program takes to succeed.
+fn time_program(program: &mut Command) -> Outcome<f64> {
+    let started = Instant::now();
+    let output = program.output()?;
+    if !output.status.success() {
+        return Err(String::from_utf8_lossy(&output.stderr).into());
+    }
+    Ok(started.elapsed().as_secs_f64())
 }

@@ -2,6 +2,7 @@
 
 mod compare;
 mod desktop;
+mod export;
 mod formats;
 mod import;
 mod report;
@@ -18,8 +19,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use adjutant_core::model::{Problem, pluralize, suggest};
-use adjutant_project::{Checked, Folder, Progress, to_nfc};
+use adjutant_core::model::{Problem, suggest};
+use adjutant_project::{Checked, Folder, to_nfc};
 use adjutant_sandbox::game::{Recording, RecordingError};
 use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
@@ -159,7 +160,9 @@ pub fn main() -> ExitCode {
         None => open_editor(arguments.project.as_deref()),
         Some(CliCommand::New { dir, from }) => create_project(&dir, from.as_deref()),
         Some(CliCommand::Check { project, format }) => check(&project, format),
-        Some(CliCommand::Export { project, out, constants }) => export(&project, &out, &constants),
+        Some(CliCommand::Export { project, out, constants }) => {
+            export::run(&project, &out, &constants)
+        }
         Some(CliCommand::AddToMenu) => desktop::add_to_menu(),
         Some(CliCommand::Import(arguments)) => import::import(arguments),
         Some(CliCommand::ExportTable(arguments)) => import::export_table(arguments),
@@ -239,25 +242,6 @@ fn check(project: &Path, format: CheckFormat) -> Result<(), Failure> {
             report::count_summary(problems)
         )),
         _ => Ok(()),
-    }
-}
-
-fn export(project: &Path, out: &Path, constants: &[PathBuf]) -> Result<(), Failure> {
-    let (folder, checked) = open_checked(project)?;
-    let home = Some(folder.root());
-    let exported =
-        adjutant_project::export(folder.project(), &checked, home, out, &Progress::default())?;
-    constants
-        .iter()
-        .try_for_each(|file| adjutant_project::export_constants(folder.project(), file))?;
-    print_line(format_args!("Exported {} files to {}", exported.files, out.display()))?;
-    exported.note.iter().try_for_each(|note| print_line(format_args!("{note}.")))?;
-    match checked.problems.iter().filter(|problem| problem.is_error()).count() {
-        0 => Ok(()),
-        errors => print_line(format_args!(
-            "The scenarios and maps, which are not exported, have {}: see `adjutant check`.",
-            pluralize(errors, "error")
-        )),
     }
 }
 

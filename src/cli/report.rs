@@ -18,12 +18,17 @@ pub fn print(folder: &Folder, problems: &[Problem]) {
     let mut out = io::stderr().lock();
     let has_color = out.is_terminal() && std::env::var_os("NO_COLOR").is_none();
     let renderer = if has_color { Renderer::styled() } else { Renderer::plain() };
-    for of_one_file in problems.chunk_by(|a, b| a.place.source == b.place.source) {
+    _ = out.write_all(render(&renderer, folder, problems).as_bytes());
+}
+
+pub fn render(renderer: &Renderer, folder: &Folder, problems: &[Problem]) -> String {
+    let by_file = problems.chunk_by(|a, b| a.place.source == b.place.source);
+    String::from_iter(by_file.map(|of_one_file| {
         let source = &of_one_file[0].place.source;
         let text = folder.text(source);
         let path = folder.root().join(folder.project().path_of(source));
-        _ = out.write_all(render_file(&renderer, &path, &text, of_one_file).as_bytes());
-    }
+        render_file(renderer, &path, &text, of_one_file)
+    }))
 }
 
 /// Renders each problem under its line of `text`.

@@ -285,3 +285,37 @@ fn a_pack_and_a_save_of_format_3_go_on_with_what_was_paid() {
     runtime.cancel(&mut game, barracks);
     assert_eq!(game.attribute(team, gold), Some(120.0));
 }
+
+#[test]
+fn a_large_export_is_skipped_only_while_nothing_has_changed() {
+    let icon = |color: &str| {
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"><rect width="8" height="8" fill="{color}"/></svg>"#
+        )
+    };
+    let commands = (0..200).map(|number| format!("commands/c{number}"));
+    let project = commands
+        .fold(Project::new(), |project, file| project.with(&file, r#"Command(parent: "pause")"#))
+        .with("commands/own", r#"Command(name: "Aa", icons: (normal: File("icons/own.svg")))"#);
+    project.write("icons/own.svg", icon("#f00"));
+    let first = project.call("export p --out pack").exits(0);
+    let (pack, stamp) = (files_in(&project.path("pack")), project.path(".state/last_export.json"));
+
+    // Only an export that is skipped repeats the stamp's count.
+    let text = fs::read_to_string(&stamp).unwrap();
+    fs::write(&stamp, text.replace(&format!(r#""files":{}"#, pack.len()), r#""files":7"#)).unwrap();
+    let again = project.call("export p --out pack").exits(0).says("Exported 7 files");
+    assert!(again.err.contains("warning") && again.err == first.err, "{}", again.err);
+
+    let edited = pack["commands/own.ron"].to_ascii_lowercase();
+    fs::write(project.path("pack/commands/own.ron"), edited).unwrap();
+    assert!(export(&project) == pack, "an edit of the pack stays");
+    fs::remove_file(project.path("pack/commands/c7.ron")).unwrap();
+    assert!(export(&project) == pack, "a removed file is not written again");
+    project.write("icons/own.svg", icon("#00f"));
+    assert!(export(&project) != pack, "the icon is stale");
+    let project = project.edit("commands/own", "Aa", "Bb");
+    assert!(self::text(&export(&project), "texts.ron").contains("Bb"));
+    let project = project.with("commands/torn", "Command(");
+    project.call("export p --out pack").exits(1);
+}

@@ -298,6 +298,7 @@ fn expectation(line: &str) -> String {
 
 pub fn call_in(folder: &Path, arguments: &[&str]) -> Answer {
     let mut command = Command::new(env!("CARGO_BIN_EXE_adjutant"));
+    command.env("ADJUTANT_STATE_DIR", folder.join(".state"));
     answer_of(command.current_dir(folder).args(arguments))
 }
 

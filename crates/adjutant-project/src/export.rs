@@ -83,10 +83,7 @@ pub fn export(
         _ => None,
     };
     file_swap::write_atomically(out, changes, Durability::Cached, progress)?;
-    // Bevy ignores a rename that comes long after its file was written, and after a failed load
-    // it watches only the manifest. The pack is complete even if this fails.
-    let manifest = File::options().write(true).open(out.join(MANIFEST));
-    _ = manifest.and_then(|file| file.set_modified(SystemTime::now()));
+    touch_manifest(out);
 
     let clash = ledger.find_reused_key(&earlier_texts);
     let clash = clash
@@ -100,6 +97,13 @@ pub fn export(
         .chain(left_out)
         .reduce(|first, second| format!("{first}. {second}"));
     Ok(Exported { files: count, note })
+}
+
+/// Bevy ignores a rename that comes long after its file was written, and after a failed load it
+/// watches only the manifest. The pack is complete even if this fails.
+pub(super) fn touch_manifest(out: &Path) {
+    let manifest = File::options().write(true).open(out.join(MANIFEST));
+    _ = manifest.and_then(|file| file.set_modified(SystemTime::now()));
 }
 
 /// Returns the changes that write `files` to `out`, and remove an earlier export's other files.

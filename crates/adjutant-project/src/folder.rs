@@ -1,5 +1,6 @@
 //! A project's folder: opening it, and tracking changes on disk.
 
+mod fingerprint;
 mod save;
 
 use std::borrow::Cow;
@@ -52,7 +53,7 @@ impl Folder {
         refuse_newer_format(&folder.root, &ron_text::normalized(&ron_text::decode(&settings).0))
     }
 
-    fn from_path(path: &Path) -> Self {
+    pub(super) fn from_path(path: &Path) -> Self {
         let is_settings = path.is_file() && path.ends_with(Source::Settings.path());
         let root = match path.parent().filter(|_| is_settings) {
             Some(parent) if parent.as_os_str().is_empty() => Path::new("."),
