@@ -5,7 +5,8 @@ use std::fs;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use adjutant::{ActorId, EventKind, Host, LoadError, Pack, Runtime, Target, Way};
+use adjutant::world::World;
+use adjutant::{ActorId, EventKind, Host, LoadError, Pack, Runtime, Target, Tick, Way};
 
 use crate::game::{A, Game, Match};
 use crate::support::{Project, files_in};
@@ -284,6 +285,30 @@ fn a_pack_and_a_save_of_format_3_go_on_with_what_was_paid() {
     runtime.clear_queue(&mut game, barracks);
     runtime.cancel(&mut game, barracks);
     assert_eq!(game.attribute(team, gold), Some(120.0));
+}
+
+#[test]
+fn worlds_that_were_saved_in_format_4_go_on() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format_4");
+    let restore = |sample: &str| {
+        let saved = fs::read_to_string(folder.join(sample).join("world.ron")).unwrap();
+        World::restore(&saved, Pack::load(folder.join(sample).join("pack")).unwrap()).unwrap()
+    };
+    let mut colony = restore("colony");
+    let claims = |world: &World| {
+        Vec::from_iter(world.runtime().units().filter_map(|it| world.board().claim_of(it)))
+    };
+    let held = claims(&colony);
+    assert_eq!((colony.runtime().now(), held.len()), (Tick(90), 4));
+    (0..900).for_each(|_| colony.tick());
+    assert_ne!(claims(&colony), held);
+
+    let mut heist = restore("heist");
+    let guard = heist.runtime().units().find(|&it| !heist.runtime().memories(it).is_empty());
+    let place = |world: &World| world.host().position(guard.unwrap()).unwrap();
+    let start = place(&heist);
+    (0..15).for_each(|_| heist.tick());
+    assert!(place(&heist).distance(start) > 0.5, "the guard stopped on its way to the noise");
 }
 
 #[test]
