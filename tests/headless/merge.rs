@@ -72,6 +72,27 @@ fn new_nodes_with_one_id_are_renumbered_and_their_places_follow() {
 }
 
 #[test]
+fn actors_that_the_editor_gave_one_name_are_both_kept() {
+    let base = r#"Scenario(map: "m", seconds: 1, actors: [(name: "Old cat", kind: "old_cat", at: (0, 0)), ], script: [])"#;
+    let merged = |name: &str, status: i32| {
+        let [ours, theirs] = ["1, 1", "2, 2"]
+            .map(|at| format!(r#"), (name: "{name}", kind: "old_cat", at: ({at}))]"#));
+        let order = format!(r#"script: [(0, Cancel(unit: "{name}"))]"#);
+        let edits = [&[("), ]", &*ours)][..], &[("), ]", &*theirs), ("script: []", &*order)]];
+        merge("scenarios/s.ron", base, edits, status)
+    };
+    let text = merged("Old cat 2", 0);
+    for part in [
+        r#""Oldcat2",kind:"old_cat",at:(1"#,
+        r#""Oldcat3",kind:"old_cat",at:(2"#,
+        r#"unit:"Oldcat3""#,
+    ] {
+        assert!(text.contains(part), "{text}");
+    }
+    merged("Tom", 1);
+}
+
+#[test]
 fn an_edit_follows_what_the_other_side_has_moved_or_renamed() {
     let moved = [
         (r#"(name: "A", "#, r#"(name: "New", children: [(name: "First", "#),

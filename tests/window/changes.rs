@@ -108,3 +108,15 @@ fn edits_are_merged_with_those_on_disk_and_never_saved_over_a_merge() {
     let text = desk.saved("commands/attack.ron");
     assert!(text.contains("endless: true") && text.contains(r#"hotkey: "Q""#), "{text}");
 }
+
+#[test]
+fn the_question_goes_away_when_the_merge_is_aborted() {
+    let mut desk = Desk::new("starter");
+    let marked = "<<<<<<< a\nendless: true,\n=======\nclears_queue: true,\n>>>>>>> b\n    parent:";
+    replace(&desk.path(""), "commands/attack.ron", "    parent:", marked);
+    desk.comes_to_see("Merge conflict in Command Attack");
+    assert!(!desk.shows("No problems"));
+    replace(&desk.path(""), "commands/attack.ron", marked, "    parent:");
+    desk.until("the dialog to close", |desk| !desk.shows("Merge conflict in"));
+    desk.sees("No problems");
+}

@@ -94,6 +94,10 @@ impl MergeDialog {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
+        // The merge was aborted, or settled in another program.
+        if !conflicted_files(workspace).contains(&self.source) {
+            return Next::Close;
+        }
         title_ui(
             ui,
             &format!("Merge conflict in {}", workspace.document.project().caption(&self.source)),

@@ -37,7 +37,10 @@ pub fn status_bar_ui(
         (0, warnings) => (widgets::severity_icon(ui, false), pluralize(warnings, "warning")),
         (errors, _) => (widgets::severity_icon(ui, true), pluralize(errors, "error")),
     };
-    if button_ui(ui, (glyph, color), RichText::new(label).weak()) {
+    // The check has seen only the last good version of a file that is in conflict.
+    let is_all_clear_wrong =
+        problems.is_empty() && !super::merging::conflicted_files(workspace).is_empty();
+    if !is_all_clear_wrong && button_ui(ui, (glyph, color), RichText::new(label).weak()) {
         workspace.requests.push(Request::ShowPane(Pane::Problems));
     }
     let warning = warnings_ui(ui, workspace, recovery_error);

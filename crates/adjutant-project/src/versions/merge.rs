@@ -108,6 +108,7 @@ fn merge_values(file: &FileType, mut texts: Versions<&str>) -> Option<MergedFile
     let mut values = texts.map(|text| Some(Value::of(&file.reprint(text)?))).transpose()?;
     move_their_new_keys(file, &mut values);
     if has_base {
+        names::renumber_their_new_actors(&mut values);
         names::follow_renames(&mut values);
     }
     let mut conflicts = Vec::new();

@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use adjutant_core::model::Behavior;
+use adjutant_core::model::{Behavior, unique_name};
 
 use super::pairing::Pairing;
 use super::{Side, Versions};
+use crate::assets::slug;
 use crate::ron_text::{self, Value};
 
 /// The fields and variants of a scenario whose strings name actors or groups.
@@ -114,6 +115,31 @@ impl Namespace {
             }
         }
     }
+}
+
+/// The editor names a placed actor after its kind, as in "Settler 4". If both sides have placed one
+/// of that name, on different spots, they are two actors, and theirs gets the next free number.
+pub fn renumber_their_new_actors(values: &mut Versions<Value>) {
+    let Versions { base, ours, theirs } = values;
+    fn actors(file: &Value) -> impl Iterator<Item = (String, &Value)> {
+        let actors = file.field(Namespace::Actors.list()).into_iter().flat_map(Value::items);
+        actors.filter_map(|actor| Some((actor.name()?, actor)))
+    }
+    let [in_base, in_ours] = [&*base, &*ours].map(|file| HashMap::<_, _>::from_iter(actors(file)));
+    let mut taken: HashSet<String> =
+        [&*base, &*ours, &*theirs].into_iter().flat_map(actors).map(|(name, _)| name).collect();
+    let mut renames = HashMap::new();
+    for (name, actor) in actors(theirs).filter(|(name, _)| !in_base.contains_key(name)) {
+        let stem = name.trim_end_matches(|it: char| it.is_ascii_digit() || it == ' ');
+        let is_automatic = actor.field("kind").and_then(Value::text) == Some(slug(stem, ""));
+        if is_automatic && in_ours.get(&name).is_some_and(|it| it.field("at") != actor.field("at"))
+        {
+            let free = unique_name(&name, ' ', |it| taken.contains(it));
+            taken.insert(free.clone());
+            renames.insert(name, free);
+        }
+    }
+    Namespace::Actors.rename(theirs, &renames);
 }
 
 /// Gives the base and the other side each new name of a side, so that what is added there uses it too.
