@@ -40,6 +40,48 @@ fn a_place_without_a_score_is_left_out_and_no_place_is_no_value() {
 }
 
 #[test]
+fn cover_is_a_wall_right_in_front_even_one_that_can_be_seen_over() {
+    let project = Project::new().with(
+        "maps/field",
+        r#"Map(rows: ["........", "........", "..=.....", "........", "........"], terrain: {"=": (wall: true, opaque: false)})"#,
+    );
+    let project = project
+        .with("actors/crate", "ActorKind(blocks: true)")
+        .actors(&["a trooper 1,2", "x crate 6,0"]);
+    let in_cover =
+        |place: &str, threat: &str| format!("InCover(Location({place}), Location({threat}))");
+    let covered = [("1, 2", "7, 2"), ("1, 2", "4, 4"), ("1, 1", "4, 4"), ("7, 0", "0, 0")];
+    let exposed = [
+        ("1, 2", "1, 0"),
+        ("1, 2", "2, 4"),
+        ("1, 2", "0, 2"),
+        ("5, 2", "0, 2"),
+        ("1, 2", "2, 2"),
+        ("1, 1", "7, 1"),
+        ("1, 2", "1, 2"),
+    ];
+    let conditions = covered.map(|(place, threat)| in_cover(place, threat)).into_iter();
+    let conditions = conditions
+        .chain(exposed.map(|(place, threat)| format!("Not({})", in_cover(place, threat))));
+    conditions
+        .fold(project, |project, it| project.holds(0.0, &it))
+        .holds(0.0, "ClearLine(@a, Location(7, 2))")
+        .play(&[]);
+}
+
+#[test]
+fn a_remainder_wraps_around_and_an_if_evaluates_one_side() {
+    let nothing = "Divide(Number(1), Number(0))";
+    yard()
+        .gives(2.5, "Remainder(Time, Number(2))", Some(0.5))
+        .gives(0.0, "Remainder(Number(-1), Number(4))", Some(3.0))
+        .gives(0.0, "Remainder(Number(1), Number(0))", None)
+        .gives(0.0, &format!("If(Always, Number(2), {nothing})"), Some(2.0))
+        .gives(0.0, &format!("If(Never, {nothing}, Number(3))"), Some(3.0))
+        .play(&[]);
+}
+
+#[test]
 fn a_path_length_goes_around_walls_and_counts_mud() {
     let project = Project::new().ground(&[".#.#.", ".~.#."]).actors(&["a trooper 0,0"]);
     (project.gives(0.0, "PathLength(@a, Location(2, 0))", Some(8.0)))

@@ -30,14 +30,27 @@ fn fill_template(template: &str, slot: impl Fn(&str) -> String) -> String {
 }
 
 pub fn is_arithmetic(expr: &Expr) -> bool {
-    use Operator::{Add, Divide, Multiply, Power, Subtract};
-    matches!(expr.operator(), Some(Add | Subtract | Multiply | Divide | Power))
+    use Operator::{Add, Divide, If, Multiply, Power, Remainder, Subtract};
+    matches!(expr.operator(), Some(Add | Subtract | Multiply | Divide | Remainder | Power | If))
+}
+
+/// Returns whether an expression's sentence ends in a clause of its own, into which any words after
+/// it would run.
+pub fn ends_in_clause(expr: &Expr) -> bool {
+    match expr {
+        Expr::Find { when, .. } => **when != Expr::Always,
+        Expr::BestPlace { .. } => true,
+        Expr::First(actors) | Expr::Count(actors) => ends_in_clause(actors),
+        _ => false,
+    }
 }
 
 pub fn describe_expr(expr: &Expr, project: &Project) -> String {
     let inner = |expr: &Expr| match expr {
         Expr::All(_) | Expr::Any(_) => format!("({})", describe_expr(expr, project)),
-        _ if is_arithmetic(expr) => format!("({})", describe_expr(expr, project)),
+        _ if is_arithmetic(expr) || ends_in_clause(expr) => {
+            format!("({})", describe_expr(expr, project))
+        }
         _ => describe_expr(expr, project),
     };
     let list = |items: &[Expr], between: &str, empty: &str| match items {
@@ -89,8 +102,15 @@ pub fn describe_expr(expr: &Expr, project: &Project) -> String {
             format!("cost of {} in {name}", inner(ability))
         }
         Expr::Compare(left, how, right) => {
-            let [left, right] = [left, right].map(|side| describe_expr(side, project));
+            let [left, right] = [left, right].map(|side| match &**side {
+                side if ends_in_clause(side) || matches!(side, Expr::If(..)) => inner(side),
+                side => describe_expr(side, project),
+            });
             format!("{left} {} {right}", how.label())
+        }
+        Expr::Count(actors) => format!("number of {}", describe_expr(actors, project)),
+        Expr::If(condition, then, otherwise) => {
+            format!("{} if {}, else {}", inner(then), inner(condition), inner(otherwise))
         }
         Expr::All(items) => list(items, " and ", "always"),
         Expr::Any(items) => list(items, " or ", "never"),

@@ -208,6 +208,7 @@ impl Describer<'_> {
             }
             NoSuchRoute => "The map has no such route. Choose one here, or on the actor in the scenario.",
             NoSuchZone => "The map has no such zone.",
+            NoPlace => "No place is left: each fails the condition, has no score or is another unit's. Select the node to see them on the map.",
             Template => "It is a template, which cannot be given.",
             TakesNoOrders => "The actor's kind has no default command, so it takes no orders.",
             CompileError => "It has an error; see Problems.",

@@ -215,6 +215,15 @@ fn needs_more_room(ui: &Ui, expr: &Expr) -> bool {
     width > room && !expr.children().is_empty() && widgets::is_at_row_start(ui)
 }
 
+fn bracketed_ui(ui: &mut Ui, is_bracketed: bool, content: impl FnOnce(&mut Ui)) {
+    if !is_bracketed {
+        return content(ui);
+    }
+    widgets::joining_word_ui(ui, "(");
+    content(ui);
+    widgets::joining_word_ui(ui, ")");
+}
+
 impl ExprEditor<'_, '_> {
     fn show(&mut self, ui: &mut Ui, expr: &mut Expr) {
         let project = self.form.project;
@@ -282,7 +291,9 @@ impl ExprEditor<'_, '_> {
                 }
             }
             Expr::Compare(left, comparison, right) => {
-                self.operand(ui, left, Type::Number);
+                bracketed_ui(ui, sentence::ends_in_clause(left), |ui| {
+                    self.operand(ui, left, Type::Number)
+                });
                 // "is below 50" reads best on one line.
                 if ui.available_size_before_wrap().x < 100.0 {
                     ui.end_row();
@@ -323,24 +334,25 @@ impl ExprEditor<'_, '_> {
         let is_bracketed = self.depth > 0 && sentence::is_arithmetic(expr);
         let is_aggregate = matches!(operator, Operator::Sum | Operator::Best);
         let mut operands = expr.children_mut();
-        if is_bracketed {
-            widgets::joining_word_ui(ui, "(");
-        }
-        for part in sentence::parse_template(signature.sentence) {
-            match part {
-                TemplatePart::Text(text) => self.text(ui, text.trim()),
-                TemplatePart::Placeholder(slot) => {
-                    let at = slot.parse().unwrap_or(0);
-                    let is_per_actor = is_aggregate && at == 1;
-                    self.form.with_candidate(is_per_actor, |form| {
-                        form.nested_ui(ui, operands[at], signature.operands[at], self.depth + 1);
-                    });
+        let mut parts = sentence::parse_template(signature.sentence).peekable();
+        bracketed_ui(ui, is_bracketed, |ui| {
+            while let Some(part) = parts.next() {
+                match part {
+                    TemplatePart::Text(text) => self.text(ui, text.trim()),
+                    TemplatePart::Placeholder(slot) => {
+                        let at = slot.parse().unwrap_or(0);
+                        let runs_on =
+                            parts.peek().is_some() && sentence::ends_in_clause(operands[at]);
+                        let (expected, depth) = (signature.operands[at], self.depth + 1);
+                        self.form.with_candidate(is_aggregate && at == 1, |form| {
+                            bracketed_ui(ui, runs_on, |ui| {
+                                form.nested_ui(ui, operands[at], expected, depth)
+                            });
+                        });
+                    }
                 }
             }
-        }
-        if is_bracketed {
-            widgets::joining_word_ui(ui, ")");
-        }
+        });
     }
 
     fn find_ui(&mut self, ui: &mut Ui, title: &str, find: &mut Expr) {

@@ -202,10 +202,11 @@ impl Form<'_> {
         if current.operator().is_some() && current.operator() == expr.operator() {
             return expr.clone_from(current);
         }
-        let first = expr.operator().and_then(|it| it.signature().operands.first().copied());
+        let slot = usize::from(matches!(expr, Expr::If(..)));
+        let first = expr.operator().and_then(|it| it.signature().operands.get(slot).copied());
         let is_lacks = matches!(expr, Expr::Not(inner) if matches!(**inner, Expr::HasTag(..)));
         if first == Some(self.type_of(current)) && !is_lacks {
-            expr.children_mut().swap_remove(0).clone_from(current);
+            expr.children_mut().swap_remove(slot).clone_from(current);
         }
     }
 
@@ -236,7 +237,11 @@ impl Form<'_> {
             |names: Vec<String>| Expr::Text(names.into_iter().next().unwrap_or_default());
         match ty {
             Type::Command => Expr::Command(self.project.first_command()),
-            Type::Kind => Expr::Kind(self.project.kinds.keys().next().cloned().unwrap_or_default()),
+            Type::Kind => {
+                let kinds = self.project.kinds.flat().iter();
+                let unit = kinds.min_by_key(|(_, it)| (it.bodiless, it.default_command.is_none()));
+                Expr::Kind(unit.map(|(id, _)| id.clone()).unwrap_or_default())
+            }
             Type::TaskType => Expr::TaskType(self.first_task_type()),
             Type::Attribute => first_name(self.attribute_names()),
             Type::Variable => first_name(self.variable_names()),

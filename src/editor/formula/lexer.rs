@@ -6,7 +6,7 @@ use super::FormulaError;
 
 /// Each sign as it may be typed or pasted, with the spelling that the parser knows. Longer ones
 /// come first.
-const SIGNS: [(&str, &str); 31] = [
+const SIGNS: [(&str, &str); 32] = [
     ("<=", "≤"),
     (">=", "≥"),
     ("!=", "≠"),
@@ -29,6 +29,7 @@ const SIGNS: [(&str, &str); 31] = [
     ("×", "*"),
     ("/", "/"),
     ("÷", "/"),
+    ("%", "%"),
     ("^", "^"),
     ("²", "²"),
     ("(", "("),

@@ -183,18 +183,19 @@ impl Parser<'_> {
     }
 
     fn sum(&mut self) -> Parsed<Term> {
-        self.chain([("+", Operator::Add), ("-", Operator::Subtract)], |this| {
-            this.chain([("*", Operator::Multiply), ("/", Operator::Divide)], Self::signed)
+        use Operator::{Add, Divide, Multiply, Remainder, Subtract};
+        self.chain(&[("+", Add), ("-", Subtract)], |this| {
+            this.chain(&[("*", Multiply), ("/", Divide), ("%", Remainder)], Self::signed)
         })
     }
 
     fn chain(
         &mut self,
-        signs: [(&str, Operator); 2],
+        signs: &[(&str, Operator)],
         part: fn(&mut Self) -> Parsed<Term>,
     ) -> Parsed<Term> {
         let (start, mut left) = (self.start(), part(self)?);
-        while let Some((_, operator)) = signs.into_iter().find(|(sign, _)| self.eat(sign)) {
+        while let Some(&(_, operator)) = signs.iter().find(|(sign, _)| self.eat(sign)) {
             let right = part(self)?;
             left = self.term(start, self.apply(operator, vec![left, right])?)?;
         }

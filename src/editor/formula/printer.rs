@@ -63,6 +63,7 @@ impl Printer<'_> {
             Expr::Subtract(a, b) => infix((a, Sum), "-", (b, Product), Sum),
             Expr::Multiply(a, b) => infix((a, Product), "*", (b, Sign), Product),
             Expr::Divide(a, b) => infix((a, Product), "/", (b, Sign), Product),
+            Expr::Remainder(a, b) => infix((a, Product), "%", (b, Sign), Product),
             Expr::Power(a, b) => infix((a, Atom), "^", (b, Sign), Power),
             // Without the brackets, it would be read as a negative number.
             Expr::Negate(inner) if let Expr::Number(number) = **inner => {

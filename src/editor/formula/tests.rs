@@ -39,6 +39,10 @@ fn formulas_mean_what_a_designer_expects() {
             "`my foe` != nobody || health >= 1e2",
             r#"Any([Not(Same(Var("my foe"), Nobody)), Compare(Attribute(Unit, "health"), AtLeast, Number(100))])"#,
         ),
+        (
+            "if(range % 4 * 2 > 1, 5, 0)",
+            r#"If(Compare(Multiply(Remainder(Var("range"), Number(4)), Number(2)), Above, Number(1)), Number(5), Number(0))"#,
+        ),
         ("time + time()", r#"Add(Var("time"), Time)"#),
         ("ClearLine(to: (1, -2), from: unit)", "ClearLine(Unit, Location(1, -2))"),
     ] {

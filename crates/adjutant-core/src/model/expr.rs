@@ -236,6 +236,10 @@ expressions! {
         /// `to`: no opaque tile, and no actor that blocks, is in the way.
         ClearLine(from: Location, to: Location) -> Bool,
             "The line of sight is clear", "the line from {0} to {1} is clear";
+        /// True if `place` is right behind a wall or a building, as seen from `threat`: the line to
+        /// `threat` enters one within 1.5 tiles. A wall that can be seen over counts too.
+        InCover(place: Location, threat: Location) -> Bool,
+            "A place is in cover", "{0} is in cover from {1}";
         /// True if `actor` sees `other` now. A squad or a team sees what any member does.
         Sees(actor: Actor, other: Actor) -> Bool, "An actor sees another", "{0} sees {1}";
         /// True if the body of `actor` touches the body of `other`, or the tiles that `other` blocks.
@@ -251,6 +255,13 @@ expressions! {
         Multiply(a: Number, b: Number) -> Number, "Multiply", "{0} × {1}";
         /// The result of dividing `a` by `b`. It has no value if `b` is 0.
         Divide(a: Number, b: Number) -> Number, "Divide", "{0} ÷ {1}";
+        /// What is left of `a` after dividing it by `b`. It has the sign of `b`, so `Time` runs from
+        /// 0 up to `b` again and again. It has no value if `b` is 0.
+        Remainder(a: Number, b: Number) -> Number, "Remainder", "{0} % {1}";
+        /// The number `then` if `condition` is true, and `otherwise` if it is not. The other one is
+        /// not evaluated.
+        If(condition: Bool, then: Number, otherwise: Number) -> Number,
+            "If a condition holds", "{1} if {0} , else {2}";
         /// The smaller of `a` and `b`.
         Min(a: Number, b: Number) -> Number, "Smaller of two", "smaller of {0} and {1}";
         /// The larger of `a` and `b`.

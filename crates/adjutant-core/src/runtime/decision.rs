@@ -126,6 +126,8 @@ pub enum Failure {
     /// The unit has no route of its own, or the map has none of that name.
     NoSuchRoute,
     NoSuchZone,
+    /// A `BestPlace` ruled out every place.
+    NoPlace,
     OverLimit(Limit),
 }
 

@@ -234,7 +234,7 @@ fn needs_polling(condition: &Expr) -> bool {
     use Operator::*;
     condition.any(&|expr| match expr.operator() {
         Some(Unit | Not | Negate | Add | Subtract | Multiply | Divide | Min | Max | Clamp) => false,
-        Some(Abs | Power | Round | Floor | Ceil | Chance | Random) => false,
+        Some(Abs | Power | Round | Floor | Ceil | Remainder | If | Chance | Random) => false,
         Some(_) => true,
         None => matches!(
             expr,

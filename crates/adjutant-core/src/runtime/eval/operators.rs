@@ -55,12 +55,12 @@ impl Eval<'_> {
             }
             OrderSucceeded | OrderFailed | OrderCancelled | OrderDisplaced | Not | Chance
             | Exists | IsIdle | IsDoing | IsKind | Same | CanUse | ClearLine | Touches | Sees
-            | ChancePerSecond => {
+            | ChancePerSecond | InCover => {
                 return Some(Value::Bool(self.bool_operator(operator, a, b).unwrap_or(false)));
             }
             EventMagnitude | Negate | Add | Subtract | Multiply | Divide | Min | Max | Clamp
             | Random | Distance | Count | Sum | Stock | Held | Amount | Cost | Time | Abs
-            | Power | Round | Floor | Ceil | Angle | PathLength | SinceSensed => {
+            | Power | Round | Floor | Ceil | Angle | PathLength | SinceSensed | Remainder | If => {
                 let number = self.number_operator(operator, operands)?;
                 return number.is_finite().then_some(Value::Number(number));
             }
@@ -95,6 +95,10 @@ impl Eval<'_> {
                 let (from, to) = self.extent(a?)?.nearest_pair(self.extent(b?)?);
                 self.host.is_line_clear(from, to)
             }
+            Operator::InCover => {
+                let (place, threat) = self.extent(a?)?.nearest_pair(self.extent(b?)?);
+                self.is_in_cover(place, threat)
+            }
             Operator::IsDoing => {
                 let id = self.actor(a?)?;
                 let actor = self.facts.actor(id)?;
@@ -126,6 +130,10 @@ impl Eval<'_> {
             EventMagnitude => return Some(self.frame.event.map_or(0.0, |event| event.magnitude)),
             Negate => return Some(-self.number(a?)?),
             Time => return Some(self.pack.seconds(self.facts.now - Tick(0))),
+            If => {
+                let chosen = if self.holds(a?) { b } else { operands.get(2) };
+                return self.number(chosen?);
+            }
             Abs => return Some(self.number(a?)?.abs()),
             Round => return Some(self.number(a?)?.round()),
             Floor => return Some(self.number(a?)?.floor()),
@@ -168,6 +176,7 @@ impl Eval<'_> {
             Subtract => a - b,
             Multiply => a * b,
             Divide => a / b,
+            Remainder => a - b * (a / b).floor(),
             Power => libm::pow(a, b),
             Min => a.min(b),
             Max => a.max(b),

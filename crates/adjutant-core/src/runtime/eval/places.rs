@@ -16,6 +16,9 @@ const RESERVED_TILES: f64 = 1.0;
 const TILES_PER_STEP: f64 = 16.0;
 /// In a turn, this many floods are free. Each further one takes fuel for the tiles that it covers.
 const FREE_FLOODS: u32 = 16;
+/// How far from a place its cover may be, and at how many points the way there is tested.
+const COVER_TILES: f64 = 1.5;
+const COVER_PROBES: u8 = 6;
 
 /// Why a place was not chosen, or else its score.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,10 +88,12 @@ impl Eval<'_> {
         let best = self.places(&query.among, &mut places).and_then(|()| {
             let reservations = self.reservations(query, &places)?;
             let own = self.unit.and_then(|unit| self.position(unit));
-            best_scored(
-                places.iter().map(|&at| (at, self.judge_place(query, at, &reservations))),
-                own,
-            )
+            let judged = places.iter().map(|&at| (at, self.judge_place(query, at, &reservations)));
+            let best = best_scored(judged, own);
+            if best.is_none() {
+                self.scratch.probe.record_failure(|| Failure::NoPlace);
+            }
+            best
         });
         places.clear();
         self.scratch.place_lists.push(places);
@@ -238,6 +243,17 @@ impl Eval<'_> {
                 == Some(at.tile_center())
         };
         self.host.map().map_or_else(|| self.host.contains(at), |map| map.can_stand(at) || is_own())
+    }
+
+    /// The tiles at the two ends do not count, as for a line of sight.
+    pub(super) fn is_in_cover(&self, place: Location, threat: Location) -> bool {
+        let Some(map) = self.host.map() else { return false };
+        let (place, threat) = (place.flat(), threat.flat());
+        let ends = [place, threat].map(Location::tile_center);
+        let probes = (1..=COVER_PROBES).map(|probe| {
+            place.toward(threat, COVER_TILES * f64::from(probe) / f64::from(COVER_PROBES))
+        });
+        probes.map(Location::tile_center).any(|tile| !ends.contains(&tile) && !map.can_stand(tile))
     }
 
     pub(super) fn is_in_zone(&mut self, at: &Code, name: &str) -> Option<bool> {
