@@ -313,6 +313,7 @@ impl Preview {
         let limit = self.pacing.limit(patience);
         while let Some(reply) = self.link.receive(limit.saturating_sub(started.elapsed())) {
             let Snapshot { world, history, status } = reply.snapshot;
+            let earlier_run = self.run.id;
             self.link.free(Snapshot {
                 world: replace(&mut self.world, world),
                 history: replace(&mut self.history, history),
@@ -321,7 +322,7 @@ impl Preview {
             for notice in reply.notices {
                 self.take_notice(notice);
             }
-            self.drop_removed_from_selection();
+            self.drop_removed_from_selection(earlier_run);
         }
         if !self.is_behind() {
             self.earlier_scenes.clear();
@@ -333,10 +334,11 @@ impl Preview {
         }
     }
 
-    fn drop_removed_from_selection(&mut self) {
+    /// The selection was made in `earlier_run`.
+    fn drop_removed_from_selection(&mut self, earlier_run: RunId) {
         let (runtime, first) = (self.world.runtime(), self.selection.first().copied());
         self.selection.retain(|&actor| runtime.contains(actor));
-        let fallen = first.map(|actor| (self.run.id, actor)).or(self.fallen);
+        let fallen = first.map(|actor| (earlier_run, actor)).or(self.fallen);
         self.fallen = fallen.filter(|&(run, actor)| run == self.run.id && !runtime.contains(actor));
     }
 

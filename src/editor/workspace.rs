@@ -218,7 +218,9 @@ impl Workspace {
                 project.task_types.get(id).and_then(|task| tree_of(&task.command)).or(shown)
             }
             Some((AssetKind::ActorKind, id)) => {
-                project.kinds.flat().get(id).and_then(|kind| kind.brain.clone()).or(shown)
+                let kind = project.kinds.flat().get(id);
+                let when_idle = || tree_of(kind?.default_command.as_ref()?);
+                kind.and_then(|kind| kind.brain.clone()).or_else(when_idle).or(shown)
             }
             _ => shown,
         };

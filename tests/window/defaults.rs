@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use egui::Key;
+use egui::{Event, Key, Modifiers, PointerButton};
 
 use crate::desk::Desk;
 
@@ -35,6 +35,24 @@ fn a_new_command_can_stay_off_the_only_card() {
     desk.click("Create");
     assert!(desk.saved("commands/train.ron").contains("Train"));
     assert!(!desk.saved("actors/soldier.ron").contains("train"));
+}
+
+#[test]
+fn a_dialogs_menu_stays_in_front_after_a_quick_click() {
+    let mut desk = starter_with(&[]);
+    for _ in 0..2 {
+        desk.shortcut(Key::N);
+        let pos = desk.at("Inherits from: Unit order");
+        desk.point_at(pos);
+        let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+        let tap =
+            [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
+        desk.harness.input_mut().events.extend(tap);
+        desk.settle();
+        let layer_at = |pos| desk.harness.ctx.layer_id_at(pos);
+        assert_ne!(layer_at(desk.at("Pick Attack")), layer_at(pos));
+        (0..2).for_each(|_| desk.press(Modifiers::NONE, Key::Escape));
+    }
 }
 
 #[test]

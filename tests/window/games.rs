@@ -129,6 +129,23 @@ fn a_game_with_no_map_is_shown_on_open_ground_and_becomes_a_scenario() {
 }
 
 #[test]
+fn a_scenario_keeps_the_games_actors_that_stand_on_their_own_terrain() {
+    let pack = Pack::load(Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/colony")).unwrap();
+    let mut rock = NewActor::of_kind(pack.kind("rock").unwrap(), Location::new(9.0, 2.0));
+    rock.name = "Menhir".to_owned();
+    let mut world = World::new(Arc::new(pack), WorldOptions::on_map("vault")).unwrap();
+    world.add_actor(rock);
+    let state = tempfile::tempdir().unwrap();
+    let file = state.path().join("bug.adjrec");
+    world.runtime_mut().record(&file).unwrap();
+    (0..30).for_each(|_| world.tick());
+    let mut desk = Desk::start(Some(&file), state.path());
+    desk.comes_to_see("0.0 s to 1.0 s");
+    desk.click("Make a scenario");
+    desk.sees("Actor Menhir");
+}
+
+#[test]
 fn an_attached_game_tells_its_past_and_obeys_an_edit() {
     let (mut desk, mut game) = Game::on_map().attach();
     assert!(!desk.shows("differs from the open project"));

@@ -16,6 +16,7 @@ mod debugger;
 mod declared;
 mod defaults;
 mod desk;
+mod fights;
 mod files;
 mod folders;
 mod format_1;

@@ -110,6 +110,15 @@ impl dyn WorldView + '_ {
         self.host().position(actor).map(tile_of)
     }
 
+    /// Returns whether a unit's health has run out, though no tree has removed it.
+    pub fn has_fallen(&self, unit: ActorId) -> bool {
+        let (runtime, pack) = (self.runtime(), self.pack());
+        pack.health_attribute().is_some_and(|health| {
+            runtime.attribute(self.host(), unit, health) <= 0.0
+                && pack.default_attribute(runtime.kind_of(unit), health) > 0.0
+        })
+    }
+
     /// Returns whether the player posts tasks of this type.
     pub fn has_tool(&self, task_type: TaskTypeIndex) -> bool {
         match self.pack().task_types[task_type].origin {

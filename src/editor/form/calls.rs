@@ -2,7 +2,7 @@
 
 use adjutant_core::model::catalog::Builtin;
 use adjutant_core::model::{
-    Action, ActionCall, Argument, AssetKind, AssetRef, Expr, Form as ActionForm, Link, Table,
+    Action, ActionCall, Argument, AssetKind, AssetRef, Expr, Form as ActionForm, Link, Role, Table,
     TargetType, Type, all_actions, find_action, id_to_title,
 };
 use adjutant_project::sentence::action_title;
@@ -20,12 +20,18 @@ pub fn action_items(form: &Form<'_>, allows_lasting: bool) -> Vec<Item<ActionCal
     let target_type = form.target_type();
     // With no target to flee from, the "Flee from enemies" preset replaces Flee.
     let has_no_target = target_type == Some(TargetType::NoTarget);
+    let is_brain = form.owner.as_ref().is_some_and(|owner| {
+        let mut brains = form.project.kinds.flat().values().filter_map(|kind| kind.brain.as_ref());
+        owner.kind == AssetKind::Tree && brains.any(|brain| brain.0 == owner.id)
+    });
     let actions = all_actions(&form.project.actions)
         .filter(|(id, action)| fits(action) && !(has_no_target && *id == Builtin::Flee.id()));
     let items = actions.map(|(id, action)| {
         let group = if action.form == ActionForm::Lasting { "lasts" } else { "instant" };
         let item = Item::new(action_title(id, action), form.default_call(id, action));
-        item.help(&action.help).glyph(widgets::action_glyph(form.project, id)).group(group)
+        let item = item.help(&action.help).glyph(widgets::action_glyph(form.project, id));
+        let is_barred = is_brain && action.role == Role::Does;
+        if is_barred { item.group("not in a brain").last() } else { item.group(group) }
     });
     let presets = presets::preset_items(form, target_type).into_iter();
     match allows_lasting {
@@ -101,12 +107,12 @@ impl Form<'_> {
         unknown_entries_ui(ui, &mut call.with, |name| action.arguments.contains_key(name));
         if builtin.is_some_and(Builtin::takes_command) {
             let typed = |(name, value): (&String, &Expr)| (name.clone(), self.type_of(value));
-            let parameters = match call.with.get("command") {
-                Some(Expr::Command(id)) => self.parameters_of(id),
-                _ => call.arguments.iter().map(typed).collect(),
-            };
-            let add = "Pass a parameter";
-            self.overrides_ui(ui, "arguments", &mut call.arguments, &parameters, add);
+            if let Some(Expr::Command(id)) = call.with.get("command") {
+                self.command_arguments_ui(ui, id, &mut call.arguments);
+            } else {
+                let given: Vec<_> = call.arguments.iter().map(typed).collect();
+                self.overrides_ui(ui, "arguments", &mut call.arguments, &given, "");
+            }
         }
         unknown_entries_ui(ui, &mut call.into, |name| action.outputs.contains_key(name));
         for output in action.outputs.names() {
@@ -176,10 +182,21 @@ impl Form<'_> {
         let help = "The link succeeds or fails when this tree does.";
         row(ui, "tree", "Tree", help, |ui| self.asset_ui(ui, AssetKind::Tree, &mut link.tree.0));
         let variables = self.variables_of(&link.tree);
-        self.overrides_ui(ui, "with", &mut link.with, &variables, "Pass a value");
+        let added = self.overrides_ui(ui, "with", &mut link.with, &variables, "Pass a value");
+        let own = self.project.trees.get(&link.tree).map(|tree| tree.variables());
+        start_as_own(&mut link.with, added, |name| own?.get(name));
+    }
+
+    /// Edits the values that an order passes for its command's parameters.
+    pub fn command_arguments_ui(&mut self, ui: &mut Ui, command: &str, values: &mut Table<Expr>) {
+        let parameters = self.parameters_of(command);
+        let added = self.overrides_ui(ui, "arguments", values, &parameters, "Pass a parameter");
+        let own = self.pack.content.commands.get(command);
+        start_as_own(values, added, |name| own?.parameters.get(name));
     }
 
     /// Edits the values that are passed for some of a callee's `known` variables or parameters.
+    /// Returns the name of one that has just been added.
     pub fn overrides_ui(
         &mut self,
         ui: &mut Ui,
@@ -187,7 +204,7 @@ impl Form<'_> {
         values: &mut Table<Expr>,
         known: &[(String, Type)],
         add: &str,
-    ) {
+    ) -> Option<String> {
         values.retain(|name, value| {
             let expected = type_in(known, name).unwrap_or(Type::Any);
             let mut is_kept = true;
@@ -200,14 +217,25 @@ impl Form<'_> {
             is_kept
         });
         let unset: Vec<_> = known.iter().filter(|(name, _)| !values.contains_key(name)).collect();
-        if !unset.is_empty() {
-            let button = widgets::add_button(ui, add);
-            let items = || unset.iter().map(|&entry| Item::new(&entry.0, entry)).collect();
-            if let Some((name, ty)) = widgets::pick(&button, items) {
-                values.insert(name.clone(), self.default_expr(*ty));
-            }
-        }
+        let button = (!unset.is_empty()).then(|| widgets::add_button(ui, add))?;
+        let items = || unset.iter().map(|&entry| Item::new(&entry.0, entry)).collect();
+        let (name, ty) = widgets::pick(&button, items)?;
+        values.insert(name.clone(), self.default_expr(*ty));
+        Some(name.clone())
     }
+}
+
+/// Gives a value that was `added` the callee's `own`, so that adding it changes nothing yet. That
+/// cannot be done if it reads the callee's variables or target.
+fn start_as_own<'a>(
+    values: &mut Table<Expr>,
+    added: Option<String>,
+    own: impl FnOnce(&str) -> Option<&'a Expr>,
+) -> Option<()> {
+    let name = added?;
+    let own = own(&name).filter(|own| !own.any(&|it| matches!(it, Expr::Var(_) | Expr::Target)))?;
+    values.insert(name, own.clone());
+    Some(())
 }
 
 /// Shows a remove button for each argument or output that the action does not declare.

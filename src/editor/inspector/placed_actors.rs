@@ -110,6 +110,10 @@ pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selecte
         if let Some(new) = renamed {
             scenario.rename_actor(&name, &ActorName(new));
         }
+    } else {
+        section(ui, NO_FIELD, "Actors", |ui| {
+            shared_bearing_ui(ui, form.project, scenario, selected)
+        });
     }
     section(ui, NO_FIELD, "Groups", |ui| {
         let place = Place::from(page.asset.clone());
@@ -252,6 +256,21 @@ fn actor_ui(ui: &mut Ui, form: &mut Form<'_>, actor: &mut PlacedActor) {
                 actor.weight = Some(weight);
             }
         });
+    }
+}
+
+/// Shows the first actor's facing and route, and gives a changed one to all that are selected.
+fn shared_bearing_ui(ui: &mut Ui, project: &Project, scenario: &mut Scenario, selected: &[usize]) {
+    let before = scenario.actors[selected[0]].clone();
+    let mut edited = before.clone();
+    bearing_ui(ui, project, &scenario.map, &mut edited);
+    for &index in selected {
+        if edited.facing != before.facing {
+            scenario.actors[index].facing = edited.facing;
+        }
+        if edited.route != before.route {
+            scenario.actors[index].route.clone_from(&edited.route);
+        }
     }
 }
 

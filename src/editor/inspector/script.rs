@@ -90,8 +90,7 @@ fn step_ui(ui: &mut Ui, form: &mut Form<'_>, step: &mut ScriptStep) {
             row(ui, "sequential", "Timing", help, |ui| {
                 switch_ui(ui, sequential, "Given by itself")
             });
-            let parameters = form.parameters_of(command);
-            form.overrides_ui(ui, "arguments", arguments, &parameters, "Pass a parameter");
+            form.command_arguments_ui(ui, command, arguments);
         }
         Smart { also, target, way, .. } => {
             row(ui, "also", "Along with", "", |ui| other_units_ui(ui, also, &names));

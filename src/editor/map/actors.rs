@@ -202,7 +202,9 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
         }
         paint_icons(ui, &painter, preview, sprite);
         objects::paint_badges(ui, preview, actor, rect);
-        paint_needs(ui, world, sprite);
+        if sprite.health != Some(0.0) {
+            paint_needs(ui, world, sprite);
+        }
     } else {
         let team = world.runtime().group_of(actor, GroupKind::Team).map(|_| sprite.team.color);
         objects::paint(ui, &painter, preview, actor, rect, team);
@@ -217,9 +219,11 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
         ui.painter().rect_stroke(ring, corner, stroke, egui::StrokeKind::Outside);
     }
     let name = world.name(actor);
-    // Workers show their names while there are few units.
-    let shows_name =
-        radius >= 11.0 && sprite.is_worker && world.runtime().units().nth(12).is_none();
+    // Workers show their names while there are few units, unless that would cover one.
+    let shows_name = radius >= 11.0
+        && sprite.is_worker
+        && world.runtime().units().nth(12).is_none()
+        && !has_unit_below(world, actor);
     if shows_name || (sprite.is_selected && preview.selection == [actor]) {
         let label = widgets::layout_line(ui.painter(), name, widgets::small_font(), 160.0);
         let rect =
@@ -231,6 +235,13 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
     }
     let response = ui.interact(rect, ui.id().with(actor), Sense::hover());
     widgets::as_button(response, &format!("Actor {name}"), sprite.is_selected);
+}
+
+fn has_unit_below(world: &dyn WorldView, actor: ActorId) -> bool {
+    let place = |actor: ActorId| world.host().position(actor);
+    let mut offsets =
+        world.runtime().units().filter_map(|other| Some(place(other)? - place(actor)?));
+    offsets.any(|offset| offset.x.abs() < 1.2 && (0.2..1.5).contains(&offset.y))
 }
 
 /// A body wears its health on its rim, since a bar above it would lie on its neighbor in a crowd.

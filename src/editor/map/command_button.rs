@@ -1,6 +1,6 @@
 //! A command's button, built from its own icons and description.
 
-use adjutant_core::model::{Choice, Real};
+use adjutant_core::model::{Choice, Icon, Icons, Real};
 use adjutant_core::runtime::{
     ActorId, Availability, ButtonState, CommandIndex, Order, Reason, Target,
 };
@@ -16,6 +16,8 @@ use crate::editor::widgets;
 
 /// A smaller button has no room for its hotkey.
 const MIN_WIDTH_FOR_HOTKEY: f32 = 30.0;
+/// How much of its name a button with the plain icon shows.
+const NAME_LETTERS: usize = 2;
 
 /// A command's button, on the card or on the wheel.
 pub struct CommandButton<'a> {
@@ -53,6 +55,10 @@ impl CommandButton<'_> {
         let icons = preview.command_icons(self.command).unwrap_or(&flat.icons);
         widgets::paint_command_button(ui, preview.project(), icons, state, rect);
         paint_marks(ui, rect, is_lit, autocast);
+        if has_plain_icon(icons) && rect.width() > MIN_WIDTH_FOR_HOTKEY {
+            let start = String::from_iter(info.name.as_str().chars().take(NAME_LETTERS));
+            widgets::paint_corner_text(ui, rect, Align2::LEFT_TOP, &start, palette(ui).text);
+        }
         if let Some(left) = cooldown {
             let seconds = Real::new(pack.seconds(left).ceil()).to_string();
             ui.painter().rect_filled(
@@ -117,6 +123,11 @@ impl CommandButton<'_> {
         });
         response
     }
+}
+
+/// Every new command starts with this icon, so it does not tell buttons apart.
+fn has_plain_icon(icons: &Icons) -> bool {
+    matches!(&icons.normal, Some(Icon::Builtin(name)) if name == "order")
 }
 
 /// A switch that is on has a green frame. A command that can be autocast has an amber corner, which

@@ -10,6 +10,7 @@ mod ghost;
 mod ground;
 mod header;
 mod heat_map;
+mod hits;
 mod landmarks;
 mod layers;
 mod objects;
@@ -204,10 +205,12 @@ impl MapView {
         self.layers.paint_lines(frame, preview);
         overlays::paint_routes(frame, preview);
         production::paint_rally_points(frame, preview);
+        hits::paint_lines(frame, preview);
         for unit in units {
             actors::sprite_ui(ui, preview, unit, validity(unit.actor));
         }
         actors::paint_stack_counts(ui, units);
+        hits::paint_numbers(frame, preview);
     }
 
     fn tooltip(&self, frame: MapFrame<'_>, preview: &mut Preview, pointer: Pos2) {

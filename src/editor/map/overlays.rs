@@ -87,7 +87,8 @@ pub fn groups_ui(ui: &mut Ui, preview: &mut Preview) -> f32 {
         let (chips, rest) = groups.split_at(shown);
         let resources = super::production::resources(world.pack());
         for &(group, kind) in chips {
-            let members = runtime.members(group).len();
+            let members =
+                runtime.members(group).iter().filter(|&&it| !world.has_fallen(it)).count();
             let name = world.name(group);
             let is_selected = preview.selection.contains(&group);
             let color = teams.of(world, group).color;

@@ -196,6 +196,7 @@ impl UnitRows<'_> {
         };
         let own = describe_states(world, &world.runtime().active_nodes(unit));
         let state = match own {
+            _ if current.is_none() && world.has_fallen(unit) => "fallen".to_owned(),
             None if current.is_none() => {
                 brain_states(world, unit).unwrap_or_else(|| "idle".to_owned())
             }

@@ -113,6 +113,8 @@ pub fn pick_with<T>(
 ) -> Option<T> {
     let id = button.id.with("search");
     let shown = toggled_popup(button).gap(2.0).show(|ui| {
+        // A quick click raises a dialog in the same frame as its menu, which could then stay behind.
+        ui.ctx().move_to_top(ui.layer_id());
         let kept = ui.data(|data| data.get_temp::<SearchMenu>(id)).filter(|_| !button.clicked());
         let mut search = kept.unwrap_or_default();
         if button.clicked() {

@@ -232,6 +232,7 @@ impl WorldView for GameWorld {
         let tile = self.facts.position(actor).map(tile_of);
         let of_tile = tile.and_then(|tile| self.terrain().type_at(tile)?.kind.as_deref());
         of_tile.is_some()
+            && self.board().tasks_on(actor).next().is_some()
             && of_tile == self.runtime.kind_of(actor).map(|it| self.runtime.pack().kind_id(it))
     }
 

@@ -12,7 +12,7 @@ pub use protocol::{
     GameRequest, GameState, GameStatus, Notice, Request, RunId, RunStatus, Snapshot, StartReason,
     WorldSource,
 };
-pub use recent_events::{RecentEvents, RecentNoise, Setback};
+pub use recent_events::{RecentEvents, RecentHit, RecentNoise, Setback};
 pub use watch::{ActorWatch, Lookback, NodeResult, TreeStatus};
 
 use std::sync::Arc;

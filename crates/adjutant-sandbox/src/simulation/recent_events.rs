@@ -1,18 +1,20 @@
-//! Recent speech, noises and setbacks, as of the moment that is shown.
+//! Recent speech, noises, hits and setbacks, as of the moment that is shown.
 
 use std::collections::{BTreeMap, VecDeque};
 
 use adjutant_core::colony::{BoardEvent, ClaimChange, Record, Release};
 use adjutant_core::model::Location;
 use adjutant_core::runtime::{
-    ActorId, Event, EventKind, OrderChange, Outcome, Reason, Tick, Ticks,
+    ActorId, ChangeCause, CommandIndex, Event, EventKind, NodeRef, OrderChange, Outcome, Pack,
+    Reason, Runner, Tick, Ticks,
 };
 
-use crate::history::Serial;
+use crate::history::{LogEntry, Serial};
 use crate::{HistoryView, Topic, WorldView};
 
 const BUBBLE_SECONDS: f64 = 2.5;
 const MAX_NOISES: usize = 16;
+const MAX_HITS: usize = 64;
 const SETBACK_SECONDS: f64 = 10.0;
 /// An order that leaves a state on every tick for this long is stuck, though it looks busy.
 const STUCK_SECONDS: f64 = 1.0;
@@ -25,6 +27,8 @@ pub struct RecentEvents {
     pub setbacks: BTreeMap<ActorId, Setback>,
     /// The latest noises, oldest first.
     pub noises: VecDeque<RecentNoise>,
+    /// The latest changes that one actor has made to another's health, oldest first.
+    pub hits: VecDeque<RecentHit>,
     /// The first and the last of the consecutive ticks in which each unit has left a state.
     exit_streaks: BTreeMap<ActorId, (Tick, Tick)>,
     next_serial: Serial,
@@ -47,6 +51,35 @@ pub struct RecentNoise {
 impl RecentNoise {
     /// How long a noise is shown.
     pub const SECONDS: f64 = 1.2;
+}
+
+#[derive(Clone, Copy)]
+pub struct RecentHit {
+    pub by: ActorId,
+    pub on: ActorId,
+    /// It is positive for healing.
+    pub change: f64,
+    pub moment: Tick,
+}
+
+impl RecentHit {
+    /// How long a hit is shown.
+    pub const SECONDS: f64 = 0.6;
+
+    fn of(world: &dyn WorldView, entry: &LogEntry) -> Option<Self> {
+        let Record::Runtime(Event { actor: on, kind, .. }) = &entry.record else { return None };
+        let &EventKind::AttributeChanged {
+            attribute,
+            from,
+            to,
+            cause: ChangeCause::Action { actor: by, .. },
+        } = kind
+        else {
+            return None;
+        };
+        let is_hit = by != *on && Some(attribute) == world.pack().health_attribute();
+        is_hit.then_some(Self { by, on: *on, change: to - from, moment: entry.moment })
+    }
 }
 
 #[derive(Clone)]
@@ -87,6 +120,8 @@ impl RecentEvents {
             }
             self.setbacks.extend(setback.map(|setback| (entry.record.subject(), setback)));
             self.detect_stuck_state(world, &entry.record, serial);
+            self.hits.extend(RecentHit::of(world, entry));
+            self.hits.drain(..self.hits.len().saturating_sub(MAX_HITS));
             if let Record::Runtime(Event { kind: EventKind::Noise { at, loudness }, .. }) =
                 entry.record
             {
@@ -95,19 +130,23 @@ impl RecentEvents {
             }
         }
         self.noises.retain(|noise| noise.moment + pack.ticks(RecentNoise::SECONDS) > now);
+        self.hits.retain(|hit| hit.moment + pack.ticks(RecentHit::SECONDS) > now);
         self.exit_streaks.retain(|_, (_, last)| *last + Ticks(1) >= now);
         self.bubbles.retain(|_, bubble| bubble.until > now);
         self.setbacks.retain(|_, setback| setback.tick + pack.ticks(SETBACK_SECONDS) > now);
     }
 
     fn detect_stuck_state(&mut self, world: &dyn WorldView, record: &Record, serial: Serial) {
-        let Record::Runtime(Event {
-            tick,
-            actor,
-            kind: EventKind::Order { change: OrderChange::Exited(state), .. },
-        }) = record
-        else {
-            return;
+        let Record::Runtime(Event { tick, actor, kind }) = record else { return };
+        let state = match kind {
+            EventKind::Order { change: OrderChange::Exited(state), .. } => state,
+            // A default command may poll in its own tree, but what it runs should take time.
+            &EventKind::StateChanged {
+                runner: Runner::DefaultCommand(command),
+                ref state,
+                is_entered: false,
+            } if !is_own_state(world.pack(), command, state) => state,
+            _ => return,
         };
         let (first, last) = self.exit_streaks.entry(*actor).or_insert((*tick, *tick));
         if *last + Ticks(1) < *tick {
@@ -121,6 +160,11 @@ impl RecentEvents {
             self.setbacks.insert(*actor, Setback { tick: *tick, what, why, serial });
         }
     }
+}
+
+fn is_own_state(pack: &Pack, command: CommandIndex, state: &NodeRef) -> bool {
+    let tree = pack.content.commands.get(pack.command_id(command)).and_then(|it| it.runs.tree());
+    tree.is_some_and(|(_, tree)| tree.0 == pack.tree_id(state.tree()))
 }
 
 fn setback(world: &dyn WorldView, record: &Record, serial: Serial) -> Option<Setback> {

@@ -1,0 +1,67 @@
+//! Who has just hurt or healed whom, and by how much.
+
+use std::collections::BTreeMap;
+
+use adjutant_core::model::{Extent, Real};
+use adjutant_core::runtime::ActorId;
+use adjutant_sandbox::simulation::RecentHit;
+use egui::{Align2, Pos2, Rect, Stroke, vec2};
+
+use super::{MapFrame, TeamStyles, add_accessible_label};
+use crate::editor::preview::Preview;
+use crate::editor::theme::palette;
+use crate::editor::widgets;
+
+/// On smaller tiles, the numbers would bury the units.
+const MIN_TILE_SIZE_FOR_NUMBERS: f32 = 16.0;
+/// How far a number floats up, in tiles.
+const RISE: f32 = 0.5;
+
+fn center_of(frame: MapFrame<'_>, preview: &Preview, actor: ActorId) -> Option<Pos2> {
+    let world = &*preview.world;
+    let footprint = world.pack().footprint(world.runtime().kind_of(actor));
+    Some(frame.proj.to_screen(Extent { at: world.host().position(actor)?, footprint }.center()))
+}
+
+/// Returns the share of its time on the map that a hit has used.
+fn age_of(preview: &Preview, hit: &RecentHit) -> f32 {
+    (preview.world.pack().seconds(preview.world.now() - hit.moment) / RecentHit::SECONDS) as f32
+}
+
+/// Draws a line for each hit, in the color of the team that dealt it, or in green for healing.
+pub fn paint_lines(frame: MapFrame<'_>, preview: &Preview) {
+    let (ui, world) = (frame.ui, &*preview.world);
+    let teams = TeamStyles::new(ui, world);
+    for hit in &preview.run.recent.hits {
+        let [from, to] = [hit.by, hit.on].map(|actor| center_of(frame, preview, actor));
+        let Some(ends) = from.zip(to) else { continue };
+        let color =
+            if hit.change > 0.0 { palette(ui).good.text } else { teams.of(world, hit.by).color };
+        let stroke = Stroke::new(2.0, color.gamma_multiply(1.0 - age_of(preview, hit)));
+        ui.painter().line_segment(ends.into(), stroke);
+    }
+}
+
+/// Shows one number over each actor, for all its recent hits.
+pub fn paint_numbers(frame: MapFrame<'_>, preview: &Preview) {
+    let (ui, tile_size) = (frame.ui, frame.proj.tile_size);
+    let mut totals: BTreeMap<ActorId, RecentHit> = BTreeMap::new();
+    for hit in preview.run.recent.hits.iter().filter(|_| tile_size >= MIN_TILE_SIZE_FOR_NUMBERS) {
+        let earlier = totals.get(&hit.on).map_or(0.0, |total| total.change);
+        totals.insert(hit.on, RecentHit { change: earlier + hit.change, ..*hit });
+    }
+    for (&actor, total) in &totals {
+        let Some(center) = center_of(frame, preview, actor) else { continue };
+        let (sign, tone) =
+            if total.change > 0.0 { ("+", palette(ui).good) } else { ("−", palette(ui).bad) };
+        let text = format!("{sign}{}", Real::new((total.change.abs() * 10.0).round() / 10.0));
+        let line = widgets::layout_line(ui.painter(), &text, widgets::small_font(), f32::INFINITY);
+        let foot = center - vec2(0.0, tile_size * (0.5 + RISE * age_of(preview, total)));
+        let rect: Rect = Align2::CENTER_BOTTOM.anchor_size(foot, line.size());
+        let fill = palette(ui).canvas.gamma_multiply(0.8);
+        ui.painter().rect_filled(rect.expand2(vec2(2.0, 0.0)), rect.height() / 2.0, fill);
+        ui.painter().galley(rect.min, line, tone.text);
+        let label = format!("{} health {text}", preview.world.name(actor));
+        add_accessible_label(ui, rect, ("hit", actor), &label);
+    }
+}
