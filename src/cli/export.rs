@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use adjutant_core::model::pluralize;
 use adjutant_core::recording::link::state_folder;
-use adjutant_project::{ExportStamp, Progress, export, export_constants};
+use adjutant_project::{ExportStamp, Progress, export, export_constants, touch_manifest};
 use annotate_snippets::Renderer;
 
 use super::{Failure, open_checked, print_line, report};
@@ -21,8 +21,9 @@ pub fn run(project: &Path, out: &Path, constants: &[PathBuf]) -> Result<(), Fail
         |files: usize| print_line(format_args!("Exported {files} files to {}", out.display()));
     if constants.is_empty()
         && let Some((stamp, warnings)) = last_export.as_deref().and_then(read_stamp)
-        && stamp.renew(project, out)
+        && stamp.is_current(project, out)
     {
+        touch_manifest(out);
         _ = io::stderr().write_all(warnings.as_bytes());
         return announce(stamp.files);
     }
@@ -40,7 +41,7 @@ pub fn run(project: &Path, out: &Path, constants: &[PathBuf]) -> Result<(), Fail
             pluralize(errors, "error")
         ));
     }
-    if let Some((path, stamp)) = last_export.zip(ExportStamp::new(&folder, out, exported.files)) {
+    if let Some((path, stamp)) = last_export.zip(ExportStamp::new(&folder, &exported)) {
         let warnings = report::render(&Renderer::plain(), &folder, &checked.problems);
         _ = write_stamp(&path, &(stamp, warnings));
     }

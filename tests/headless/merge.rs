@@ -90,6 +90,13 @@ fn actors_that_the_editor_gave_one_name_are_both_kept() {
         assert!(text.contains(part), "{text}");
     }
     merged("Tom", 1);
+    let with_squad = base.replace("(0, 0)", r#"(0, 0), squad: "Old cat 3""#);
+    let placed = |at: &str| format!(r#"), (name: "Old cat 2", kind: "old_cat", at: ({at}))]"#);
+    let [ours, theirs] = ["1, 1", "2, 2"].map(placed);
+    let edits = [&ours, &theirs].map(|it| [("), ]", &**it)]);
+    assert!(merge("scenarios/s.ron", &with_squad, [&edits[0], &edits[1]], 0).contains("Oldcat4"));
+    let order = ("script: []", r#"script: [(0, Cancel(unit: "Old cat 2"))]"#);
+    merge("scenarios/s.ron", base, [&[edits[0][0], order], &[edits[1][0], order]], 1);
 }
 
 #[test]

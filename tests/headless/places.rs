@@ -59,6 +59,7 @@ fn cover_is_a_wall_right_in_front_even_one_that_can_be_seen_over() {
         ("1, 2", "2, 2"),
         ("1, 1", "7, 1"),
         ("1, 2", "1, 2"),
+        ("0, 4", "-5, 4"),
     ];
     let conditions = covered.map(|(place, threat)| in_cover(place, threat)).into_iter();
     let conditions = conditions
@@ -70,12 +71,15 @@ fn cover_is_a_wall_right_in_front_even_one_that_can_be_seen_over() {
 }
 
 #[test]
-fn a_remainder_wraps_around_and_an_if_evaluates_one_side() {
+fn a_remainder_wraps_around_and_an_if_needs_only_one_side() {
     let nothing = "Divide(Number(1), Number(0))";
     yard()
         .gives(2.5, "Remainder(Time, Number(2))", Some(0.5))
         .gives(0.0, "Remainder(Number(-1), Number(4))", Some(3.0))
         .gives(0.0, "Remainder(Number(1), Number(0))", None)
+        .gives(0.0, "Remainder(Number(8), Number(-4))", Some(0.0))
+        .gives(0.0, "Remainder(Number(-1e-20), Number(4))", Some(0.0))
+        .holds(0.0, "Compare(Remainder(Number(1.7), Number(0.1)), AtLeast, Number(0))")
         .gives(0.0, &format!("If(Always, Number(2), {nothing})"), Some(2.0))
         .gives(0.0, &format!("If(Never, {nothing}, Number(3))"), Some(3.0))
         .play(&[]);

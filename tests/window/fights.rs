@@ -37,7 +37,7 @@ fn shooting(arguments: &str) -> String {
 }
 
 #[test]
-fn a_hit_shows_for_a_moment_and_the_fallen_are_not_idle() {
+fn a_hit_shows_for_a_moment_and_the_fallen_are_not_counted() {
     let mut desk = on_watch(&shooting(""));
     desk.step(5);
     assert!(!desk.shows("Bob health") && !desk.shows("Stuck on"));

@@ -17,9 +17,10 @@ use adjutant_core::runtime::pack_writer::{self, Printer};
 use serde::{Deserialize, Serialize};
 
 use super::file_swap::{self, Durability, FileChange};
+use super::folder::Fingerprint;
 use super::paths::{fold_case, kind_at};
 use super::text_keys::{self, KeyLedger};
-use super::{Checked, Error, Progress, Project, disk, icons, journal, ron_text};
+use super::{Checked, Error, Progress, Project, disk, export_stamp, icons, journal, ron_text};
 
 const KEEP_LEDGER_ADVICE: &str =
     "It ties translations to their texts, so keep it in version control";
@@ -28,6 +29,8 @@ pub struct Exported {
     pub files: usize,
     /// A message for the designer about the text keys, or about maps that were left out.
     pub note: Option<String>,
+    /// The pack as this export left it, if another export of the same project may be skipped.
+    pub(super) fingerprint: Option<Fingerprint>,
 }
 
 /// Writes the pack to `out`. `home` is the project's folder, which holds the [`KeyLedger`].
@@ -71,7 +74,9 @@ pub fn export(
 
     // The ledger is written before the pack, so that no exported key goes unrecorded.
     let is_new = !ledger.is_empty() && recorded.as_ref() != Some(&ledger);
-    let note = match home.filter(|home| is_new && home.is_dir()).map(|home| ledger.write(home)) {
+    let written = home.filter(|home| is_new && home.is_dir()).map(|home| ledger.write(home));
+    let has_ledger = written.as_ref().is_none_or(Result::is_ok);
+    let note = match written {
         // A read-only project cannot change, so its keys stay the same anyway.
         Some(Err(error @ Error::Io { .. })) => {
             Some(format!("The keys of new texts are not recorded: {error}"))
@@ -82,7 +87,12 @@ pub fn export(
         }
         _ => None,
     };
-    file_swap::write_atomically(out, changes, Durability::Cached, progress)?;
+    let lock =
+        file_swap::write_atomically_if(out, changes, Durability::Cached, progress, || Ok(()))?;
+    let is_stamped = has_ledger && count >= export_stamp::MIN_FILES;
+    let fingerprint =
+        home.filter(|_| is_stamped).and_then(|home| export_stamp::pack_fingerprint(home, out));
+    drop(lock);
     touch_manifest(out);
 
     let clash = ledger.find_reused_key(&earlier_texts);
@@ -96,12 +106,12 @@ pub fn export(
         .into_iter()
         .chain(left_out)
         .reduce(|first, second| format!("{first}. {second}"));
-    Ok(Exported { files: count, note })
+    Ok(Exported { files: count, note, fingerprint })
 }
 
 /// Bevy ignores a rename that comes long after its file was written, and after a failed load it
 /// watches only the manifest. The pack is complete even if this fails.
-pub(super) fn touch_manifest(out: &Path) {
+pub fn touch_manifest(out: &Path) {
     let manifest = File::options().write(true).open(out.join(MANIFEST));
     _ = manifest.and_then(|file| file.set_modified(SystemTime::now()));
 }

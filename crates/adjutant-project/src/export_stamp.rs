@@ -1,6 +1,5 @@
 //! Telling, without opening a project, that exporting it again would change nothing.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use adjutant_core::model::{AssetKind, Choice};
@@ -8,16 +7,13 @@ use adjutant_core::runtime::pack_file::{MANIFEST, TEXTS};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
+use super::folder::Fingerprint;
 use super::journal::JOURNAL_FILE;
-use super::{Folder, disk, export, text_keys};
+use super::{Exported, Folder, disk, text_keys};
 
 /// A smaller pack is quick to export anyway. It is also written so quickly that an edit which
 /// follows at once could leave a file's time as it was.
-const MIN_FILES: usize = 1_000;
-
-/// A hash of files. Only the program that made it can compare it.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fingerprint(u64);
+pub const MIN_FILES: usize = 1_000;
 
 /// What an export read and wrote.
 #[derive(Serialize, Deserialize)]
@@ -31,39 +27,23 @@ pub struct ExportStamp {
 }
 
 impl ExportStamp {
-    /// Stamps an export of `folder` that has just finished, if it is large enough to gain by it.
-    pub fn new(folder: &Folder, out: &Path, files: usize) -> Option<Self> {
-        (files >= MIN_FILES).then_some(())?;
+    /// Stamps an export of `folder`, if it is large enough to gain by it.
+    pub fn new(folder: &Folder, exported: &Exported) -> Option<Self> {
+        let (files, pack) = (exported.files, exported.fingerprint?);
         let icons = folder.project().icon_files.keys().cloned().collect();
-        let pack = pack_fingerprint(folder.root(), out)?;
         Some(Self { files, icons, project: folder.fingerprint()?, pack })
     }
 
-    /// Returns whether the project and the pack are as they were. If so, it also tells a game that
-    /// watches the pack, as any export does.
-    pub fn renew(&self, project: &Path, out: &Path) -> bool {
+    /// Returns whether the project and the pack are as they were.
+    pub fn is_current(&self, project: &Path, out: &Path) -> bool {
         let folder = Folder::from_path(project);
-        let is_current = folder.fingerprint_on_disk(&self.icons) == Some(self.project)
-            && pack_fingerprint(folder.root(), out) == Some(self.pack);
-        if is_current {
-            export::touch_manifest(out);
-        }
-        is_current
-    }
-}
-
-impl Fingerprint {
-    pub(super) fn of<T: Hash>(parts: impl IntoIterator<Item = Option<T>>) -> Option<Self> {
-        let mut hasher = DefaultHasher::new();
-        for part in parts {
-            part?.hash(&mut hasher);
-        }
-        Some(Self(hasher.finish()))
+        folder.fingerprint_on_disk(&self.icons) == Some(self.project)
+            && pack_fingerprint(folder.root(), out) == Some(self.pack)
     }
 }
 
 /// Covers the program, the paths, the text keys, and the size and time of each file of the pack.
-fn pack_fingerprint(root: &Path, out: &Path) -> Option<Fingerprint> {
+pub fn pack_fingerprint(root: &Path, out: &Path) -> Option<Fingerprint> {
     if [root, out].iter().any(|folder| folder.join(JOURNAL_FILE).exists()) {
         return None;
     }
@@ -79,5 +59,5 @@ fn pack_fingerprint(root: &Path, out: &Path) -> Option<Fingerprint> {
     // Each export changes the manifest's time.
     let manifest = disk::read_file(&out.join(MANIFEST)).ok()?;
     let keys = disk::read_if_present(&root.join(text_keys::FILE)).ok()?;
-    Fingerprint::of([Some((times.0, manifest, keys, root, disk::real_path(out).ok()?))])
+    Fingerprint::of([Some((times, manifest, keys, root, disk::real_path(out).ok()?))])
 }

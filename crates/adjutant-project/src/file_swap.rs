@@ -35,18 +35,19 @@ pub fn write_atomically(
     durability: Durability,
     progress: &Progress,
 ) -> Result<(), Error> {
-    write_atomically_if(root, changes, durability, progress, || Ok(()))
+    write_atomically_if(root, changes, durability, progress, || Ok(())).map(drop)
 }
 
 /// Like [`write_atomically`], but stops if `precondition` fails. That runs just before the first
-/// rename, with the folder locked so that no other write can come between the two.
+/// rename, with the folder locked so that no other write can come between the two. The
+/// lock is returned, for a caller that looks at what it has written.
 pub fn write_atomically_if(
     root: &Path,
     mut changes: Vec<FileChange>,
     durability: Durability,
     progress: &Progress,
     precondition: impl FnOnce() -> Result<(), Error>,
-) -> Result<(), Error> {
+) -> Result<FolderLock, Error> {
     fs::create_dir_all(root).map_err(Error::io("create", root))?;
     let lock = FolderLock::acquire(root, LOCK_TIMEOUT, progress)?;
     let paths: Vec<PathBuf> = changes.iter().map(|(file, _)| root.join(file)).collect();
@@ -80,7 +81,7 @@ pub fn write_atomically_if(
         steps.push(PendingChange { file, old, new: new.as_deref().map(Checksum::of), staged });
     }
     precondition()?;
-    commit(root, steps, durability)
+    commit(root, steps, durability).and(Ok(lock))
 }
 
 struct PendingChange {

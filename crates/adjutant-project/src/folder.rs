@@ -3,6 +3,8 @@
 mod fingerprint;
 mod save;
 
+pub use fingerprint::Fingerprint;
+
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;

@@ -55,7 +55,7 @@ pub use assets::Project;
 pub use authoring::NewAssetOptions;
 pub use check::{CardClash, CardEntry, Checked, card_clashes, check};
 pub use constants::export_constants;
-pub use export::{Exported, export};
+pub use export::{Exported, export, touch_manifest};
 pub use export_stamp::ExportStamp;
 pub use file_swap::write_file;
 pub use folder::Folder;

@@ -29,7 +29,7 @@ fn fill_template(template: &str, slot: impl Fn(&str) -> String) -> String {
     filled.collect()
 }
 
-pub fn is_arithmetic(expr: &Expr) -> bool {
+pub fn needs_brackets(expr: &Expr) -> bool {
     use Operator::{Add, Divide, If, Multiply, Power, Remainder, Subtract};
     matches!(expr.operator(), Some(Add | Subtract | Multiply | Divide | Remainder | Power | If))
 }
@@ -48,7 +48,7 @@ pub fn ends_in_clause(expr: &Expr) -> bool {
 pub fn describe_expr(expr: &Expr, project: &Project) -> String {
     let inner = |expr: &Expr| match expr {
         Expr::All(_) | Expr::Any(_) => format!("({})", describe_expr(expr, project)),
-        _ if is_arithmetic(expr) || ends_in_clause(expr) => {
+        _ if needs_brackets(expr) || ends_in_clause(expr) => {
             format!("({})", describe_expr(expr, project))
         }
         _ => describe_expr(expr, project),
@@ -109,9 +109,6 @@ pub fn describe_expr(expr: &Expr, project: &Project) -> String {
             format!("{left} {} {right}", how.label())
         }
         Expr::Count(actors) => format!("number of {}", describe_expr(actors, project)),
-        Expr::If(condition, then, otherwise) => {
-            format!("{} if {}, else {}", inner(then), inner(condition), inner(otherwise))
-        }
         Expr::All(items) => list(items, " and ", "always"),
         Expr::Any(items) => list(items, " or ", "never"),
         Expr::Actors(items) => list(items, ", ", "no actors"),

@@ -231,11 +231,13 @@ fn start_as_own<'a>(
     values: &mut Table<Expr>,
     added: Option<String>,
     own: impl FnOnce(&str) -> Option<&'a Expr>,
-) -> Option<()> {
-    let name = added?;
-    let own = own(&name).filter(|own| !own.any(&|it| matches!(it, Expr::Var(_) | Expr::Target)))?;
-    values.insert(name, own.clone());
-    Some(())
+) {
+    let Some(name) = added else { return };
+    if let Some(own) =
+        own(&name).filter(|own| !own.any(&|it| matches!(it, Expr::Var(_) | Expr::Target)))
+    {
+        values.insert(name, own.clone());
+    }
 }
 
 /// Shows a remove button for each argument or output that the action does not declare.

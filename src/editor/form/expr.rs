@@ -331,7 +331,7 @@ impl ExprEditor<'_, '_> {
 
     fn operator_ui(&mut self, ui: &mut Ui, operator: Operator, expr: &mut Expr) {
         let signature = operator.signature();
-        let is_bracketed = self.depth > 0 && sentence::is_arithmetic(expr);
+        let is_bracketed = self.depth > 0 && sentence::needs_brackets(expr);
         let is_aggregate = matches!(operator, Operator::Sum | Operator::Best);
         let mut operands = expr.children_mut();
         let mut parts = sentence::parse_template(signature.sentence).peekable();

@@ -189,7 +189,9 @@ impl Form<'_> {
             offer("This and…", Expr::All(vec![current.clone(), next()]));
             offer("This or…", Expr::Any(vec![current.clone(), next()]));
         }
-        if let Some(first) = current.children().first().filter(|it| self.type_of(it) == expected) {
+        if let Some(first) =
+            current.children().get(main_operand(current)).filter(|it| self.type_of(it) == expected)
+        {
             offer("Only its first part", (*first).clone());
         }
     }
@@ -202,7 +204,7 @@ impl Form<'_> {
         if current.operator().is_some() && current.operator() == expr.operator() {
             return expr.clone_from(current);
         }
-        let slot = usize::from(matches!(expr, Expr::If(..)));
+        let slot = main_operand(expr);
         let first = expr.operator().and_then(|it| it.signature().operands.get(slot).copied());
         let is_lacks = matches!(expr, Expr::Not(inner) if matches!(**inner, Expr::HasTag(..)));
         if first == Some(self.type_of(current)) && !is_lacks {
@@ -272,4 +274,9 @@ impl Form<'_> {
             needed.map(|(name, argument)| (name.as_str(), self.default_expr(argument.takes)));
         ActionCall::new(id, with)
     }
+}
+
+/// Returns the place of the operand that comes first in an expression's sentence.
+fn main_operand(expr: &Expr) -> usize {
+    usize::from(matches!(expr, Expr::If(..)))
 }

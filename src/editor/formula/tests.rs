@@ -117,10 +117,15 @@ fn arithmetic_keeps_its_shape_through_the_text() {
     type Shape = fn(Box<Expr>, Box<Expr>) -> Expr;
     let leaf =
         prop_oneof![any::<i8>().prop_map(|it| Expr::number(f64::from(it) / 3.0)), Just(Expr::Time)];
-    let shapes: [Shape; 6] =
-        [Expr::Add, Expr::Subtract, Expr::Multiply, Expr::Divide, Expr::Power, |a, _| {
-            Expr::Negate(a)
-        }];
+    let shapes: [Shape; 7] = [
+        Expr::Add,
+        Expr::Subtract,
+        Expr::Multiply,
+        Expr::Divide,
+        Expr::Remainder,
+        Expr::Power,
+        |a, _| Expr::Negate(a),
+    ];
     let tree = leaf.prop_recursive(5, 32, 2, move |inner| {
         (0..shapes.len(), inner.clone(), inner)
             .prop_map(move |(it, a, b)| shapes[it](Box::new(a), Box::new(b)))

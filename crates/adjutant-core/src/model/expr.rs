@@ -236,8 +236,8 @@ expressions! {
         /// `to`: no opaque tile, and no actor that blocks, is in the way.
         ClearLine(from: Location, to: Location) -> Bool,
             "The line of sight is clear", "the line from {0} to {1} is clear";
-        /// True if `place` is right behind a wall or a building, as seen from `threat`: the line to
-        /// `threat` enters one within 1.5 tiles. A wall that can be seen over counts too.
+        /// True if `place` is right behind a wall or an actor that blocks, as seen from `threat`: the
+        /// line to `threat` enters one within 1.5 tiles. A wall that can be seen over counts too.
         InCover(place: Location, threat: Location) -> Bool,
             "A place is in cover", "{0} is in cover from {1}";
         /// True if `actor` sees `other` now. A squad or a team sees what any member does.
@@ -261,7 +261,7 @@ expressions! {
         /// The number `then` if `condition` is true, and `otherwise` if it is not. The other one is
         /// not evaluated.
         If(condition: Bool, then: Number, otherwise: Number) -> Number,
-            "If a condition holds", "{1} if {0} , else {2}";
+            "If a condition holds", "{1} if {0}, else {2}";
         /// The smaller of `a` and `b`.
         Min(a: Number, b: Number) -> Number, "Smaller of two", "smaller of {0} and {1}";
         /// The larger of `a` and `b`.

@@ -1,8 +1,25 @@
 //! Hashing a project's files, as they were read and as they are now.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use serde::{Deserialize, Serialize};
+
 use super::Folder;
-use crate::export_stamp::Fingerprint;
 use crate::{disk, listing, ron_text};
+
+/// A hash of files. Only the program that made it can compare it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Fingerprint(u64);
+
+impl Fingerprint {
+    pub fn of<T: Hash>(parts: impl IntoIterator<Item = Option<T>>) -> Option<Self> {
+        let mut hasher = DefaultHasher::new();
+        for part in parts {
+            part?.hash(&mut hasher);
+        }
+        Some(Self(hasher.finish()))
+    }
+}
 
 impl Folder {
     pub(crate) fn fingerprint(&self) -> Option<Fingerprint> {

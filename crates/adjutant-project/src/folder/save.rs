@@ -104,7 +104,8 @@ impl Folder {
         still_broken.retain(|file| all.iter().all(|(path, _)| *path != self.saved.file_path(file)));
         file_swap::write_atomically_if(&self.root, all, Durability::Synced, progress, || {
             self.require_unchanged_on_disk(project, &paths)
-        })?;
+        })
+        .map(drop)?;
 
         self.broken_on_disk = still_broken;
         for (source, text) in texts {

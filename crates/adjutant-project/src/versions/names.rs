@@ -117,6 +117,16 @@ impl Namespace {
     }
 }
 
+/// Returns the names of a scenario's actors and groups, and of the actors that appear later.
+fn scenario_names(file: &Value) -> HashSet<String> {
+    let spaces = [Namespace::Actors, Namespace::Squads, Namespace::Teams];
+    let actors = file.field("actors").into_iter().flat_map(Value::items);
+    let mentioned = actors.flat_map(|it| [it.field("team"), it.field("squad")]).flatten();
+    let later = file.field("later").into_iter().flat_map(Value::items);
+    let declared = spaces.into_iter().flat_map(|it| it.declared(file));
+    declared.chain(mentioned.chain(later).filter_map(Value::text)).collect()
+}
+
 /// The editor names a placed actor after its kind, as in "Settler 4". If both sides have placed one
 /// of that name, on different spots, they are two actors, and theirs gets the next free number.
 pub fn renumber_their_new_actors(values: &mut Versions<Value>) {
@@ -126,10 +136,15 @@ pub fn renumber_their_new_actors(values: &mut Versions<Value>) {
         actors.filter_map(|actor| Some((actor.name()?, actor)))
     }
     let [in_base, in_ours] = [&*base, &*ours].map(|file| HashMap::<_, _>::from_iter(actors(file)));
-    let mut taken: HashSet<String> =
-        [&*base, &*ours, &*theirs].into_iter().flat_map(actors).map(|(name, _)| name).collect();
+    let mut taken = HashSet::<String>::from_iter(
+        [&*base, &*ours, &*theirs].into_iter().flat_map(scenario_names),
+    );
+    // One that both sides' scripts name may be the same actor, from a commit that both have.
+    let used_by_both = &Namespace::Actors.used(ours) & &Namespace::Actors.used(theirs);
     let mut renames = HashMap::new();
-    for (name, actor) in actors(theirs).filter(|(name, _)| !in_base.contains_key(name)) {
+    for (name, actor) in actors(theirs)
+        .filter(|(name, _)| !in_base.contains_key(name) && !used_by_both.contains(name))
+    {
         let stem = name.trim_end_matches(|it: char| it.is_ascii_digit() || it == ' ');
         let is_automatic = actor.field("kind").and_then(Value::text) == Some(slug(stem, ""));
         if is_automatic && in_ours.get(&name).is_some_and(|it| it.field("at") != actor.field("at"))
@@ -172,18 +187,7 @@ pub fn faults(file: &Value) -> HashSet<String> {
         nodes.extend(node.field("children").into_iter().flat_map(Value::items));
     }
     if file.word == "Scenario" {
-        let groups =
-            [Namespace::Squads, Namespace::Teams].into_iter().flat_map(|it| it.declared(file));
-        let actors = file.field("actors").into_iter().flat_map(Value::items);
-        let mentioned = actors.flat_map(|it| [it.field("team"), it.field("squad")]).flatten();
-        let others = mentioned
-            .chain(file.field("later").into_iter().flat_map(Value::items))
-            .filter_map(Value::text);
-        missing(
-            "actor",
-            Namespace::Actors.used(file),
-            groups.chain(others).chain(Namespace::Actors.declared(file)).collect(),
-        );
+        missing("actor", Namespace::Actors.used(file), scenario_names(file));
     } else if !nodes.is_empty() {
         missing(
             "variable",

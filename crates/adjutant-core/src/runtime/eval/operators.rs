@@ -176,7 +176,7 @@ impl Eval<'_> {
             Subtract => a - b,
             Multiply => a * b,
             Divide => a / b,
-            Remainder => a - b * (a / b).floor(),
+            Remainder => floored_remainder(a, b),
             Power => libm::pow(a, b),
             Min => a.min(b),
             Max => a.max(b),
@@ -194,4 +194,11 @@ impl Eval<'_> {
     fn random(&mut self) -> f64 {
         self.rng.as_mut().map_or(0.5, |rng| rng.next_f64())
     }
+}
+
+/// The result has the sign of `b`, and never reaches it.
+fn floored_remainder(a: f64, b: f64) -> f64 {
+    let rest = a % b;
+    let rest = if (rest < 0.0) == (b < 0.0) { rest } else { rest + b };
+    if rest == b { 0.0 } else { rest }
 }

@@ -247,13 +247,14 @@ impl Eval<'_> {
 
     /// The tiles at the two ends do not count, as for a line of sight.
     pub(super) fn is_in_cover(&self, place: Location, threat: Location) -> bool {
-        let Some(map) = self.host.map() else { return false };
         let (place, threat) = (place.flat(), threat.flat());
         let ends = [place, threat].map(Location::tile_center);
         let probes = (1..=COVER_PROBES).map(|probe| {
             place.toward(threat, COVER_TILES * f64::from(probe) / f64::from(COVER_PROBES))
         });
-        probes.map(Location::tile_center).any(|tile| !ends.contains(&tile) && !map.can_stand(tile))
+        probes
+            .map(Location::tile_center)
+            .any(|tile| !ends.contains(&tile) && self.host.contains(tile) && !self.can_stand(tile))
     }
 
     pub(super) fn is_in_zone(&mut self, at: &Code, name: &str) -> Option<bool> {
