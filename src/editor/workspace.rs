@@ -75,6 +75,8 @@ pub struct Focus {
     pub source: Option<Source>,
     /// The tree on the canvas.
     pub tree: Option<TreeId>,
+    /// Whether that tree is still there from an earlier asset, since this one has none.
+    pub is_tree_left_over: bool,
     pub nodes: Vec<NodePath>,
     /// The index, in the selected state, of the transition that was picked on the canvas.
     pub transition: Option<usize>,
@@ -210,20 +212,20 @@ impl Workspace {
         let project = self.document.project();
         let content = &self.document.checked().pack.content;
         let tree_of = |command: &str| Some(content.commands.get(command)?.runs.tree()?.1.clone());
-        let shown = self.focus.tree.clone();
-        let tree = match self.focus.asset().map(|asset| (asset.kind, asset.id.as_str())) {
-            Some((AssetKind::Tree, id)) => Some(id.into()),
-            Some((AssetKind::Command, id)) => tree_of(id),
-            Some((AssetKind::TaskType, id)) => {
-                project.task_types.get(id).and_then(|task| tree_of(&task.command)).or(shown)
+        let kind = self.focus.asset().map(|asset| asset.kind);
+        let own = self.focus.asset().and_then(|AssetRef { kind, id }| match kind {
+            AssetKind::Tree => Some(id.as_str().into()),
+            AssetKind::Command => tree_of(id),
+            AssetKind::TaskType => tree_of(&project.task_types.get(id.as_str())?.command),
+            AssetKind::ActorKind => {
+                let kind = project.kinds.flat().get(id.as_str())?;
+                kind.brain.clone().or_else(|| tree_of(kind.default_command.as_ref()?))
             }
-            Some((AssetKind::ActorKind, id)) => {
-                let kind = project.kinds.flat().get(id);
-                let when_idle = || tree_of(kind?.default_command.as_ref()?);
-                kind.and_then(|kind| kind.brain.clone()).or_else(when_idle).or(shown)
-            }
-            _ => shown,
-        };
+            _ => None,
+        });
+        let left_over = self.focus.tree.clone().filter(|_| kind != Some(AssetKind::Command));
+        self.focus.is_tree_left_over = own.is_none() && left_over.is_some();
+        let tree = own.or(left_over);
         let tree = tree.filter(|tree| project.trees.contains_key(tree));
         if tree != self.focus.tree {
             self.focus.tree = tree;
@@ -231,6 +233,14 @@ impl Workspace {
         }
         if let Some(tree) = self.focus.tree.as_ref().and_then(|id| project.trees.get(id)) {
             self.focus.nodes.retain(|it| either_tree!(&**tree, tree => tree.node(it).is_some()));
+        }
+        // The active tab must name what is being edited.
+        if self.focus.is_tree_left_over
+            && !self.focus.nodes.is_empty()
+            && let Some(tree) = &self.focus.tree
+        {
+            self.focus.source = Some(Source::Asset(AssetKind::Tree.with_id(tree)));
+            (self.focus.actors, self.focus.is_tree_left_over) = Default::default();
         }
     }
 

@@ -1,7 +1,7 @@
 //! A scenario's own end and measures, sweeps of two settings, and solving.
 
 use crate::compare::{column, runs};
-use crate::support::Project;
+use crate::support::{Project, call_in};
 
 /// `a` gets a random `count`, from 0 up to its `mana`, after a second. It wins with more than 10.
 fn lottery() -> Project {
@@ -123,4 +123,23 @@ fn a_range_that_cannot_be_is_refused() {
 fn a_measure_cannot_take_the_name_of_a_column_of_the_runs() {
     let project = Project::new().scenario_fields(r#"measures: {"seed": Number(1)},"#);
     project.staged(&[]).call("check p").exits(1).says("give the measure another name");
+}
+
+#[test]
+fn a_count_is_solved_in_whole_numbers_and_untried_values_are_not_ruled_out() {
+    let spawn = r#"(action: "spawn", with: {"kind": Kind("trooper"), "count": Number(2)})"#;
+    let wounds = r#"(action: "set_attribute", with: {"attribute": Text("mana"), "to": Add(Number(10), Random(Number(-500), Number(500)))})"#;
+    let project = Project::new().with_calls(&[spawn, wounds]).actors(&["a trooper 0,0"]).scenario_fields(
+        r#"measures: {"crowd": Count(Find(around: Actor("a"), radius: Number(99))), "mana": Attribute(Actor("a"), "mana")},"#,
+    );
+    project.staged(&["0 Issue a t"]);
+    let solve = |goal: &str, vary: &str| {
+        let arguments = ["compare", "p", "s", "--seeds", "8", "--solve", goal, "--vary", vary];
+        call_in(&project.path(""), &arguments).exits(0)
+    };
+    solve("crowd=6.2", "trees.t.node 2.spawn.count=2..12").says("count = 5\n");
+    let out = solve("mana=1000", "trees.t.node 3.set_attribute.to.1=0..6000").out;
+    let (_, range) = out.split_once("Values from ").expect(&out);
+    let bounds = Vec::from_iter(range.split(' ').filter_map(|it| it.parse::<f64>().ok()).take(2));
+    assert!(bounds[0] < 900.0 && bounds[1] > 1100.0, "{out}");
 }

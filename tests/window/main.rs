@@ -32,6 +32,7 @@ mod monkey;
 mod outside;
 mod problems;
 mod recovery;
+mod riflemen;
 mod sandbox;
 mod scene;
 mod senses;

@@ -21,8 +21,10 @@ impl Project {
     pub fn literals_in(&self, asset: &AssetRef) -> Vec<NumberLiteral> {
         let text = self.printed(asset).unwrap_or_default();
         let literals = ron_text::numbers_in(&text).into_iter().filter_map(|(path, bytes)| {
-            let (value, is_whole) =
-                (text[bytes.clone()].parse().ok()?, text[bytes].parse::<u32>().is_ok());
+            let value: f64 = text[bytes.clone()].parse().ok()?;
+            // An action's `count` is any number, of which it uses only the whole part.
+            let is_count = path.last().is_some_and(|it| it == "count") && value.fract() == 0.0;
+            let is_whole = is_count || text[bytes].parse::<u32>().is_ok();
             Some(NumberLiteral { path, value: Real::new(value), is_whole })
         });
         literals.collect()

@@ -263,15 +263,13 @@ impl ExprEditor<'_, '_> {
             Expr::Command(id) => self.asset(ui, AssetKind::Command, &mut id.0),
             Expr::TaskType(id) => self.asset(ui, AssetKind::TaskType, &mut id.0),
             Expr::Kind(id) => self.asset(ui, AssetKind::ActorKind, &mut id.0),
-            Expr::Location(x, y, z) if self.form.actor_names.is_some() => {
-                self.field(ui, |ui, form| {
-                    let mut at = Location::new(x.get(), y.get());
-                    form.location_ui(ui, &mut at);
-                    (*x, *y) = (Real::new(at.x), Real::new(at.y));
-                    widgets::number_ui(ui, z, "").on_hover_text("Height");
-                })
-            }
-            Expr::Location(x, y, z) | Expr::Direction(x, y, z) => self.field(ui, |ui, _| {
+            Expr::Location(x, y, z) => self.field(ui, |ui, form| {
+                let mut at = Location::new(x.get(), y.get());
+                form.location_ui(ui, &mut at);
+                (*x, *y) = (Real::new(at.x), Real::new(at.y));
+                widgets::number_ui(ui, z, "").on_hover_text("Height");
+            }),
+            Expr::Direction(x, y, z) => self.field(ui, |ui, _| {
                 for (coordinate, name) in [(x, "x"), (y, "y"), (z, "Height")] {
                     widgets::number_ui(ui, coordinate, "").on_hover_text(name);
                 }

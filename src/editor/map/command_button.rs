@@ -55,7 +55,7 @@ impl CommandButton<'_> {
         let icons = preview.command_icons(self.command).unwrap_or(&flat.icons);
         widgets::paint_command_button(ui, preview.project(), icons, state, rect);
         paint_marks(ui, rect, is_lit, autocast);
-        if has_plain_icon(icons) && rect.width() > MIN_WIDTH_FOR_HOTKEY {
+        if has_plain_icon(icons) {
             let start = String::from_iter(info.name.as_str().chars().take(NAME_LETTERS));
             widgets::paint_corner_text(ui, rect, Align2::LEFT_TOP, &start, palette(ui).text);
         }

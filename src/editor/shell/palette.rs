@@ -10,7 +10,7 @@ use egui::Ui;
 use super::Next;
 use crate::editor::thread::BackgroundTask;
 use crate::editor::widgets::{self, Item, SearchMenu, glyphs};
-use crate::editor::workspace::{Request, UiAction, Workspace};
+use crate::editor::workspace::{Prompt, Request, UiAction, Workspace};
 
 /// The text that a row shows before what was found.
 const LEAD_CHARS: usize = 16;
@@ -26,6 +26,7 @@ pub struct Palette {
 enum Target {
     Place(Place),
     Action(UiAction),
+    NewAsset(AssetKind),
 }
 
 impl Palette {
@@ -51,6 +52,7 @@ impl Palette {
             None => return Next::Stay,
             Some(Target::Place(place)) => workspace.reveal(&place),
             Some(Target::Action(action)) => workspace.requests.push(Request::Action(action)),
+            Some(Target::NewAsset(kind)) => workspace.prompt(Prompt::NewAsset(kind)),
         }
         Next::Close
     }
@@ -157,6 +159,10 @@ fn named_items(workspace: &Workspace) -> Vec<Item<Target>> {
         if action != UiAction::Palette && action.disabled_reason(workspace).is_none() {
             add(action.label().to_owned(), Target::Action(action), glyphs::LIGHTNING, "menu");
         }
+    }
+    // A new command has a menu entry of its own.
+    for &kind in AssetKind::ALL.iter().filter(|&&kind| kind != AssetKind::Command) {
+        add(format!("New {}…", Choice::label(kind)), Target::NewAsset(kind), glyphs::PLUS, "menu");
     }
     items
 }

@@ -10,6 +10,8 @@ use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Request, UiAction, Workspace};
 
 const BAR_HEIGHT: f32 = theme::ROW + 2.0;
+/// A tree is faint while it does not belong to the active tab.
+const LEFT_OVER_OPACITY: f32 = 0.5;
 
 #[derive(Default)]
 pub struct Views {
@@ -39,7 +41,11 @@ impl Views {
         }
         if workspace.tabs.beside.is_none() {
             self.canvas(workspace).is_beside = false;
-            return self.canvas(workspace).ui(&mut part(ui, "view", area), workspace);
+            let ui = &mut part(ui, "view", area);
+            if workspace.focus.is_tree_left_over {
+                ui.multiply_opacity(LEFT_OVER_OPACITY);
+            }
+            return self.canvas(workspace).ui(ui, workspace);
         }
         let halves: [Rect; 2] = area.split_left_right_at_fraction(0.5).into();
         let is_pressed =

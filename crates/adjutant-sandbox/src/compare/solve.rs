@@ -193,15 +193,18 @@ impl Search<'_> {
             self.side(*position) == Some(Ordering::Equal)
                 || interval.is_some_and(|[low, high]| (low..=high).contains(&self.target))
         };
-        let fitting =
-            Vec::from_iter(self.tried.keys().copied().filter(fits).map(|it| self.value(it)));
-        let certainty = match fitting.first().zip(fitting.last()) {
-            Some((low, high)) if low != high => format!(
-                "Within its 95% interval, values from {low} to {high} could give {wanted}. More seeds narrow that."
+        let fitting = Vec::from_iter(self.tried.keys().copied().filter(fits));
+        // Nothing rules out the untried values between those that fit and the next that do not.
+        let bounds = fitting.first().zip(fitting.last()).map(|(&low, &high)| {
+            let below = self.tried.range(..low).next_back().map_or(low, |(it, _)| it + 1);
+            let above = self.tried.range(high + 1..).next().map_or(high, |(it, _)| it - 1);
+            [below, above].map(|it| self.value(it))
+        });
+        let certainty = match bounds {
+            Some([low, high]) if low != high => format!(
+                "Values from {low} to {high} could give {wanted}: no 95% interval rules them out. More seeds narrow that."
             ),
-            Some(_) => {
-                format!("No other value that was tried has {wanted} within its 95% interval.")
-            }
+            Some(_) => format!("No other value has {wanted} within its 95% interval."),
             None => format!("The mean jumps past {wanted} there, so no value gives it exactly."),
         };
         vec![format!("At {}, \"{name}\" is {mean}.", self.value(best)), certainty]
