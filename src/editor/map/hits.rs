@@ -16,6 +16,7 @@ use crate::editor::widgets;
 const MIN_TILE_SIZE_FOR_NUMBERS: f32 = 16.0;
 /// How far a number floats up, in tiles.
 const RISE: f32 = 0.5;
+const PADDING: f32 = 2.0;
 
 fn center_of(frame: MapFrame<'_>, preview: &Preview, actor: ActorId) -> Option<Pos2> {
     let world = &*preview.world;
@@ -42,26 +43,32 @@ pub fn paint_lines(frame: MapFrame<'_>, preview: &Preview) {
     }
 }
 
-/// Shows one number over each actor, for all its recent hits.
+/// Shows the recent damage over each actor, and beside it the recent healing.
 pub fn paint_numbers(frame: MapFrame<'_>, preview: &Preview) {
     let (ui, tile_size) = (frame.ui, frame.proj.tile_size);
-    let mut totals: BTreeMap<ActorId, RecentHit> = BTreeMap::new();
+    let mut totals: BTreeMap<(ActorId, bool), RecentHit> = BTreeMap::new();
     for hit in preview.run.recent.hits.iter().filter(|_| tile_size >= MIN_TILE_SIZE_FOR_NUMBERS) {
-        let earlier = totals.get(&hit.on).map_or(0.0, |total| total.change);
-        totals.insert(hit.on, RecentHit { change: earlier + hit.change, ..*hit });
+        let key = (hit.on, hit.change > 0.0);
+        let earlier = totals.get(&key).map_or(0.0, |total| total.change);
+        totals.insert(key, RecentHit { change: earlier + hit.change, ..*hit });
     }
-    for (&actor, total) in &totals {
+    for (&(actor, is_healing), total) in &totals {
         let Some(center) = center_of(frame, preview, actor) else { continue };
         let (sign, tone) =
-            if total.change > 0.0 { ("+", palette(ui).good) } else { ("−", palette(ui).bad) };
+            if is_healing { ("+", palette(ui).good) } else { ("−", palette(ui).bad) };
         let text = format!("{sign}{}", Real::new((total.change.abs() * 10.0).round() / 10.0));
         let line = widgets::layout_line(ui.painter(), &text, widgets::small_font(), f32::INFINITY);
         let foot = center - vec2(0.0, tile_size * (0.5 + RISE * age_of(preview, total)));
-        let rect: Rect = Align2::CENTER_BOTTOM.anchor_size(foot, line.size());
+        let align = match totals.contains_key(&(actor, !is_healing)) {
+            false => Align2::CENTER_BOTTOM,
+            true if is_healing => Align2::LEFT_BOTTOM,
+            true => Align2::RIGHT_BOTTOM,
+        };
+        let rect: Rect = align.anchor_size(foot, line.size() + vec2(2.0 * PADDING, 0.0));
         let fill = palette(ui).canvas.gamma_multiply(0.8);
-        ui.painter().rect_filled(rect.expand2(vec2(2.0, 0.0)), rect.height() / 2.0, fill);
-        ui.painter().galley(rect.min, line, tone.text);
+        ui.painter().rect_filled(rect, rect.height() / 2.0, fill);
+        ui.painter().galley(rect.min + vec2(PADDING, 0.0), line, tone.text);
         let label = format!("{} health {text}", preview.world.name(actor));
-        add_accessible_label(ui, rect, ("hit", actor), &label);
+        add_accessible_label(ui, rect, ("hit", actor, is_healing), &label);
     }
 }

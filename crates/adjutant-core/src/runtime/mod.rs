@@ -12,6 +12,7 @@ mod context;
 pub mod decision;
 mod dispatch;
 mod engine;
+mod erased;
 mod eval;
 mod event;
 mod facts;
