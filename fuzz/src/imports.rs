@@ -48,6 +48,15 @@ const JSON_MAP: &str = r#"{"type": "map", "orientation": "orthogonal", "width": 
 "tilesets": [{"firstgid": 1, "tileoffset": {"x": 1, "y": 2}, "tiles": [{"id": 0, "objectgroup": {"objects": [{"width": 4, "height": 9}]}}]}],
 "layers": [{"type": "tilelayer", "width": 2, "height": 1, "data": [1, 0]}, {"type": "objectgroup", "name": "Collision", "objects": [
 {"x": 1, "y": 2, "polyline": [{"x": 0, "y": 0}, {"x": 9, "y": 3}]}, {"width": 9, "height": 4, "ellipse": true, "rotation": 30}, {"gid": 1}]}]}"#;
+const LDTK: &str = r#"{"jsonVersion": "1.5.3", "defaultGridSize": 16,
+"defs": {"layers": [{"identifier": "Walls", "__type": "IntGrid", "gridSize": 16, "intGridValues": [{"value": 1, "identifier": "solid"}]}]},
+"levels": [{"identifier": "Cave", "pxWid": 48, "pxHei": 32, "layerInstances": [
+{"__identifier": "Walls", "__gridSize": 16, "__cWid": 3, "__cHei": 2, "__pxTotalOffsetX": 0, "__pxTotalOffsetY": 0,
+"intGridCsv": [1, 0, 0, 1, 0, 0], "entityInstances": []},
+{"__identifier": "Things", "__gridSize": 16, "__cWid": 3, "__cHei": 2, "__pxTotalOffsetX": 0, "__pxTotalOffsetY": 0, "intGridCsv": [], "entityInstances": [
+{"__identifier": "Unit", "px": [24, 32], "__pivot": [0.5, 1.0], "width": 16, "height": 16, "fieldInstances": [
+{"__identifier": "team", "__value": "Red"}, {"__identifier": "health", "__value": 5}, {"__identifier": "patrol", "__value": [{"cx": 2, "cy": 1}]}]},
+{"__identifier": "Zone", "px": [16, 0], "__pivot": [0, 0], "width": 32, "height": 16, "fieldInstances": [{"__identifier": "name", "__value": "Camp"}]}]}]}]}"#;
 const TEMPLATE: &str = r#"<template><tileset firstgid="1" source="a.tsx"/>
 <object name="Bob" type="unit" gid="2" width="8" height="8"/></template>"#;
 
@@ -98,6 +107,7 @@ pub fn map_seeds() -> Vec<Case> {
         let data = format!(r#"<data encoding="base64" compression="{compression}">{text}</data>"#);
         seeds.push(tmx("", square, &data));
     }
+    seeds.push(Case::new("", "a.ldtk", LDTK));
     seeds
 }
 

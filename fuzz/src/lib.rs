@@ -33,7 +33,7 @@ pub const SAVED: Target = Target { seeds: saved::seeds, run: saved::run };
 pub const RECORDING: Target = Target { seeds: recording::seeds, run: recording::run };
 /// Unreal's lists and tables of tags.
 pub const TAGS: Target = Target { seeds: imports::tag_seeds, run: imports::run };
-/// Tiled maps and Moving AI maps.
+/// Tiled maps, LDtk projects and Moving AI maps.
 pub const MAPS: Target = Target { seeds: imports::map_seeds, run: imports::run };
 
 /// The bytes of each token of RON, for a mutator.

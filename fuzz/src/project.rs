@@ -4,6 +4,7 @@ use std::path::Path;
 
 use adjutant::cli::{parse_variation, render_file};
 use adjutant_core::model::{Problem, Source};
+use adjutant_project::versions::{Versions, changes_in, merge_file};
 use adjutant_project::{Project, ProjectFile, check, ron_text};
 use adjutant_sandbox::compare::Setting;
 use annotate_snippets::Renderer;
@@ -50,6 +51,7 @@ pub fn run(case: &Case) -> Option<()> {
             text.len().is_multiple_of(32).then_some(())?;
         } else {
             assert_reads_back(&project, &source);
+            assert_survives_merging(&scene.project, &project, &source, &text);
         }
         texts.push((source, text));
     }
@@ -79,6 +81,22 @@ fn show(source: &Source, text: &str, problems: &[Problem]) {
     let own: Vec<Problem> =
         problems.iter().filter(|it| it.place.source == *source).cloned().collect();
     render_file(&Renderer::plain(), Path::new("file"), text, &own);
+}
+
+/// The changes can be listed, and a branch that only adds a comment takes nothing from them.
+fn assert_survives_merging(old: &Project, edited: &Project, source: &Source, text: &str) {
+    let Ok(Some(base)) = old.text_of(source) else { return };
+    let file = ProjectFile::Text(source.clone());
+    changes_in(old, edited, &file);
+    let ours = format!("// A comment.\n{base}");
+    let merged = merge_file(&source.path(), Versions { base: &base, ours: &ours, theirs: text });
+    if merged.conflicts.is_empty() {
+        let mut result = edited.clone();
+        replace(&mut result, source, &merged.text);
+        assert_eq!(result.broken_files, edited.broken_files, "{}", merged.text);
+        let lost = changes_in(edited, &result, &file).into_iter().find(|it| !it.is_cosmetic);
+        assert!(lost.is_none(), "{lost:?}\n{}", merged.text);
+    }
 }
 
 pub fn assert_reads_back(project: &Project, source: &Source) {
