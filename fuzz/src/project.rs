@@ -43,6 +43,8 @@ pub fn run(case: &Case) -> Option<()> {
     let (mut project, mut texts) = (scene.project.clone(), Vec::new());
     for (name, text) in case.texts().filter(|(name, _)| *name != VARY) {
         let source = project.sources().into_iter().find(|source| source.path() == name)?;
+        // A folder refuses such a file before it is parsed.
+        ron_text::decode(text.as_bytes()).1.is_none().then_some(())?;
         assert_tokens_agree_with_ron(&text);
         replace(&mut project, &source, &text);
         if let Some(problem) = project.broken_files.get(&source) {
