@@ -43,8 +43,7 @@ fn every_control_of_every_page_has_a_name() {
         assert_eq!(nameless(&desk), [""; 0], "{page}");
     }
     for goal in ["Aging ends the wait", "Compare settings"] {
-        desk.shortcut(Key::K);
-        desk.search(goal);
+        desk.go_to(goal);
         assert_eq!(nameless(&desk), [""; 0], "{goal}");
     }
     desk.shortcut(Key::Num2);

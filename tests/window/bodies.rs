@@ -2,8 +2,6 @@
 
 use std::fs;
 
-use egui::Key;
-
 use crate::desk::Desk;
 
 /// A friend is sent through a door in which an enemy stands, beside a hall and two ghosts.
@@ -60,8 +58,7 @@ fn a_blocked_move_shows_who_is_in_the_way_and_why_it_failed() {
 #[test]
 fn the_inspector_edits_a_body_and_turns_it_into_a_footprint() {
     let mut desk = held_door();
-    desk.shortcut(Key::K);
-    desk.search("Giant");
+    desk.go_to("Giant");
     desk.fill_in("Radius", "0.7");
     assert!(desk.saved("actors/giant.ron").contains("radius: 0.7"));
     desk.pick_in(&desk.label_starting("Shape:"), "Footprint");

@@ -70,8 +70,7 @@ fn a_right_click_on_a_button_turns_its_autocast_off() {
 #[test]
 fn the_inspector_gives_a_command_a_price() {
     let mut desk = playing("stances");
-    desk.shortcut(Key::K);
-    desk.search("Gather");
+    desk.go_to("Gather");
     desk.pick_in("Add a price", "mana");
     desk.fill_in("Refund", "75");
     let saved = desk.saved("commands/gather.ron");
@@ -81,8 +80,7 @@ fn the_inspector_gives_a_command_a_price() {
 #[test]
 fn a_fight_is_solved_and_a_cell_of_a_sweep_opens_its_run() {
     let mut desk = playing("duel");
-    desk.shortcut(Key::K);
-    desk.search("Compare settings");
+    desk.go_to("Compare settings");
     desk.pick_in("Setting to vary: Nothing but the seed", "Knight: own damage");
     desk.fill_in("Values to try", "10, 30");
     desk.fill_in("Seeds", "2");
@@ -116,8 +114,7 @@ fn a_building_is_picked_from_a_submenu_and_its_ghost_says_what_is_in_the_way() {
 #[test]
 fn a_card_is_laid_out_by_dragging_and_shows_a_clash_in_place() {
     let mut desk = playing("stances");
-    desk.shortcut(Key::K);
-    desk.search("Peasant");
+    desk.go_to("Peasant");
     desk.click("Page Top");
     desk.drag_between("Slot 0, 0: Move", "Slot 2, 0: Attack");
     desk.drag_between("Slot 0, 1: Gather", "Slot 1, 1: Build");

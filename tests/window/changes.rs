@@ -19,8 +19,7 @@ fn an_unsaved_edit_is_listed_until_it_is_reverted_or_saved() {
     let mut desk = Desk::new("starter");
     desk.click("Changes");
     desk.sees("Nothing differs");
-    desk.shortcut(Key::K);
-    desk.search("Attack command");
+    desk.go_to("Attack command");
     desk.fill("Hotkey", "Q");
     desk.fill("Description", "Hit it.");
     desk.sees("Attack: hotkey A → Q");
@@ -91,8 +90,7 @@ fn a_merge_conflict_is_a_choice_between_two_versions() {
 #[test]
 fn edits_are_merged_with_those_on_disk_and_never_saved_over_a_merge() {
     let mut desk = Desk::new("starter");
-    desk.shortcut(Key::K);
-    desk.search("Attack command");
+    desk.go_to("Attack command");
     desk.fill("Hotkey", "Q");
     let marked = "<<<<<<< a\nendless: true,\n=======\nclears_queue: true,\n>>>>>>> b\n    parent:";
     replace(&desk.path(""), "commands/attack.ron", "    parent:", marked);

@@ -280,8 +280,7 @@ fn a_new_need_comes_with_all_that_it_takes_to_meet_it() {
     desk.step(125);
     desk.sees("Worker is doing Stop");
 
-    desk.shortcut(Key::K);
-    desk.search("Keep as test");
+    desk.go_to("Keep as test");
     desk.click("Keep");
     let kept = desk.saved("scenarios/first_orders_test.ron");
     assert!(kept.contains(r#"SetAttribute(actor: "Worker", attribute: "fatigue", to: 80.0)"#));

@@ -9,8 +9,7 @@ use crate::desk::Desk;
 /// On a scenario of two workers and one wall.
 fn desk() -> Desk {
     let mut desk = Desk::new("colony");
-    desk.shortcut(Key::K);
-    desk.search("Compare settings");
+    desk.go_to("Compare settings");
     desk.click("Scenario to compare: First days");
     desk.search("Supply at pickup");
     desk

@@ -308,8 +308,7 @@ fn a_failure_selects_its_actor_and_can_be_accepted() {
 #[test]
 fn typing_replaces_the_name_that_a_test_is_offered() {
     let mut desk = Desk::new("starter");
-    desk.shortcut(Key::K);
-    desk.search("Keep as test");
+    desk.go_to("Keep as test");
     desk.type_text("Walk");
     desk.sees("Its file will be scenarios/walk.ron");
 }

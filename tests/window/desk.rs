@@ -221,6 +221,12 @@ impl Desk {
         self.press(Modifiers::NONE, Key::Enter);
     }
 
+    /// Takes the first match in the command palette.
+    pub fn go_to(&mut self, words: &str) {
+        self.shortcut(Key::K);
+        self.search(words);
+    }
+
     /// Types into the field that has just taken the keyboard.
     pub fn enter(&mut self, text: &str) {
         self.settle();

@@ -2,8 +2,6 @@
 
 use std::fs;
 
-use egui::Key;
-
 use crate::desk::Desk;
 
 /// Ann runs the tree when she is idle, and Bob stands three tiles from her.
@@ -61,8 +59,7 @@ fn a_command_that_keeps_failing_inside_a_default_command_is_flagged_with_its_cau
 #[test]
 fn a_parameter_that_is_passed_starts_with_the_commands_own_value() {
     let mut desk = on_watch(&shooting(""));
-    desk.shortcut(Key::K);
-    desk.search("Shoot");
+    desk.go_to("Shoot");
     desk.pick_in("Pass a parameter", "chase");
     assert!(desk.saved("trees/watch.ron").contains(r#""chase": Number(1000"#));
 }

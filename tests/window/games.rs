@@ -106,8 +106,7 @@ fn a_recording_opens_with_no_project_and_tells_why_a_unit_refused() {
     desk.sees("Recording: bug.adjrec");
     desk.sees("read from the game's pack");
     assert!(!desk.shows("differs from the open project"));
-    desk.shortcut(Key::K);
-    desk.search("Go to the latest tick");
+    desk.go_to("Go to the latest tick");
     ask_why_it_refused(&mut desk);
     desk.click("Close");
     assert!(!desk.shows("Recording: bug.adjrec"));
@@ -123,8 +122,7 @@ fn a_game_with_no_map_is_shown_on_open_ground_and_becomes_a_scenario() {
     assert!(!desk.shows("Recording: bug.adjrec"));
     desk.step(31);
     ask_why_it_refused(&mut desk);
-    desk.shortcut(Key::K);
-    desk.search("Back to the game");
+    desk.go_to("Back to the game");
     desk.comes_to_see("0.0 s to 11.0 s");
 }
 

@@ -124,8 +124,7 @@ fn a_kept_test_expects_the_attributes_that_changed() {
     desk.click("Pick Succeed");
     desk.click("Order Harvest");
     desk.step(2);
-    desk.shortcut(Key::K);
-    desk.search("Keep as test");
+    desk.go_to("Keep as test");
     desk.click("Keep");
     let expected = [r#"Attribute(Actor("Captain"), "health")"#, "Equal", "Number(101"];
     assert_in_order(&desk.saved("scenarios/first_orders_test.ron"), &expected);

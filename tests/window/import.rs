@@ -99,8 +99,7 @@ fn a_taken_id_asks_whether_to_keep_both() {
 #[test]
 fn tags_go_out_to_an_ini_file_from_the_palette() {
     let mut desk = Desk::new("starter");
-    desk.shortcut(Key::K);
-    desk.search("Export tags");
+    desk.go_to("Export tags");
     desk.answer_path(desk.dir.path().join("tags.txt"));
     desk.sees("This is not an .ini file");
     desk.answer_path(desk.dir.path().join("Config/Tags/Mine.ini"));

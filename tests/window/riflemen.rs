@@ -7,11 +7,6 @@ use crate::desk::Desk;
 
 const FOE: &str = "first(find(unit, reach, has: [Relation.Hostile, Status.Alive], when: clear_line(unit, candidate)))";
 
-fn open(desk: &mut Desk, name: &str) {
-    desk.shortcut(Key::K);
-    desk.search(name);
-}
-
 #[test]
 fn an_idle_rifleman_waits_for_a_foe_and_shoots() {
     let mut desk = Desk::new("starter");
@@ -66,7 +61,7 @@ fn a_brain_has_the_fallen_removed() {
 #[test]
 fn a_director_spawns_raiders_at_a_place_that_is_picked_on_the_map() {
     let mut desk = Desk::new("starter");
-    open(&mut desk, "New actor kind");
+    desk.go_to("New actor kind");
     desk.type_text("Horde");
     desk.click("Group");
     desk.click("Create");
@@ -83,10 +78,10 @@ fn a_director_spawns_raiders_at_a_place_that_is_picked_on_the_map() {
 #[test]
 fn selecting_a_node_of_a_tree_that_is_left_over_goes_to_its_tab() {
     let mut desk = Desk::new("starter");
-    open(&mut desk, "Project settings");
+    desk.go_to("Project settings");
     assert!(!desk.shows("Tab Tree Attack-move"));
     desk.click("Node Engage");
     desk.fill_in("Name", "Fight");
-    open(&mut desk, "Project settings");
+    desk.go_to("Project settings");
     desk.sees("Tab Tree Attack-move");
 }

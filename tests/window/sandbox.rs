@@ -163,8 +163,7 @@ fn a_trial_says_that_errors_hold_it_up_and_ends_with_its_command() {
     desk.click("Try");
     desk.sees("Errors: some assets cannot run");
     desk.sees("Playing: Trying Wave");
-    desk.shortcut(Key::K);
-    desk.search("Delete…");
+    desk.go_to("Delete…");
     desk.click("Delete");
     desk.sees("Playing: First orders");
 }

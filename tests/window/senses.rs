@@ -13,11 +13,6 @@ fn playing(scenario: &str) -> Desk {
     })
 }
 
-fn open(desk: &mut Desk, name: &str) {
-    desk.shortcut(Key::K);
-    desk.search(name);
-}
-
 #[test]
 fn a_guards_work_shows_on_the_map_in_queues_and_on_the_timeline() {
     let mut desk = playing("investigates_a_stone");
@@ -51,7 +46,7 @@ fn pointing_at_an_actor_says_why_it_is_not_seen() {
 #[test]
 fn a_selected_query_colors_the_map_and_explains_each_place() {
     let mut desk = playing("archer_takes_cover");
-    open(&mut desk, "Take cover");
+    desk.go_to("Take cover");
     desk.sees("Places for Archer: 17, 5 is best, with -1");
     let (archer, thief) = (desk.at("Actor Archer"), desk.at("Actor Thief"));
     let tile = (archer.x - thief.x) / 7.0;
@@ -67,7 +62,7 @@ fn a_selected_query_colors_the_map_and_explains_each_place() {
 #[test]
 fn a_state_that_selects_by_utility_shows_its_ranking() {
     let mut desk = playing("archer_keeps_its_distance");
-    open(&mut desk, "Fight");
+    desk.go_to("Fight");
     for score in ["Back off scores 0.99", "Take cover scores closed", "Shoot scores 0.5"] {
         desk.sees(score);
     }
@@ -78,7 +73,7 @@ fn a_state_that_selects_by_utility_shows_its_ranking() {
 #[test]
 fn a_curve_shows_its_live_input_and_takes_a_preset() {
     let mut desk = playing("archer_keeps_its_distance");
-    open(&mut desk, "Back off");
+    desk.go_to("Back off");
     desk.sees("Curve of 3 points, 2");
     desk.pick_in("Shape of the curve", "Linear");
     assert!(desk.saved("trees/skirmish.ron").contains("[(2.0, 1.0), (5.0, 0.0)]"));
@@ -87,7 +82,7 @@ fn a_curve_shows_its_live_input_and_takes_a_preset() {
 #[test]
 fn a_formula_is_completed_checked_and_applied() {
     let mut desk = playing("the_job");
-    open(&mut desk, "Archer");
+    desk.go_to("Archer");
     desk.click("Type Notices as a formula");
     desk.type_text("9 < candidate.helth");
     desk.sees("\"health\"");
@@ -105,7 +100,7 @@ fn a_formula_is_completed_checked_and_applied() {
 #[test]
 fn a_formula_replaces_the_word_whose_menu_opened_it() {
     let mut desk = playing("the_job");
-    open(&mut desk, "Archer");
+    desk.go_to("Archer");
     desk.pick_in("Change what Sight (tiles) is", "Type a formula");
     desk.enter("2 ^ 3");
     assert!(desk.saved("actors/archer.ron").contains("sight: Power(Number(2.0), Number(3.0))"));

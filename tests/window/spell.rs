@@ -136,8 +136,7 @@ fn a_need_reads_the_cost_and_follows_a_renamed_attribute() {
     desk.click(&desk.label_starting("Why"));
     desk.sees("cost of ability in mana = 40");
 
-    desk.shortcut(Key::K);
-    desk.search("Project settings");
+    desk.go_to("Project settings");
     let fields = (1..20).map(|turn| format!("Name of attribute {turn}"));
     let holds_mana = |name: &String| {
         let mut found = desk.harness.query_all_by_label(name);

@@ -9,8 +9,7 @@ use crate::desk::Desk;
 
 fn table() -> Desk {
     let mut desk = playing("stances");
-    desk.shortcut(Key::K);
-    desk.search("Table of numbers");
+    desk.go_to("Table of numbers");
     desk.fill("Filter rows", "person");
     desk
 }
@@ -68,8 +67,7 @@ fn a_file_shows_what_it_would_change_before_it_does() {
 #[test]
 fn a_kinds_page_overrides_an_inherited_value_and_reverts_it() {
     let mut desk = playing("stances");
-    desk.shortcut(Key::K);
-    desk.search("Barracks");
+    desk.go_to("Barracks");
     desk.fill_in("Queue limit", "2");
     desk.fill_in("sight", "9");
     let saved = desk.saved("actors/barracks.ron");

@@ -4,11 +4,6 @@ use egui::{Key, Modifiers};
 
 use crate::desk::Desk;
 
-fn open(desk: &mut Desk, words: &str) {
-    desk.shortcut(Key::K);
-    desk.search(words);
-}
-
 fn tabs(desk: &Desk) -> Vec<String> {
     desk.labels().iter().filter_map(|it| it.strip_prefix("Tab ").map(str::to_owned)).collect()
 }
@@ -16,10 +11,10 @@ fn tabs(desk: &Desk) -> Vec<String> {
 #[test]
 fn a_tab_stays_once_it_is_edited_and_the_history_leads_back() {
     let mut desk = Desk::new("skirmish");
-    open(&mut desk, "Charge command");
+    desk.go_to("Charge command");
     desk.fill("Hotkey", "Q");
-    open(&mut desk, "Rally command");
-    open(&mut desk, "Patrol command");
+    desk.go_to("Rally command");
+    desk.go_to("Patrol command");
     assert_eq!(tabs(&desk), ["Command Charge", "Command Patrol"]);
     desk.press(Modifiers::ALT, Key::ArrowLeft);
     assert_eq!(tabs(&desk), ["Command Charge", "Command Rally"]);
@@ -33,8 +28,8 @@ fn a_tab_stays_once_it_is_edited_and_the_history_leads_back() {
 #[test]
 fn two_trees_are_edited_side_by_side() {
     let mut desk = Desk::new("skirmish");
-    open(&mut desk, "Execute tree");
-    open(&mut desk, "Guard tree");
+    desk.go_to("Execute tree");
+    desk.go_to("Guard tree");
     desk.shortcut(Key::Backslash);
     assert!(desk.at("Node Execute").x < desk.at("Node Guard").x);
     desk.click("Node Execute");
