@@ -69,7 +69,7 @@ impl Vec2 {
 #[inline]
 pub fn floor(value: f64) -> i32 {
     let whole = value as i32;
-    whole.saturating_sub((value < f64::from(whole)).into())
+    whole - i32::from((value < f64::from(whole)) & (whole != i32::MIN))
 }
 
 #[inline]

@@ -1,22 +1,22 @@
 //! The world's actors: where each is, and what it holds.
 
 use adjutant_core::model::Location;
+use adjutant_core::runtime::prefetch::prefetch;
 use adjutant_core::runtime::validate::{InvalidState, ensure};
-use adjutant_core::runtime::{ActorId, AttributeIndex, KindIndex, OrderedMap, Stack};
+use adjutant_core::runtime::{ActorId, ActorMap, AttributeIndex, KindIndex, OrderedMap, Stack};
 use adjutant_nav::{Area, SpatialHash, tile_of};
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize};
 use smallvec::SmallVec;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Bodies {
-    all: OrderedMap<ActorId, Body>,
+    all: ActorMap<Body>,
     /// A spatial hash of the actors that have a position of their own.
     #[serde(skip)]
     cells: SpatialHash<ActorId, CellEntry>,
     /// A compact copy of their positions, which are read more often than anything else.
     #[serde(skip)]
-    positions: FxHashMap<ActorId, Location>,
+    positions: ActorMap<Location>,
 }
 
 /// The data that a search needs about an actor, stored inline so that a cell is contiguous.
@@ -79,7 +79,7 @@ impl Body {
 
 impl Bodies {
     pub fn from_all(all: OrderedMap<ActorId, Body>) -> Self {
-        let mut bodies = Self { all, ..Self::default() };
+        let mut bodies = Self { all: all.into(), ..Self::default() };
         for id in Vec::from_iter(bodies.ids()) {
             bodies.set_position(id, bodies.all[&id].at);
         }
@@ -94,6 +94,13 @@ impl Bodies {
         self.positions.contains_key(&id)
     }
 
+    #[inline]
+    pub fn prefetch(&self, id: ActorId) {
+        self.get(id).into_iter().for_each(|body| prefetch(&body.attributes));
+        self.positions.get(&id).into_iter().for_each(prefetch);
+    }
+
+    #[inline]
     pub fn get(&self, id: ActorId) -> Option<&Body> {
         self.all.get(&id)
     }
@@ -121,6 +128,7 @@ impl Bodies {
         self.all.swap_remove(&id);
     }
 
+    #[inline]
     pub fn position(&self, id: ActorId) -> Option<Location> {
         let of_holder = || self.positions.get(&self.get(id)?.stack?.holder?);
         self.positions.get(&id).or_else(of_holder).copied()
@@ -132,10 +140,11 @@ impl Bodies {
 
     pub fn set_position(&mut self, id: ActorId, at: Option<Location>) {
         let Some(body) = self.all.get_mut(&id) else { return };
-        match at {
-            Some(at) => self.positions.insert(id, at),
-            None => self.positions.remove(&id),
-        };
+        match (at, self.positions.get_mut(&id)) {
+            (Some(at), Some(stored)) => *stored = at,
+            (Some(at), None) => _ = self.positions.insert(id, at),
+            (None, _) => _ = self.positions.swap_remove(&id),
+        }
         let from = std::mem::replace(&mut body.at, at).map(tile_of);
         let has_contents = !body.contents.is_empty();
         self.cells.relocate(id, from, at.map(|at| (tile_of(at), CellEntry { at, has_contents })));

@@ -300,6 +300,13 @@ impl Host for WorldHost {
         self.bodies.find_in_radius(center, radius, found)
     }
 
+    fn prefetch(&self, actor: ActorId, may_move: bool) {
+        self.bodies.prefetch(actor);
+        if may_move {
+            self.navigator.prefetch(actor);
+        }
+    }
+
     fn allows_search_index(&self) -> bool {
         !self.hooks.as_ref().is_some_and(|it| it.decides_relations())
     }

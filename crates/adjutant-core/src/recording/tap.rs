@@ -154,6 +154,10 @@ impl<H: Host + ?Sized> Host for Tap<'_, H> {
         self.host.find_actors(center, radius, found)
     }
 
+    fn prefetch(&self, actor: ActorId, may_move: bool) {
+        self.host.prefetch(actor, may_move);
+    }
+
     fn allows_search_index(&self) -> bool {
         self.host.allows_search_index()
     }

@@ -325,21 +325,23 @@ impl<'e, 'a> OrderCheck<'e, 'a> {
 }
 
 /// Returns each tag requirement that the evaluator's unit or `target` does not meet.
+#[inline]
 pub fn offending_tags<'a>(
     eval: &'a Eval<'a>,
     rules: &'a CommandRules,
     target: Target,
 ) -> impl Iterator<Item = OffendingTag> + 'a {
-    rules.tags.iter().filter_map(move |&(list, tag)| {
-        let (actor, has) = if list.is_for_target() {
-            (target.actor(), target.actor().is_some_and(|actor| eval.has_tag(actor, tag)))
-        } else {
-            (eval.unit, eval.unit.is_some_and(|unit| eval.facts.sees_own_tag(unit, tag)))
-        };
-        (has == list.forbids_tags()).then(|| {
-            let expiry =
-                actor.and_then(|actor| eval.facts.actor(actor)?.tags.expiry(eval.pack, tag));
-            OffendingTag { list, tag, time_left: expiry.map(|end| end - eval.facts.now) }
-        })
+    let subject =
+        move |list: TagList| if list.is_for_target() { target.actor() } else { eval.unit };
+    let offending = rules.tags.iter().filter(move |&&(list, tag)| {
+        let has = subject(list).is_some_and(|actor| match list.is_for_target() {
+            true => eval.has_tag(actor, tag),
+            false => eval.facts.sees_own_tag(actor, tag),
+        });
+        has == list.forbids_tags()
+    });
+    offending.map(move |&(list, tag)| {
+        let expiry = subject(list).and_then(|it| eval.facts.actor(it)?.tags.expiry(eval.pack, tag));
+        OffendingTag { list, tag, time_left: expiry.map(|end| end - eval.facts.now) }
     })
 }

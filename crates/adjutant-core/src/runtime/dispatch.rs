@@ -82,8 +82,7 @@ impl Runtime {
     }
 
     fn deliver_to_units(&mut self, host: &mut dyn Host, mut parts: OrderedMap<usize, UnitRequest>) {
-        let turns =
-            parts.iter().map(|(&rank, &(unit, _))| Turn { unit, wave: 0, rank, actor_position: 0 });
+        let turns = parts.iter().map(|(&rank, &(unit, _))| Turn { unit, wave: 0, rank });
         let mut turns: Vec<Turn> = turns.collect();
         self.shuffle_turns(Phase::Deliver, &mut turns);
         for turn in turns {

@@ -9,8 +9,8 @@ use super::run::{Ending, RunContext};
 use super::unit::Unit;
 use super::world::World;
 use super::{
-    ActorId, Event, EventKind, ExitReason, Host, KindIndex, Order, OrderId, OrderedMap, Pack,
-    Reason, ReservedItems, TagIndex, Text, Ticks, TreeEvent, Way,
+    ActorId, ActorMap, Event, EventKind, ExitReason, Host, KindIndex, Order, OrderId, Pack, Reason,
+    ReservedItems, TagIndex, Text, Ticks, TreeEvent, Way,
 };
 use crate::recording::RecorderSlot;
 use crate::recording::call::Call;
@@ -24,7 +24,7 @@ pub struct Runtime {
     pub(super) world: World,
     /// Each actor that takes orders or has a brain has an entry, in the order of adding. The units
     /// are boxed because a removal shifts all later entries.
-    pub(super) units: OrderedMap<ActorId, Box<Unit>>,
+    pub(super) units: ActorMap<Box<Unit>>,
     pub(crate) recorder: RecorderSlot,
 }
 

@@ -6,20 +6,22 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::index::EntryIndex;
+use super::prefetch::prefetch;
 use super::rng::TieBreaker;
 use super::run::Cooldown;
 use super::snapshot::TickSnapshot;
+use super::tag_filter::TeamKey;
 use super::tags::Tags;
 use super::{
-    ActorId, CommandIndex, Host, KindIndex, Memory, Order, OrderedMap, Relation, ReservedItems,
-    Stack, TagIndex, Target, Text, Tick, Value,
+    ActorId, ActorMap, CommandIndex, Host, KindIndex, Memory, Order, OrderedMap, Relation,
+    ReservedItems, Stack, TagIndex, Target, Text, Tick, Value,
 };
 use crate::model::Location;
 
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
     pub now: Tick,
-    pub actors: OrderedMap<ActorId, Actor>,
+    pub actors: ActorMap<Actor>,
     /// The number of entries left by removed actors. They are dropped in batches to save shifting.
     pub tombstones: usize,
     pub tie_breaker: TieBreaker,
@@ -28,8 +30,6 @@ pub struct Facts {
     pub reserved_places: OrderedMap<ActorId, (Location, Tick)>,
     /// The orders of each unit that place a building. They follow from its orders, so are not saved.
     pub placements: BTreeMap<ActorId, Vec<Order>>,
-    /// The likely position among `actors` of the one that is being worked on, which most lookups are for.
-    pub focus: usize,
 }
 
 impl Facts {
@@ -41,35 +41,32 @@ impl Facts {
     /// Returns an actor, even if it is gone.
     #[inline]
     pub fn entry(&self, id: ActorId) -> Option<&Actor> {
-        match self.actors.get_index(self.focus) {
-            Some((&focused, actor)) if focused == id => Some(actor),
-            _ => self.look_up(id),
-        }
-    }
-
-    /// Makes the next lookups of an actor quick.
-    pub fn focus_on(&mut self, id: ActorId) {
-        self.focus = self.actors.get_index_of(&id).unwrap_or(0);
-    }
-
-    #[inline(never)]
-    fn look_up(&self, id: ActorId) -> Option<&Actor> {
         self.actors.get(&id)
     }
 
+    /// Returns `None` for a team that is not among the actors.
+    #[inline]
+    pub fn team_key(&self, team: Option<ActorId>) -> Option<TeamKey> {
+        team.map_or(Some(TeamKey::NONE), |team| self.actors.get_index_of(&team).map(TeamKey::at))
+    }
+
+    #[inline]
     pub fn actor_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
         self.actors.get_mut(&id).filter(|actor| !actor.is_gone)
     }
 
+    #[inline]
     pub fn kind_of(&self, id: ActorId) -> Option<KindIndex> {
         self.entry(id)?.kind
     }
 
+    #[inline]
     pub fn has_tag(&self, id: ActorId, tag: TagIndex) -> bool {
         self.actor(id).is_some_and(|actor| actor.tags.has(tag))
     }
 
     /// Returns whether a unit has a tag, ignoring what other units changed in this tick.
+    #[inline]
     pub fn sees_own_tag(&self, unit: ActorId, tag: TagIndex) -> bool {
         self.snapshot.has_tag(unit, tag).unwrap_or_else(|| self.has_tag(unit, tag))
     }
@@ -110,35 +107,45 @@ impl Facts {
     }
 }
 
+/// The fields that other units read come first, so that they share a cache line.
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub struct Actor {
     pub kind: Option<KindIndex>,
     pub is_gone: bool,
-    pub tags: Tags,
-    /// Only the entries that have been written are stored.
-    pub blackboard: Vec<(EntryIndex, Value)>,
-    pub squad: Option<ActorId>,
-    pub team: Option<ActorId>,
-    /// This is set if the actor is itself a squad or a team.
-    pub group: Option<Group>,
-    pub current_order: Option<OrderSummary>,
-    pub inbox: Vec<InboxEvent>,
-    /// Cooldowns outlive the order that started them.
-    pub cooldowns: Vec<Cooldown>,
-    /// Whom it sees or remembers, sorted by their ids.
-    pub memories: Vec<Memory>,
-    pub itinerary: Option<Box<Itinerary>>,
-    pub controls: Option<Box<CardSettings>>,
-    pub pending_requests: usize,
-    pub work_progress: SmallVec<[WorkProgress; 1]>,
+    pub is_tombstone: bool,
     pub is_changed_for_board: bool,
     pub needs_tick: bool,
-    pub is_tombstone: bool,
     /// The task board sets this flag.
     pub is_forbidden: bool,
+    pub team: Option<ActorId>,
+    /// This is set if the actor is itself a squad or a team.
+    pub group: Option<Box<Group>>,
+    pub tags: Tags,
+    pub squad: Option<ActorId>,
+    pub current_order: Option<OrderSummary>,
+    pub pending_requests: usize,
+    pub inbox: Vec<InboxEvent>,
+    /// Whom it sees or remembers, sorted by their ids.
+    pub memories: Vec<Memory>,
+    /// Only the entries that have been written are stored.
+    pub blackboard: Vec<(EntryIndex, Value)>,
+    /// Cooldowns outlive the order that started them.
+    pub cooldowns: Vec<Cooldown>,
+    pub itinerary: Option<Box<Itinerary>>,
+    pub controls: Option<Box<CardSettings>>,
+    pub work_progress: SmallVec<[WorkProgress; 1]>,
 }
 
 impl Actor {
+    /// Prefetches what other units read.
+    #[inline]
+    pub fn prefetch_head(&self) {
+        prefetch(&self.kind);
+        prefetch(&self.tags.bits);
+    }
+
+    #[inline]
     pub fn relation_to(&self, team: Option<ActorId>) -> Relation {
         match (team, self.team) {
             (Some(ours), Some(theirs)) if ours == theirs => Relation::Friendly,

@@ -8,7 +8,9 @@ impl Facts {
     /// Adds a member. A squad with no team takes the member's, and the reverse.
     pub fn join(&mut self, member: ActorId, group: ActorId) {
         let (Some(joining), Some(joined)) = (self.actor(member), self.actor(group)) else { return };
-        let (None, Some(Group { kind, .. })) = (&joining.group, &joined.group) else { return };
+        let (None, Some(Group { kind, .. })) = (&joining.group, joined.group.as_deref()) else {
+            return;
+        };
         let (kind, own_team, squad_team) = (*kind, joining.team, joined.team);
         let Some(actor) = self.actor_mut(member) else { return };
         let slot = if kind == GroupKind::Squad { &mut actor.squad } else { &mut actor.team };
@@ -59,7 +61,7 @@ impl Runtime {
     pub fn make_group(&mut self, group: ActorId, kind: GroupKind) {
         self.note_call(|| Call::MakeGroup(group, kind));
         if let Some(actor) = self.world.facts.actor_mut(group).filter(|it| it.group.is_none()) {
-            actor.group = Some(Group { kind, members: Vec::new() });
+            actor.group = Some(Box::new(Group { kind, members: Vec::new() }));
             if kind == GroupKind::Team {
                 actor.team = Some(group);
             }

@@ -177,6 +177,11 @@ pub trait Host {
     /// An attached editor has pushed an edit, and the runtime is about to switch to this pack. Every
     /// index keeps its meaning, so only a host that keeps the pack itself needs this.
     fn pack_edited(&mut self, _pack: &Arc<Pack>) {}
+
+    /// Tells the host that it will soon be asked about an actor, and perhaps to move it. It must
+    /// change nothing.
+    #[doc(hidden)]
+    fn prefetch(&self, _actor: ActorId, _may_move: bool) {}
 }
 
 /// What a host is asked to do for [`ActionContext::unit`].

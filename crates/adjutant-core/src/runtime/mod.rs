@@ -2,6 +2,8 @@
 //!
 //! It does not depend on project files, maps, a particular world or the system clock.
 
+mod actor_grid;
+mod actor_map;
 mod admission;
 mod autocast;
 mod button;
@@ -35,7 +37,7 @@ pub mod pack_file;
 pub mod pack_writer;
 mod payment;
 mod placement;
-mod prefetch;
+pub mod prefetch;
 mod probe;
 pub mod program;
 mod rebind;
@@ -58,6 +60,7 @@ mod world;
 mod world_map;
 
 pub use crate::model::Way;
+pub use actor_map::ActorMap;
 pub use admission::{Availability, ReasonDetail};
 pub use button::{ButtonState, Production};
 pub use card::{Card, CardCommand, CardSubmenu};

@@ -2,6 +2,7 @@
 
 use super::eval::{Eval, Frame};
 use super::movement::DEFAULT_SPEED;
+use super::prefetch::{PREFETCH_AHEAD, prefetch};
 use super::run::RunPart;
 use super::world::World;
 use super::{ActorId, Host, Pack, Runtime, Ticks};
@@ -63,7 +64,7 @@ impl Runtime {
     }
 
     fn body_at(&mut self, host: &dyn Host, position: usize) -> Option<Body> {
-        self.world.facts.focus = position;
+        self.prefetch_body(host, position + PREFETCH_AHEAD);
         let (&actor, state) = self.world.facts.actors.get_index(position)?;
         let (kind, team) = (state.kind.filter(|_| !state.is_gone)?, state.team);
         self.pack.kinds[kind].body.as_ref()?;
@@ -77,6 +78,13 @@ impl Runtime {
         let def = &self.pack.kinds[kind];
         let holds_ground = def.blocks || def.default_command.is_none() || self.is_busy(actor);
         Some(Body { actor, at, radius, speed, team, holds_ground })
+    }
+
+    fn prefetch_body(&self, host: &dyn Host, position: usize) -> Option<()> {
+        let (&actor, state) = self.world.facts.actors.get_index(position)?;
+        state.prefetch_head();
+        host.prefetch(actor, false);
+        self.units.get(&actor).map(|unit| prefetch(&unit.current))
     }
 
     /// Returns whether a unit has an order, or its default command does more than wait.

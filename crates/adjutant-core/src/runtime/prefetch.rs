@@ -3,20 +3,26 @@
 //! Turns come in a random order, so the processor cannot foresee them, and with thousands of units
 //! it would spend most of a tick waiting for memory.
 
-use super::Runtime;
+use super::facts::Actor;
 use super::round::{Phase, Turn};
+use super::{Host, Runtime};
 
 const CACHE_LINE_BYTES: usize = 64;
 /// Fewer units than this stay in the cache anyway.
 pub const MIN_PREFETCHED_UNITS: usize = 512;
 
-#[inline]
+/// How far ahead a loop over all actors prefetches.
+pub const PREFETCH_AHEAD: usize = 8;
+
+/// Begins to load a value into the cache.
+#[inline(always)]
 pub fn prefetch<T: ?Sized>(value: &T) {
-    let start = std::ptr::from_ref(value).cast::<u8>();
+    let (start, size) = (std::ptr::from_ref(value).cast::<u8>(), size_of_val(value));
+    let load = |offset: usize| branches::prefetch_read_data::<u8, 0>(start.wrapping_add(offset));
     // An empty slice points nowhere, and looking that page up is slow.
-    let skew = if size_of_val(value) == 0 { 0 } else { start.addr() % CACHE_LINE_BYTES };
-    for line in 0..(skew + size_of_val(value)).div_ceil(CACHE_LINE_BYTES) {
-        branches::prefetch_read_data::<u8, 0>(start.wrapping_add(line * CACHE_LINE_BYTES));
+    if size > 0 {
+        (0..size.div_ceil(CACHE_LINE_BYTES)).for_each(|line| load(line * CACHE_LINE_BYTES));
+        load(size - 1);
     }
 }
 
@@ -30,36 +36,31 @@ pub enum PrefetchDepth {
 impl Runtime {
     /// Each step follows a pointer that the one before it has loaded, a few turns earlier.
     #[inline]
-    pub(super) fn prefetch_turns(&self, phase: Phase, upcoming: &[Turn]) {
-        let &[nearest, _, near, _, far, _, furthest, ..] = upcoming else { return };
-        let unit = |turn: Turn| self.units.get_index(turn.rank).map(|(_, unit)| unit);
-        let actor = |turn: Turn| self.world.facts.actors.get_index(turn.actor_position);
-        if let Some((unit, (id, actor))) = unit(furthest).zip(actor(furthest)) {
-            prefetch(unit);
-            prefetch(id);
+    pub(super) fn prefetch_turns(&self, host: &dyn Host, phase: Phase, upcoming: &[Turn]) {
+        let &[nearest, near, _, far, _, furthest, ..] = upcoming else { return };
+        let unit = |turn: Turn| &self.units[turn.rank];
+        let actor = |turn: Turn| self.world.facts.actors.get(&turn.unit);
+        prefetch(unit(furthest));
+        if let Some(actor) = actor(furthest) {
             prefetch(actor);
         }
-        if let Some((unit, (_, actor))) = unit(far).zip(actor(far)) {
-            prefetch(&unit.event_serial);
+        host.prefetch(furthest.unit, phase == Phase::Act);
+        if let Some(actor) = actor(far) {
             prefetch(&actor.memories[..]);
             prefetch(&actor.inbox[..]);
-            if phase == Phase::Think {
-                prefetch(&unit.brain);
-            } else {
-                prefetch(&unit.current);
-                prefetch(&unit.queue);
-                prefetch(&unit.run);
-            }
         }
-        for (turn, depth) in
-            [(near, PrefetchDepth::Parts), (nearest, PrefetchDepth::PartsOfInnerRuns)]
-        {
-            match unit(turn) {
-                Some(unit) if phase == Phase::Think => {
-                    unit.brain.iter().for_each(|it| it.prefetch(depth))
-                }
-                Some(unit) => unit.run.iter().for_each(|it| it.prefetch(depth)),
-                None => {}
+        if phase == Phase::Think {
+            prefetch(&unit(far).brain);
+            unit(near).brain.iter().for_each(|it| prefetch(&**it));
+            unit(nearest).brain.iter().for_each(|it| it.prefetch(PrefetchDepth::Parts));
+        } else {
+            prefetch(&**unit(far));
+            unit(near).queue.front().into_iter().for_each(|it| prefetch(&it.replaces_current));
+            unit(near).run.iter().for_each(|it| it.prefetch(PrefetchDepth::Parts));
+            unit(nearest).run.iter().for_each(|it| it.prefetch(PrefetchDepth::PartsOfInnerRuns));
+            if let Some(target) = unit(nearest).run.as_ref().and_then(|it| it.innermost_target()) {
+                self.world.facts.actors.get(&target).into_iter().for_each(Actor::prefetch_head);
+                host.prefetch(target, false);
             }
         }
     }

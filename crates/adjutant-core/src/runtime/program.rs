@@ -251,6 +251,8 @@ pub struct TreeDef {
     pub variables: Vec<Variable>,
     pub kept_slots: Vec<usize>,
     pub evaluators: Vec<EvaluatorDef>,
+    /// The evaluators only read the world, so a behavior tree that starts can put them off.
+    pub can_defer_evaluators: bool,
     pub global_actions: Vec<Call>,
     /// Each node's key, by index.
     pub keys: Vec<Arc<str>>,
@@ -293,6 +295,8 @@ pub struct StateDef {
     pub actions: Vec<Call>,
     pub completes: Completes,
     pub transitions: Vec<TransitionDef>,
+    /// One bit for the rank of each priority among the transitions that wait for no completion.
+    pub trigger_ranks: u8,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -311,6 +315,8 @@ pub struct BehaviorDef {
     pub id: u32,
     pub parent: Option<NodeIndex>,
     pub behavior: Behavior<Code, Call, Call>,
+    /// The node itself may read a variable, or change the world.
+    pub needs_evaluators: bool,
     pub children: Vec<NodeIndex>,
 }
 

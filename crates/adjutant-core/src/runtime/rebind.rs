@@ -7,7 +7,7 @@ use super::compile::compile;
 use super::run::{RunContext, RunPart};
 use super::tags::{Grant, GrantSource};
 use super::unit::Unit;
-use super::{ActorId, ChangeCause, ExitReason, Host, Pack, Runtime, Tick, TreeIndex};
+use super::{ActorId, ChangeCause, ExitReason, Host, OrderedMap, Pack, Runtime, Tick, TreeIndex};
 use crate::recording::call::{Call, PackText};
 
 impl Runtime {
@@ -120,14 +120,14 @@ impl Runtime {
             let is_active = actor.kind.is_some_and(|kind| self.pack.kinds[kind].takes_turns());
             Some((id, old.swap_remove(&id).or_else(|| is_active.then(Default::default))?))
         });
-        self.units = units.collect();
+        self.units = OrderedMap::from_iter(units).into();
     }
 
     /// Updates each actor's tags to match its kind in the new pack.
     fn regrant_tags(&mut self, old: &Pack) {
         let new = &self.pack;
         let (mut changed, mut flipped) = (Vec::new(), BTreeSet::new());
-        for (&id, actor) in &mut self.world.facts.actors {
+        for (&id, actor) in self.world.facts.actors.iter_mut() {
             actor.tags.rebuild(new);
             let held = actor.tags.clone();
             let Some(kind) = actor.kind else { continue };

@@ -21,8 +21,6 @@ pub struct Turn {
     pub wave: usize,
     /// The position in the stable order, by which events are sorted.
     pub rank: usize,
-    /// Its position among the actors, which is only a hint.
-    pub actor_position: usize,
 }
 
 /// The changes that wait for the end of a round. Between rounds, the buffers are kept for reuse.
@@ -65,16 +63,8 @@ impl Runtime {
         work: impl Fn(&mut Unit, &mut RunContext<'_>),
     ) {
         let mut turns = std::mem::take(&mut self.world.round.turns);
-        let actors = &self.world.facts.actors;
-        let mut next_position = 0;
-        let turn = |(rank, &unit): (usize, &ActorId)| {
-            // Units and actors are both in the order of adding, so this seldom needs a lookup.
-            let is_next = actors.get_index(next_position).is_some_and(|(&id, _)| id == unit);
-            let actor_position =
-                if is_next { next_position } else { actors.get_index_of(&unit).unwrap_or(0) };
-            next_position = actor_position + 1;
-            Some(Turn { unit, wave: wave(self, unit)?, rank, actor_position })
-        };
+        let turn =
+            |(rank, &unit): (usize, &ActorId)| Some(Turn { unit, wave: wave(self, unit)?, rank });
         if phase != Phase::Think || self.pack.has_brains {
             turns.extend(self.units.keys().enumerate().filter_map(turn));
         }
@@ -82,7 +72,7 @@ impl Runtime {
             this.shuffle_turns(phase, &mut turns);
             for (taken, &turn) in turns.iter().enumerate() {
                 if turns.len() >= MIN_PREFETCHED_UNITS {
-                    this.prefetch_turns(phase, &turns[taken + 1..]);
+                    this.prefetch_turns(host, phase, &turns[taken + 1..]);
                 }
                 this.take_turn(host, turn, &work);
             }
@@ -138,7 +128,6 @@ impl Runtime {
         work: impl FnOnce(&mut Unit, &mut RunContext<'_>),
     ) {
         let id = turn.unit;
-        self.world.facts.focus = turn.actor_position;
         let first_event = self.world.events.len();
         if host.is_disabled(id) {
             return;

@@ -1,13 +1,19 @@
-//! Indexes that searches for the same tags share for one round. A result never depends on them.
+//! Indexes that searches share for one round. A result never depends on them.
+//!
+//! A grid serves all searches. Where a crowd is too dense for it, those for the same tags get a tree.
 //!
 //! Within a round, units see each other where they stood as it began, so an index stays true. One
 //! is built only once searches have wasted about as much work as building it takes.
 
+use super::actor_grid::ActorGrid;
+use super::facts::Facts;
 use super::kd_tree::KdTree;
-use super::tag_filter::TagFilter;
-use super::{ActorId, TagIndex};
+use super::tag_filter::{QuickFilter, TagFilter};
+use super::{ActorId, Host, Pack, TagIndex};
 
 const MAX_INDEXES: usize = 64;
+/// Looking at one actor in the host's search takes about as long as putting this many in a grid.
+const GRID_ENTRIES_PER_LOOK: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub struct SearchIndexes {
@@ -15,6 +21,12 @@ pub struct SearchIndexes {
     /// Whether a search of this round has met a crowd. Until then, the host's search is quicker.
     pub has_met_crowd: bool,
     indexes: Vec<SearchIndex>,
+    grid: ActorGrid,
+    has_grid: bool,
+    /// How many actors the host's searches have looked at, that a new grid would have spared them.
+    grid_waste: usize,
+    /// The actors that have changed since the grid was last searched.
+    changed: Vec<ActorId>,
 }
 
 /// The actors that pass a filter.
@@ -65,19 +77,67 @@ impl SearchIndexes {
     /// Call this when the host may have moved an actor, or a team has gone.
     pub fn clear(&mut self) {
         self.indexes.iter_mut().for_each(SearchIndex::clear);
+        (self.has_grid, self.grid_waste) = (false, 0);
+        self.changed.clear();
     }
 
-    /// Call this when an actor has been added, or has joined a group.
+    pub fn note_new_actor(&mut self, actor: ActorId, position: usize) {
+        self.grid.forget(position);
+        self.note_arrival(actor);
+    }
+
+    /// Call this when an actor has joined a group.
     pub fn note_arrival(&mut self, actor: ActorId) {
+        self.note_change(actor);
         self.built().for_each(|index| index.latecomers.push(actor));
     }
 
     pub fn note_tag_change(&mut self, actor: ActorId, tag: TagIndex) {
+        self.note_change(actor);
         let concerned = self.built().filter(|index| index.filter.mentions(tag));
         concerned.for_each(|index| index.latecomers.push(actor));
     }
 
+    fn note_change(&mut self, actor: ActorId) {
+        if self.has_grid && self.changed.last() != Some(&actor) {
+            self.changed.push(actor);
+        }
+    }
+
+    /// Returns the grid, if it is worth having and holds all who pass the filter.
+    #[inline]
+    pub fn grid(
+        &mut self,
+        pack: &Pack,
+        facts: &Facts,
+        host: &dyn Host,
+        filter: &QuickFilter,
+    ) -> Option<&ActorGrid> {
+        if self.grid_waste * GRID_ENTRIES_PER_LOOK > facts.actors.len() || !self.changed.is_empty()
+        {
+            self.refresh_grid(pack, facts, host);
+        }
+        (self.has_grid && self.grid.suits(filter)).then_some(&self.grid)
+    }
+
+    #[inline(never)]
+    fn refresh_grid(&mut self, pack: &Pack, facts: &Facts, host: &dyn Host) {
+        if self.grid_waste * GRID_ENTRIES_PER_LOOK > facts.actors.len() {
+            self.grid.build(pack, facts, host);
+            self.changed.clear();
+            (self.has_grid, self.grid_waste, self.has_met_crowd) = (true, 0, false);
+        }
+        self.changed.drain(..).for_each(|actor| self.grid.update(facts, host, actor));
+    }
+
+    pub fn note_grid_waste(&mut self, filter: &QuickFilter, waste: usize) {
+        if self.is_open && self.grid.suits(filter) {
+            self.grid_waste += waste;
+        }
+    }
+
     /// Lends an index to a search, whose condition may search again.
+    #[inline]
     pub fn take(&mut self, filter: &TagFilter, team: Option<ActorId>) -> Option<SearchIndex> {
         (self.is_open && self.has_met_crowd).then_some(())?;
         let team = team.filter(|_| filter.mentions_sides());

@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 use super::{ActorId, AttributeIndex, Host, OrderedMap, TagIndex};
 use crate::model::Location;
 
+const FILTER_WORDS: usize = 32;
+
 #[derive(Clone, Debug, Default)]
 pub struct TickSnapshot {
     pub(super) attributes: OrderedMap<(ActorId, AttributeIndex), f64>,
@@ -20,6 +22,8 @@ pub struct TickSnapshot {
     pub(super) positions: FxHashMap<ActorId, Location>,
     /// An upper bound on the distance between a unit's seen and real positions.
     pub(super) longest_move: f64,
+    /// A Bloom filter of the units in `attributes` and `tags`. A restored snapshot has none.
+    pub(super) touched: Option<[u64; FILTER_WORDS]>,
 }
 
 impl TickSnapshot {
@@ -31,7 +35,19 @@ impl TickSnapshot {
         self.attributes.clear();
         self.overwritten.clear();
         self.tags.clear();
+        self.touched = Some([0; FILTER_WORDS]);
         self.clear_positions();
+    }
+
+    #[inline]
+    fn may_have(&self, unit: ActorId) -> bool {
+        let (word, bit) = filter_bit(unit);
+        self.touched.as_ref().is_none_or(|words| words[word] & bit != 0)
+    }
+
+    fn touch(&mut self, unit: ActorId) {
+        let (word, bit) = filter_bit(unit);
+        self.touched.iter_mut().for_each(|words| words[word] |= bit);
     }
 
     pub fn clear_positions(&mut self) {
@@ -41,11 +57,12 @@ impl TickSnapshot {
 
     #[inline]
     pub fn attribute(&self, unit: ActorId, attribute: AttributeIndex) -> Option<f64> {
-        self.attributes.get(&(unit, attribute)).copied()
+        self.may_have(unit).then(|| self.attributes.get(&(unit, attribute)).copied())?
     }
 
     /// Call this before another unit changes the attribute from `old`.
     pub fn record_attribute(&mut self, unit: ActorId, attribute: AttributeIndex, old: f64) {
+        self.touch(unit);
         self.attributes.entry((unit, attribute)).or_insert(old);
     }
 
@@ -75,11 +92,12 @@ impl TickSnapshot {
 
     #[inline]
     pub fn has_tag(&self, unit: ActorId, tag: TagIndex) -> Option<bool> {
-        self.tags.get(&(unit, tag)).copied()
+        self.may_have(unit).then(|| self.tags.get(&(unit, tag)).copied())?
     }
 
     /// Call this before another unit grants or removes the tag.
     pub fn record_tag(&mut self, unit: ActorId, tag: TagIndex, had: bool) {
+        self.touch(unit);
         self.tags.entry((unit, tag)).or_insert(had);
     }
 
@@ -90,7 +108,7 @@ impl TickSnapshot {
     /// Returns the position at which `viewer` sees an actor, if the actor has moved from it.
     #[inline]
     pub fn position(&self, viewer: Option<ActorId>, actor: ActorId) -> Option<Location> {
-        self.positions.get(&actor).copied().filter(|_| viewer != Some(actor))
+        (viewer != Some(actor)).then(|| self.positions.get(&actor).copied())?
     }
 
     /// Call this when the host has moved units that may already have moved in this round.
@@ -106,4 +124,9 @@ impl TickSnapshot {
         let first = *self.positions.entry(unit).or_insert(from);
         self.longest_move = self.longest_move.max(first.distance(to));
     }
+}
+
+#[inline]
+fn filter_bit(unit: ActorId) -> (usize, u64) {
+    ((unit.0 / 64) as usize % FILTER_WORDS, 1 << (unit.0 % 64))
 }

@@ -18,21 +18,65 @@ struct TagBits {
     lacks: u64,
 }
 
+/// A team's position among the actors, which is quicker to compare than its id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TeamKey(u32);
+
+impl TeamKey {
+    pub const NONE: Self = Self(u32::MAX);
+
+    pub fn at(position: usize) -> Self {
+        Self(position as u32)
+    }
+}
+
+/// What a filter asks of the first 64 tags, for the searchers of one team.
+#[derive(Clone, Copy, Debug)]
+pub struct QuickFilter {
+    tags: TagBits,
+    team: TeamKey,
+    /// The tags of the relation to an actor of another team, of no team, and of the same team.
+    relations: [u64; 3],
+}
+
+impl QuickFilter {
+    #[inline]
+    pub fn accepts(&self, tags: u64, team: TeamKey) -> bool {
+        let side = usize::from(team == TeamKey::NONE).max(2 * usize::from(team == self.team));
+        (tags | self.relations[side]) & (self.tags.has | self.tags.lacks) == self.tags.has
+    }
+
+    #[inline]
+    pub fn needs_more_than(&self, tags: u64) -> bool {
+        self.tags.has & !tags != 0
+    }
+}
+
 impl TagFilter {
     pub fn new(has: &[TagIndex], lacks: &[TagIndex]) -> Self {
         let mut filter = Self::default();
-        has.iter().for_each(|&tag| filter.word(tag).has |= bit(tag));
-        lacks.iter().for_each(|&tag| filter.word(tag).lacks |= bit(tag));
+        has.iter().for_each(|&tag| filter.word(tag).has |= tag.bit());
+        lacks.iter().for_each(|&tag| filter.word(tag).lacks |= tag.bit());
         filter
     }
 
     /// Returns whether an actor passes, given its tags and its relation to the searcher.
     #[inline]
     pub fn accepts(&self, tags: &Tags, relation: Relation, is_self: bool) -> bool {
-        let mut relations = bit(TagIndex::RELATION)
-            | bit(relation.tag())
-            | (u64::from(is_self) * bit(TagIndex::SELF));
+        let mut relations = TagIndex::RELATION.bit()
+            | relation.tag().bit()
+            | (u64::from(is_self) * TagIndex::SELF.bit());
         self.accepts_words(tags, |word| word | std::mem::take(&mut relations))
+    }
+
+    #[inline]
+    pub fn quick(&self, team: TeamKey) -> QuickFilter {
+        let sides = match team {
+            TeamKey::NONE => [TagIndex::NEUTRAL; 3],
+            _ => [TagIndex::HOSTILE, TagIndex::NEUTRAL, TagIndex::FRIENDLY],
+        };
+        let relations = sides.map(|side| side.bit() | TagIndex::RELATION.bit());
+        QuickFilter { tags: self.0.first().copied().unwrap_or_default(), team, relations }
     }
 
     /// With no searcher, there are no relations.
@@ -43,19 +87,19 @@ impl TagFilter {
     #[inline]
     fn accepts_words(&self, tags: &Tags, mut extend: impl FnMut(u64) -> u64) -> bool {
         self.0.iter().enumerate().all(|(position, &TagBits { has, lacks })| {
-            let held = extend(tags.bits.get(position).copied().unwrap_or(0));
+            let held = extend(tags.word(position));
             held & has == has && held & lacks == 0
         })
     }
 
     pub fn mentions(&self, tag: TagIndex) -> bool {
-        self.0.get(tag.position() / 64).is_some_and(|it| (it.has | it.lacks) & bit(tag) != 0)
+        self.0.get(tag.position() / 64).is_some_and(|it| (it.has | it.lacks) & tag.bit() != 0)
     }
 
     /// Returns whether it matters if an actor is a friend, a foe or neither.
     #[inline]
     pub fn mentions_sides(&self) -> bool {
-        let sides = bit(TagIndex::FRIENDLY) | bit(TagIndex::HOSTILE) | bit(TagIndex::NEUTRAL);
+        let sides = TagIndex::FRIENDLY.bit() | TagIndex::HOSTILE.bit() | TagIndex::NEUTRAL.bit();
         self.0.first().is_some_and(|it| (it.has | it.lacks) & sides != 0)
     }
 
@@ -72,18 +116,14 @@ impl TagFilter {
             Code::Operator(Operator::Not, operands) => operands
                 .first()
                 .and_then(candidate_tag)
-                .map(|tag| self.word(tag).lacks |= bit(tag))
+                .map(|tag| self.word(tag).lacks |= tag.bit())
                 .is_some(),
             _ => {
                 let tag = candidate_tag(condition);
-                tag.map(|tag| self.word(tag).has |= bit(tag)).is_some() || condition.is_always()
+                tag.map(|tag| self.word(tag).has |= tag.bit()).is_some() || condition.is_always()
             }
         }
     }
-}
-
-fn bit(tag: TagIndex) -> u64 {
-    1 << (tag.position() % 64)
 }
 
 fn candidate_tag(condition: &Code) -> Option<TagIndex> {

@@ -7,10 +7,11 @@ use super::{ActionHandle, Pack, TagIndex, Tick};
 
 /// Counted grants, and the set of tags that they satisfy.
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub struct Tags {
-    pub(super) grants: SmallVec<[Grant; 2]>,
     /// One bit for each granted tag and each of its ancestors.
     pub(super) bits: SmallVec<[u64; 2]>,
+    pub(super) grants: SmallVec<[Grant; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,10 +31,24 @@ pub enum GrantSource {
     Rule(usize),
 }
 
+impl TagIndex {
+    /// Returns its bit within its word of [`Tags`].
+    #[inline]
+    pub(super) fn bit(self) -> u64 {
+        1 << (self.position() % 64)
+    }
+}
+
 impl Tags {
+    #[inline]
     pub fn has(&self, tag: TagIndex) -> bool {
-        let (word, bit) = (tag.position() / 64, tag.position() % 64);
-        self.bits.get(word).is_some_and(|word| word & (1 << bit) != 0)
+        self.word(tag.position() / 64) & tag.bit() != 0
+    }
+
+    /// Returns the bits of 64 tags.
+    #[inline]
+    pub fn word(&self, position: usize) -> u64 {
+        self.bits.get(position).copied().unwrap_or(0)
     }
 
     pub fn grant(&mut self, pack: &Pack, grant: Grant) {

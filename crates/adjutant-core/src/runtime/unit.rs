@@ -22,7 +22,7 @@ pub struct Unit {
     /// The number of active states and nodes that make the run uncancellable.
     pub(super) cancel_locks: u32,
     pub queue: VecDeque<HeldOrder>,
-    pub brain: Option<TreeRun>,
+    pub brain: Option<Box<TreeRun>>,
     /// A tree that the order starts sees only the events after this serial.
     pub(super) event_serial: u64,
     pub(super) brain_event_serial: u64,
@@ -418,21 +418,37 @@ impl Unit {
         cx.begin_thinking();
         cx.event_cursor.skip_to(self.brain_event_serial);
         let frame = Frame { call_path: CallPath::BRAIN, ..Frame::default() };
-        let brain = self.brain.get_or_insert_with(|| TreeRun::start(cx, tree, frame, |_| None));
-        brain.tick(cx);
-        self.brain_event_serial = cx.serial_after_turn();
-        if cx.recover_from_stall() || brain.status != Status::Running {
-            self.stop_brain(cx, ExitReason::Interrupted);
+        let mut goes_on = |brain: &mut TreeRun, cx: &mut RunContext<'_>| {
+            brain.tick(cx);
+            self.brain_event_serial = cx.serial_after_turn();
+            !cx.recover_from_stall() && brain.status == Status::Running
+        };
+        if let Some(brain) = &mut self.brain {
+            if !goes_on(brain, cx) {
+                self.stop_brain(cx, ExitReason::Interrupted);
+            }
+            return;
+        }
+        // Most brains end at once in most ticks, and then need not be stored.
+        let mut brain = TreeRun::start(cx, tree, frame, |_| None);
+        if goes_on(&mut brain, cx) {
+            self.brain = Some(Box::new(brain));
+        } else {
+            stop_brain(&mut brain, cx, ExitReason::Interrupted);
         }
     }
 
     pub fn stop_brain(&mut self, cx: &mut RunContext<'_>, reason: ExitReason) {
         if let Some(mut brain) = self.brain.take() {
-            cx.switch_run(None, 0, false);
-            cx.begin_thinking();
-            brain.stop(cx, reason);
+            stop_brain(&mut brain, cx, reason);
         }
     }
+}
+
+fn stop_brain(brain: &mut TreeRun, cx: &mut RunContext<'_>, reason: ExitReason) {
+    cx.switch_run(None, 0, false);
+    cx.begin_thinking();
+    brain.stop(cx, reason);
 }
 
 fn default_command(cx: &RunContext<'_>) -> Option<CommandIndex> {

@@ -130,8 +130,8 @@ impl World {
         for &tag in kind.iter().flat_map(|&kind| &pack.kinds[kind].tags) {
             actor.tags.grant(pack, Grant { tag, source: GrantSource::Kind });
         }
-        self.facts.actors.insert(id, actor);
-        self.scratch.indexes.note_arrival(id);
+        let position = self.facts.actors.insert(id, actor);
+        self.scratch.indexes.note_new_actor(id, position);
         self.pending_spawns.push(id);
         self.schedule_tick(id);
         self.mark_changed(id);
@@ -165,6 +165,7 @@ impl World {
         self.changed_for_board.retain(|id| self.facts.actors.contains_key(id));
         self.ticking_actors.retain(|id| self.facts.actors.contains_key(id));
         self.facts.tombstones = 0;
+        self.scratch.indexes.clear();
     }
 
     pub fn add_tag(&mut self, pack: &Pack, id: ActorId, tag: TagIndex, span: Option<Ticks>) {
@@ -280,7 +281,6 @@ impl World {
         let (frame, mut stocks) = (Frame::default(), StockCache::default());
         for index in 0..self.pending_tag_rules.len() {
             let id = self.pending_tag_rules[index];
-            self.facts.focus_on(id);
             let Some(kind) = self.facts.kind_of(id) else { continue };
             self.scratch.refuel(pack);
             for (rule, (tag, when)) in pack.kinds[kind].tag_rules.iter().enumerate() {
@@ -419,7 +419,6 @@ impl World {
             self.note_tag(pack, expired, true, Some(ChangeCause::Expiry));
         }
         for &id in &drifting {
-            self.facts.focus_on(id);
             self.drift(pack, host, id);
         }
         self.close_ended_drifts();

@@ -1,7 +1,7 @@
 //! When a move counts as done: in range, touching, or at the crowd around the goal.
 
 use adjutant_core::model::Extent;
-use adjutant_core::runtime::OrderedMap;
+use adjutant_core::runtime::ActorMap;
 pub use adjutant_core::runtime::movement::TOUCHING;
 use adjutant_core::runtime::movement::TOUCHING_WALL;
 use adjutant_core::{ActorId, Goal};
@@ -29,12 +29,7 @@ pub struct Arrival<'a> {
 }
 
 impl<'a> Arrival<'a> {
-    pub fn new(
-        walls: Walls<'a>,
-        aim: Aim,
-        target: Extent,
-        agents: &OrderedMap<ActorId, Agent>,
-    ) -> Self {
+    pub fn new(walls: Walls<'a>, aim: Aim, target: Extent, agents: &ActorMap<Agent>) -> Self {
         let body = aim.actor().and_then(|actor| agents.get(&actor));
         let touching = body.map_or(0.0, |it| TOUCHING * (it.radius + walls.radius));
         let range = match aim {
@@ -100,7 +95,7 @@ pub struct Gatherings {
 impl Gatherings {
     const UNIT: f64 = 1.0 / 65_536.0;
 
-    pub fn rebuild(&mut self, agents: &OrderedMap<ActorId, Agent>) {
+    pub fn rebuild(&mut self, agents: &ActorMap<Agent>) {
         self.sizes.clear();
         self.sizes.reserve(agents.len());
         for agent in agents.values() {

@@ -58,19 +58,14 @@ pub struct Disc {
     pub keeps_ring: bool,
 }
 
-/// `squared` is the square of the distance between two centers, and `radii` the sum of the radii.
-pub fn are_overlapping(squared: f64, radii: f64) -> bool {
-    let least = OVERLAPPING * radii;
-    squared < least * least
-}
-
 impl Disc {
     pub fn is_under_way(&self) -> bool {
         matches!(self.stance, Stance::Walking | Stance::Waiting | Stance::Dashing)
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        are_overlapping((self.at - other.at).length_squared(), self.radius + other.radius)
+        let least = OVERLAPPING * (self.radius + other.radius);
+        (self.at - other.at).length_squared() < least * least
     }
 
     pub fn is_after(&self, other: &Self) -> bool {

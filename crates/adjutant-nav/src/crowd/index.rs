@@ -4,7 +4,8 @@ use std::ops::{Index, Range};
 
 use adjutant_core::ActorId;
 
-use super::discs::{Disc, MAX_STEP, are_overlapping, is_in_the_way};
+use super::contact::CONTACT_RANGE;
+use super::discs::{Disc, MAX_STEP, is_in_the_way};
 use crate::Tile;
 use crate::vec2::{Vec2, floor};
 
@@ -30,7 +31,17 @@ pub struct Discs {
     widest: f64,
 }
 
-/// The discs that one of them can see.
+/// The memory for finding the neighbors of one disc after another.
+#[derive(Debug, Default)]
+pub struct NeighborSearch {
+    near: Vec<u32>,
+    close: Vec<u32>,
+    /// The last search's first row, and its discs in each row. The next search is seldom far away.
+    first_row: usize,
+    spans: [Range<usize>; 8],
+}
+
+/// Some of the discs around one of them.
 #[derive(Clone, Copy)]
 pub struct Neighbors<'a> {
     pub discs: &'a Discs,
@@ -38,6 +49,7 @@ pub struct Neighbors<'a> {
 }
 
 impl<'a> Neighbors<'a> {
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = &'a Disc> {
         let all = self.discs.all.as_slice();
         self.positions.iter().map(move |&position| &all[position as usize])
@@ -105,29 +117,56 @@ impl Discs {
         near.map(|position| &self.all[position])
     }
 
-    /// Returns the other discs whose edges are within `look` of one's own. `buffer` holds the list.
+    /// Returns the other discs whose edges are within `look` of one's own, and those of them that
+    /// it could touch with a step of `max_length`.
     pub fn neighbors<'a>(
         &'a self,
         own: usize,
         look: f64,
-        buffer: &'a mut Vec<u32>,
-    ) -> Neighbors<'a> {
+        max_length: f64,
+        search: &'a mut NeighborSearch,
+    ) -> [Neighbors<'a>; 2] {
         let (at, own_radius) = self.circles[own];
-        let (reach, mut count, mut overlaps) = (own_radius + look, 0, 0);
-        buffer.resize(self.all.len(), 0);
-        'rows: for span in self.spans(at, reach) {
+        let NeighborSearch { near, close, first_row, spans } = search;
+        near.resize(self.all.len(), 0);
+        close.resize(self.all.len(), 0);
+        let (reach, mut count) = (own_radius + look, 0);
+        let [first, last] = self.cells_around(at, reach);
+        *first_row = partition_point_near(&self.rows, *first_row, |(y, _)| *y < first.y);
+        let rows = self.rows[*first_row..].iter().take_while(|(y, _)| *y <= last.y);
+        for (y, row) in rows {
+            let row = row.start as usize..row.end as usize;
+            let (columns, span) =
+                (&self.columns[row.clone()], &mut spans[*y as usize % spans.len()]);
+            *span = partition_point_near(columns, span.start, |&x| x < first.x)
+                ..partition_point_near(columns, span.end, |&x| x <= last.x);
+            let span = row.start + span.start..row.start + span.end;
             // Whether a disc is near is hard to predict, so this loop does not branch on it.
             for (&(center, radius), position) in self.circles[span.clone()].iter().zip(span) {
-                let (squared, is_other) = ((center - at).length_squared(), position != own);
-                overlaps += usize::from(is_other & are_overlapping(squared, own_radius + radius));
-                if overlaps > MAX_OVERLAPS {
-                    break 'rows;
-                }
-                buffer[count] = position as u32;
-                count += usize::from(is_other & (squared <= (reach + radius) * (reach + radius)));
+                let is_near = (center - at).length_squared() <= (reach + radius) * (reach + radius);
+                near[count] = position as u32;
+                count += usize::from(is_near & (position != own));
+            }
+            if count > MAX_OVERLAPS && self.cut_off_heap(own, near, &mut count) {
+                break;
             }
         }
-        Neighbors { discs: self, positions: &buffer[..count] }
+        let (near, mut count) = (&near[..count], 0);
+        for &position in near {
+            let (center, radius) = self.circles[position as usize];
+            let reach = CONTACT_RANGE * (own_radius + radius) + max_length;
+            close[count] = position;
+            count += usize::from((center - at).length_squared() <= reach * reach);
+        }
+        [near, &close[..count]].map(|positions| Neighbors { discs: self, positions })
+    }
+
+    /// Ends a list of neighbors before the first overlap too many, if it has one.
+    #[cold]
+    fn cut_off_heap(&self, own: usize, near: &[u32], count: &mut usize) -> bool {
+        let mut overlaps =
+            (0..*count).filter(|&it| self.all[own].overlaps(&self.all[near[it] as usize]));
+        overlaps.nth(MAX_OVERLAPS).map(|end| *count = end).is_some()
     }
 
     /// Returns a standing body that is in the way of a straight walk.
@@ -144,8 +183,7 @@ impl Discs {
     /// Returns, for each row, the discs that may have an edge within `reach` of a point.
     #[inline]
     fn spans(&self, at: Vec2, reach: f64) -> impl Iterator<Item = Range<usize>> {
-        let corner = Vec2(1.0, 1.0) * (reach + self.widest + MAX_STEP);
-        let (first, last) = (cell_of(at - corner), cell_of(at + corner));
+        let [first, last] = self.cells_around(at, reach);
         let rows = &self.rows[self.rows.partition_point(|(y, _)| *y < first.y)..];
         rows.iter().take_while(move |(y, _)| *y <= last.y).map(move |(_, row)| {
             let (start, columns) =
@@ -154,6 +192,28 @@ impl Discs {
                 ..start + columns.partition_point(|&x| x <= last.x)
         })
     }
+
+    #[inline]
+    fn cells_around(&self, at: Vec2, reach: f64) -> [Tile; 2] {
+        let corner = Vec2(1.0, 1.0) * (reach + self.widest + MAX_STEP);
+        [cell_of(at - corner), cell_of(at + corner)]
+    }
+}
+
+/// Returns what `partition_point` does, quickly if that is `guess` or near it.
+#[inline]
+fn partition_point_near<T>(items: &[T], guess: usize, is_before: impl Fn(&T) -> bool) -> usize {
+    let mut point = guess.min(items.len());
+    for _ in 0..8 {
+        if items.get(point).is_some_and(&is_before) {
+            point += 1;
+        } else if point > 0 && !is_before(&items[point - 1]) {
+            point -= 1;
+        } else {
+            return point;
+        }
+    }
+    items.partition_point(is_before)
 }
 
 fn cell_of(at: Vec2) -> Tile {

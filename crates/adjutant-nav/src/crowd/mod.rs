@@ -26,8 +26,9 @@ mod walking;
 mod walls;
 
 use adjutant_core::model::Extent;
-use adjutant_core::runtime::OrderedMap;
+use adjutant_core::runtime::ActorMap;
 use adjutant_core::runtime::movement::DISTANCE_EPSILON;
+use adjutant_core::runtime::prefetch::{PREFETCH_AHEAD, prefetch};
 use adjutant_core::{ActorId, Body, Location, MoveFailure, MovePhase};
 
 pub use self::agent::Aim;
@@ -36,7 +37,7 @@ use self::arrival::{Arrival, Gatherings};
 use self::contact::Contacts;
 use self::detour::DetourSearch;
 use self::discs::{Disc, MAX_STEP, Stance};
-use self::index::Discs;
+use self::index::{Discs, NeighborSearch};
 use self::planner::Planner;
 use self::steering::UNSQUEEZE_SECONDS;
 use self::walls::Walls;
@@ -59,7 +60,7 @@ const HOST_PRECISION: f64 = 1e-3;
 
 #[derive(Clone, Debug, Default)]
 pub struct Crowd {
-    agents: OrderedMap<ActorId, Agent>,
+    agents: ActorMap<Agent>,
     scratch: Scratch,
 }
 
@@ -69,7 +70,7 @@ struct Scratch {
     /// For each agent, its body as the tick began.
     bodies: Vec<Option<Body>>,
     discs: Discs,
-    near: Vec<u32>,
+    neighbors: NeighborSearch,
     contacts: Contacts,
     planner: Planner,
     detours: DetourSearch,
@@ -98,7 +99,7 @@ pub struct Request {
 /// One step of a tick.
 struct Step<'a> {
     terrain: &'a Terrain,
-    agents: &'a mut OrderedMap<ActorId, Agent>,
+    agents: &'a mut ActorMap<Agent>,
     scratch: &'a mut Scratch,
     seconds: f64,
     seed: u64,
@@ -149,6 +150,11 @@ impl Crowd {
             trip.is_wanted = false;
             matches!(trip.aim, Aim::Dash { .. }) || matches!(trip.state, TripState::Ended(_))
         });
+    }
+
+    #[inline]
+    pub fn prefetch(&self, actor: ActorId) {
+        self.agents.get(&actor).into_iter().for_each(prefetch);
     }
 
     /// Returns how far a unit's dash has yet to go.
@@ -264,7 +270,8 @@ impl Crowd {
     fn take_bodies(&mut self, terrain: &mut Terrain, bodies: &[Body]) {
         self.scratch.bodies.clear();
         self.scratch.bodies.resize(self.agents.len(), None);
-        for body in bodies {
+        for (position, body) in bodies.iter().enumerate() {
+            bodies.get(position + PREFETCH_AHEAD).inspect(|it| self.prefetch(it.actor));
             let index = self.adopt(terrain, body.actor, body.at, body.radius);
             let agent = &mut self.agents[index];
             agent.trip.take_if(|trip| !trip.is_wanted);
@@ -284,8 +291,9 @@ impl Crowd {
     fn adopt(&mut self, terrain: &mut Terrain, actor: ActorId, at: Location, radius: f64) -> usize {
         terrain.prepare_passage(1);
         terrain.prepare_passage(Passage::size_for(radius));
-        let entry = self.agents.entry(actor);
-        let (index, agent) = (entry.index(), entry.or_default());
+        let known = self.agents.get_index_of(&actor);
+        let index = known.unwrap_or_else(|| self.agents.insert(actor, Agent::default()));
+        let agent = &mut self.agents[index];
         let shift = agent.at.distance(at.into());
         let has_jumped = agent.radius != radius || shift > radius;
         if has_jumped || shift > HOST_PRECISION {
@@ -333,10 +341,25 @@ impl Step<'_> {
             });
     }
 
+    /// Prefetches the agents whose turns come soon after this one.
+    #[inline]
+    fn prefetch_after(&self, discs: &Discs, position: usize) {
+        let agent = |ahead: usize| {
+            let ahead = if self.is_reversed() { ahead.wrapping_neg() } else { ahead };
+            discs.all.get(position.wrapping_add(ahead)).map(|it| &self.agents[it.agent as usize])
+        };
+        agent(PREFETCH_AHEAD).into_iter().for_each(prefetch);
+        agent(PREFETCH_AHEAD / 2).and_then(|it| it.route.last()).into_iter().for_each(prefetch);
+    }
+
+    fn is_reversed(&self) -> bool {
+        self.seed % 2 == 1
+    }
+
     /// Returns the positions of the discs in the order of their turns. The seed picks its
     /// direction, so no side of the map always moves first.
     fn turns(&self) -> impl Iterator<Item = usize> + use<> {
-        let (count, is_reversed) = (self.scratch.discs.all.len(), self.seed % 2 == 1);
+        let (count, is_reversed) = (self.scratch.discs.all.len(), self.is_reversed());
         (0..count).map(move |turn| if is_reversed { count - 1 - turn } else { turn })
     }
 }

@@ -25,14 +25,20 @@ const DASH_PATIENCE_SECONDS: f64 = 0.25;
 impl Step<'_> {
     pub(super) fn move_bodies(&mut self) {
         let turns = self.turns();
-        let (mut discs, mut buffer) = (take(&mut self.scratch.discs), take(&mut self.scratch.near));
+        let (mut discs, mut search) =
+            (take(&mut self.scratch.discs), take(&mut self.scratch.neighbors));
         self.scratch.pending.clear();
         for position in turns {
+            self.prefetch_after(&discs, position);
             let own = &discs.all[position];
             let Some(walls) = Walls::new(self.terrain, own.radius) else { continue };
             let look = if own.is_under_way() { LOOK_AHEAD } else { STANDING_LOOK };
-            let near = discs.neighbors(position, look, &mut buffer);
-            self.take_turn(position, View { walls, own, near });
+            let max_length = match own.stance {
+                Stance::Dashing => MAX_STEP,
+                _ => (MAX_HASTE * own.speed * self.seconds).clamp(0.0, MAX_STEP),
+            };
+            let [near, close] = discs.neighbors(position, look, max_length, &mut search);
+            self.take_turn(position, View { walls, own, near, close });
             let agent = &self.agents[own.agent as usize];
             discs.update(position, |disc| {
                 (disc.at, disc.course, disc.pressure) = (agent.at, agent.course, agent.pressure);
@@ -40,7 +46,7 @@ impl Step<'_> {
                 disc.is_squeezing = agent.squeeze_left > UNSQUEEZE_SECONDS;
             });
         }
-        (self.scratch.discs, self.scratch.near) = (discs, buffer);
+        (self.scratch.discs, self.scratch.neighbors) = (discs, search);
     }
 
     fn take_turn(&mut self, position: usize, view: View<'_>) {
@@ -169,7 +175,7 @@ impl Step<'_> {
         let may_clear = |other: &Disc| {
             own.can_push(other) || (other.stance == Stance::Dashing && other.team == own.team)
         };
-        let waits = outcome.held_by.is_some_and(|it| may_clear(&view.near[it]));
+        let waits = outcome.held_by.is_some_and(|it| may_clear(&view.close[it]));
         if !waits || progress.waited > DASH_PATIENCE_SECONDS {
             agent.finish(None);
         }

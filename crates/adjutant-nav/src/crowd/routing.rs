@@ -64,6 +64,7 @@ impl Step<'_> {
         }
         self.scratch.pending = pending;
         for position in self.turns() {
+            self.prefetch_after(&self.scratch.discs, position);
             self.set_heading(position);
         }
         self.scratch.gatherings.rebuild(self.agents);
@@ -71,6 +72,7 @@ impl Step<'_> {
 
     /// Updates a walker's trip and route. Returns its position again if it needs a new route.
     fn check_route(&mut self, position: usize) -> Option<usize> {
+        self.prefetch_after(&self.scratch.discs, position);
         let disc = &self.scratch.discs.all[position];
         let index = disc.agent as usize;
         let &Trip { aim, mut target, state, .. } = self.agents[index].trip.as_ref()?;

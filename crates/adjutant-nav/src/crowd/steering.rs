@@ -46,6 +46,8 @@ pub struct View<'a> {
     pub walls: Walls<'a>,
     pub own: &'a Disc,
     pub near: Neighbors<'a>,
+    /// Those of them that it could touch in this step.
+    pub close: Neighbors<'a>,
 }
 
 impl View<'_> {
@@ -56,7 +58,14 @@ impl View<'_> {
         if own.stance == Stance::Waiting {
             return Course { direction: own.heading, ..Course::default() };
         }
-        if let Some(course) = self.let_out() {
+        // Most walkers meet none of these, and one pass spares them a pass for each.
+        let (mut has_precedence, mut has_standing, mut has_larger) = (false, false, false);
+        for other in self.near.iter() {
+            has_precedence |= other.has_precedence;
+            has_standing |= !matches!(other.stance, Stance::Walking | Stance::Dashing);
+            has_larger |= other.radius > own.radius;
+        }
+        if has_precedence && let Some(course) = self.let_out() {
             return course;
         }
         let is_polite = !own.is_in_gap && progress.waited < POLITE_SECONDS;
@@ -64,7 +73,9 @@ impl View<'_> {
         let stands = |it: &Disc| {
             is_firm(it) || (is_polite && it.stance == Stance::Idle && !own.is_after(it))
         };
-        let around = (self.go_around(reach, last_side, POLITE_TURN, stands))
+        let around = (!has_standing)
+            .then_some((own.heading, 0.0))
+            .or_else(|| self.go_around(reach, last_side, POLITE_TURN, stands))
             .or_else(|| self.go_around(reach, last_side, SHARPEST_TURN, is_firm));
         let (direction, side) = around.unwrap_or((own.heading, 0.0));
         let mut course =
@@ -74,7 +85,9 @@ impl View<'_> {
             let (offset, room) = (other.at - own.at, other.radius + own.radius);
             own.heading.cross(offset).abs() < 0.935 * room && offset.dot(own.heading) > 0.0
         };
-        if let Some(is_any_in_path) = met.map(is_in_path).reduce(|a, b| a || b) {
+        if (own.is_in_gap || has_larger)
+            && let Some(is_any_in_path) = met.map(is_in_path).reduce(|a, b| a || b)
+        {
             // Everybody keeps right, so that two lanes form. That may lead into a corner, so one
             // that is held up tries going straight every other moment.
             let tries_straight = (progress.waited / POLITE_SECONDS) as u64 % 2 == 1;
@@ -84,7 +97,9 @@ impl View<'_> {
         } else if !own.is_in_gap {
             course.direction = (direction + self.dodge(direction, reach)).unit();
         }
-        if let Some((room, ahead)) = self.room_in_file() {
+        if own.is_in_gap
+            && let Some((room, ahead)) = self.room_in_file()
+        {
             let least = if course.lean.is_some() { -0.3 } else { 0.0 };
             let excess = course.direction.dot(own.heading) - (room / pace).max(least);
             if excess > 0.0 {
@@ -124,31 +139,31 @@ impl View<'_> {
     /// single file, each can always step to the right.
     fn room_in_file(&self) -> Option<(f64, ActorId)> {
         let own = self.own;
-        let rooms =
-            self.near.iter().filter(|it| it.is_in_gap && own.is_in_gap).filter_map(|other| {
-                let (offset, room) = (other.at - own.at, other.radius + own.radius);
-                let is_ahead = own.heading.dot(other.heading) > 0.7
-                    && offset.dot(own.heading + other.heading) > 0.0
-                    && own.heading.cross(offset).abs() < room;
-                is_ahead.then(|| (offset.dot(own.heading) - room, other.actor))
-            });
+        let rooms = self.near.iter().filter(|it| it.is_in_gap).filter_map(|other| {
+            let (offset, room) = (other.at - own.at, other.radius + own.radius);
+            let is_ahead = own.heading.dot(other.heading) > 0.7
+                && offset.dot(own.heading + other.heading) > 0.0
+                && own.heading.cross(offset).abs() < room;
+            is_ahead.then(|| (offset.dot(own.heading) - room, other.actor))
+        });
         rooms.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
     /// Chooses the course of an idle body, which leaves the path of a friend who is coming.
     pub fn step_aside(&self) -> (Course, Option<&Disc>) {
         let own = self.own;
-        let in_path = self.near.iter().filter_map(|walker| {
+        let walkers =
+            self.near.iter().filter(|it| matches!(it.stance, Stance::Walking | Stance::Dashing));
+        let in_path = walkers.filter_map(|walker| {
             let (offset, room) = (own.at - walker.at, walker.radius + own.radius);
             // In a gap, it stays at the wall until the walker is past.
             let (path, behind) =
                 if walker.is_in_gap { (walker.heading, -0.5 * room) } else { (walker.course, 0.0) };
             let (ahead, across) = (offset.dot(path), path.cross(offset));
-            let is_coming = matches!(walker.stance, Stance::Walking | Stance::Dashing)
-                && walker.can_push(own)
-                && ahead > behind
+            let is_coming = ahead > behind
                 && ahead < (room + 0.6).min(walker.left + 0.5 * room)
-                && across.abs() < 0.97 * room;
+                && across.abs() < 0.97 * room
+                && walker.can_push(own);
             is_coming.then_some((ahead, across, walker))
         });
         let strongest_and_nearest = |a: &(f64, f64, &Disc), b: &(f64, f64, &Disc)| {
@@ -281,8 +296,15 @@ impl View<'_> {
             }
             let closing = direction * own.speed - other.heading * other.speed;
             let (offset, room) = (other.at - own.at, PASSING * (other.radius + own.radius));
+            // This spares a root for those that pass far off.
+            let miss = closing.cross(offset);
+            if offset.dot(direction) <= 0.0
+                || miss * miss > 1.01 * room * room * closing.length_squared()
+            {
+                return None;
+            }
             let (ahead, across) = (offset.dot(closing.unit()), closing.unit().cross(offset));
-            if ahead <= 0.0 || across.abs() >= room || offset.dot(direction) <= 0.0 {
+            if ahead <= 0.0 || across.abs() >= room {
                 return None;
             }
             let gap = ahead - (room * room - across * across).sqrt();

@@ -82,7 +82,7 @@ impl Step<'_> {
             let pause_left = (progress.pause_left - self.seconds).max(0.0);
             progress.pause_left = if is_pushed_back { PAUSE_SECONDS } else { pause_left };
             progress.side = course.side;
-            let holder = outcome.held_by.map(|it| view.near[it].actor);
+            let holder = outcome.held_by.map(|it| view.close[it].actor);
             progress.waiting_for = course.waits_for.or(holder).or(progress.waiting_for);
             if course.is_obstructed {
                 self.scratch.pending.push(position);
@@ -124,9 +124,9 @@ impl Step<'_> {
                     && view.walls.is_passable(own.at, end)
             };
             let is_member = || other.gathered == Some(goal);
-            own.at.distance(other.at) <= TOUCHING * room
-                && (covers_goal || (is_member() && (is_stuck || is_inside())))
+            covers_goal || (is_member() && (is_stuck || is_inside()))
         };
-        view.near.iter().any(is_met)
+        let touches = |it: &&Disc| own.at.distance(it.at) <= TOUCHING * (own.radius + it.radius);
+        view.close.iter().filter(touches).any(is_met)
     }
 }

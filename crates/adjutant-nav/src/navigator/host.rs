@@ -173,8 +173,10 @@ impl Navigator {
         target: Option<Extent>,
     ) -> Option<Status> {
         let (actor, handle) = (cx.unit(), cx.handle());
-        if *self.latest.entry(actor).or_insert(handle) != handle {
-            return Some(Status::Running);
+        match self.latest.get(&actor) {
+            Some(&latest) if latest != handle => return Some(Status::Running),
+            Some(_) => {}
+            None => _ = self.latest.insert(actor, handle),
         }
         let motion = self.motions.get_mut(&handle)?;
         // Should it lose its body midway, it must not dash the whole distance again.

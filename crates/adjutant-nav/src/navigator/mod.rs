@@ -9,7 +9,9 @@ mod search;
 use std::sync::Arc;
 
 use adjutant_core::model::{Extent, Footprint, GROUND, Map, TerrainType, WALL};
+use adjutant_core::runtime::ActorMap;
 use adjutant_core::runtime::OrderedMap;
+use adjutant_core::runtime::prefetch::prefetch;
 use adjutant_core::{ActionHandle, ActorId, KindIndex, Location, Pack};
 use rustc_hash::FxHashMap;
 
@@ -34,7 +36,7 @@ pub struct Navigator {
     sites: OrderedMap<ActorId, Site>,
     motions: FxHashMap<ActionHandle, Motion>,
     /// The latest move of each unit. If a unit with a body has several, this one moves it.
-    latest: OrderedMap<ActorId, ActionHandle>,
+    latest: ActorMap<ActionHandle>,
     crowd: Crowd,
 }
 
@@ -96,6 +98,15 @@ impl Navigator {
     pub fn from_map(map: Arc<Map>) -> Self {
         let (sites, motions, latest, crowd) = Default::default();
         Self { terrain: Terrain::new(map), sites, motions, latest, crowd }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn prefetch(&self, actor: ActorId) {
+        if let Some(handle) = self.latest.get(&actor) {
+            prefetch(handle);
+            self.crowd.prefetch(actor);
+        }
     }
 
     /// Returns a navigator on the same map, with nothing on it.

@@ -104,7 +104,7 @@ impl Navigator {
             .into_iter()
             .map(|(handle, it)| (handle, it.restore(YAxis::Down)))
             .collect();
-        navigator.latest = saved.latest;
+        navigator.latest = saved.latest.into();
         navigator.crowd = saved.crowd.restore(YAxis::Down);
         Ok(navigator)
     }
@@ -129,7 +129,7 @@ impl Navigator {
                 .iter()
                 .map(|(&handle, it)| (handle, SavedForm::save(it)))
                 .collect(),
-            latest: self.latest.clone(),
+            latest: OrderedMap::clone(&self.latest),
             crowd: SavedForm::save(&self.crowd),
         }
     }

@@ -88,8 +88,23 @@ impl Compiler<'_> {
                 !matches!(holds, Type::Actor | Type::Actors) && value.any(&is_of_last_tick);
             Some(EvaluatorDef { slot, value: self.expr(value, holds, scope, &place), is_cumulative })
         });
+        let evaluators = evaluators.collect();
+        let has_effects = |expr: &Expr| {
+            use Expr::{BestPlace, Chance, ChancePerSecond, Declared, PathLength, Random};
+            matches!(
+                expr,
+                Chance(_)
+                    | ChancePerSecond(_)
+                    | Random(..)
+                    | Declared(..)
+                    | BestPlace { .. }
+                    | PathLength(..)
+            )
+        };
         TreeDef {
-            evaluators: evaluators.collect(),
+            evaluators,
+            can_defer_evaluators: tree.global_actions.is_empty()
+                && !tree.evaluators.iter().any(|(_, value)| value.any(&has_effects)),
             kept_slots,
             variables: scope.variables.to_vec(),
             global_actions: self.calls(&tree.global_actions, scope, &place.field("global_actions")),
@@ -158,8 +173,11 @@ impl Compiler<'_> {
             let place = place.field("transitions").index(index);
             self.transition((index, transition), indices, scope, &place)
         });
+        let transitions: Vec<TransitionDef> = transitions.collect();
+        let triggered = transitions.iter().filter(|it| !it.on.is_completion());
         StateDef {
-            transitions: transitions.collect(),
+            trigger_ranks: triggered.fold(0, |ranks, it| ranks | 1 << it.priority.rank()),
+            transitions,
             parent: flat.parent,
             children: flat.children.clone(),
             enter_when: self.condition(&state.enter_when, scope, &place.field("enter_when")),
@@ -231,7 +249,15 @@ impl Compiler<'_> {
             self.error(&place.field("node"), format!("{} takes {takes}", node.node.label()), fix);
             behavior = Behavior::Condition(Code::Broken);
         }
-        BehaviorDef { id: node.id, parent: flat.parent, behavior, children: flat.children.clone() }
+        let needs_evaluators = match &node.node {
+            Behavior::Condition(it) => it.any(&|it| matches!(it, Expr::Var(_))),
+            Behavior::Sequence | Behavior::ReactiveSequence => false,
+            Behavior::Fallback | Behavior::ReactiveFallback => false,
+            Behavior::Invert | Behavior::ForceSuccess | Behavior::ForceFailure => false,
+            _ => true,
+        };
+        let children = flat.children.clone();
+        BehaviorDef { id: node.id, parent: flat.parent, behavior, needs_evaluators, children }
     }
 
     fn behavior(

@@ -57,8 +57,8 @@ impl<'a> Eval<'a> {
 
     /// Evaluates `code` as a place, which keeps its footprint if it is an actor.
     pub(super) fn extent(&mut self, code: &Code) -> Option<Extent> {
-        if self.pack.longest_footprint == 0.0 {
-            return self.location(code).map(Extent::point);
+        if let Some(actor) = self.named_actor(code) {
+            return self.scratch.use_fuel().and_then(|()| self.extent_of(actor));
         }
         match self.value(code)? {
             Value::Actor(actor) => self.extent_of(actor?),
@@ -87,6 +87,7 @@ impl<'a> Eval<'a> {
     }
 
     /// Returns whether an actor has a tag, including the tags of its relation to the unit.
+    #[inline]
     pub fn has_tag(&self, id: ActorId, tag: TagIndex) -> bool {
         self.facts.actor(id).is_some_and(|actor| {
             let own = self.snapshot_unit.filter(|&unit| unit == id);
@@ -96,10 +97,12 @@ impl<'a> Eval<'a> {
         })
     }
 
+    #[inline]
     pub(super) fn own_team(&self) -> Option<ActorId> {
         self.facts.entry(self.unit?)?.team
     }
 
+    #[inline(never)]
     fn is_related(&self, id: ActorId, actor: &Actor, tag: TagIndex) -> bool {
         let Some(unit) = self.unit else { return false };
         match tag {

@@ -1,6 +1,6 @@
 //! The inputs and the working memory of an evaluation.
 
-use super::nearby::Hit;
+use super::nearby::SearchLists;
 use super::places::FloodMeter;
 use crate::model::{Location, Operator, Type, limits};
 use crate::runtime::index::NodeIndex;
@@ -28,6 +28,7 @@ impl Frame {
         Self { target, issuer, ..Self::default() }
     }
 
+    #[inline]
     pub fn set(&mut self, slot: usize, value: Value) {
         if let Some(variable) = self.variables.get_mut(slot) {
             *variable = Some(value);
@@ -42,7 +43,10 @@ pub struct Scratch {
     /// The acting unit's orders that place buildings have changed.
     pub has_site_change: bool,
     lists: Vec<Vec<ActorId>>,
-    hits: Vec<Vec<Hit>>,
+    #[expect(clippy::vec_box, reason = "a box is quicker to lend")]
+    search_lists: Vec<Box<SearchLists>>,
+    /// For the counts of a behavior tree's nodes.
+    pub counts: Vec<Vec<usize>>,
     pub indexes: SearchIndexes,
     values: Vec<Vec<Option<Value>>>,
     /// The outputs that the host's current action has set, each with its variable's slot and type.
@@ -60,13 +64,15 @@ pub struct Scratch {
 
 impl Default for Scratch {
     fn default() -> Self {
-        let (lists, hits, values, outputs, selected, candidates, probe) = Default::default();
+        let (lists, search_lists, values, outputs, selected, candidates, probe) =
+            Default::default();
         let (place_lists, memories, floods, sightings, chosen_place) = Default::default();
         Self {
             has_site_change: false,
             fuel: limits::FUEL,
             lists,
-            hits,
+            search_lists,
+            counts: Vec::new(),
             indexes: SearchIndexes::default(),
             values,
             outputs,
@@ -112,13 +118,15 @@ impl Scratch {
         self.lists.push(list);
     }
 
-    pub(super) fn take_hits(&mut self) -> Vec<Hit> {
-        self.hits.pop().unwrap_or_default()
+    #[inline]
+    pub(super) fn take_search_lists(&mut self) -> Box<SearchLists> {
+        self.search_lists.pop().unwrap_or_default()
     }
 
-    pub(super) fn return_hits(&mut self, mut hits: Vec<Hit>) {
-        hits.clear();
-        self.hits.push(hits);
+    #[inline]
+    pub(super) fn return_search_lists(&mut self, mut lists: Box<SearchLists>) {
+        lists.hits.clear();
+        self.search_lists.push(lists);
     }
 
     pub fn take_values(&mut self) -> Vec<Option<Value>> {

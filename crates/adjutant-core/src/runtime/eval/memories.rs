@@ -52,24 +52,12 @@ impl<'a> Eval<'a> {
         let facts = self.facts;
         self.scratch.use_fuel()?;
         let actor = self.actor(actor);
-        let own = actor.and_then(|it| facts.actor(it)).filter(|it| it.group.is_none());
-        if let Some((actor, own)) = actor.zip(own) {
-            let mut sensed = own.memories.iter().filter(|it| is_sensed(operator, it)).peekable();
-            let center = sensed.peek().and_then(|_| self.position(actor)).unwrap_or_default();
-            let hits = sensed.map(|it| Hit { distance: it.at.distance(center), actor: it.other });
-            let nearest =
-                hits.min_by(|a, b| a.cmp_distance(b, facts.tie_breaker)).map(|it| it.actor);
-            // Looking up each one is slow, and the nearest has seldom been removed.
-            if nearest.is_none_or(|it| facts.actor(it).is_some()) {
-                return self
-                    .scratch
-                    .spend_fuel(own.memories.len() / MEMORIES_PER_STEP)
-                    .and(Some(nearest));
-            }
-        }
         self.with_sensed(operator, actor, |hits| {
-            let present = hits.iter().filter(|hit| facts.actor(hit.actor).is_some());
-            present.min_by(|a, b| a.cmp_distance(b, facts.tie_breaker)).map(|hit| hit.actor)
+            let nearer = |a: &&Hit, b: &&Hit| a.cmp_distance(b, facts.tie_breaker);
+            let is_present = |hit: &&Hit| facts.actor(hit.actor).is_some();
+            // Looking up each one is slow, and the nearest has seldom been removed.
+            let nearest = hits.iter().min_by(nearer).filter(is_present);
+            nearest.or_else(|| hits.iter().filter(is_present).min_by(nearer)).map(|hit| hit.actor)
         })
     }
 
@@ -81,31 +69,45 @@ impl<'a> Eval<'a> {
         then: impl FnOnce(&mut [Hit]) -> T,
     ) -> Option<T> {
         let Some(actor) = actor else { return Some(then(&mut [])) };
-        let mut memories = std::mem::take(&mut self.scratch.memories);
-        let mut lists = 0;
-        for list in self.memory_lists(actor).filter(|list| !list.is_empty()) {
-            memories.extend(list.iter().filter(|it| is_sensed(operator, it)));
-            lists += 1;
-        }
-        let has_fuel = self.scratch.spend_fuel(memories.len() / MEMORIES_PER_STEP).is_some();
-        if lists > 1 {
-            memories.sort_unstable_by(|a, b| {
-                let freshness =
-                    |it: &Memory| (it.is_seen, it.sensed, it.at.x.to_bits(), it.at.y.to_bits());
-                a.other.cmp(&b.other).then_with(|| freshness(b).cmp(&freshness(a)))
-            });
-            memories.dedup_by_key(|memory| memory.other);
-        }
+        let mut merged = std::mem::take(&mut self.scratch.memories);
+        let (memories, read) = match self.facts.actor(actor) {
+            Some(own) if own.group.is_none() => (&own.memories, own.memories.len()),
+            _ => {
+                let read = self.merge_memories(operator, actor, &mut merged);
+                (&merged, read)
+            }
+        };
         let center =
             (!memories.is_empty()).then(|| self.position(actor)).flatten().unwrap_or_default();
-        let mut hits = self.scratch.take_hits();
-        hits.extend(
-            memories.drain(..).map(|it| Hit { distance: it.at.distance(center), actor: it.other }),
-        );
-        let result = has_fuel.then(|| then(&mut hits));
-        self.scratch.return_hits(hits);
-        self.scratch.memories = memories;
+        let mut lists = self.scratch.take_search_lists();
+        let sensed = memories.iter().filter(|it| is_sensed(operator, it));
+        lists
+            .hits
+            .extend(sensed.map(|it| Hit { distance: it.at.distance(center), actor: it.other }));
+        let has_fuel = self.scratch.spend_fuel(read / MEMORIES_PER_STEP).is_some();
+        let result = has_fuel.then(|| then(&mut lists.hits));
+        self.scratch.return_search_lists(lists);
+        merged.clear();
+        self.scratch.memories = merged;
         result
+    }
+
+    /// Lists the freshest memory that a group has of each actor. Returns how many it has read.
+    fn merge_memories(
+        &self,
+        operator: Operator,
+        group: ActorId,
+        merged: &mut Vec<Memory>,
+    ) -> usize {
+        merged.extend(self.memory_lists(group).flatten().filter(|it| is_sensed(operator, it)));
+        let read = merged.len();
+        merged.sort_unstable_by(|a, b| {
+            let freshness =
+                |it: &Memory| (it.is_seen, it.sensed, it.at.x.to_bits(), it.at.y.to_bits());
+            a.other.cmp(&b.other).then_with(|| freshness(b).cmp(&freshness(a)))
+        });
+        merged.dedup_by_key(|memory| memory.other);
+        read
     }
 }
 

@@ -118,6 +118,9 @@ impl<'a> Eval<'a> {
         variables: &[Variable],
         given: impl Fn(&str) -> Option<Option<&'v Value>>,
     ) -> Frame {
+        if !variables.is_empty() {
+            frame.variables = self.scratch.take_values();
+        }
         for &Variable { ref name, value_type, ref initial } in variables {
             let value = match given(name) {
                 Some(value) => value.and_then(|value| self.convert(value.clone(), value_type)),
@@ -131,17 +134,24 @@ impl<'a> Eval<'a> {
     #[inline]
     pub fn holds(&mut self, code: &Code) -> bool {
         match code {
-            _ if self.scratch.probe.is_attached() => {
-                matches!(self.value(code), Some(Value::Bool(true)))
-            }
+            _ if self.scratch.probe.is_attached() => self.holds_as_value(code),
             Code::Const(value) => {
                 self.scratch.use_fuel().is_some() && matches!(value, Value::Bool(true))
             }
-            Code::HasTag(..) | Code::Compare(..) | Code::All(_) | Code::Any(_) => {
+            Code::HasTag(..)
+            | Code::Compare(..)
+            | Code::All(_)
+            | Code::Any(_)
+            | Code::Operator(Operator::Not | Operator::Exists | Operator::IsDoing, _) => {
                 self.scratch.use_fuel().is_some() && self.test(code)
             }
-            _ => matches!(self.compute(code), Some(Value::Bool(true))),
+            _ => self.holds_as_value(code),
         }
+    }
+
+    #[inline(never)]
+    fn holds_as_value(&mut self, code: &Code) -> bool {
+        matches!(self.value(code), Some(Value::Bool(true)))
     }
 
     /// Evaluates the commonest conditions, which always have a value.
@@ -151,11 +161,17 @@ impl<'a> Eval<'a> {
                 self.actor(actor).is_some_and(|actor| self.has_tag(actor, *tag))
             }
             Code::Compare(left, comparison, right) => {
-                let numbers = self.number(left).zip(self.number(right));
-                numbers.is_some_and(|(left, right)| comparison.holds(left, right))
+                let (left, right) = (self.number(left), self.number(right));
+                matches!((left, right), (Some(left), Some(right)) if comparison.holds(left, right))
             }
             Code::All(items) => items.iter().all(|item| self.holds(item)),
             Code::Any(items) => items.iter().any(|item| self.holds(item)),
+            Code::Operator(Operator::Not, operands) => {
+                operands.first().is_some_and(|operand| !self.holds(operand))
+            }
+            Code::Operator(operator, operands) => {
+                self.bool_operator(*operator, operands.first(), operands.get(1)).unwrap_or(false)
+            }
             _ => false,
         }
     }
@@ -214,23 +230,57 @@ impl<'a> Eval<'a> {
     #[inline]
     pub fn number(&mut self, code: &Code) -> Option<f64> {
         match code {
-            _ if self.scratch.probe.is_attached() => self.value(code)?.as_number(),
+            _ if self.scratch.probe.is_attached() => self.number_as_value(code),
             Code::Const(value) => self.scratch.use_fuel().and(value.as_number()),
+            Code::Var(slot) => {
+                self.scratch.use_fuel().and_then(|()| self.variable(*slot)?.as_number())
+            }
             Code::Attribute(actor, attribute) => {
                 self.scratch.use_fuel()?;
                 let actor = self.actor(actor)?;
                 self.attribute(actor, *attribute)
             }
-            _ => self.compute(code)?.as_number(),
+            _ => self.number_as_value(code),
         }
+    }
+
+    #[inline(never)]
+    fn number_as_value(&mut self, code: &Code) -> Option<f64> {
+        self.value(code)?.as_number()
+    }
+
+    #[inline]
+    fn variable(&self, slot: usize) -> Option<&'a Value> {
+        self.frame.variables.get(slot)?.as_ref()
     }
 
     /// Evaluates `code` as an actor, which may have been removed.
     #[inline]
     pub fn actor(&mut self, code: &Code) -> Option<ActorId> {
-        if matches!(code, Code::Operator(Operator::Unit, _)) && !self.scratch.probe.is_attached() {
-            return self.scratch.use_fuel().and(self.unit);
+        match self.named_actor(code) {
+            Some(actor) => self.scratch.use_fuel().and(Some(actor)),
+            None => self.actor_as_value(code),
         }
+    }
+
+    /// Returns the actor that `code` merely names, which spares building a value. It uses no fuel.
+    #[inline]
+    fn named_actor(&self, code: &Code) -> Option<ActorId> {
+        match code {
+            _ if self.scratch.probe.is_attached() => None,
+            Code::Operator(Operator::Unit, _) => self.unit,
+            Code::Operator(Operator::Target, _) => self.frame.target.actor(),
+            Code::Operator(Operator::Candidate, _) => self.candidate,
+            Code::Var(slot) => match self.variable(*slot)? {
+                Value::Actor(actor) => *actor,
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn actor_as_value(&mut self, code: &Code) -> Option<ActorId> {
         match self.value(code)? {
             Value::Actor(actor) => actor,
             _ => None,
@@ -294,9 +344,12 @@ impl<'a> Eval<'a> {
         }
     }
 
+    #[inline]
     pub fn value_as(&mut self, code: &Code, wanted: Type) -> Option<Value> {
-        let value = self.value(code)?;
-        self.convert(value, wanted)
+        match self.value(code)? {
+            actor @ Value::Actor(_) if wanted == Type::Actor => Some(actor),
+            value => self.convert(value, wanted),
+        }
     }
 
     pub fn convert(&self, value: Value, wanted: Type) -> Option<Value> {
@@ -349,7 +402,7 @@ impl<'a> Eval<'a> {
                 return None;
             }
             Code::Const(value) => return Some(value.clone()),
-            Code::Var(slot) => return self.frame.variables.get(*slot)?.clone(),
+            Code::Var(slot) => return self.variable(*slot).cloned(),
             Code::Attribute(actor, attribute) => {
                 let actor = self.actor(actor)?;
                 return self.attribute(actor, *attribute).map(Value::Number);

@@ -5,18 +5,32 @@ use std::ops::ControlFlow;
 
 use super::Eval;
 use crate::model::{Extent, Location};
-use crate::runtime::ActorId;
+use crate::runtime::actor_grid::ActorGrid;
 use crate::runtime::facts::Actor;
 use crate::runtime::kd_tree::{Circle, Entry};
 use crate::runtime::rng::TieBreaker;
 use crate::runtime::search_index::{IndexState, SearchIndex};
 use crate::runtime::tag_filter::TagFilter;
+use crate::runtime::{ActorId, Relation};
 
 /// A search for the nearest actor first tries this fraction of its radius. In a crowd that is
 /// enough, and elsewhere it wastes a ninth of the area.
 const NEAR_RADIUS_FRACTION: f64 = 1.0 / 3.0;
 /// A search of an index takes about as long as looking at this many actors.
 const INDEX_SEARCH_COST: usize = 24;
+/// So does asking the host, before any of those that it lists.
+const HOST_SEARCH_COST: usize = 4;
+/// Looking at one actor takes about as long as passing this many in the grid.
+const GRID_ENTRIES_PER_HIT: usize = 8;
+
+/// The buffers of one search.
+#[derive(Clone, Debug, Default)]
+pub struct SearchLists {
+    /// What the grid has found, with the squares of the distances.
+    leads: Vec<(f64, ActorId)>,
+    near: Vec<ActorId>,
+    pub hits: Vec<Hit>,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
@@ -25,6 +39,7 @@ pub struct Hit {
 }
 
 impl Hit {
+    #[inline]
     pub(super) fn cmp_distance(&self, other: &Self, ties: TieBreaker) -> Ordering {
         ties.nearer((self.distance, self.actor), (other.distance, other.actor))
     }
@@ -50,6 +65,9 @@ impl<'a> Eval<'a> {
             Some(last) if last == actor => ControlFlow::Continue(()),
             _ => visit(this, actor),
         };
+        if search.circle.radius < 0.0 {
+            return;
+        }
         let team = self.own_team();
         let index = self.unit.and_then(|_| self.scratch.indexes.take(search.filter, team));
         let Some((mut index, unit)) = index.zip(self.unit) else {
@@ -80,40 +98,102 @@ impl<'a> Eval<'a> {
         self.scratch.return_list(nearby);
     }
 
-    /// Searches by asking the host, and returns the work that an index would have spared.
+    /// Searches by the grid or the host, and returns the work that an index would have spared.
     fn scan(
         &mut self,
         search: ActorSearch<'_>,
         team: Option<ActorId>,
         visit: Visitor<'_, 'a>,
     ) -> usize {
-        let (mut near, mut hits) = (self.scratch.take_list(), self.scratch.take_hits());
+        let mut lists = self.scratch.take_search_lists();
         let (ties, whole) = (self.facts.tie_breaker, search.circle.radius);
-        let mut radius = if search.wants_first { whole * NEAR_RADIUS_FRACTION } else { whole };
-        let (mut covered, mut work) = (-1.0, 0);
+        let (mut covered, mut work, mut visited) = (-1.0, 0, 0);
         loop {
-            if !self.candidates(Circle { radius, ..search.circle }, &mut near) {
-                radius = whole;
-            }
+            let wants_nearest = search.wants_first && covered < 0.0;
+            let radius = self.gather(&search, team, wants_nearest, &mut lists, &mut work);
+            let SearchLists { near, hits, .. } = &mut *lists;
             work += near.len();
-            let found = near.drain(..).filter_map(|actor| self.hit(&search, team, actor));
-            hits.extend(found.filter(|hit| hit.distance > covered && hit.distance <= radius));
+            for actor in near.drain(..) {
+                if let Some(hit) = self.hit(&search, team, actor)
+                    && hit.distance > covered
+                    && hit.distance <= radius
+                {
+                    hits.push(hit);
+                }
+            }
             // Sorting waits until the nearest has turned out not to be enough.
             let nearest = hits.iter().min_by(|a, b| a.cmp_distance(b, ties));
             let is_done = nearest.map(|hit| hit.actor).is_some_and(|nearest| {
                 visit(self, nearest).is_break() || {
                     hits.sort_unstable_by(|a, b| a.cmp_distance(b, ties));
-                    hits.drain(..).try_for_each(|hit| visit(self, hit.actor)).is_break()
+                    let mut rest = hits.drain(..).inspect(|_| visited += 1);
+                    rest.try_for_each(|hit| visit(self, hit.actor)).is_break()
                 }
             });
             if is_done || radius >= whole {
                 break;
             }
-            (covered, radius) = (radius, whole);
+            covered = radius;
         }
-        self.scratch.return_list(near);
-        self.scratch.return_hits(hits);
-        work.saturating_sub(INDEX_SEARCH_COST)
+        self.scratch.return_search_lists(lists);
+        work.saturating_sub(INDEX_SEARCH_COST + visited)
+    }
+
+    /// Lists at least the actors that pass the filter within some radius, and returns that radius.
+    /// It is the search's own, unless only the nearest are wanted.
+    fn gather(
+        &mut self,
+        search: &ActorSearch<'_>,
+        team: Option<ActorId>,
+        wants_nearest: bool,
+        SearchLists { near, leads, .. }: &mut SearchLists,
+        work: &mut usize,
+    ) -> f64 {
+        let Circle { center, radius: whole } = search.circle;
+        let mut radius = if wants_nearest { whole * NEAR_RADIUS_FRACTION } else { whole };
+        let filter = self.unit.and(self.facts.team_key(team)).map(|it| search.filter.quick(it));
+        let indexes = &mut self.scratch.indexes;
+        let grid =
+            filter.as_ref().and_then(|it| indexes.grid(self.pack, self.facts, self.host, it));
+        let Some((grid, filter)) = grid.zip(filter.as_ref()) else {
+            let is_indexed = self.candidates(Circle { center, radius }, near);
+            filter.inspect(|it| {
+                self.scratch.indexes.note_grid_waste(it, near.len() + HOST_SEARCH_COST)
+            });
+            return if is_indexed { radius } else { whole };
+        };
+        let error = ActorGrid::error(center.at, whole + self.pack.longest_footprint);
+        let slack = self.pack.longest_footprint + error;
+        loop {
+            *work += grid.find(center.at, radius + slack, filter, leads) / GRID_ENTRIES_PER_HIT;
+            // The unit sees itself where it is now, and may have a filter of its own.
+            leads.retain(|&(_, actor)| Some(actor) != self.unit);
+            if !leads.is_empty() || radius >= whole {
+                break;
+            }
+            radius = whole;
+        }
+        if wants_nearest {
+            let least = leads.iter().map(|lead| lead.0).fold(f64::INFINITY, f64::min);
+            radius = radius.min(least.sqrt() + error);
+        }
+        let reach = (radius + slack) * (radius + slack);
+        near.extend(leads.drain(..).filter(|lead| lead.0 <= reach).map(|lead| lead.1));
+        let own_tags = self.unit.and_then(|unit| self.facts.entry(unit)).map(|it| &it.tags);
+        let own_side = if team.is_some() { Relation::Friendly } else { Relation::Neutral };
+        if search
+            .own_filter
+            .zip(own_tags)
+            .is_some_and(|(it, tags)| it.accepts(tags, own_side, true))
+        {
+            near.extend(self.unit);
+        }
+        if let strays @ [_, ..] = grid.strays() {
+            near.extend(strays);
+            let waste = strays.len();
+            self.scratch.indexes.note_grid_waste(filter, waste);
+        }
+        radius
     }
 
     fn build_index(&self, index: &mut SearchIndex, filter: &TagFilter, team: Option<ActorId>) {

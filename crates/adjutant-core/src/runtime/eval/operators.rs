@@ -68,7 +68,7 @@ impl Eval<'_> {
         Some(Value::Actor(actor))
     }
 
-    fn bool_operator(
+    pub(super) fn bool_operator(
         &mut self,
         operator: Operator,
         a: Option<&Code>,

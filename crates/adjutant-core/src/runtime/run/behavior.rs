@@ -5,7 +5,7 @@ use super::cooldown::CooldownKey;
 use super::node_states::NodeStates;
 use super::preemption::{Preemption, will_preempt};
 use super::timer::MAX_WAITS_PER_TICK;
-use super::tree::{EvaluatorRng, TreeView, rerun_evaluators};
+use super::tree::{EvaluatorRng, TreeView, rerun_evaluators, run_evaluators};
 use super::{NODE_DEPTH, RunContext};
 use crate::model::Behavior;
 use crate::runtime::decision::{DecisionResult, Failure, NodeField};
@@ -28,7 +28,8 @@ struct Ticker<'t, 'a> {
     cx: &'t mut RunContext<'a>,
     view: &'t Behaviors<'t>,
     frame: &'t mut Frame,
-    rng: EvaluatorRng,
+    /// This is `None` until the evaluators have run.
+    rng: Option<EvaluatorRng>,
     /// An action has run since the evaluators did, so their values may be out of date.
     is_stale: bool,
     /// The reactive node in this tree whose running branch may be preempted.
@@ -36,19 +37,22 @@ struct Ticker<'t, 'a> {
 }
 
 impl BehaviorRun {
-    pub fn new(nodes: usize) -> Self {
-        Self { nodes: NodeStates::new(nodes) }
-    }
-
+    /// With no `rng`, the evaluators run only once a node needs them. A brain that finds nothing to
+    /// do often ends before that, and so spares their searches.
     pub fn tick(
         &mut self,
         cx: &mut RunContext<'_>,
         view: &Behaviors<'_>,
         frame: &mut Frame,
-        rng: EvaluatorRng,
+        rng: Option<EvaluatorRng>,
     ) -> Status {
-        Ticker { run: self, cx, view, frame, rng, is_stale: false, reactive_node: None }
-            .tick(NodeIndex::ROOT)
+        let mut ticker =
+            Ticker { run: self, cx, view, frame, rng, is_stale: false, reactive_node: None };
+        let status = ticker.tick(NodeIndex::ROOT);
+        if status == Status::Running && ticker.rng.is_none() {
+            ticker.run_deferred_evaluators();
+        }
+        status
     }
 
     /// Stops a node and all under it, if it is running.
@@ -112,6 +116,9 @@ impl Ticker<'_, '_> {
             if self.cx.has_yielded {
                 return Status::Running;
             }
+            if self.rng.is_none() && def.needs_evaluators {
+                self.run_deferred_evaluators();
+            }
             *self.run.nodes.count(node) = 0;
             self.cx.record_node(view, node, DecisionResult::Entered);
             self.cx.cancel_locks += u32::from(matches!(def.behavior, Behavior::Uncancellable));
@@ -121,10 +128,18 @@ impl Ticker<'_, '_> {
             self.cx.depth -= NODE_DEPTH;
             status
         });
+        // These end only after their children, so nothing under them is left to stop.
+        let ends_clean = status.is_some()
+            && matches!(
+                def.behavior,
+                Behavior::Sequence | Behavior::Fallback | Behavior::Condition(_)
+            );
         let status = status.unwrap_or_else(|| self.fail(node, Failure::NoValue));
         self.cx.blame_stall(0, || view.node_ref(node));
         if status != Status::Running {
-            self.run.exit_node(self.cx, view, node, ExitReason::Interrupted);
+            if !ends_clean {
+                self.run.exit_node(self.cx, view, node, ExitReason::Interrupted);
+            }
             self.cx.record_node(view, node, DecisionResult::Finished(status == Status::Succeeded));
         }
         self.run.nodes.set_status(node, Some(status));
@@ -203,9 +218,16 @@ impl Ticker<'_, '_> {
     /// Call this before a branch decision. Consecutive actions share one set of values.
     #[inline]
     fn refresh_evaluators(&mut self) {
-        if std::mem::take(&mut self.is_stale) {
-            rerun_evaluators(self.cx, self.view.def, self.frame, &self.rng);
+        if std::mem::take(&mut self.is_stale)
+            && let Some(rng) = &self.rng
+        {
+            rerun_evaluators(self.cx, self.view.def, self.frame, rng);
         }
+    }
+
+    #[inline(never)]
+    fn run_deferred_evaluators(&mut self) {
+        self.rng = Some(run_evaluators(self.cx, self.view.def, self.frame));
     }
 
     #[inline(never)]

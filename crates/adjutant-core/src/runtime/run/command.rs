@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::action::ActionRun;
+use super::tree::Body;
 use super::{CallPath, RunContext, RunPart, TreeRun};
 use crate::model::{Operator, Policy};
 use crate::runtime::admission::offending_tags;
@@ -15,7 +16,7 @@ use crate::runtime::rng::SeededRng;
 use crate::runtime::validate::{InvalidState, ensure};
 use crate::runtime::value::{Named, lookup};
 use crate::runtime::{
-    CommandIndex, ExitReason, HostAction, Order, Outcome, Pack, Status, Tick, Value,
+    ActorId, CommandIndex, ExitReason, HostAction, Order, Outcome, Pack, Status, Tick, Value,
 };
 
 #[derive(Clone, Debug)]
@@ -189,8 +190,8 @@ impl CommandRun {
         if !rules.watch_requirements {
             return None;
         }
-        let unmet: Vec<_> = offending_tags(&eval, rules, target).collect();
-        if !unmet.is_empty() {
+        if offending_tags(&eval, rules, target).next().is_some() {
+            let unmet = offending_tags(&eval, rules, target).collect();
             let failed = DecisionResult::Failed(Failure::UnmetTags(unmet));
             eval.record(None, || (site(CommandField::Requires), failed));
             return Some(EndCheck::Blocked);
@@ -220,6 +221,17 @@ impl CommandRun {
         if let Work::Tree(run) = &self.work {
             run.prefetch(depth);
         }
+    }
+
+    /// Returns the target of the command that runs inside this one, or else its own.
+    #[inline]
+    pub fn innermost_target(&self) -> Option<ActorId> {
+        let inner = match &self.work {
+            Work::Tree(TreeRun { body: Body::States(run), .. }) => run.actions.last(),
+            _ => None,
+        };
+        let run = if let Some(ActionRun::Command(run)) = inner { run } else { self };
+        run.frame.target.actor()
     }
 
     pub fn kept_variables(&self, pack: &Pack) -> Option<Named<Value>> {

@@ -16,19 +16,19 @@ use crate::runtime::prefetch::{PrefetchDepth, prefetch};
 pub struct NodeStates {
     pub(super) statuses: SmallVec<[Option<Status>; 32]>,
     pub(super) counts: Vec<usize>,
+    /// This is empty until a node needs one.
     pub(super) deadlines: Vec<Deadline>,
     /// Only running nodes have an entry. The entries are sorted by node.
     pub(super) actions: SmallVec<[(NodeIndex, ActionRun); 1]>,
 }
 
 impl NodeStates {
-    pub fn new(nodes: usize) -> Self {
-        Self {
-            statuses: smallvec![None; nodes],
-            counts: vec![0; nodes],
-            deadlines: vec![Deadline::default(); nodes],
-            actions: SmallVec::new(),
-        }
+    /// `counts` is a buffer to reuse, since many trees start and end within one tick.
+    #[inline]
+    pub fn new(nodes: usize, mut counts: Vec<usize>) -> Self {
+        counts.clear();
+        counts.resize(nodes, 0);
+        Self { statuses: smallvec![None; nodes], counts, ..Self::default() }
     }
 
     pub fn len(&self) -> usize {
@@ -53,6 +53,7 @@ impl NodeStates {
     }
 
     pub fn deadline(&mut self, node: NodeIndex) -> &mut Deadline {
+        self.deadlines.resize(self.len(), Deadline::default());
         &mut self.deadlines[node.position()]
     }
 

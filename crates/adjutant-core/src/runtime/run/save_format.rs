@@ -164,12 +164,17 @@ pub struct SavedNode {
 
 impl SavedForm<NodeStates> for Vec<SavedNode> {
     fn save(live: &NodeStates) -> Self {
-        let node = |at: usize| SavedNode {
-            status: live.statuses[at],
-            count: live.counts[at],
-            until: live.deadlines[at].tick,
-            remainder: live.deadlines[at].remainder,
-            action: live.action(NodeIndex::new(at)).map(SavedForm::save),
+        let node = |at: usize| {
+            let Deadline { tick: until, remainder } =
+                live.deadlines.get(at).copied().unwrap_or_default();
+            let action = live.action(NodeIndex::new(at)).map(SavedForm::save);
+            SavedNode {
+                status: live.statuses[at],
+                count: live.counts[at],
+                until,
+                remainder,
+                action,
+            }
         };
         (0..live.len()).map(node).collect()
     }

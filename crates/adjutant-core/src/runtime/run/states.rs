@@ -319,14 +319,7 @@ impl<'t, 'a> StateTicker<'t, 'a> {
     /// Tries transitions from leaf to root. The first possible one of the highest priority wins.
     fn try_triggers(&mut self, triggers: TriggerSet) -> Option<FiredTransition> {
         let view = self.view;
-        let mut ranks = 0_u8;
-        for active in &self.run.path {
-            for transition in
-                view[active.state].transitions.iter().filter(|it| !it.on.is_completion())
-            {
-                ranks |= 1 << transition.priority.rank();
-            }
-        }
+        let mut ranks = self.run.path.iter().fold(0, |all, it| all | view[it.state].trigger_ranks);
         let mut winner = None;
         while let Some(rank) = ranks.checked_ilog2().map(|rank| rank as u8) {
             ranks ^= 1 << rank;

@@ -2,10 +2,11 @@
 
 use super::action::ActionRun;
 use super::behavior::BehaviorRun;
+use super::node_states::NodeStates;
 use super::states::{StateRun, StateTicker};
 use super::{RunContext, RunPart};
 use crate::runtime::decision::{NodeField, Site};
-use crate::runtime::eval::Frame;
+use crate::runtime::eval::{Frame, Scratch};
 use crate::runtime::index::{Idx, NodeIndex};
 use crate::runtime::prefetch::{PrefetchDepth, prefetch};
 use crate::runtime::program::{EvaluatorDef, Nodes, TreeDef};
@@ -64,6 +65,7 @@ impl<N> std::ops::Index<NodeIndex> for TreeView<'_, N> {
 
 impl TreeRun {
     /// Selects and enters the first states, or gives a behavior tree its first tick.
+    #[inline]
     pub fn start<'v>(
         cx: &mut RunContext<'_>,
         tree: TreeIndex,
@@ -71,33 +73,43 @@ impl TreeRun {
         given: impl Fn(&str) -> Option<Option<&'v Value>>,
     ) -> Self {
         let def = &cx.pack.trees[tree];
-        let mut frame = cx.eval(&Frame::default()).init_variables(frame, &def.variables, given);
-        let rng = run_evaluators(cx, def, &mut frame);
-        let globals = def.global_actions.iter().enumerate().map(|(at, call)| {
-            ActionRun::start_at(cx, call, &mut frame, || global_site(tree, def, at))
-        });
-        let globals: Vec<ActionRun> = globals.collect();
-        if !globals.is_empty() {
-            rerun_evaluators(cx, def, &mut frame, &rng);
+        let frame = cx.eval(&Frame::default()).init_variables(frame, &def.variables, given);
+        let (globals, body, start_tick) = (Vec::new(), Body::Broken, cx.world.facts.now);
+        let mut run = Self { tree, frame, globals, body, status: Status::Failed, start_tick };
+        run.begin(cx, def);
+        run
+    }
+
+    fn begin(&mut self, cx: &mut RunContext<'_>, def: &TreeDef) {
+        let Self { tree, ref mut frame, ref mut globals, ref mut body, .. } = *self;
+        let defers = def.can_defer_evaluators && matches!(def.nodes, Nodes::Behaviors(_));
+        let rng = (!defers).then(|| run_evaluators(cx, def, frame));
+        for (at, call) in def.global_actions.iter().enumerate() {
+            globals.push(ActionRun::start_at(cx, call, frame, || global_site(tree, def, at)));
         }
-        let (body, status) = match &def.nodes {
-            Nodes::Broken => (Body::Broken, Status::Failed),
-            Nodes::States(nodes) => {
-                let mut run = StateRun::new(cx.event_cursor.serial);
-                let view = TreeView { tree, def, nodes };
-                let status = StateTicker::new(&mut run, cx, &view, &mut frame).start();
-                (Body::States(run), status)
-            }
+        if let Some(rng) = rng.as_ref().filter(|_| !globals.is_empty()) {
+            rerun_evaluators(cx, def, frame, rng);
+        }
+        *body = match &def.nodes {
+            Nodes::Broken => Body::Broken,
+            Nodes::States(_) => Body::States(StateRun::new(cx.event_cursor.serial)),
             Nodes::Behaviors(nodes) => {
                 // Setup costs fuel too, or a loop over a large subtree would take minutes to stall.
-                let fuel = &mut cx.world.scratch.fuel;
+                let Scratch { fuel, counts, .. } = &mut cx.world.scratch;
                 *fuel = fuel.saturating_sub(nodes.len() as u32 / NODES_SET_UP_PER_STEP);
-                let mut run = BehaviorRun::new(nodes.len());
-                let status = run.tick(cx, &TreeView { tree, def, nodes }, &mut frame, rng);
-                (Body::Behavior(run), status)
+                let nodes = NodeStates::new(nodes.len(), counts.pop().unwrap_or_default());
+                Body::Behavior(BehaviorRun { nodes })
             }
         };
-        Self { tree, frame, globals, body, status, start_tick: cx.world.facts.now }
+        self.status = match (body, &def.nodes) {
+            (Body::States(run), Nodes::States(nodes)) => {
+                StateTicker::new(run, cx, &TreeView { tree, def, nodes }, frame).start()
+            }
+            (Body::Behavior(run), Nodes::Behaviors(nodes)) => {
+                run.tick(cx, &TreeView { tree, def, nodes }, frame, rng)
+            }
+            _ => Status::Failed,
+        };
     }
 
     pub fn tick(&mut self, cx: &mut RunContext<'_>) {
@@ -116,12 +128,13 @@ impl TreeRun {
             }
             (Body::Behavior(run), Nodes::Behaviors(nodes)) => {
                 let rng = run_evaluators(cx, def, frame);
-                run.tick(cx, &TreeView { tree, def, nodes }, frame, rng)
+                run.tick(cx, &TreeView { tree, def, nodes }, frame, Some(rng))
             }
             _ => Status::Failed,
         };
     }
 
+    /// Stops what is running, and gives up its buffers. Nothing may use the run afterwards.
     pub fn stop(&mut self, cx: &mut RunContext<'_>, reason: ExitReason) {
         // What is still running in a tree that ended by itself has neither succeeded nor failed.
         let reason = match reason {
@@ -135,12 +148,14 @@ impl TreeRun {
             }
             (Body::Behavior(run), Nodes::Behaviors(nodes)) => {
                 run.halt(cx, &TreeView { tree, def, nodes }, NodeIndex::ROOT, reason);
+                cx.world.scratch.counts.push(std::mem::take(&mut run.nodes.counts));
             }
             _ => {}
         }
         for action in self.globals.iter_mut().rev() {
             action.halt(cx, reason);
         }
+        cx.world.scratch.return_values(std::mem::take(&mut self.frame.variables));
     }
 
     #[inline]

@@ -185,6 +185,10 @@ conversions! {
         |live| live.iter().map(|(&key, it)| (key, S::save(it))).collect(),
         |saved, y_axis| saved.into_iter().map(|(key, it)| (key, it.restore(y_axis))).collect()
     }
+    impl<L, S: SavedForm<L>> ActorMap<L> => OrderedMap<ActorId, S> {
+        |live| SavedForm::save(&**live),
+        |saved, y_axis| SavedForm::<OrderedMap<ActorId, L>>::restore(saved, y_axis).into()
+    }
     impl<K: Copy | Eq | Hash, L, S: SavedForm<L>> OrderedMap<K, L> => OrderedMap<K, S> {
         |live| live.iter().map(|(&key, it)| (key, S::save(it))).collect(),
         |saved, y_axis| saved.into_iter().map(|(key, it)| (key, it.restore(y_axis))).collect()

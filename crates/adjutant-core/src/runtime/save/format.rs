@@ -74,14 +74,14 @@ saved_structs! {
         #[serde(default)] outset: SavedSnapshot = snapshot,
         #[serde(skip_serializing_if = "OrderedMap::is_empty")]
         #[serde(default)] reserved_places: OrderedMap<ActorId, (Location, Tick)> = reserved_places,
-    } (except focus, placements)
+    } (except placements)
     #[derive(Default)]
     SavedSnapshot for TickSnapshot {
         attributes: OrderedMap<(ActorId, AttributeIndex), f64> = attributes,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         #[serde(default)] overwritten: Vec<(ActorId, AttributeIndex)> = overwritten,
         tags: OrderedMap<(ActorId, TagIndex), bool> = tags,
-    } (except positions, longest_move)
+    } (except positions, longest_move, touched)
     SavedActor for Actor {
         kind: Option<KindIndex> = kind,
         is_gone: bool = is_gone,
@@ -89,7 +89,7 @@ saved_structs! {
         blackboard: Vec<(EntryIndex, Value)> = blackboard,
         squad: Option<ActorId> = squad,
         team: Option<ActorId> = team,
-        group: Option<SavedGroup> = group,
+        group: Option<Box<SavedGroup>> = group,
         doing: Option<SavedOrderSummary> = current_order,
         inbox: Vec<SavedInboxEvent> = inbox,
         cooldowns: Vec<SavedCooldown> = cooldowns,
@@ -128,7 +128,7 @@ saved_structs! {
         run: Option<SavedCommandRun> = run,
         guards: u32 = cancel_locks,
         queue: Vec<SavedHeldOrder> = queue,
-        brain: Option<SavedTreeRun> = brain,
+        brain: Option<Box<SavedTreeRun>> = brain,
         #[serde(default)] heard: u64 = event_serial,
         #[serde(default)] brain_heard: u64 = brain_event_serial,
         #[serde(skip_serializing_if = "is_default")]

@@ -25,7 +25,6 @@ pub struct Memory {
 impl World {
     /// Updates what an actor sees, and what it still remembers.
     pub(super) fn look(&mut self, pack: &Pack, host: &dyn Host, actor: ActorId) -> Option<()> {
-        self.facts.focus_on(actor);
         let senses = pack.kinds[self.facts.kind_of(actor)?].senses.as_deref()?;
         let (mut seen, frame, now) =
             (std::mem::take(&mut self.scratch.sightings), Frame::default(), self.facts.now);
