@@ -122,12 +122,9 @@ fn update(mut folder: Folder, checked: &Checked, only: Option<&str>) -> Result<(
         let (id, gone) = (result.scenario.as_str(), result.problems.len());
         let setup = set_up(&folder, checked, id, None);
         let mut scenario = setup.scenario();
-        let kept = scenario.expect.len().saturating_sub(gone);
-        scenario.expect = setup.full_recording().to_test(&Progress::default())?.scenario.expect;
-        let (added, checks) = (
-            scenario.expect.len().saturating_sub(kept),
-            pluralize(result.expectations, "expectation"),
-        );
+        let corrected = setup.correct_expectations(&Progress::default())?;
+        let (added, checks) = (corrected.replaced, pluralize(result.expectations, "expectation"));
+        scenario.expect = corrected.expect;
         print_line(format_args!("updated {id} ({gone} of {checks} dropped, {added} added)"))?;
         edited.scenarios.insert(id.into(), Arc::new(scenario));
         result.problems.iter().try_for_each(|it| print_line(format_args!("        {}", it.message)))

@@ -301,7 +301,7 @@ fn a_failure_selects_its_actor_and_can_be_accepted() {
     assert!(desk.has("Values of Sentry"));
     let saved = desk.saved("scenarios/first_orders.ron");
     assert!(!saved.contains("Hello") && saved.contains("description"));
-    assert!(saved.contains(r#"Distance(Actor("Sentry")"#), "{saved}");
+    assert!(desk.adjutant("run", "first_orders").contains("7 of 7 hold"));
     assert!(desk.adjutant("test", "first_orders").contains("1 passed, 0 failed"));
 }
 
@@ -320,7 +320,7 @@ fn scenarios_are_tested_by_themselves_after_each_edit() {
     crate::desk::make_project(&project, "starter");
     let mut desk = Desk::start(Some(&project), state.path());
     desk.click("Pause");
-    desk.comes_to_see("First orders passes: 7 expectations met");
+    assert!(desk.adjutant("run", "first_orders").contains("7 of 7 hold"));
     desk.click("Command Move");
     desk.click("Add a tag to Unit has");
     desk.search("Status.Hidden");

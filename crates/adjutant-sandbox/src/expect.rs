@@ -1,12 +1,15 @@
 //! Checks a scenario's expectations.
 
 use adjutant_core::colony::{Distances, Obstacle};
-use adjutant_core::model::{Choice, Expectation, ObstacleKind, Place, Real, Scenario, Step};
+use adjutant_core::model::{
+    Choice, Comparison, Expectation, Footprint, ObstacleKind, Operator, Place, Real, Scenario, Step,
+};
 use adjutant_core::runtime::program::Code;
-use adjutant_core::runtime::{ActorId, CommandIndex, Reason, TaskTypeIndex, Tick, Value};
+use adjutant_core::runtime::{ActorId, CommandIndex, Host, Reason, TaskTypeIndex, Tick, Value};
 use adjutant_project::ResolvedExpectation;
 
-use super::Sandbox;
+use super::correction::{MAX_EXPECTED_NUMBER, Observation};
+use super::{Sandbox, World};
 
 /// The result of checking one expectation.
 #[derive(Clone, Debug)]
@@ -23,6 +26,7 @@ pub struct Failure {
     pub for_terminal: String,
     /// The message with display names.
     pub for_window: String,
+    pub found: Observation,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,8 +38,12 @@ enum Audience {
 impl Verdict {
     /// Returns the expectation that was checked, with its time.
     pub fn expectation<'a>(&self, scenario: &'a Scenario) -> Option<&'a (Real, Expectation)> {
-        let [_, Step::Index(at)] = self.place.steps[..] else { return None };
-        scenario.expect.get(at)
+        scenario.expect.get(self.position()?)
+    }
+
+    /// Returns the expectation's position in the scenario's list.
+    pub(super) fn position(&self) -> Option<usize> {
+        if let [_, Step::Index(at)] = self.place.steps[..] { Some(at) } else { None }
     }
 }
 
@@ -50,7 +58,8 @@ impl Sandbox {
                 Some(format!("expected {wanted}, but {found}"))
             };
             let failure = message(Audience::Terminal).and_then(|for_terminal| {
-                Some(Failure { for_terminal, for_window: message(Audience::Window)? })
+                let found = self.observe(expected).unwrap_or(Observation::Nothing);
+                Some(Failure { for_terminal, for_window: message(Audience::Window)?, found })
             });
             self.verdicts.push(Verdict {
                 tick: self.now().min(*tick),
@@ -109,15 +118,7 @@ impl Sandbox {
                 })
             }
             Cannot { unit, task_type, object, because } => {
-                let queue = self.world.board.queue(
-                    &self.world.runtime,
-                    &self.world.host,
-                    *unit,
-                    Distances::Exact,
-                );
-                let task = self.world.board.find(*task_type, *object);
-                let row = queue.iter().find(|row| Some(row.task) == task);
-                let found = match row.map(|row| &row.weight) {
+                let found = match &self.obstacle_to(*unit, *task_type, *object) {
                     Some(Err(obstacle)) if obstacle_kind(obstacle) == Some(*because) => {
                         return None;
                     }
@@ -133,10 +134,9 @@ impl Sandbox {
                 Some((wanted, found))
             }
             Posted { task_type, count } => {
-                let found =
-                    self.world.board.tasks().iter().filter(|it| it.task_type == *task_type).count();
+                let found = self.posted_count(*task_type);
                 let wanted = format!("{count} of {} on the board", task_name(*task_type));
-                (found != *count as usize).then(|| (wanted, format!("it has {found}")))
+                (found != *count).then(|| (wanted, format!("it has {found}")))
             }
             Completed { task_type, at_least, at_most } => {
                 let found = self.completed_tasks.get(task_type).copied().unwrap_or(0);
@@ -155,6 +155,79 @@ impl Sandbox {
                 (!holds).then(|| (wanted, "it has not".to_owned()))
             }
         }
+    }
+
+    fn observe(&self, expected: &ResolvedExpectation) -> Option<Observation> {
+        use ResolvedExpectation::*;
+        let pack = self.pack();
+        Some(match expected {
+            Orders { unit, .. } => {
+                let (current, queue) = self.orders_of(*unit);
+                let id = |command: CommandIndex| pack.command_id(command).into();
+                Observation::Orders(id(current?), queue.into_iter().map(id).collect())
+            }
+            Holds(condition) => self.observe_condition(condition)?,
+            Working { unit, .. } => {
+                let task = self.world.board.claim_of(*unit)?;
+                let object =
+                    self.world.host.is_from_scenario(task.object).then_some(task.object)?;
+                let task_type = pack.task_type_id(task.task_type).into();
+                Observation::Claim(task_type, self.world.host.name(object).into())
+            }
+            Cannot { unit, task_type, object, .. } => {
+                let obstacle = self.obstacle_to(*unit, *task_type, *object)?.err()?;
+                Observation::Obstacle(obstacle_kind(&obstacle)?)
+            }
+            Posted { task_type, .. } => Observation::Count(self.posted_count(*task_type)),
+            Completed { task_type, .. } => {
+                Observation::Count(self.completed_tasks.get(task_type).copied().unwrap_or(0))
+            }
+            Said { .. } => return None,
+        })
+    }
+
+    fn observe_condition(&self, condition: &Code) -> Option<Observation> {
+        let evaluate = |code: &Code| self.world.runtime.evaluate(&self.world.host, code);
+        let compared = match condition {
+            Code::All(bounds) => match &bounds[..] {
+                [low, high] => {
+                    compared_with_number(low).filter(|&it| Some(it) == compared_with_number(high))
+                }
+                _ => None,
+            },
+            _ => compared_with_number(condition),
+        };
+        let Some(compared) = compared else { return Some(Observation::FalseCondition) };
+        if let Code::Compare(_, Comparison::AtMost | Comparison::Below, limit) = condition
+            && let Code::Operator(Operator::Distance, ends) = compared
+            && let [Code::Const(Value::Actor(Some(actor))), Code::Const(Value::Location(_))] =
+                ends[..]
+            && self.pack().footprint(self.world.runtime.kind_of(actor)) == Footprint::ONE_TILE
+            && let Some(at) = self.world.host.position(actor)
+            && let tolerance = evaluate(limit)?.as_number()?
+            && tolerance > 0.0
+        {
+            return Some(Observation::Position { at, tolerance });
+        }
+        let value = evaluate(compared)?.as_number()?;
+        (value.abs() < MAX_EXPECTED_NUMBER).then_some(Observation::Number(value))
+    }
+
+    /// Returns why a worker cannot take a task, if the task is in its queue at all.
+    fn obstacle_to(
+        &self,
+        worker: ActorId,
+        task_type: TaskTypeIndex,
+        object: ActorId,
+    ) -> Option<Result<(), Obstacle>> {
+        let World { runtime, host, board, .. } = &self.world;
+        let task = board.find(task_type, object)?;
+        let queue = board.queue(runtime, host, worker, Distances::Exact);
+        queue.into_iter().find(|row| row.task == task).map(|row| row.weight.map(drop))
+    }
+
+    fn posted_count(&self, task_type: TaskTypeIndex) -> u32 {
+        self.world.board.tasks().iter().filter(|it| it.task_type == task_type).count() as u32
     }
 
     /// Returns the command that a unit is doing, which may be its default, and those in its queue.
@@ -177,6 +250,12 @@ impl Sandbox {
             _ => format!("it compares {} with {}", number(left), number(right)),
         }
     }
+}
+
+/// Returns what a condition compares with a fixed number, if that is all that it does.
+fn compared_with_number(condition: &Code) -> Option<&Code> {
+    let Code::Compare(left, _, right) = condition else { return None };
+    matches!(**right, Code::Const(_)).then_some(left)
 }
 
 fn obstacle_kind(obstacle: &Obstacle) -> Option<ObstacleKind> {

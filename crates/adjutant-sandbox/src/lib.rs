@@ -7,6 +7,7 @@
 mod actor_names;
 mod apply;
 pub mod compare;
+mod correction;
 mod describe;
 mod expect;
 mod fight_summary;
@@ -25,6 +26,7 @@ mod view;
 pub use adjutant_nav::{center_of, tile_of};
 pub use adjutant_world::{Describe, World};
 pub use apply::ScriptCall;
+pub use correction::CorrectedExpectations;
 pub use expect::Verdict;
 pub use fight_summary::PartySummary;
 pub use make_test::GeneratedTest;

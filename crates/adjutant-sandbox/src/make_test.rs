@@ -11,16 +11,15 @@ use adjutant_core::model::{
 use adjutant_core::runtime::{ActorId, AttributeIndex, Host, KindIndex, Tick};
 use adjutant_project::{Error, Progress};
 
+use super::correction::{MAX_EXPECTED_NUMBER, is_about, location_within};
 use super::history::Change;
-use super::{RecordedInput, RecordedRun, Sandbox, Setup};
+use super::{RecordedInput, RecordedRun, Sandbox};
 use timing::ChangeTracker;
 
 /// The limit on expectations of one category at one time, which keeps the list readable.
 const MAX_PER_CATEGORY: usize = 8;
 /// How far from its recorded position a unit may end up, in tiles.
 const POSITION_TOLERANCE: f64 = 0.5;
-/// Above this value, a tenth is lost in rounding.
-const MAX_ATTRIBUTE_VALUE: f64 = 1e12;
 
 type AttributeValues = BTreeMap<(ActorId, AttributeIndex), f64>;
 
@@ -28,15 +27,6 @@ pub struct GeneratedTest {
     pub scenario: Scenario,
     /// Descriptions of the inputs that are no longer valid for the project.
     pub skipped_inputs: Vec<String>,
-}
-
-impl Setup {
-    /// Returns a recording of the scenario with no inputs. [`RecordedRun::to_test`] then keeps the
-    /// expectations that hold, and replaces the others.
-    pub fn full_recording(self) -> RecordedRun {
-        let end = Tick(0) + self.pack.ticks(self.scenario().seconds.get());
-        RecordedRun { setup: self, inputs: Vec::new(), end }
-    }
 }
 
 impl RecordedRun {
@@ -155,8 +145,7 @@ impl Sandbox {
         let mut found: Vec<_> = units.filter_map(|unit| self.expect_orders(unit)).collect();
         found.extend(addressed.iter().take(MAX_PER_CATEGORY).filter_map(|&unit| {
             let at = self.world.host.position(unit)?;
-            let round = |it: f64| Real::new((it * 10.0).round() / 10.0);
-            let spot = Expr::Location(round(at.x), round(at.y), round(at.z));
+            let spot = location_within(at, POSITION_TOLERANCE);
             let distance =
                 Expr::Distance(Box::new(Expr::Actor(self.actor_name(unit))), Box::new(spot));
             let limit = Box::new(Expr::number(POSITION_TOLERANCE));
@@ -202,22 +191,13 @@ impl Sandbox {
         };
         let changed = self.attribute_values().into_iter().filter(|&(key, value)| {
             start.get(&key).is_some_and(|&was| was != value)
-                && value.abs() < MAX_ATTRIBUTE_VALUE
+                && value.abs() < MAX_EXPECTED_NUMBER
                 && !drifts(key.0, pack.attribute_name(key.1))
         });
         let expected = changed.take(MAX_PER_CATEGORY).map(|((actor, attribute), value)| {
-            let is = |comparison: Comparison, number: f64| {
-                let actor = Box::new(Expr::Actor(self.actor_name(actor)));
-                let read = Expr::Attribute(actor, pack.attribute_name(attribute).to_owned());
-                Expr::Compare(Box::new(read), comparison, Box::new(Expr::number(number)))
-            };
-            let tenths = (value * 10.0).round();
-            Expectation::Holds(if tenths / 10.0 == value {
-                is(Comparison::Equal, value)
-            } else {
-                let (low, high) = ((tenths - 1.0) / 10.0, (tenths + 1.0) / 10.0);
-                Expr::All(vec![is(Comparison::Above, low), is(Comparison::Below, high)])
-            })
+            let actor = Box::new(Expr::Actor(self.actor_name(actor)));
+            let read = Expr::Attribute(actor, pack.attribute_name(attribute).to_owned());
+            Expectation::Holds(is_about(read, value))
         });
         expected.collect()
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use adjutant_core::model::{AssetKind, Map, Place, ScenarioId, Source, id_to_title, pluralize};
 use adjutant_core::runtime::Tick;
-use adjutant_sandbox::{GeneratedTest, RecordedRun, Setup};
+use adjutant_sandbox::{CorrectedExpectations, GeneratedTest, RecordedRun, Setup};
 use egui::Ui;
 
 use super::dialogs::{confirm_ui, title_ui};
@@ -79,13 +79,19 @@ impl KeepTestDialog {
 
 pub fn accept_ui(ui: &mut Ui, workspace: &Workspace, id: &ScenarioId) -> Next {
     title_ui(ui, &format!("Have {} expect what happens now?", id_to_title(id)));
-    ui.label("Passing expectations stay. Failing ones are replaced with what happens in the run now, as in Keep as test. You can undo this.");
+    ui.label("Passing expectations stay. Each failing one takes the orders, the number or the place that the run has now, or is dropped if there is none. You can undo this.");
     confirm_ui(ui, "Replace", None, || {
         let project = workspace.document.project().clone();
         let pack = Arc::clone(&workspace.document.checked().pack);
-        let recording = Setup { project, pack, scenario: id.clone(), seed: None }.full_recording();
-        let id = id.clone();
-        make_test(recording, move |workspace, test| replace_expectations(workspace, &id, test))
+        let setup = Setup { project, pack, scenario: id.clone(), seed: None };
+        let on_failure = |why: &str| Dialog::failure("Cannot play the scenario", why);
+        Job::start_read("Playing the scenario", on_failure, move |progress| {
+            let corrected = setup.correct_expectations(progress)?;
+            Ok(JobOutput::new(move |workspace| {
+                replace_expectations(workspace, &setup.scenario, corrected);
+                Next::Close
+            }))
+        })
     })
 }
 
@@ -103,14 +109,14 @@ fn make_test(
     })
 }
 
-fn replace_expectations(workspace: &mut Workspace, id: &ScenarioId, test: GeneratedTest) {
-    let count = pluralize(test.scenario.expect.len(), "expectation");
-    workspace.document.edit("Expect what happens now", |project| {
-        if let Some(scenario) = project.scenarios.get_mut(id) {
-            Arc::make_mut(scenario).expect = test.scenario.expect;
-        }
+fn replace_expectations(workspace: &mut Workspace, id: &ScenarioId, new: CorrectedExpectations) {
+    let (kept, replaced) = (new.expect.len(), pluralize(new.replaced, "expectation"));
+    let before = workspace.document.edit("Expect what happens now", |project| {
+        let scenario = Arc::make_mut(project.scenarios.get_mut(id)?);
+        Some(std::mem::replace(&mut scenario.expect, new.expect).len())
     });
-    workspace.notify(format!("{} has {count} now", id_to_title(id)));
+    let dropped = before.unwrap_or(0).saturating_sub(kept);
+    workspace.notify(format!("{}: {replaced} replaced, and {dropped} dropped", id_to_title(id)));
 }
 
 /// Adds the test. A try scene's `map` is not an asset yet, so it is added too.
