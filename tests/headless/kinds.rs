@@ -46,3 +46,35 @@ fn a_fault_that_is_inherited_is_reported_once_where_it_is_written() {
     let answer = project.call("check p").exits(1).says("actors/trooper.ron");
     assert_eq!(answer.err.matches("-->").count(), 1, "{}", answer.err);
 }
+
+#[test]
+fn children_are_the_same_in_play_after_their_parent_is_deleted() {
+    use adjutant_core::model::AssetKind;
+    use adjutant_project::{Folder, ancestry, flatten};
+
+    let needs = r#"needs: [(that: IsIdle(Unit), reason: "Busy")]"#;
+    let project = family()
+        .with(
+            "commands/top",
+            &format!(r#"Command(template: true, parameters: {{"n": Number(1)}}, {needs})"#),
+        )
+        .with(
+            "commands/middle",
+            r#"Command(parent: "top", name: "Middle", endless: true, needs: [],
+            parameters: {"n": Number(2)}, requires: (unit_has: ["Alive"]))"#,
+        )
+        .with(
+            "commands/low",
+            r#"Command(parent: "middle", parameters: {"m": Number(3)}, notes: "Mine")"#,
+        );
+    let before = Folder::open(&project.path("p")).unwrap().project().clone();
+    for (kind, command) in [("veteran", "middle"), ("trooper", "top")] {
+        let mut after = before.clone();
+        after.delete(&AssetKind::ActorKind.with_id(kind));
+        after.delete(&AssetKind::Command.with_id(command));
+        assert_eq!(after.kinds.flat().get("hero"), before.kinds.flat().get("hero"));
+        assert_eq!(flatten(&ancestry(&after, "low")), flatten(&ancestry(&before, "low")));
+        assert_eq!((after.kinds.ancestry("hero").len(), ancestry(&after, "low").len()), (2, 2));
+        assert_eq!(after.commands.get("low").unwrap().notes, "Mine");
+    }
+}

@@ -179,8 +179,14 @@ impl Project {
         }
     }
 
-    /// Removes an asset, and its entries on command cards and in workers' preferences.
+    /// Removes an asset, and its entries on command cards and in workers' preferences. Its children
+    /// keep what they had from it, and inherit from its parent.
     pub fn delete(&mut self, asset: &AssetRef) {
+        match asset.kind {
+            AssetKind::Command => self.bypass_command(&asset.id),
+            AssetKind::ActorKind => self.kinds.bypass(&asset.id),
+            _ => {}
+        }
         self.remove(asset);
         if asset.kind == AssetKind::TaskType {
             let has_it = |actor: &PlacedActor| actor.preferences.contains_key(&asset.id);
@@ -192,6 +198,20 @@ impl Project {
         }
         if asset.kind == AssetKind::Command {
             self.put_on_cards(&asset.id.as_str().into(), None, |_| false);
+        }
+    }
+
+    fn bypass_command(&mut self, id: &str) {
+        let chain = ancestry(self, id);
+        let Some(((_, own), ancestors)) = chain.split_first() else { return };
+        let inherited = flatten(ancestors).into_inherited();
+        let children = self.commands.iter().filter(|(_, it)| it.parent.as_deref() == Some(id));
+        let children = Vec::from_iter(children.map(|(child, old)| {
+            let new = Command::overriding(&flatten(&ancestry(self, child)), &inherited);
+            (child.clone(), Command { parent: own.parent.clone(), notes: old.notes.clone(), ..new })
+        }));
+        for (child, command) in children {
+            self.commands.insert(child, Arc::new(command));
         }
     }
 

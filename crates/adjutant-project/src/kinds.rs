@@ -67,6 +67,20 @@ impl Kinds {
         }
     }
 
+    /// Makes the children of a kind those of its parent, without changing them in play.
+    pub fn bypass(&mut self, id: &str) {
+        let Some(parent) = self.authored.get(id).map(|it| it.parent.clone()) else { return };
+        let children = self.authored.iter().filter(|(_, it)| it.parent.as_deref() == Some(id));
+        let children = Vec::from_iter(children.map(|(child, kind)| {
+            let orphan = ActorKind { parent: parent.clone(), ..ActorKind::clone(kind) };
+            (child.clone(), orphan, kind.flatten_onto(&self.inherited(child)))
+        }));
+        for (child, kind, flat) in children {
+            self.insert(child.clone(), Arc::new(kind));
+            self.edit(&child, |kind| *kind = flat);
+        }
+    }
+
     /// Offers every kind to `change`, parents first, so that a child may find it inherited already.
     pub fn edit_each(&mut self, mut change: impl FnMut(&KindId, &mut FlatKind)) {
         let mut ids: Vec<KindId> = self.authored.keys().cloned().collect();

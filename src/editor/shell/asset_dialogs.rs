@@ -207,8 +207,12 @@ pub fn delete_ui(
     } else {
         ui.label(match asset.kind {
             AssetKind::Command => {
-                "These refer to it. It comes off every command card; any other use will be listed \
-                 as a problem."
+                "These refer to it. It comes off every command card, and its children keep what \
+                 they inherit from it. Any other use will be listed as a problem."
+            }
+            AssetKind::ActorKind => {
+                "These refer to it. Its children keep what they inherit from it. Any other use \
+                 will be listed as a problem."
             }
             _ => "These refer to it, and each use will be listed as a problem.",
         });

@@ -74,21 +74,7 @@ macro_rules! commands {
 
         impl From<&FlatCommand> for Command {
             fn from(flat: &FlatCommand) -> Self {
-                let default = FlatCommand::default();
-                let mut requires: TagLists<Option<Vec<Tag>>> = TagLists::default();
-                for &list in TagList::ALL {
-                    let tags = flat.requires.get(list);
-                    *requires.get_mut(list) = (!tags.is_empty()).then(|| tags.clone());
-                }
-                Self {
-                    template: flat.template,
-                    $($field: (flat.$field != default.$field).then(|| flat.$field.clone()),)+
-                    hotkey: flat.hotkey.clone(),
-                    icons: flat.icons.clone(),
-                    requires,
-                    parameters: flat.parameters.clone(),
-                    ..Self::default()
-                }
+                Self::overriding(flat, &FlatCommand::default())
             }
         }
 
@@ -106,6 +92,27 @@ macro_rules! commands {
         }
 
         impl Command {
+            /// Returns a command that sets whatever `flat` does not inherit from `parent`.
+            pub fn overriding(flat: &FlatCommand, parent: &FlatCommand) -> Self {
+                let mut requires: TagLists<Option<Vec<Tag>>> = TagLists::default();
+                for &list in TagList::ALL {
+                    let tags = flat.requires.get(list);
+                    *requires.get_mut(list) = (tags != parent.requires.get(list)).then(|| tags.clone());
+                }
+                let parameters = flat.parameters.iter();
+                let own = parameters.filter(|&(name, value)| parent.parameters.get(name) != Some(value));
+                Self {
+                    template: flat.template,
+                    $($field: (flat.$field != parent.$field).then(|| flat.$field.clone()),)+
+                    hotkey: flat.hotkey.clone(),
+                    icons: if flat.icons == parent.icons { Icons::default() } else { flat.icons.clone() },
+                    requires,
+                    replaces_needs: !parent.needs.is_empty() && flat.needs != parent.needs,
+                    parameters: own.map(|(name, value)| (name.clone(), value.clone())).collect(),
+                    ..Self::default()
+                }
+            }
+
             /// Takes each field from this command if it is set, and otherwise from `parent`.
             fn merge_fields(&self, parent: &FlatCommand) -> FlatCommand {
                 let mut parameters = parent.parameters.clone();
