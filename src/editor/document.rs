@@ -8,7 +8,7 @@ mod tests;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use adjutant_core::model::{Problem, Source};
-use adjutant_project::{Checked, Folder, Project, ReferenceIndex};
+use adjutant_project::{Checked, Folder, Project, ProjectFile, ReferenceIndex, versions};
 
 pub use disk::UnresolvedFiles;
 
@@ -27,7 +27,7 @@ pub struct Document {
     undo: Vec<(String, Project)>,
     redo: Vec<(String, Project)>,
     /// Files whose edits were discarded in favor of the version on disk.
-    discarded_files: Vec<adjutant_project::ProjectFile>,
+    discarded_files: Vec<ProjectFile>,
     /// The widget that is being dragged or typed in.
     gesture: Option<egui::Id>,
     gesture_has_undo_step: bool,
@@ -106,6 +106,29 @@ impl Document {
     /// Edits the project, records an undo step, marks files as unsaved and checks it again. An edit
     /// that changes nothing records no step, and all edits of one gesture share a step.
     pub fn edit<T>(&mut self, label: &str, change: impl FnOnce(&mut Project) -> T) -> T {
+        self.edit_with_label(|_, _| label.to_owned(), change)
+    }
+
+    /// Edits a file, and names the undo step after the field that has changed.
+    pub fn edit_file(&mut self, source: &Source, change: impl FnOnce(&mut Project)) {
+        let label = |old: &Project, new: &Project| {
+            let changes = versions::changes_in(old, new, &ProjectFile::Text(source.clone()));
+            match (old.title_of(source), &changes[..]) {
+                (title, [only]) if !only.subject.is_empty() => {
+                    format!("Edit {} of {title}", only.subject)
+                }
+                (title, _) => format!("Edit {title}"),
+            }
+        };
+        self.edit_with_label(label, change);
+    }
+
+    /// `label` gets the project as it was before, and as it is after.
+    fn edit_with_label<T>(
+        &mut self,
+        label: impl FnOnce(&Project, &Project) -> String,
+        change: impl FnOnce(&mut Project) -> T,
+    ) -> T {
         let mut edited = self.project.clone();
         let result = change(&mut edited);
         edited.share_unchanged(&self.project);
@@ -114,7 +137,7 @@ impl Document {
         {
             let before = self.replace(edited);
             if !self.gesture_has_undo_step {
-                self.undo.push((label.to_owned(), before));
+                self.undo.push((label(&before, &self.project), before));
                 self.undo.drain(..self.undo.len().saturating_sub(MAX_UNDO_STEPS));
             }
             self.gesture_has_undo_step = self.gesture.is_some();

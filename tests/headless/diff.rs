@@ -112,3 +112,17 @@ fn playing_tells_which_scenarios_differ_and_from_which_tick() {
         project.call("diff old new --play").exits(1).says("hide plays differently from tick 30");
     answer.says("a, Status.Hidden").says("Scenarios that play the same: 1");
 }
+
+#[test]
+fn a_team_that_actors_name_is_not_new_when_it_gets_settings() {
+    let project = pair();
+    let file = "scenarios/waypoints_in_turn";
+    edit(
+        &project,
+        file,
+        "actors: [",
+        r#"teams: [(name: "Blue", kind: "blue_army"), (name: "Green")], actors: ["#,
+    );
+    let answer = project.call("diff old new").exits(1);
+    answer.says("team Blue now has settings of its own").says("team Green added");
+}

@@ -14,6 +14,17 @@ fn replace(root: &Path, file: &str, old: &str, new: &str) {
     fs::write(root.join(file), text.replace(old, new)).unwrap();
 }
 
+/// Runs each line, and returns whether the last has succeeded.
+fn git(root: &Path, lines: &[&str]) -> bool {
+    let user = "-c user.name=Test -c user.email=test@example.invalid";
+    lines.iter().fold(true, |is_well, line| {
+        assert!(is_well, "git failed before {line}");
+        let mut git = Command::new("git");
+        git.current_dir(root).env("GIT_CONFIG_GLOBAL", "/dev/null");
+        git.args(user.split(' ')).args(line.split(' ')).output().unwrap().status.success()
+    })
+}
+
 #[test]
 fn an_unsaved_edit_is_listed_until_it_is_reverted_or_saved() {
     let mut desk = Desk::new("starter");
@@ -23,6 +34,9 @@ fn an_unsaved_edit_is_listed_until_it_is_reverted_or_saved() {
     desk.fill("Hotkey", "Q");
     desk.fill("Description", "Hit it.");
     desk.sees("Attack: hotkey A → Q");
+    desk.go_to("Undo history");
+    assert!(desk.has("Step 1: Edit hotkey of Attack"));
+    desk.click("Close");
     desk.click("Revert Attack: hotkey A → Q");
     assert!(!desk.shows("hotkey A") && desk.shows("→ “Hit it.”"));
     assert!(desk.saved("commands/attack.ron").contains(r#"hotkey: "A""#));
@@ -41,15 +55,7 @@ fn changes_since_a_commit_show_on_the_tree_and_tell_their_effect() {
             "(\n                name: \"Close in\",",
             &format!("{gone}(name: \"Close in\","),
         );
-        for arguments in [
-            "init",
-            "add .",
-            "-c user.name=Test -c user.email=test@example.invalid commit -m First",
-        ] {
-            let mut git = Command::new("git");
-            git.current_dir(&root).env("GIT_CONFIG_GLOBAL", "/dev/null").args(arguments.split(' '));
-            assert!(git.output().unwrap().status.success());
-        }
+        assert!(git(&root, &["init", "add .", "commit -m First"]));
         replace(&root, attack, gone, "");
         replace(&root, attack, "to: Fail)]", "to: Fail), (on: Tick, when: Never, to: Succeed)]");
         replace(&root, "project.ron", r#""speed": 3.0"#, r#""speed": 4.0"#);
@@ -117,4 +123,21 @@ fn the_question_goes_away_when_the_merge_is_aborted() {
     replace(&desk.path(""), "commands/attack.ron", marked, "    parent:");
     desk.until("the dialog to close", |desk| !desk.shows("Merge conflict in"));
     desk.sees("No problems");
+}
+
+#[test]
+#[cfg_attr(not(unix), ignore = "it needs git")]
+fn a_conflict_names_its_branches_and_what_was_there_before() {
+    let mut desk = Desk::prepared("starter", |root| {
+        let set_hotkey = |key: &str| {
+            replace(&root, "commands/attack.ron", r#"hotkey: "A""#, &format!("hotkey: {key:?}"));
+        };
+        assert!(git(&root, &["init -b main", "add .", "commit -m First", "checkout -b raids"]));
+        set_hotkey("Q");
+        assert!(git(&root, &["commit -am Second", "checkout main"]));
+        set_hotkey("W");
+        assert!(!git(&root, &["commit -am Third", "merge raids"]));
+    });
+    desk.comes_to_see("Ours is the branch “main”, and theirs is “raids”");
+    assert!(desk.shows("Before: A") && desk.has("Theirs: Q"));
 }

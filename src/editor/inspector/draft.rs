@@ -53,8 +53,7 @@ pub fn edit_draft<T: Clone + PartialEq + 'static>(
     let Form { map_pick, place_to_reveal, asset_to_open, .. } = form;
     let declares = !new_tags.is_empty() || !new_attributes.is_empty();
     if draft != *original || declares || effects.extra_edit.is_some() || !other_edits.is_empty() {
-        let label = format!("Edit {}", workspace.document.project().title_of(source));
-        workspace.document.edit(&label, |project| {
+        workspace.document.edit_file(source, |project| {
             for change in other_edits {
                 change(project);
             }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use adjutant_core::model::{Source, capitalized, pluralize};
-use adjutant_project::ron_text::{self, mistakes};
+use adjutant_project::ron_text;
 use adjutant_project::versions::{Conflict, Side, git};
 use adjutant_project::{Folder, disk, write_file};
 use egui::{Button, RichText, Ui};
@@ -22,38 +22,27 @@ pub struct MergeDialog {
     /// The file as it was when the dialog opened.
     marked: String,
     conflict: Conflict,
+    /// The names of our branch and theirs, if git knows them.
+    branches: Option<[String; 2]>,
     picks: Vec<Option<Side>>,
     error: Option<String>,
 }
 
-fn latest_folder(workspace: &Workspace) -> Option<&Folder> {
-    workspace.disk_changes.last_scan.as_ref().or(workspace.document.folder())
-}
-
-/// Returns the files that have conflict markers on disk.
-pub fn conflicted_files(workspace: &Workspace) -> Vec<Source> {
-    let broken = latest_folder(workspace).into_iter().flat_map(|it| &it.project().broken_files);
-    broken
-        .filter(|(_, problem)| problem.message == mistakes::CONFLICT_MESSAGE)
-        .map(|it| it.0.clone())
-        .collect()
-}
-
 /// Returns the dialog of a conflict that the user has not been asked about.
 pub fn take_new_conflict(workspace: &mut Workspace) -> Option<Dialog> {
-    let files = conflicted_files(workspace);
+    let files = workspace.conflicted_files();
     workspace.offered_conflicts.retain(|it| files.contains(it));
     let new = files.into_iter().find(|it| workspace.offered_conflicts.insert(it.clone()))?;
     MergeDialog::new(workspace, &new).map(|it| Dialog::Merge(Box::new(it)))
 }
 
 pub fn conflict_warning(workspace: &Workspace) -> Option<(String, Dialog)> {
-    let count = conflicted_files(workspace).len();
+    let count = workspace.conflicted_files().len();
     (count > 0).then(|| (pluralize(count, "merge conflict"), Dialog::FirstMerge))
 }
 
 pub fn first_conflict(workspace: &Workspace) -> Next {
-    let dialog = conflicted_files(workspace).iter().find_map(|it| MergeDialog::new(workspace, it));
+    let dialog = workspace.conflicted_files().iter().find_map(|it| MergeDialog::new(workspace, it));
     let why = "Neither side of the conflict can be read on its own. Settle it in a text editor: Problems has the place.";
     Next::Show(dialog.map_or_else(
         || Dialog::failure("Cannot show the conflict", why),
@@ -79,11 +68,16 @@ fn read(path: &std::path::Path) -> Option<String> {
 
 impl MergeDialog {
     fn new(workspace: &Workspace, source: &Source) -> Option<Self> {
-        let folder = latest_folder(workspace)?;
-        let path = folder.root().join(folder.project().path_of(source));
+        let folder = workspace.latest_folder()?;
+        let (project, file) = (workspace.document.project(), folder.project().path_of(source));
+        let path = folder.root().join(&file);
         let marked = read(&path)?;
-        let conflict = Conflict::find(workspace.document.project(), source, &marked)?;
+        let mut conflict = Conflict::find(project, source, &marked)?;
+        if let Some(base) = git::merge_base_text(folder.root(), &file) {
+            conflict.compare_with_base(project, &base);
+        }
         Some(Self {
+            branches: git::merging_branches(folder.root()),
             source: source.clone(),
             path,
             marked,
@@ -95,16 +89,22 @@ impl MergeDialog {
 
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
         // The merge was aborted, or settled in another program.
-        if !conflicted_files(workspace).contains(&self.source) {
+        if !workspace.conflicted_files().contains(&self.source) {
             return Next::Close;
         }
         title_ui(
             ui,
             &format!("Merge conflict in {}", workspace.document.project().caption(&self.source)),
         );
+        let who = match &self.branches {
+            Some([ours, theirs]) => {
+                format!("Ours is the branch “{ours}”, and theirs is “{theirs}”")
+            }
+            None => "Ours is the version that was there before the merge".to_owned(),
+        };
         ui.weak(match self.picks.is_empty() {
-            true => "The two versions mean the same, so there is nothing to choose.",
-            false => "Two branches have changed the same thing. Choose a version for each: ours is the branch that you were on. Afterwards, mark the file as resolved with git add.",
+            true => "The two versions mean the same, so there is nothing to choose.".to_owned(),
+            false => format!("Two branches have changed the same thing. {who}. Choose a version for each, and afterwards mark the file as resolved with git add."),
         });
         egui::ScrollArea::vertical()
             .max_height(360.0)
@@ -112,7 +112,10 @@ impl MergeDialog {
             .auto_shrink([false, true])
             .show(ui, |ui| {
                 for (choice, pick) in self.conflict.choices.iter().zip(&mut self.picks) {
-                    ui.label(widgets::strong(&capitalized(&choice.subject), ui));
+                    ui.horizontal_wrapped(|ui| {
+                        ui.label(widgets::strong(&capitalized(&choice.subject), ui));
+                        choice.original.iter().for_each(|it| _ = ui.weak(format!("Before: {it}")));
+                    });
                     ui.columns_const(|columns: &mut [Ui; 2]| {
                         for ((ui, (side, name)), option) in
                             columns.iter_mut().zip(SIDES).zip(&choice.options)

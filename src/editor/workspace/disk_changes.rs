@@ -1,7 +1,10 @@
 //! Changes that other programs have made to the project's folder.
 
+use adjutant_core::model::Source;
 use adjutant_project::Folder;
+use adjutant_project::ron_text::mistakes::CONFLICT_MESSAGE;
 
+use super::Workspace;
 use crate::editor::document::UnresolvedFiles;
 
 #[derive(Default)]
@@ -19,4 +22,17 @@ pub struct FolderLoss {
     pub why: String,
     /// Whether the folder is missing altogether, so that writing it again overwrites nothing.
     pub is_gone: bool,
+}
+
+impl Workspace {
+    pub fn latest_folder(&self) -> Option<&Folder> {
+        self.disk_changes.last_scan.as_ref().or(self.document.folder())
+    }
+
+    /// Returns the files that have conflict markers on disk.
+    pub fn conflicted_files(&self) -> Vec<Source> {
+        let broken = self.latest_folder().into_iter().flat_map(|it| &it.project().broken_files);
+        let marked = broken.filter(|(_, problem)| problem.message == CONFLICT_MESSAGE);
+        marked.map(|(source, _)| source.clone()).collect()
+    }
 }

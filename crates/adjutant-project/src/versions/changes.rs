@@ -21,6 +21,8 @@ pub struct Change {
     pub file: ProjectFile,
     /// The name of the asset, such as "Attack".
     pub title: String,
+    /// The part of it that differs, such as "damage". It is empty for a whole file.
+    pub subject: String,
     /// What has happened to it, such as "damage 10 → 12".
     pub text: String,
     pub kind: ChangeKind,
@@ -69,6 +71,7 @@ pub fn changes_in(old: &Project, new: &Project, file: &ProjectFile) -> Vec<Chang
         Change {
             file,
             title,
+            subject: String::new(),
             text,
             kind,
             is_cosmetic,
@@ -116,7 +119,13 @@ fn differences(old: &Project, new: &Project, source: &Source, blank: &Change) ->
     let spells_defaults = only_spells_defaults(old, new, source);
     let mut changes = Vec::new();
     let mut note = |path: &[Segment], difference: Difference<'_>| {
-        let words = wording::describe(new, path, &difference);
+        let mut words = wording::describe(new, path, &difference);
+        let lacking = if words.kind == ChangeKind::Added { old } else { new };
+        if words.kind != ChangeKind::Changed && is_implied_group(lacking, source, path) {
+            let has = if words.kind == ChangeKind::Added { "now has" } else { "no longer has" };
+            words.change = format!("{} {has} settings of its own", words.subject);
+            words.kind = ChangeKind::Changed;
+        }
         let node = match path {
             [Segment::Node { keys: [old, new], .. }, ..] => new.as_deref().or(old.as_deref()),
             _ => None,
@@ -130,6 +139,7 @@ fn differences(old: &Project, new: &Project, source: &Source, blank: &Change) ->
             _ => [None; 2],
         };
         changes.push(Change {
+            subject: words.subject,
             text: words.change,
             kind: words.kind,
             is_cosmetic: spells_defaults
@@ -146,6 +156,19 @@ fn differences(old: &Project, new: &Project, source: &Source, blank: &Change) ->
         values(old, new, source).map(|it| _ = combine::compare(it.each_ref(), &mut note))
     });
     changes
+}
+
+/// Whether `path` leads to a team or a squad that a scenario has anyway, since an actor names it.
+fn is_implied_group(project: &Project, source: &Source, path: &[Segment]) -> bool {
+    let (Source::Asset(asset), [Segment::Field(list), item]) = (source, path) else { return false };
+    let scenario = project.scenarios.get(asset.id.as_str());
+    let actors = scenario.filter(|_| asset.kind == AssetKind::Scenario).map(|it| &it.actors);
+    let name = wording::title(item);
+    actors.into_iter().flatten().any(|actor| match list.as_str() {
+        "teams" => actor.team.as_deref() == Some(&name),
+        "squads" => actor.squad.as_deref() == Some(&name),
+        _ => false,
+    })
 }
 
 /// Whether an asset with no parent has only come to write out defaults, or to leave them out.

@@ -3,7 +3,9 @@
 use adjutant_core::model::Source;
 use diffy::{DiffOptions, Line};
 
+use super::combine::Difference;
 use super::merge::FileType;
+use super::wording::Words;
 use super::{Side, combine, wording};
 use crate::Project;
 use crate::ron_text::{self, Value};
@@ -56,6 +58,8 @@ pub struct ConflictChoice {
     pub subject: String,
     /// What ours and theirs have there.
     pub options: [String; 2],
+    /// What was there before either changed it, if that is known.
+    pub original: Option<String>,
 }
 
 /// The two versions in a file that a merge has left markers in.
@@ -78,11 +82,38 @@ impl Conflict {
             let mut choices = Vec::new();
             combine::compare(values.each_ref(), &mut |path, difference| {
                 let words = wording::describe(project, path, &difference);
-                choices.push(ConflictChoice { subject: words.subject, options: words.sides });
+                choices.push(ConflictChoice {
+                    subject: words.subject,
+                    options: words.sides,
+                    original: None,
+                });
                 Side::Ours
             });
             Some(Self { choices, file, marked: marked.to_owned(), texts, values })
         })
+    }
+
+    /// Notes for each choice what `base`, the text that both sides began with, has there.
+    pub fn compare_with_base(&mut self, project: &Project, base: &str) {
+        let Self { choices, file, values, .. } = self;
+        ron_text::on_large_stack(|| {
+            let Some(base) = file.reprint(&ron_text::normalized(base)) else { return };
+            let base = Value::of(&base);
+            for (side, value) in values.iter().enumerate() {
+                combine::compare([&base, value], &mut |path, difference| {
+                    let Words { subject, sides: [old, new], .. } =
+                        wording::describe(project, path, &difference);
+                    let is_it =
+                        |it: &&mut ConflictChoice| it.subject == subject && it.options[side] == new;
+                    if let (Difference::Value(_), Some(choice)) =
+                        (difference, choices.iter_mut().find(is_it))
+                    {
+                        choice.original = Some(old);
+                    }
+                    Side::Ours
+                });
+            }
+        });
     }
 
     /// Returns the file's text with one side for each of the choices, if those fit together.

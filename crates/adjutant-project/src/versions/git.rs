@@ -67,6 +67,20 @@ pub fn find_commit(root: &Path, revision: &str) -> Result<Commit, Error> {
         .ok_or_else(unknown)
 }
 
+/// Returns the names of the two branches, ours first, while git is merging one into the other.
+pub fn merging_branches(root: &Path) -> Option<[String; 2]> {
+    let ours = git_text(root, &["symbolic-ref", "--short", "HEAD"]).ok()?;
+    let theirs =
+        git_text(root, &["name-rev", "--name-only", "--no-undefined", "MERGE_HEAD"]).ok()?;
+    Some([ours.trim(), theirs.trim().trim_start_matches("remotes/")].map(str::to_owned))
+}
+
+/// Returns a file that is in conflict as it was before either side changed it.
+pub fn merge_base_text(root: &Path, file: &str) -> Option<String> {
+    let bytes = git(root, &["cat-file", "blob", &format!(":1:./{file}")], Stdio::null()).ok()?;
+    Some(ron_text::decode(&bytes).0)
+}
+
 /// Reads the project as it was in a commit. An icon that Git LFS keeps is taken from `current`.
 pub fn read_project(root: &Path, commit: &Commit, current: &Project) -> Result<Project, Error> {
     let listing = git_text(root, &["ls-tree", "-r", "-l", "-z", &commit.hash])?;

@@ -47,7 +47,9 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
     let is_playing = playing.is_some() && playing == of_kind(AssetKind::Scenario);
     let test = of_kind(AssetKind::Scenario).and_then(|id| Some((id, workspace.tester.result(id)?)));
     let is_error = document.problems_in(source).next().map(|problem| problem.is_error());
+    let is_in_conflict = workspace.conflicted_files().contains(source);
     let suffix = match is_error.map(|is_error| widgets::severity_icon(ui, is_error)) {
+        _ if is_in_conflict => RowSuffix::Glyph(glyphs::GIT_MERGE, colors.bad.text),
         Some((glyph, color)) => RowSuffix::Glyph(glyph, color),
         None if is_playing => RowSuffix::Glyph(glyphs::PLAY, colors.good.text),
         None if command.is_some_and(|command| command.policy == Policy::Uncancellable) => {
@@ -75,6 +77,12 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
     let name =
         asset.map_or(title.clone(), |it| format!("{} {title}", id_to_title(it.kind.label())));
     let response = row.show(ui, &name);
+    let response = match is_in_conflict {
+        true => response.on_hover_text(
+            "It has a merge conflict. Click the warning in the status bar to settle it.",
+        ),
+        false => response,
+    };
     let clicked_test = test
         .filter(|(_, result)| test_mark_ui(ui, response.rect, &title, result))
         .map(|(id, _)| id);
