@@ -105,8 +105,9 @@ build_wasm() {
     command -v node >/dev/null || debian_packages nodejs
     # Less inlining, and no paths of the build, keep the download small. By default, the linker pads each index and address to five bytes.
     local flags=(-Cllvm-args=-inlinehint-threshold=80 "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=")
-    CARGO_ENCODED_RUSTFLAGS="$(IFS=$'\x1f'; echo "${flags[*]}")" cargo_for wasm32-unknown-unknown 1.96.0 rustc --quiet --profile wasm -p adjutant-c --no-default-features --crate-type cdylib \
-        -- -C link-arg=--compress-relocations >&2
+    CARGO_ENCODED_RUSTFLAGS="$(IFS=$'\x1f'; echo "${flags[*]}")" \
+        cargo_for wasm32-unknown-unknown 1.96.0 rustc --quiet --profile wasm -p adjutant-c \
+        --no-default-features --crate-type cdylib -- -C link-arg=--compress-relocations >&2
     cp -u "$target/wasm32-unknown-unknown-build/wasm32-unknown-unknown/wasm/adjutant_c.wasm" "$bindings/js/adjutant.wasm"
 }
 

@@ -53,7 +53,11 @@ fn a_summary_credits_the_command_that_struck_even_inside_another() {
     let strike = r#"(action: "run_command", with: {"command": Command("hit"), "target": Target})"#;
     let project = Project::new().with_calls(&[strike]).adding("commands/t", "target: Actor");
     let answer = project.staged(&["0 Issue a t @b"]).call("run p s").exits(0);
-    answer.says("Dealt with hit 3").says("Lost to trooper (Red) 3");
+    answer
+        .says("Dealt with hit 3")
+        .says("Lost to trooper (Red) 3")
+        .says("Kills 1")
+        .says("Deaths 1");
 }
 
 #[test]

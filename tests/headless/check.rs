@@ -246,4 +246,12 @@ fn an_actor_that_seeks_foes_needs_a_team() {
     };
     warning(with_tower("")).says("b searches for foes, and has none without a team");
     with_tower(r#"team: "Blue""#).call("check p").exits(0).says("no problems");
+    let teamless = || with_tower("").edit("scenarios/siege", r#"team: "Red""#, "");
+    teamless().call("check p").exits(0).says("no problems");
+    let rivals = teamless().with("actors/fort", r#"ActorKind(parent: "tower")"#);
+    rivals
+        .edit("scenarios/siege", "trooper", "fort")
+        .call("check p")
+        .exits(0)
+        .says("a searches for foes");
 }

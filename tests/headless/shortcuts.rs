@@ -85,6 +85,7 @@ fn brawl() -> Project {
     Project::new()
         .with_tree("brawl", tree)
         .with("actors/brawler", brawler)
+        .with("actors/ration", r#"ActorKind(tags: ["Alive"], stack: 5)"#)
         .with("actors/tent", r#"ActorKind(tags: ["Alive"], footprint: (2, 3))"#)
 }
 
@@ -93,12 +94,19 @@ fn an_index_finds_whom_a_plain_search_finds() {
     let project = brawl();
     let pack = Arc::new(project.pack());
     let kinds = ["brawler", "tent"].map(|id| pack.kind(id).unwrap());
-    let actor = (tile(12), 0..3_usize, prop::bool::weighted(0.1));
-    property::check(4, (property::list(actor, 70), any::<u64>().no_shrink()), |(actors, seed)| {
+    let actor =
+        (tile(12), 0..3_usize, prop::bool::weighted(0.1), prop::sample::select(&[0.0, 0.0, 1.5]));
+    property::check(10, (property::list(actor, 70), any::<u64>().no_shrink()), |(actors, seed)| {
         let mut indexed = open_world(&pack, 16, seed);
         let teams =
             ["Blue", "Red"].map(|it| indexed.add_actor(NewActor::group(GroupKind::Team, it)));
-        for (at, team, is_tent) in actors {
+        // One that is far off makes the cells of a grid large, and an item is in no grid.
+        let far = Location::new([15.0, 1e9, 1e300][seed as usize % 3], 0.0);
+        indexed.add_actor(NewActor::of_kind(kinds[1], far));
+        let ration = pack.kind("ration").filter(|_| seed % 2 == 0);
+        ration.map(|kind| indexed.add_actor(NewActor::of_kind(kind, Location::new(5.0, 6.0))));
+        for (at, team, is_tent, z) in actors {
+            let at = Location { z, ..at };
             let actor = indexed.add_actor(NewActor::of_kind(kinds[usize::from(is_tent)], at));
             teams.get(team).inspect(|&&team| indexed.join(actor, team));
         }
@@ -261,4 +269,40 @@ fn ovens_that_share_a_count_of_the_stock_follow_a_plain_count() {
         }
     });
     assert_eq!(answers.len(), 2);
+}
+
+#[test]
+fn a_tree_that_puts_off_its_evaluators_plays_as_one_that_does_not() {
+    let play = |globals: &str| {
+        let hit = r#"(action: "change_attribute", with: {"actor": Var("foe"), "attribute": Text("health"), "by": Negate(Var("count"))})"#;
+        let tree = format!(
+            r#"BehaviorTree(
+            variables: {{"foe": Nobody, "count": Number(0)}},
+            evaluators: {{
+                "foe": First(Find(around: Unit, radius: Number(9), has: ["Relation.Hostile", "Alive"])),
+                "count": Add(Var("count"), Number(0.25)),
+            }},
+            global_actions: [{globals}],
+            root: (id: 1, node: Fallback, children: [
+                (id: 2, node: Condition(Chance(Number(0.5)))),
+                (id: 3, node: Sequence, children: [(id: 4, node: Condition(Chance(Number(0.5)))), (id: 5, node: Action({hit}))]),
+                (id: 6, node: Sequence, children: [
+                    (id: 7, node: Condition(Exists(Var("foe")))), (id: 8, node: Action($wait(0.2))), (id: 9, node: Action({hit})),
+                ]),
+            ]))"#
+        );
+        let project = Project::new().with_tree("mind", &tree);
+        let project = project.edit(
+            "actors/trooper",
+            r#"default_command: "idle""#,
+            r#"default_command: "mind""#,
+        );
+        let answer = project.staged(&[]).call("run p s --trace - --detail attributes").exits(0);
+        let changes = answer.out.lines().filter(|line| line.contains("health"));
+        Vec::from_iter(changes.map(str::to_owned))
+    };
+    // A global action may read a variable, so the evaluators run before it.
+    let (deferred, eager) = (play(""), play("$wait(99)"));
+    assert!(deferred.len() > 10, "{deferred:?}");
+    assert_eq!(deferred, eager);
 }

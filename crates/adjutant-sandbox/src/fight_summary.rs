@@ -10,7 +10,7 @@ use super::WorldView;
 pub struct PartySummary {
     /// Such as "Soldier (Red)".
     pub name: String,
-    /// Each line is a label and an amount of health, such as "Dealt with Attack".
+    /// Each line is a label and an amount of health, such as "Dealt with Attack", or a count.
     pub lines: Vec<(String, f64)>,
 }
 
@@ -53,7 +53,13 @@ impl dyn WorldView + '_ {
                     (format!("Was healed by {name}"), it.healing),
                 ]
             });
-            let lines = dealt.chain(taken).filter(|&(_, amount)| amount > 0.0).collect();
+            let counts = [
+                ("Kills", totals.dealt.values().map(|it| f64::from(it.kills)).sum()),
+                ("Deaths", totals.taken.values().map(|it| f64::from(it.kills)).sum()),
+            ];
+            let counts = counts.map(|(label, count)| (label.to_owned(), count));
+            let lines =
+                dealt.chain(taken).chain(counts).filter(|&(_, amount)| amount > 0.0).collect();
             PartySummary { name: self.party_name(party), lines }
         };
         parties.iter().map(summarize).collect()

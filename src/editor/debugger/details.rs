@@ -10,6 +10,8 @@ use crate::editor::explanation::{Cause, CauseDetail, Link};
 
 /// A longer list would push the other causes out of sight.
 const MAX_DETAILS: usize = 24;
+/// About two lines of the window.
+const MAX_WHOLE_CHARS: usize = 90;
 
 impl Describer<'_> {
     pub(super) fn details(&self, expr: &Expr, trace: &ExprTrace) -> Vec<CauseDetail> {
@@ -25,9 +27,10 @@ impl Describer<'_> {
         depth: usize,
         details: &mut Vec<CauseDetail>,
     ) {
-        let name = sentence::describe_expr(expr, self.project);
+        let name = self.abridged(expr, trace);
         let value = self.describe_result(expr, &trace.value);
-        let is_listed = details.iter().any(|detail| detail.name == name && detail.value == value);
+        let is_listed = !name.contains('…')
+            && details.iter().any(|detail| detail.name == name && detail.value == value);
         if is_constant(expr) || is_listed || details.len() == MAX_DETAILS {
             return;
         }
@@ -44,6 +47,22 @@ impl Describer<'_> {
                 self.add_details(child, trace, depth + 1, details);
             }
         }
+    }
+
+    /// Describes an expression. A long one leaves out its long parts, which have lines of their own.
+    fn abridged(&self, expr: &Expr, trace: &ExprTrace) -> String {
+        let describe = |expr: &Expr| sentence::describe_expr(expr, self.project);
+        let length = |expr: &Expr| describe(expr).chars().count();
+        let mut short = expr.clone();
+        if length(expr) > MAX_WHOLE_CHARS {
+            for (child, trace) in short.children_mut().into_iter().zip(&trace.operands) {
+                let has_line = trace.value != TracedValue::NotEvaluated && !is_constant(child);
+                if has_line && length(child) > MAX_WHOLE_CHARS / 3 {
+                    *child = Expr::Var("…".to_owned());
+                }
+            }
+        }
+        describe(&short)
     }
 
     /// Adds, under each tree variable that holds nobody, the search that should have filled it.

@@ -30,8 +30,9 @@ pub struct ActorSprite {
     pub is_detailed: bool,
     is_worker: bool,
     team: TeamStyle,
-    /// The unit's health from 0 to 1, if the project has a health attribute.
+    /// The unit's health from 0 to 1, if its kind has any.
     health: Option<f32>,
+    has_fallen: bool,
 }
 
 impl ActorSprite {
@@ -74,9 +75,9 @@ pub fn visible_sprites(
         let figure = authored.map_or(Figure::Tiles(Footprint::ONE_TILE), |it| Figure::of(it));
         let rect = Some(figure.rect(proj, world.host().position(actor)?))
             .filter(|it| area.intersects(*it))?;
-        let health = unit.and(health).map(|health| {
-            let full = pack.default_attribute(kind, health).max(f64::MIN_POSITIVE);
-            (runtime.attribute(world.host(), actor, health) / full).clamp(0.0, 1.0) as f32
+        let health = unit.and(health).and_then(|health| {
+            let full = Some(pack.default_attribute(kind, health)).filter(|&full| full > 0.0)?;
+            Some((runtime.attribute(world.host(), actor, health) / full).clamp(0.0, 1.0) as f32)
         });
         Some(ActorSprite {
             actor,
@@ -90,6 +91,7 @@ pub fn visible_sprites(
             is_worker: unit.is_some_and(|def| def.is_worker),
             team: teams.of(world, actor),
             health,
+            has_fallen: unit.is_some() && world.has_fallen(actor),
         })
     });
     let mut sprites: Vec<ActorSprite> = sprites.collect();
@@ -104,7 +106,7 @@ pub fn visible_sprites(
     }
     sprites.sort_by_key(|it| {
         let is_item = it.is_detailed && world.host().stack(it.actor).is_some();
-        (it.is_detailed, it.is_unit, it.is_selected, it.health != Some(0.0), is_item)
+        (it.is_detailed, it.is_unit, it.is_selected, !it.has_fallen, is_item)
     });
     sprites
 }
@@ -128,8 +130,7 @@ pub fn build_crowd(ui: &Ui, world: &dyn WorldView, sprites: &[ActorSprite]) -> C
 
 /// Units with no body can share a spot. The one on top then shows how many they are.
 pub fn paint_stack_counts(ui: &Ui, sprites: &[ActorSprite]) {
-    let is_token =
-        |it: &&ActorSprite| matches!(it.figure, Figure::Token { .. }) && it.health != Some(0.0);
+    let is_token = |it: &&ActorSprite| matches!(it.figure, Figure::Token { .. }) && !it.has_fallen;
     let tokens: Vec<&ActorSprite> = sprites.iter().filter(is_token).collect();
     let tone = Tone { text: palette(ui).strong, fill: palette(ui).canvas };
     for (index, top) in tokens.iter().enumerate() {
@@ -189,7 +190,7 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
     let ActorSprite { actor, radius, .. } = *sprite;
     let mut painter = ui.painter().clone();
     let rect = sprite.rect();
-    if validity == TargetValidity::Invalid || sprite.health == Some(0.0) {
+    if validity == TargetValidity::Invalid || sprite.has_fallen {
         painter.multiply_opacity(0.4);
     }
 
@@ -202,7 +203,7 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
         }
         paint_icons(ui, &painter, preview, sprite);
         objects::paint_badges(ui, preview, actor, rect);
-        if sprite.health != Some(0.0) {
+        if !sprite.has_fallen {
             paint_needs(ui, world, sprite);
         }
     } else {

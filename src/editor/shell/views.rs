@@ -11,7 +11,7 @@ use crate::editor::workspace::{Request, UiAction, Workspace};
 
 const BAR_HEIGHT: f32 = theme::ROW + 2.0;
 /// A tree is faint while it does not belong to the active tab.
-const LEFT_OVER_OPACITY: f32 = 0.5;
+const VEIL_OPACITY: f32 = 0.5;
 
 #[derive(Default)]
 pub struct Views {
@@ -42,10 +42,11 @@ impl Views {
         if workspace.tabs.beside.is_none() {
             self.canvas(workspace).is_beside = false;
             let ui = &mut part(ui, "view", area);
+            self.canvas(workspace).ui(ui, workspace);
             if workspace.focus.is_tree_left_over {
-                ui.multiply_opacity(LEFT_OVER_OPACITY);
+                veil(ui, area);
             }
-            return self.canvas(workspace).ui(ui, workspace);
+            return;
         }
         let halves: [Rect; 2] = area.split_left_right_at_fraction(0.5).into();
         let is_pressed =
@@ -73,6 +74,10 @@ impl Views {
         }
         ui.painter().vline(area.center().x, area.y_range(), Stroke::new(1.0, palette(ui).line));
     }
+}
+
+fn veil(ui: &Ui, area: Rect) {
+    ui.painter().rect_filled(area, 0.0, palette(ui).canvas.gamma_multiply(VEIL_OPACITY));
 }
 
 fn part(ui: &mut Ui, salt: impl std::hash::Hash + std::fmt::Debug, rect: Rect) -> Ui {

@@ -5,9 +5,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A value that is written and read just as `T` is. In WebAssembly that goes through trait objects,
 /// so that the code of `ron` is compiled once, and not again for each field of each type.
-pub struct Erased<T>(pub T);
+pub struct DynSerde<T>(pub T);
 
-impl<T: Serialize> Serialize for Erased<T> {
+impl<T: Serialize> Serialize for DynSerde<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[cfg(target_family = "wasm")]
         return erased_serde::serialize(&self.0, serializer);
@@ -16,7 +16,7 @@ impl<T: Serialize> Serialize for Erased<T> {
     }
 }
 
-impl<'de, T: DeserializeOwned> Deserialize<'de> for Erased<T> {
+impl<'de, T: DeserializeOwned> Deserialize<'de> for DynSerde<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         #[cfg(target_family = "wasm")]
         return erased_serde::deserialize(&mut <dyn erased_serde::Deserializer>::erase(

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::erased::Erased;
+use super::dyn_serde::DynSerde;
 
 const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
 const FNV_PRIME: u64 = 0x0100_0000_01b3;
@@ -56,6 +56,6 @@ pub fn write_text(state: &impl Serialize, write: &mut dyn FnMut(&str)) {
     }
 
     let written =
-        ron::Options::default().without_recursion_limit().to_writer(Sink(write), &Erased(state));
+        ron::Options::default().without_recursion_limit().to_writer(Sink(write), &DynSerde(state));
     debug_assert!(written.is_ok(), "state is plain data: {written:?}");
 }

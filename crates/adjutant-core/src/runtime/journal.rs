@@ -207,7 +207,7 @@ impl World {
             && let ChangeCause::Action { actor: dealer, command, .. } = cause
         {
             let command = journal.inner_command.or(command);
-            journal.damage.add(&self.facts, [dealer, actor], command, to - from);
+            journal.damage.add(&self.facts, [dealer, actor], command, [from, to]);
         }
         self.note(actor, |_| EventKind::AttributeChanged { attribute, from, to, cause });
     }

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::checksum::{ChecksumHeader, checksum};
-use super::erased::Erased;
+use super::dyn_serde::DynSerde;
 use super::pack::icon_path;
 use super::{Pack, compile};
 use crate::model::{
@@ -299,7 +299,7 @@ fn read_text(
 }
 
 fn parse<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, LoadError> {
-    ron::from_str(text).map(|Erased(value)| value).map_err(|error| invalid(file, error))
+    ron::from_str(text).map(|DynSerde(value)| value).map_err(|error| invalid(file, error))
 }
 
 struct Reader<R> {

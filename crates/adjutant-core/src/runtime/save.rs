@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checksum::{ChecksumHeader, add_checksum_header};
 use super::compile::compile;
-use super::erased::Erased;
+use super::dyn_serde::DynSerde;
 use super::pack::NameTable;
 use super::pack_writer::{self, Printer};
 use super::validate::{InvalidState, ensure};
@@ -213,5 +213,5 @@ pub fn read_state<T: DeserializeOwned + Send>(
         }
         state => state,
     };
-    state.map(|Erased(state)| state).map_err(|error| RestoreError::Invalid(error.to_string()))
+    state.map(|DynSerde(state)| state).map_err(|error| RestoreError::Invalid(error.to_string()))
 }

@@ -35,7 +35,7 @@ pub struct SearchIndex {
     filter: TagFilter,
     /// The team of the searchers, if the filter has a relation.
     team: Option<ActorId>,
-    pub state: IndexState,
+    pub state: BuildState,
     /// How many actors searches have looked at, that a new index would have spared them.
     pub waste: usize,
     pub tree: KdTree,
@@ -44,7 +44,7 @@ pub struct SearchIndex {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum IndexState {
+pub enum BuildState {
     #[default]
     Empty,
     Built,
@@ -153,6 +153,6 @@ impl SearchIndexes {
     }
 
     fn built(&mut self) -> impl Iterator<Item = &mut SearchIndex> {
-        self.indexes.iter_mut().filter(|index| index.state == IndexState::Built)
+        self.indexes.iter_mut().filter(|index| index.state == BuildState::Built)
     }
 }

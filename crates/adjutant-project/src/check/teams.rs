@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use adjutant_core::model::{AssetKind, FlatKind, KindId};
+use adjutant_core::model::{AssetKind, FlatKind, KindId, Scenario};
 
 use super::{Checker, place_of};
 
@@ -15,9 +15,14 @@ pub fn fighters_have_teams(cx: &mut Checker<'_>) {
     };
     let fighters = cx.content.kinds.iter().filter(|(_, kind)| seeks_foes(kind));
     let fighters: BTreeSet<&KindId> = fighters.map(|(id, _)| id).collect();
-    // With no teams at all, a scenario is about something other than a fight.
-    let scenarios = cx.project.scenarios.iter().filter(|_| !fighters.is_empty());
-    for (id, scenario) in scenarios.filter(|(_, it)| it.actors.iter().any(|it| it.team.is_some())) {
+    // With no teams at all, a scenario is about a fight only if it has several kinds of fighter.
+    let is_fight = |scenario: &Scenario| {
+        let mut kinds =
+            scenario.actors.iter().map(|it| &it.kind).filter(|it| fighters.contains(it));
+        let has_teams = scenario.actors.iter().any(|it| it.team.is_some());
+        kinds.next().is_some_and(|first| has_teams || kinds.any(|other| other != first))
+    };
+    for (id, scenario) in cx.project.scenarios.iter().filter(|(_, it)| is_fight(it)) {
         let mut reported = BTreeSet::new();
         for (index, actor) in scenario.actors.iter().enumerate() {
             let is_alone = actor.team.is_none() && actor.squad.is_none();

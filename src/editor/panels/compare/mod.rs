@@ -20,7 +20,7 @@ use crate::editor::thread::BackgroundTask;
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::{Prompt, Request, Workspace};
 use plan_form::PlanForm;
-use report::{ComparisonReport, RunChoice};
+use report::{ComparisonReport, ReportClick, RunChoice};
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -60,8 +60,12 @@ impl ComparePanel {
         let shown = ScrollArea::vertical()
             .auto_shrink(false)
             .show(ui, |ui| margin.show(ui, |ui| report.ui(ui, &workspace.document)).inner);
-        if let Some(run) = shown.inner {
-            open_run(workspace, &report.results.plan, run);
+        match shown.inner {
+            Some(ReportClick::Use(variant)) => {
+                _ = use_variant(workspace, &report.results.plan, variant)
+            }
+            Some(ReportClick::Watch(run)) => open_run(workspace, &report.results.plan, run),
+            None => {}
         }
     }
 
@@ -138,12 +142,13 @@ impl ComparePanel {
     }
 }
 
-/// Gives the project a run's values, as one step that can be undone, and plays it with the run's seed.
-fn open_run(workspace: &mut Workspace, plan: &Plan, RunChoice { variant, seed }: RunChoice) {
-    let Some(variant) = plan.variants().into_iter().nth(variant) else { return };
+/// Gives the project a variant's values, as one step that can be undone.
+fn use_variant(workspace: &mut Workspace, plan: &Plan, variant: usize) -> Option<()> {
+    let variant = plan.variants().into_iter().nth(variant)?;
     let mut changed = workspace.document.project().clone();
     if let Err(error) = plan.apply(&variant, &mut changed) {
-        return workspace.notify(capitalized(&error.to_string()));
+        workspace.notify(capitalized(&error.to_string()));
+        return None;
     } else if !variant.0.is_empty() {
         workspace.document.edit(&format!("Try {}", variant.label()), |project| *project = changed);
         let project = workspace.document.project();
@@ -153,6 +158,12 @@ fn open_run(workspace: &mut Workspace, plan: &Plan, RunChoice { variant, seed }:
         workspace
             .notify(format!("{}. Undo takes that back", Vec::from_iter(values).join(", and ")));
     }
+    Some(())
+}
+
+/// Plays a run, with its values and its seed.
+fn open_run(workspace: &mut Workspace, plan: &Plan, RunChoice { variant, seed }: RunChoice) {
+    let Some(()) = use_variant(workspace, plan, variant) else { return };
     workspace.preview.apply_edits(&workspace.document);
     workspace.preview.seed = Some(seed);
     workspace.preview.play(Scene::Scenario(plan.scenario.clone()));

@@ -14,6 +14,14 @@ use crate::editor::widgets;
 /// The panel width that each of [`Row::HEADINGS`] needs. Columns that the plots repeat hide first.
 const MIN_WIDTH_FOR_COLUMN: [f32; 7] = [0.0, 660.0, 820.0, 820.0, 820.0, 0.0, 600.0];
 
+/// What the user has clicked.
+#[derive(Clone, Copy)]
+pub enum ReportClick {
+    /// The project should take the values of the variant at this position.
+    Use(usize),
+    Watch(RunChoice),
+}
+
 /// A run that the user wants to watch.
 #[derive(Clone, Copy)]
 pub struct RunChoice {
@@ -63,7 +71,7 @@ impl ComparisonReport {
         self.staleness.get_or_insert_with(|| (document.revision(), is_stale())).1
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, document: &Document) -> Option<RunChoice> {
+    pub fn ui(&mut self, ui: &mut Ui, document: &Document) -> Option<ReportClick> {
         let scenario =
             self.project.title(&AssetKind::Scenario.with_id(&self.results.plan.scenario));
         let settings =
@@ -107,7 +115,7 @@ impl ComparisonReport {
         let key = "A box spans the middle half of the runs, with a line at the median. Click a dot or a cell to watch that run. Change compares each value with the first, seed by seed. A * marks a change that is too large to be chance.";
         ui.add_space(theme::GAP);
         ui.label(RichText::new(key).weak().small());
-        clicked.or(answer.map(|variant| RunChoice { variant, seed: self.results.seeds[0] }))
+        clicked.map(ReportClick::Watch).or(answer.map(ReportClick::Use))
     }
 
     fn table_ui(&self, ui: &mut Ui, room: f32) {

@@ -9,7 +9,7 @@ use crate::runtime::actor_grid::ActorGrid;
 use crate::runtime::facts::Actor;
 use crate::runtime::kd_tree::{Circle, Entry};
 use crate::runtime::rng::TieBreaker;
-use crate::runtime::search_index::{IndexState, SearchIndex};
+use crate::runtime::search_index::{BuildState, SearchIndex};
 use crate::runtime::tag_filter::TagFilter;
 use crate::runtime::{ActorId, Relation};
 
@@ -75,12 +75,12 @@ impl<'a> Eval<'a> {
             self.scratch.indexes.has_met_crowd |= waste > 0;
             return;
         };
-        if index.waste > self.facts.actors.len() && index.state != IndexState::Unsuitable {
+        if index.waste > self.facts.actors.len() && index.state != BuildState::Unsuitable {
             self.build_index(&mut index, search.filter, team);
         }
         index.waste += match index.state {
-            IndexState::Built => self.walk_index(&mut index, search, (unit, team), visit),
-            IndexState::Empty | IndexState::Unsuitable => self.scan(search, team, visit),
+            BuildState::Built => self.walk_index(&mut index, search, (unit, team), visit),
+            BuildState::Empty | BuildState::Unsuitable => self.scan(search, team, visit),
         };
         self.scratch.indexes.give_back(index);
     }
@@ -204,7 +204,7 @@ impl<'a> Eval<'a> {
                 continue;
             }
             if self.host.stack(actor).is_some() {
-                index.state = IndexState::Unsuitable;
+                index.state = BuildState::Unsuitable;
                 return;
             }
             let at =
@@ -219,7 +219,7 @@ impl<'a> Eval<'a> {
             }
         }
         index.tree.build();
-        index.state = IndexState::Built;
+        index.state = BuildState::Built;
     }
 
     /// Searches an index, and returns the work that a new one would have spared.

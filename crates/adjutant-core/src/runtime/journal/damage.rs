@@ -22,12 +22,15 @@ pub struct Exchange {
 pub struct HealthChange {
     pub damage: f64,
     pub healing: f64,
+    /// How many blows took the last of an actor's health.
+    pub kills: u32,
 }
 
 impl std::ops::AddAssign for HealthChange {
     fn add_assign(&mut self, other: Self) {
         self.damage += other.damage;
         self.healing += other.healing;
+        self.kills = self.kills.saturating_add(other.kills);
     }
 }
 
@@ -41,13 +44,16 @@ impl DamageTotals {
         facts: &Facts,
         dealer_and_taker: [ActorId; 2],
         command: Option<CommandIndex>,
-        change: f64,
+        [from, to]: [f64; 2],
     ) {
         let [dealer, taker] = dealer_and_taker.map(|id| Party {
             team: facts.actors.get(&id).and_then(|it| it.team),
             kind: facts.kind_of(id),
         });
-        *self.0.entry(Exchange { dealer, command, taker }).or_default() +=
-            HealthChange { damage: (-change).max(0.0), healing: change.max(0.0) };
+        *self.0.entry(Exchange { dealer, command, taker }).or_default() += HealthChange {
+            damage: (from - to).max(0.0),
+            healing: (to - from).max(0.0),
+            kills: u32::from(from > 0.0 && to <= 0.0),
+        };
     }
 }
