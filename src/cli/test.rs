@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use adjutant_core::model::Scenario;
 use adjutant_core::model::{AssetKind, Problem, Source, pluralize};
 use adjutant_project::{Checked, Folder, Progress};
+use adjutant_sandbox::CorrectedExpectations;
 
 use super::scenarios::{failed_expectations, play, require_exists, set_up};
 use super::{Failure, formats, open_checked, parse_id, print_line, report};
@@ -119,13 +121,15 @@ fn update(mut folder: Folder, checked: &Checked, only: Option<&str>) -> Result<(
         if result.verdict != Verdict::Failed {
             return print_result(&folder, result);
         }
-        let (id, gone) = (result.scenario.as_str(), result.problems.len());
+        let id = result.scenario.as_str();
         let setup = set_up(&folder, checked, id, None);
-        let mut scenario = setup.scenario();
-        let corrected = setup.correct_expectations(&Progress::default())?;
-        let (added, checks) = (corrected.replaced, pluralize(result.expectations, "expectation"));
-        scenario.expect = corrected.expect;
-        print_line(format_args!("updated {id} ({gone} of {checks} dropped, {added} added)"))?;
+        let CorrectedExpectations { expect, corrected, dropped } =
+            setup.correct_expectations(&Progress::default())?;
+        let scenario = Scenario { expect, ..setup.scenario() };
+        let all = pluralize(result.expectations, "expectation");
+        print_line(format_args!(
+            "updated {id} ({corrected} of {all} corrected, {dropped} dropped)"
+        ))?;
         edited.scenarios.insert(id.into(), Arc::new(scenario));
         result.problems.iter().try_for_each(|it| print_line(format_args!("        {}", it.message)))
     })?;

@@ -145,7 +145,7 @@ fn update_replaces_the_expectations_that_fail_and_touches_nothing_else() {
     project
         .call("test p --update")
         .exits(0)
-        .says("updated s (1 of 2 expectations dropped, 1 added)")
+        .says("updated s (1 of 2 expectations corrected, 0 dropped)")
         .says("1 passed, 1 updated");
     project.call("test p").exits(0);
 
@@ -164,14 +164,18 @@ fn update_gives_each_failing_expectation_what_the_run_has() {
         .stands_at(2.0, "a", "0, 0")
         .holds(2.0, &format!("Compare({third}, Above, Number(9))"))
         .holds(2.0, r#"Not(Exists(Actor("b")))"#)
+        .holds(2.0, r#"All([HasTag(Actor("a"), "Alive"), HasTag(Actor("a"), "Cooling")])"#)
+        .has(4.0, "b", "health", 3.0)
         .holds(2.0, r#"Compare(Attribute(Actor("a"), "health"), Above, Number(1))"#);
-    let answer = project.staged(&["0 Issue a walk 3,0"]).call("test p --update").exits(0);
-    answer.says("(3 of 4 expectations dropped, 3 added)");
+    let answer =
+        project.staged(&["0 Issue a walk 3,0", "3 Remove b"]).call("test p --update").exits(0);
+    answer.says("(5 of 6 expectations corrected, 0 dropped)");
     project.call("test p").exits(0);
     let text = std::fs::read_to_string(project.path("p/scenarios/s.ron")).unwrap();
     let text = String::from_iter(text.split_whitespace());
     for part in ["Above,Number(0.3)", "Below,Number(0.5)", "Holds(Exists(", "Above,Number(1)"] {
         assert!(text.contains(part), "{part} is not in {text}");
     }
+    assert!(text.contains("All([HasTag(") && text.contains("Not(Exists("), "{text}");
     assert_eq!(text.matches("Location(3").count(), 2, "the order, and the place: {text}");
 }

@@ -65,7 +65,8 @@ fn children_are_the_same_in_play_after_their_parent_is_deleted() {
         )
         .with(
             "commands/low",
-            r#"Command(parent: "middle", parameters: {"m": Number(3)}, notes: "Mine")"#,
+            r#"Command(parent: "middle", parameters: {"m": Number(3)}, notes: "Mine",
+            also_requires: (unit_lacks: ["Cooling"]))"#,
         );
     let before = Folder::open(&project.path("p")).unwrap().project().clone();
     for (kind, command) in [("veteran", "middle"), ("trooper", "top")] {
@@ -75,6 +76,7 @@ fn children_are_the_same_in_play_after_their_parent_is_deleted() {
         assert_eq!(after.kinds.flat().get("hero"), before.kinds.flat().get("hero"));
         assert_eq!(flatten(&ancestry(&after, "low")), flatten(&ancestry(&before, "low")));
         assert_eq!((after.kinds.ancestry("hero").len(), ancestry(&after, "low").len()), (2, 2));
-        assert_eq!(after.commands.get("low").unwrap().notes, "Mine");
+        let low = after.commands.get("low").unwrap();
+        assert_eq!((low.notes.as_str(), &low.requires.unit_lacks), ("Mine", &None));
     }
 }

@@ -183,8 +183,8 @@ impl Project {
     /// keep what they had from it, and inherit from its parent.
     pub fn delete(&mut self, asset: &AssetRef) {
         match asset.kind {
-            AssetKind::Command => self.bypass_command(&asset.id),
-            AssetKind::ActorKind => self.kinds.bypass(&asset.id),
+            AssetKind::Command => self.reparent_child_commands(&asset.id),
+            AssetKind::ActorKind => self.kinds.reparent_children(&asset.id),
             _ => {}
         }
         self.remove(asset);
@@ -201,17 +201,10 @@ impl Project {
         }
     }
 
-    fn bypass_command(&mut self, id: &str) {
-        let chain = ancestry(self, id);
-        let Some(((_, own), ancestors)) = chain.split_first() else { return };
-        let inherited = flatten(ancestors).into_inherited();
-        let children = self.commands.iter().filter(|(_, it)| it.parent.as_deref() == Some(id));
-        let children = Vec::from_iter(children.map(|(child, old)| {
-            let new = Command::overriding(&flatten(&ancestry(self, child)), &inherited);
-            (child.clone(), Command { parent: own.parent.clone(), notes: old.notes.clone(), ..new })
-        }));
-        for (child, command) in children {
-            self.commands.insert(child, Arc::new(command));
+    fn reparent_child_commands(&mut self, id: &str) {
+        let Some(parent) = self.commands.get(id).cloned() else { return };
+        for child in self.commands.values_mut().filter(|it| it.parent.as_deref() == Some(id)) {
+            Arc::make_mut(child).absorb(&parent);
         }
     }
 

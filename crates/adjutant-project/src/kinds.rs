@@ -68,7 +68,7 @@ impl Kinds {
     }
 
     /// Makes the children of a kind those of its parent, without changing them in play.
-    pub fn bypass(&mut self, id: &str) {
+    pub fn reparent_children(&mut self, id: &str) {
         let Some(parent) = self.authored.get(id).map(|it| it.parent.clone()) else { return };
         let children = self.authored.iter().filter(|(_, it)| it.parent.as_deref() == Some(id));
         let children = Vec::from_iter(children.map(|(child, kind)| {

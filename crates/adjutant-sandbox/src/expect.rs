@@ -1,14 +1,11 @@
 //! Checks a scenario's expectations.
 
 use adjutant_core::colony::{Distances, Obstacle};
-use adjutant_core::model::{
-    Choice, Comparison, Expectation, Footprint, ObstacleKind, Operator, Place, Real, Scenario, Step,
-};
+use adjutant_core::model::{Choice, Expectation, ObstacleKind, Place, Real, Scenario, Step};
 use adjutant_core::runtime::program::Code;
-use adjutant_core::runtime::{ActorId, CommandIndex, Host, Reason, TaskTypeIndex, Tick, Value};
+use adjutant_core::runtime::{ActorId, CommandIndex, Reason, TaskTypeIndex, Tick, Value};
 use adjutant_project::ResolvedExpectation;
 
-use super::correction::{MAX_EXPECTED_NUMBER, Observation};
 use super::{Sandbox, World};
 
 /// The result of checking one expectation.
@@ -26,7 +23,6 @@ pub struct Failure {
     pub for_terminal: String,
     /// The message with display names.
     pub for_window: String,
-    pub found: Observation,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,8 +54,7 @@ impl Sandbox {
                 Some(format!("expected {wanted}, but {found}"))
             };
             let failure = message(Audience::Terminal).and_then(|for_terminal| {
-                let found = self.observe(expected).unwrap_or(Observation::Nothing);
-                Some(Failure { for_terminal, for_window: message(Audience::Window)?, found })
+                Some(Failure { for_terminal, for_window: message(Audience::Window)? })
             });
             self.verdicts.push(Verdict {
                 tick: self.now().min(*tick),
@@ -157,64 +152,8 @@ impl Sandbox {
         }
     }
 
-    fn observe(&self, expected: &ResolvedExpectation) -> Option<Observation> {
-        use ResolvedExpectation::*;
-        let pack = self.pack();
-        Some(match expected {
-            Orders { unit, .. } => {
-                let (current, queue) = self.orders_of(*unit);
-                let id = |command: CommandIndex| pack.command_id(command).into();
-                Observation::Orders(id(current?), queue.into_iter().map(id).collect())
-            }
-            Holds(condition) => self.observe_condition(condition)?,
-            Working { unit, .. } => {
-                let task = self.world.board.claim_of(*unit)?;
-                let object =
-                    self.world.host.is_from_scenario(task.object).then_some(task.object)?;
-                let task_type = pack.task_type_id(task.task_type).into();
-                Observation::Claim(task_type, self.world.host.name(object).into())
-            }
-            Cannot { unit, task_type, object, .. } => {
-                let obstacle = self.obstacle_to(*unit, *task_type, *object)?.err()?;
-                Observation::Obstacle(obstacle_kind(&obstacle)?)
-            }
-            Posted { task_type, .. } => Observation::Count(self.posted_count(*task_type)),
-            Completed { task_type, .. } => {
-                Observation::Count(self.completed_tasks.get(task_type).copied().unwrap_or(0))
-            }
-            Said { .. } => return None,
-        })
-    }
-
-    fn observe_condition(&self, condition: &Code) -> Option<Observation> {
-        let evaluate = |code: &Code| self.world.runtime.evaluate(&self.world.host, code);
-        let compared = match condition {
-            Code::All(bounds) => match &bounds[..] {
-                [low, high] => {
-                    compared_with_number(low).filter(|&it| Some(it) == compared_with_number(high))
-                }
-                _ => None,
-            },
-            _ => compared_with_number(condition),
-        };
-        let Some(compared) = compared else { return Some(Observation::FalseCondition) };
-        if let Code::Compare(_, Comparison::AtMost | Comparison::Below, limit) = condition
-            && let Code::Operator(Operator::Distance, ends) = compared
-            && let [Code::Const(Value::Actor(Some(actor))), Code::Const(Value::Location(_))] =
-                ends[..]
-            && self.pack().footprint(self.world.runtime.kind_of(actor)) == Footprint::ONE_TILE
-            && let Some(at) = self.world.host.position(actor)
-            && let tolerance = evaluate(limit)?.as_number()?
-            && tolerance > 0.0
-        {
-            return Some(Observation::Position { at, tolerance });
-        }
-        let value = evaluate(compared)?.as_number()?;
-        (value.abs() < MAX_EXPECTED_NUMBER).then_some(Observation::Number(value))
-    }
-
     /// Returns why a worker cannot take a task, if the task is in its queue at all.
-    fn obstacle_to(
+    pub(super) fn obstacle_to(
         &self,
         worker: ActorId,
         task_type: TaskTypeIndex,
@@ -226,7 +165,7 @@ impl Sandbox {
         queue.into_iter().find(|row| row.task == task).map(|row| row.weight.map(drop))
     }
 
-    fn posted_count(&self, task_type: TaskTypeIndex) -> u32 {
+    pub(super) fn posted_count(&self, task_type: TaskTypeIndex) -> u32 {
         self.world.board.tasks().iter().filter(|it| it.task_type == task_type).count() as u32
     }
 
@@ -252,13 +191,7 @@ impl Sandbox {
     }
 }
 
-/// Returns what a condition compares with a fixed number, if that is all that it does.
-fn compared_with_number(condition: &Code) -> Option<&Code> {
-    let Code::Compare(left, _, right) = condition else { return None };
-    matches!(**right, Code::Const(_)).then_some(left)
-}
-
-fn obstacle_kind(obstacle: &Obstacle) -> Option<ObstacleKind> {
+pub(super) fn obstacle_kind(obstacle: &Obstacle) -> Option<ObstacleKind> {
     Some(match obstacle {
         Obstacle::Never | Obstacle::Factor(_) => ObstacleKind::Never,
         Obstacle::Forbidden => ObstacleKind::Forbidden,

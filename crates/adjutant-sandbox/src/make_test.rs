@@ -155,10 +155,8 @@ impl Sandbox {
         let is_blueprint = |kind: KindIndex| self.pack().kinds[kind].is_blueprint;
         let gone = self.scenario.actors.iter().filter(|actor| !runtime.contains(actor.id));
         let gone = gone.filter(|actor| !actor.kind.is_some_and(is_blueprint));
-        for actor in gone.take(MAX_PER_CATEGORY) {
-            let exists = Expr::Exists(Box::new(Expr::Actor(actor.name.clone())));
-            found.push(Expectation::Holds(Expr::Not(Box::new(exists))));
-        }
+        let absences = gone.filter_map(|actor| self.absence_of(actor.id));
+        found.extend(absences.take(MAX_PER_CATEGORY).map(Expectation::Holds));
         let spoken = self.spoken_lines.iter().filter(|(actor, _)| addressed.contains(actor));
         for (actor, line) in spoken.take(MAX_PER_CATEGORY) {
             found.push(Expectation::Said { actor: self.actor_name(*actor), words: line.clone() });
@@ -227,14 +225,14 @@ impl Sandbox {
         units
     }
 
-    fn expect_orders(&self, unit: ActorId) -> Option<Expectation> {
+    pub(super) fn expect_orders(&self, unit: ActorId) -> Option<Expectation> {
         let (current, queue) = self.orders_of(unit);
         let id = |command| self.pack().command_id(command).into();
         let (current, queue) = (id(current?), queue.into_iter().map(id).collect());
         Some(Expectation::Orders { unit: self.actor_name(unit), current, queue })
     }
 
-    fn actor_name(&self, actor: ActorId) -> ActorName {
+    pub(super) fn actor_name(&self, actor: ActorId) -> ActorName {
         self.world.host.name(actor).into()
     }
 }

@@ -1,7 +1,7 @@
 //! The world's actors: where each is, and what it holds.
 
 use adjutant_core::model::Location;
-use adjutant_core::runtime::prefetch::prefetch;
+use adjutant_core::runtime::prefetch::prefetch_some;
 use adjutant_core::runtime::validate::{InvalidState, ensure};
 use adjutant_core::runtime::{ActorId, ActorMap, AttributeIndex, KindIndex, OrderedMap, Stack};
 use adjutant_nav::{Area, SpatialHash, tile_of};
@@ -96,8 +96,8 @@ impl Bodies {
 
     #[inline]
     pub fn prefetch(&self, id: ActorId) {
-        self.get(id).into_iter().for_each(|body| prefetch(&body.attributes));
-        self.positions.get(&id).into_iter().for_each(prefetch);
+        prefetch_some(self.get(id).map(|body| &body.attributes));
+        prefetch_some(self.positions.get(&id));
     }
 
     #[inline]

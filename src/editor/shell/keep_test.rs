@@ -110,13 +110,13 @@ fn make_test(
 }
 
 fn replace_expectations(workspace: &mut Workspace, id: &ScenarioId, new: CorrectedExpectations) {
-    let (kept, replaced) = (new.expect.len(), pluralize(new.replaced, "expectation"));
-    let before = workspace.document.edit("Expect what happens now", |project| {
-        let scenario = Arc::make_mut(project.scenarios.get_mut(id)?);
-        Some(std::mem::replace(&mut scenario.expect, new.expect).len())
+    workspace.document.edit("Expect what happens now", |project| {
+        if let Some(scenario) = project.scenarios.get_mut(id) {
+            Arc::make_mut(scenario).expect = new.expect;
+        }
     });
-    let dropped = before.unwrap_or(0).saturating_sub(kept);
-    workspace.notify(format!("{}: {replaced} replaced, and {dropped} dropped", id_to_title(id)));
+    let (title, corrected) = (id_to_title(id), pluralize(new.corrected, "expectation"));
+    workspace.notify(format!("{title}: {corrected} corrected, and {} dropped", new.dropped));
 }
 
 /// Adds the test. A try scene's `map` is not an asset yet, so it is added too.

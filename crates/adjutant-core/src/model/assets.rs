@@ -82,7 +82,10 @@ impl<Id: Clone, T> DerefMut for Assets<Id, T> {
 
 impl<Id: Ord, T> FromIterator<(Id, Arc<T>)> for Assets<Id, T> {
     fn from_iter<I: IntoIterator<Item = (Id, Arc<T>)>>(assets: I) -> Self {
-        Self(Arc::new(assets.into_iter().collect()))
+        // Collecting would compile a sorting algorithm for each kind of asset.
+        let mut map = BTreeMap::new();
+        map.extend(assets);
+        Self(Arc::new(map))
     }
 }
 

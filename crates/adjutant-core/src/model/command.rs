@@ -74,7 +74,21 @@ macro_rules! commands {
 
         impl From<&FlatCommand> for Command {
             fn from(flat: &FlatCommand) -> Self {
-                Self::overriding(flat, &FlatCommand::default())
+                let default = FlatCommand::default();
+                let mut requires: TagLists<Option<Vec<Tag>>> = TagLists::default();
+                for &list in TagList::ALL {
+                    let tags = flat.requires.get(list);
+                    *requires.get_mut(list) = (!tags.is_empty()).then(|| tags.clone());
+                }
+                Self {
+                    template: flat.template,
+                    $($field: (flat.$field != default.$field).then(|| flat.$field.clone()),)+
+                    hotkey: flat.hotkey.clone(),
+                    icons: flat.icons.clone(),
+                    requires,
+                    parameters: flat.parameters.clone(),
+                    ..Self::default()
+                }
             }
         }
 
@@ -92,24 +106,18 @@ macro_rules! commands {
         }
 
         impl Command {
-            /// Returns a command that sets whatever `flat` does not inherit from `parent`.
-            pub fn overriding(flat: &FlatCommand, parent: &FlatCommand) -> Self {
-                let mut requires: TagLists<Option<Vec<Tag>>> = TagLists::default();
-                for &list in TagList::ALL {
-                    let tags = flat.requires.get(list);
-                    *requires.get_mut(list) = (tags != parent.requires.get(list)).then(|| tags.clone());
-                }
-                let parameters = flat.parameters.iter();
-                let own = parameters.filter(|&(name, value)| parent.parameters.get(name) != Some(value));
-                Self {
-                    template: flat.template,
-                    $($field: (flat.$field != parent.$field).then(|| flat.$field.clone()),)+
-                    hotkey: flat.hotkey.clone(),
-                    icons: if flat.icons == parent.icons { Icons::default() } else { flat.icons.clone() },
-                    requires,
-                    replaces_needs: !parent.needs.is_empty() && flat.needs != parent.needs,
-                    parameters: own.map(|(name, value)| (name.clone(), value.clone())).collect(),
-                    ..Self::default()
+            /// Takes over what its parent sets, and becomes a child of the parent's parent.
+            pub fn absorb(&mut self, parent: &Self) {
+                let own = self.clone();
+                self.parent.clone_from(&parent.parent);
+                $(self.$field = own.$field.clone().or_else(|| parent.$field.clone());)+
+                self.icons = own.icons.merged_with(&parent.icons);
+                self.parameters.clone_from(&parent.parameters);
+                self.parameters.extend(own.parameters.iter().map(|(k, v)| (k.clone(), v.clone())));
+                self.absorb_requirements(&own, parent);
+                if parent.template {
+                    self.name = own.name;
+                    self.description = own.description;
                 }
             }
 
@@ -187,6 +195,18 @@ impl Command {
     /// Returns whether it inherits its parent's needs. An empty list clears them, like any field.
     pub fn keeps_needs(&self) -> bool {
         !self.replaces_needs && self.needs.as_ref().is_none_or(|needs| !needs.is_empty())
+    }
+
+    fn absorb_requirements(&mut self, own: &Self, parent: &Self) {
+        self.needs = match &parent.needs {
+            Some(needs) if own.keeps_needs() => Some(own.merged_needs(needs)),
+            _ => own.needs.clone(),
+        };
+        self.replaces_needs |= own.keeps_needs() && !parent.keeps_needs();
+        for &list in TagList::ALL.iter().filter(|&&it| own.requires.get(it).is_none()) {
+            self.requires.get_mut(list).clone_from(parent.requires.get(list));
+            self.also_requires.get_mut(list).splice(..0, parent.also_requires.get(list).clone());
+        }
     }
 
     /// The command's own needs come first, so that their text keys survive a change to the parent.

@@ -11,11 +11,13 @@ use crate::model::Location;
 
 /// This share of a coordinate is more than storing it as an `f32` loses.
 const PRECISION: f64 = 1.0 / (1 << 20) as f64;
+/// Looking up one actor takes about as long as reading this many entries.
+const ENTRIES_PER_LOOKUP: usize = 8;
 const NO_ENTRY: u32 = u32::MAX;
 
 #[derive(Clone, Debug, Default)]
 pub struct ActorGrid {
-    /// They are sorted by cell, row by row.
+    /// One for each actor, sorted by cell, row by row.
     entries: Vec<Entry>,
     unsorted: Vec<(Entry, usize)>,
     /// Where each cell begins among the entries, and where the last one ends.
@@ -24,7 +26,7 @@ pub struct ActorGrid {
     /// The entry of the actor at each position of the facts.
     entry_of: Vec<u32>,
     /// The actors that have no entry, and that every search has to look at.
-    strays: Vec<ActorId>,
+    unplaced: Vec<ActorId>,
     /// Items move at any time, so they are left out. These are the tags that any of them has.
     item_tags: Option<u64>,
 }
@@ -36,6 +38,31 @@ struct Entry {
     tags: u64,
     team: TeamKey,
     actor: ActorId,
+}
+
+#[derive(Clone, Copy)]
+pub struct GridQuery {
+    pub center: Location,
+    pub radius: f64,
+    /// If only the nearest are wanted, the smaller radius to try first.
+    pub first_radius: Option<f64>,
+    /// How far an actor's footprint may reach from its position.
+    pub overhang: f64,
+    pub filter: QuickFilter,
+    /// It is left out, since it sees itself where it is now.
+    pub searcher: ActorId,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct GridMatch {
+    squared_distance: f64,
+    actor: ActorId,
+}
+
+/// How far a list of actors is complete, and the work of making it, counted in lookups of an actor.
+pub struct Coverage {
+    pub radius: f64,
+    pub work: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,12 +82,14 @@ impl Axis {
 impl ActorGrid {
     pub fn build(&mut self, pack: &Pack, facts: &Facts, host: &dyn Host) {
         self.unsorted.clear();
-        self.strays.clear();
+        self.unplaced.clear();
         self.item_tags = None;
         let (mut low, mut high) = ([f32::MAX; 2], [f32::MIN; 2]);
         // A unit that has been removed is back for its last turn, so it is included.
         for (position, (&actor, state)) in facts.actors.iter().enumerate() {
-            facts.actors.get_index(position + PREFETCH_AHEAD).inspect(|it| it.1.prefetch_head());
+            if let Some((_, ahead)) = facts.actors.get_index(position + PREFETCH_AHEAD) {
+                ahead.prefetch_head();
+            }
             let is_unit = |it: &KindDef| it.takes_turns() && it.stack_limit.is_none();
             let may_be_item = !state.kind.is_some_and(|kind| is_unit(&pack.kinds[kind]));
             if state.is_tombstone || (may_be_item && self.note_item(host, actor, state)) {
@@ -75,7 +104,7 @@ impl ActorGrid {
                     self.unsorted
                         .push((Entry { at, tags: state.tags.word(0), team, actor }, position));
                 }
-                None => self.strays.push(actor),
+                None => self.unplaced.push(actor),
             }
         }
         self.lay_out_cells(low.map(f64::from), high.map(f64::from));
@@ -100,7 +129,9 @@ impl ActorGrid {
         let cell = |it: &Entry| y.cell(it.at[1].into()) * columns + x.cell(it.at[0].into());
         cell_starts.clear();
         cell_starts.resize(columns * (y.last as usize + 1) + 1, 0);
-        unsorted.iter().for_each(|(entry, _)| cell_starts[cell(entry)] += 1);
+        for (entry, _) in unsorted.iter() {
+            cell_starts[cell(entry)] += 1;
+        }
         let mut end = 0;
         for start in cell_starts.iter_mut() {
             end += *start;
@@ -113,7 +144,8 @@ impl ActorGrid {
         for &(entry, position) in unsorted.iter() {
             let start = &mut cell_starts[cell(&entry)];
             *start -= 1;
-            (entries[*start as usize], entry_of[position]) = (entry, *start);
+            entries[*start as usize] = entry;
+            entry_of[position] = *start;
         }
     }
 
@@ -123,15 +155,18 @@ impl ActorGrid {
         let state = &facts.actors[position];
         let entry = self.entry_of.get(position).and_then(|&it| self.entries.get_mut(it as usize));
         if let Some((entry, team)) = entry.zip(facts.team_key(state.team)) {
-            (entry.tags, entry.team) = (state.tags.word(0), team);
-        } else if !self.note_item(host, actor, state) && !self.strays.contains(&actor) {
-            self.strays.push(actor);
+            entry.tags = state.tags.word(0);
+            entry.team = team;
+        } else if !self.note_item(host, actor, state) {
+            self.unplaced.push(actor);
         }
     }
 
     /// Makes an actor that takes the place of a removed one count as new.
     pub fn forget(&mut self, position: usize) {
-        self.entry_of.get_mut(position).into_iter().for_each(|it| *it = NO_ENTRY);
+        if let Some(entry) = self.entry_of.get_mut(position) {
+            *entry = NO_ENTRY;
+        }
     }
 
     fn note_item(&mut self, host: &dyn Host, actor: ActorId, state: &Actor) -> bool {
@@ -146,46 +181,63 @@ impl ActorGrid {
         is_item
     }
 
-    /// Returns whether no item passed the filter when the grid was last up to date.
+    /// Returns whether an item might pass the filter, as of when the grid was last up to date.
     #[inline]
-    pub fn suits(&self, filter: &QuickFilter) -> bool {
-        self.item_tags.is_none_or(|tags| filter.needs_more_than(tags))
+    pub fn may_miss_items(&self, filter: &QuickFilter) -> bool {
+        self.item_tags.is_some_and(|tags| filter.has_required(tags))
     }
 
-    pub fn strays(&self) -> &[ActorId] {
-        &self.strays
+    pub fn unplaced_count(&self) -> usize {
+        self.unplaced.len()
     }
 
-    /// Returns by how much a distance in the grid may differ from the true one on the ground.
+    /// Lists at least the other actors that pass the filter within some radius. That is the
+    /// query's own, unless only the nearest are wanted.
     #[inline]
-    pub fn error(center: Location, radius: f64) -> f64 {
-        (center.x.abs() + center.y.abs() + radius + 1.0) * PRECISION
-    }
-
-    /// Adds the entries in a circle that pass a filter, each with the square of its distance.
-    /// Returns how many it has looked at.
-    pub fn find(
+    pub fn query(
         &self,
-        center: Location,
-        radius: f64,
-        filter: &QuickFilter,
-        found: &mut Vec<(f64, ActorId)>,
-    ) -> usize {
-        let [x, y] = self.axes;
+        query: &GridQuery,
+        matches: &mut Vec<GridMatch>,
+        found: &mut Vec<ActorId>,
+    ) -> Coverage {
+        let GridQuery { center, radius: whole, overhang, .. } = *query;
+        let rounding = (center.x.abs() + center.y.abs() + whole + overhang + 1.0) * PRECISION;
+        let slack = overhang + rounding;
+        let mut radius = query.first_radius.unwrap_or(whole);
+        let mut work = self.scan(query, radius + slack, matches);
+        if matches.is_empty() && radius < whole {
+            radius = whole;
+            work += self.scan(query, radius + slack, matches);
+        }
+        if query.first_radius.is_some() {
+            let least = matches.iter().map(|it| it.squared_distance).fold(f64::INFINITY, f64::min);
+            radius = radius.min(least.sqrt() + rounding);
+        }
+        let reach = (radius + slack) * (radius + slack);
+        found
+            .extend(matches.drain(..).filter(|it| it.squared_distance <= reach).map(|it| it.actor));
+        found.extend(&self.unplaced);
+        Coverage { radius, work: work / ENTRIES_PER_LOOKUP }
+    }
+
+    /// Adds the matches within a radius. Returns how many entries it has read.
+    fn scan(&self, query: &GridQuery, radius: f64, matches: &mut Vec<GridMatch>) -> usize {
+        let ([x, y], GridQuery { center, filter, searcher, .. }) = (self.axes, query);
         let (left, right) = (x.cell(center.x - radius), x.cell(center.x + radius));
         let mut work = 0;
-        for row in y.cell(center.y - radius)..=y.cell(center.y + radius) {
+        for row in y.cell(center.y - radius)..y.cell(center.y + radius) + 1 {
             let first = row * (x.last as usize + 1);
             let span = self.cell_starts[first + left] as usize
                 ..self.cell_starts[first + right + 1] as usize;
             let entries = self.entries.get(span).unwrap_or_default();
             work += entries.len() + 1;
-            for entry in entries {
-                let [dx, dy] =
-                    [f64::from(entry.at[0]) - center.x, f64::from(entry.at[1]) - center.y];
-                let squared = dx * dx + dy * dy;
-                if (squared <= radius * radius) & filter.accepts(entry.tags, entry.team) {
-                    found.push((squared, entry.actor));
+            for &Entry { at, tags, team, actor } in entries {
+                let [dx, dy] = [f64::from(at[0]) - center.x, f64::from(at[1]) - center.y];
+                let squared_distance = dx * dx + dy * dy;
+                if (squared_distance <= radius * radius) & filter.accepts(tags, team)
+                    && actor != *searcher
+                {
+                    matches.push(GridMatch { squared_distance, actor });
                 }
             }
         }

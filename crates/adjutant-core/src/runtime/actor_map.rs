@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::{ActorId, OrderedMap};
 
+/// A small table would be built again at nearly every insertion.
 const MIN_SLOTS: usize = 16;
 
 /// An [`OrderedMap`] with a direct-mapped table in front. Games count their ids up, or take them

@@ -2,7 +2,7 @@
 
 use super::eval::{Eval, Frame};
 use super::movement::DEFAULT_SPEED;
-use super::prefetch::{PREFETCH_AHEAD, prefetch};
+use super::prefetch::{CAN_PREFETCH, PREFETCH_AHEAD, prefetch};
 use super::run::RunPart;
 use super::world::World;
 use super::{ActorId, Host, Pack, Runtime, Ticks};
@@ -64,7 +64,9 @@ impl Runtime {
     }
 
     fn body_at(&mut self, host: &dyn Host, position: usize) -> Option<Body> {
-        self.prefetch_body(host, position + PREFETCH_AHEAD);
+        if CAN_PREFETCH {
+            self.prefetch_body(host, position + PREFETCH_AHEAD);
+        }
         let (&actor, state) = self.world.facts.actors.get_index(position)?;
         let (kind, team) = (state.kind.filter(|_| !state.is_gone)?, state.team);
         self.pack.kinds[kind].body.as_ref()?;

@@ -9,6 +9,7 @@ use super::checksum::{add_checksum_header, checksum};
 use super::pack_file::{
     FlatTree, HEADER_TITLE, MANIFEST, Manifest, PACK_FORMAT, PackIndex, asset_path, hoist_parts,
 };
+use super::save::btree_map_of;
 use crate::model::{AssetKind, Assets, Content, Expr, Settings, TextKeys, Walk};
 
 /// A printer of RON that can be read with `ron`'s default options.
@@ -53,7 +54,7 @@ pub fn content_files<P: Printer>(
         tags: Arc::clone(&content.tags),
         index,
         parts,
-        checksums: checksums.collect(),
+        checksums: btree_map_of(checksums),
         text_keys: TextKeys::clone(&content.text_keys),
     };
     let text = printer.print(MANIFEST, &manifest)?;

@@ -3,11 +3,12 @@
 //! Turns come in a random order, so the processor cannot foresee them, and with thousands of units
 //! it would spend most of a tick waiting for memory.
 
-use super::facts::Actor;
 use super::round::{Phase, Turn};
 use super::{Host, Runtime};
 
 const CACHE_LINE_BYTES: usize = 64;
+/// WebAssembly has no instruction for it.
+pub const CAN_PREFETCH: bool = !cfg!(target_family = "wasm");
 /// Fewer units than this stay in the cache anyway.
 pub const MIN_PREFETCHED_UNITS: usize = 512;
 
@@ -26,6 +27,13 @@ pub fn prefetch<T: ?Sized>(value: &T) {
     }
 }
 
+#[inline(always)]
+pub fn prefetch_some<T>(value: Option<&T>) {
+    if let Some(value) = value {
+        prefetch(value);
+    }
+}
+
 /// How many pointers to follow from a run.
 #[derive(Clone, Copy)]
 pub enum PrefetchDepth {
@@ -41,9 +49,7 @@ impl Runtime {
         let unit = |turn: Turn| &self.units[turn.rank];
         let actor = |turn: Turn| self.world.facts.actors.get(&turn.unit);
         prefetch(unit(furthest));
-        if let Some(actor) = actor(furthest) {
-            prefetch(actor);
-        }
+        prefetch_some(actor(furthest));
         host.prefetch(furthest.unit, phase == Phase::Act);
         if let Some(actor) = actor(far) {
             prefetch(&actor.memories[..]);
@@ -51,17 +57,24 @@ impl Runtime {
         }
         if phase == Phase::Think {
             prefetch(&unit(far).brain);
-            unit(near).brain.iter().for_each(|it| prefetch(&**it));
-            unit(nearest).brain.iter().for_each(|it| it.prefetch(PrefetchDepth::Parts));
-        } else {
-            prefetch(&**unit(far));
-            unit(near).queue.front().into_iter().for_each(|it| prefetch(&it.replaces_current));
-            unit(near).run.iter().for_each(|it| it.prefetch(PrefetchDepth::Parts));
-            unit(nearest).run.iter().for_each(|it| it.prefetch(PrefetchDepth::PartsOfInnerRuns));
-            if let Some(target) = unit(nearest).run.as_ref().and_then(|it| it.innermost_target()) {
-                self.world.facts.actors.get(&target).into_iter().for_each(Actor::prefetch_head);
-                host.prefetch(target, false);
+            prefetch_some(unit(near).brain.as_deref());
+            if let Some(brain) = &unit(nearest).brain {
+                brain.prefetch(PrefetchDepth::Parts);
             }
+            return;
+        }
+        prefetch(&**unit(far));
+        prefetch_some(unit(near).queue.front().map(|it| &it.replaces_current));
+        if let Some(run) = &unit(near).run {
+            run.prefetch(PrefetchDepth::Parts);
+        }
+        let Some(run) = &unit(nearest).run else { return };
+        run.prefetch(PrefetchDepth::PartsOfInnerRuns);
+        if let Some(target) = run.innermost_target()
+            && let Some(state) = self.world.facts.actors.get(&target)
+        {
+            state.prefetch_head();
+            host.prefetch(target, false);
         }
     }
 }

@@ -6,7 +6,7 @@
 mod convert;
 pub(super) mod format;
 
-pub use convert::{SavedForm, YAxis};
+pub use convert::{SavedForm, YAxis, btree_map_of};
 pub use format::SavedReservedItems;
 
 use std::collections::BTreeMap;

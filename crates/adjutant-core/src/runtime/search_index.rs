@@ -117,7 +117,7 @@ impl SearchIndexes {
         {
             self.refresh_grid(pack, facts, host);
         }
-        (self.has_grid && self.grid.suits(filter)).then_some(&self.grid)
+        (self.has_grid && !self.grid.may_miss_items(filter)).then_some(&self.grid)
     }
 
     #[inline(never)]
@@ -125,14 +125,17 @@ impl SearchIndexes {
         if self.grid_waste * GRID_ENTRIES_PER_LOOK > facts.actors.len() {
             self.grid.build(pack, facts, host);
             self.changed.clear();
-            (self.has_grid, self.grid_waste, self.has_met_crowd) = (true, 0, false);
+            self.has_grid = true;
+            self.grid_waste = 0;
+            self.has_met_crowd = false;
         }
         self.changed.drain(..).for_each(|actor| self.grid.update(facts, host, actor));
     }
 
     pub fn note_grid_waste(&mut self, filter: &QuickFilter, waste: usize) {
-        if self.is_open && self.grid.suits(filter) {
-            self.grid_waste += waste;
+        if self.is_open {
+            // The items that rule the grid out may have gone, which only building it shows.
+            self.grid_waste += if self.grid.may_miss_items(filter) { waste.min(1) } else { waste };
         }
     }
 

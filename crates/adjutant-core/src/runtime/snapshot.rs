@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{ActorId, AttributeIndex, Host, OrderedMap, TagIndex};
 use crate::model::Location;
 
+/// Some hundred units are changed in a tick of a large fight, and few others should seem to be.
 const FILTER_WORDS: usize = 32;
 
 #[derive(Clone, Debug, Default)]
@@ -47,7 +48,9 @@ impl TickSnapshot {
 
     fn touch(&mut self, unit: ActorId) {
         let (word, bit) = filter_bit(unit);
-        self.touched.iter_mut().for_each(|words| words[word] |= bit);
+        if let Some(words) = &mut self.touched {
+            words[word] |= bit;
+        }
     }
 
     pub fn clear_positions(&mut self) {

@@ -46,9 +46,10 @@ impl QuickFilter {
         (tags | self.relations[side]) & (self.tags.has | self.tags.lacks) == self.tags.has
     }
 
+    /// Returns whether `tags` has all that an actor must have.
     #[inline]
-    pub fn needs_more_than(&self, tags: u64) -> bool {
-        self.tags.has & !tags != 0
+    pub fn has_required(&self, tags: u64) -> bool {
+        self.tags.has & !tags == 0
     }
 }
 

@@ -418,34 +418,35 @@ impl Unit {
         cx.begin_thinking();
         cx.event_cursor.skip_to(self.brain_event_serial);
         let frame = Frame { call_path: CallPath::BRAIN, ..Frame::default() };
-        let mut goes_on = |brain: &mut TreeRun, cx: &mut RunContext<'_>| {
+        let mut keeps_running = |brain: &mut TreeRun, cx: &mut RunContext<'_>| {
             brain.tick(cx);
             self.brain_event_serial = cx.serial_after_turn();
             !cx.recover_from_stall() && brain.status == Status::Running
         };
         if let Some(brain) = &mut self.brain {
-            if !goes_on(brain, cx) {
+            if !keeps_running(brain, cx) {
                 self.stop_brain(cx, ExitReason::Interrupted);
             }
             return;
         }
         // Most brains end at once in most ticks, and then need not be stored.
         let mut brain = TreeRun::start(cx, tree, frame, |_| None);
-        if goes_on(&mut brain, cx) {
+        if keeps_running(&mut brain, cx) {
             self.brain = Some(Box::new(brain));
         } else {
-            stop_brain(&mut brain, cx, ExitReason::Interrupted);
+            stop_brain(brain, cx, ExitReason::Interrupted);
         }
     }
 
     pub fn stop_brain(&mut self, cx: &mut RunContext<'_>, reason: ExitReason) {
-        if let Some(mut brain) = self.brain.take() {
-            stop_brain(&mut brain, cx, reason);
+        if let Some(brain) = self.brain.take() {
+            stop_brain(*brain, cx, reason);
         }
     }
 }
 
-fn stop_brain(brain: &mut TreeRun, cx: &mut RunContext<'_>, reason: ExitReason) {
+#[inline]
+fn stop_brain(brain: TreeRun, cx: &mut RunContext<'_>, reason: ExitReason) {
     cx.switch_run(None, 0, false);
     cx.begin_thinking();
     brain.stop(cx, reason);

@@ -4,6 +4,7 @@
 //! One with the right of way may press a little into another, which steps back in its own turn.
 
 use super::agent::Pressure;
+use super::arrival::TOUCHING;
 use super::discs::HEAD_ON;
 use super::steering::View;
 use crate::vec2::Vec2;
@@ -14,8 +15,8 @@ const SQUEEZING: f64 = 0.93;
 const RESTING: f64 = 0.985;
 /// The gap that a body leaves to one that goes first, so that not every nudge reaches it.
 const QUEUEING: f64 = 1.15;
-/// No body has an effect on a step from further away.
-pub const CONTACT_RANGE: f64 = QUEUEING;
+/// No body touches another, or limits its step, from further away.
+pub const CONTACT_RANGE: f64 = QUEUEING.max(TOUCHING);
 /// How deep another presses in, as such a share, before a body steps back, and before it does only that.
 const FELT: f64 = 0.02;
 const PRESSED_HARD: f64 = 0.04;
@@ -27,7 +28,7 @@ const IDLE_RECOIL: f64 = 1.8;
 struct Limit {
     normal: Vec2,
     least: f64,
-    /// The neighbor's position among the close ones, or `None` for a wall.
+    /// The neighbor's position among the touchable ones, or `None` for a wall.
     neighbor: Option<usize>,
 }
 
@@ -55,17 +56,17 @@ pub struct Outcome {
     pub step: Vec2,
     /// The strongest claim among those that pushed it.
     pub pushed_by: Option<Pressure>,
-    /// The position among the close neighbors of the one that held it up, unless a wall did so more.
+    /// The position among the touchable neighbors of the one that held it up, unless a wall did so more.
     pub held_by: Option<usize>,
 }
 
 impl Contacts {
     pub fn resolve(&mut self, view: View<'_>, intent: Intent) -> Outcome {
-        let View { walls, own, close, .. } = view;
+        let View { walls, own, touchable, .. } = view;
         let (mut step, mut pushed_by) = (intent.step, None::<Pressure>);
         let (mut retreat, mut is_opposed) = (Vec2::ZERO, false);
         self.limits.clear();
-        for (position, other) in close.iter().enumerate() {
+        for (position, other) in touchable.iter().enumerate() {
             let (offset, room) = (own.at - other.at, own.radius + other.radius);
             let (squared, reach) = (offset.length_squared(), QUEUEING * room + intent.max_length);
             if squared >= reach * reach || own.overlaps(other) {

@@ -14,6 +14,11 @@ const CELL_SIDE: f64 = 2.0;
 /// In a heap, a body heeds only this many others, which keeps a huge heap from hanging a tick.
 const MAX_OVERLAPS: usize = 64;
 
+/// From further off than this, a binary search is quicker.
+const MAX_LINEAR_STEPS: usize = 8;
+/// A search seldom covers more rows than this.
+const REMEMBERED_ROWS: usize = 8;
+
 /// A disc's row and column, the bits of its position, and its actor.
 type SortKey = (u64, u64, u64, ActorId);
 
@@ -35,10 +40,10 @@ pub struct Discs {
 #[derive(Debug, Default)]
 pub struct NeighborSearch {
     near: Vec<u32>,
-    close: Vec<u32>,
+    touchable: Vec<u32>,
     /// The last search's first row, and its discs in each row. The next search is seldom far away.
     first_row: usize,
-    spans: [Range<usize>; 8],
+    spans: [Range<usize>; REMEMBERED_ROWS],
 }
 
 /// Some of the discs around one of them.
@@ -127,9 +132,9 @@ impl Discs {
         search: &'a mut NeighborSearch,
     ) -> [Neighbors<'a>; 2] {
         let (at, own_radius) = self.circles[own];
-        let NeighborSearch { near, close, first_row, spans } = search;
+        let NeighborSearch { near, touchable, first_row, spans } = search;
         near.resize(self.all.len(), 0);
-        close.resize(self.all.len(), 0);
+        touchable.resize(self.all.len(), 0);
         let (reach, mut count) = (own_radius + look, 0);
         let [first, last] = self.cells_around(at, reach);
         *first_row = partition_point_near(&self.rows, *first_row, |(y, _)| *y < first.y);
@@ -147,7 +152,7 @@ impl Discs {
                 near[count] = position as u32;
                 count += usize::from(is_near & (position != own));
             }
-            if count > MAX_OVERLAPS && self.cut_off_heap(own, near, &mut count) {
+            if count > MAX_OVERLAPS && self.truncate_at_max_overlaps(own, near, &mut count) {
                 break;
             }
         }
@@ -155,15 +160,15 @@ impl Discs {
         for &position in near {
             let (center, radius) = self.circles[position as usize];
             let reach = CONTACT_RANGE * (own_radius + radius) + max_length;
-            close[count] = position;
+            touchable[count] = position;
             count += usize::from((center - at).length_squared() <= reach * reach);
         }
-        [near, &close[..count]].map(|positions| Neighbors { discs: self, positions })
+        [near, &touchable[..count]].map(|positions| Neighbors { discs: self, positions })
     }
 
     /// Ends a list of neighbors before the first overlap too many, if it has one.
     #[cold]
-    fn cut_off_heap(&self, own: usize, near: &[u32], count: &mut usize) -> bool {
+    fn truncate_at_max_overlaps(&self, own: usize, near: &[u32], count: &mut usize) -> bool {
         let mut overlaps =
             (0..*count).filter(|&it| self.all[own].overlaps(&self.all[near[it] as usize]));
         overlaps.nth(MAX_OVERLAPS).map(|end| *count = end).is_some()
@@ -204,7 +209,7 @@ impl Discs {
 #[inline]
 fn partition_point_near<T>(items: &[T], guess: usize, is_before: impl Fn(&T) -> bool) -> usize {
     let mut point = guess.min(items.len());
-    for _ in 0..8 {
+    for _ in 0..MAX_LINEAR_STEPS {
         if items.get(point).is_some_and(&is_before) {
             point += 1;
         } else if point > 0 && !is_before(&items[point - 1]) {

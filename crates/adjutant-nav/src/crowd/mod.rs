@@ -28,7 +28,7 @@ mod walls;
 use adjutant_core::model::Extent;
 use adjutant_core::runtime::ActorMap;
 use adjutant_core::runtime::movement::DISTANCE_EPSILON;
-use adjutant_core::runtime::prefetch::{PREFETCH_AHEAD, prefetch};
+use adjutant_core::runtime::prefetch::{CAN_PREFETCH, PREFETCH_AHEAD, prefetch_some};
 use adjutant_core::{ActorId, Body, Location, MoveFailure, MovePhase};
 
 pub use self::agent::Aim;
@@ -154,7 +154,7 @@ impl Crowd {
 
     #[inline]
     pub fn prefetch(&self, actor: ActorId) {
-        self.agents.get(&actor).into_iter().for_each(prefetch);
+        prefetch_some(self.agents.get(&actor));
     }
 
     /// Returns how far a unit's dash has yet to go.
@@ -271,7 +271,9 @@ impl Crowd {
         self.scratch.bodies.clear();
         self.scratch.bodies.resize(self.agents.len(), None);
         for (position, body) in bodies.iter().enumerate() {
-            bodies.get(position + PREFETCH_AHEAD).inspect(|it| self.prefetch(it.actor));
+            if CAN_PREFETCH && let Some(ahead) = bodies.get(position + PREFETCH_AHEAD) {
+                self.prefetch(ahead.actor);
+            }
             let index = self.adopt(terrain, body.actor, body.at, body.radius);
             let agent = &mut self.agents[index];
             agent.trip.take_if(|trip| !trip.is_wanted);
@@ -348,8 +350,10 @@ impl Step<'_> {
             let ahead = if self.is_reversed() { ahead.wrapping_neg() } else { ahead };
             discs.all.get(position.wrapping_add(ahead)).map(|it| &self.agents[it.agent as usize])
         };
-        agent(PREFETCH_AHEAD).into_iter().for_each(prefetch);
-        agent(PREFETCH_AHEAD / 2).and_then(|it| it.route.last()).into_iter().for_each(prefetch);
+        if CAN_PREFETCH {
+            prefetch_some(agent(PREFETCH_AHEAD));
+            prefetch_some(agent(PREFETCH_AHEAD / 2).and_then(|it| it.route.last()));
+        }
     }
 
     fn is_reversed(&self) -> bool {

@@ -35,10 +35,10 @@ impl Step<'_> {
             let look = if own.is_under_way() { LOOK_AHEAD } else { STANDING_LOOK };
             let max_length = match own.stance {
                 Stance::Dashing => MAX_STEP,
-                _ => (MAX_HASTE * own.speed * self.seconds).clamp(0.0, MAX_STEP),
+                _ => self.longest_step(own),
             };
-            let [near, close] = discs.neighbors(position, look, max_length, &mut search);
-            self.take_turn(position, View { walls, own, near, close });
+            let [near, touchable] = discs.neighbors(position, look, max_length, &mut search);
+            self.take_turn(position, View { walls, own, near, touchable });
             let agent = &self.agents[own.agent as usize];
             discs.update(position, |disc| {
                 (disc.at, disc.course, disc.pressure) = (agent.at, agent.course, agent.pressure);
@@ -47,6 +47,11 @@ impl Step<'_> {
             });
         }
         (self.scratch.discs, self.scratch.neighbors) = (discs, search);
+    }
+
+    /// Returns how far a body that does not dash can be moved, on the quickest ground.
+    pub(super) fn longest_step(&self, own: &Disc) -> f64 {
+        (MAX_HASTE * own.speed * self.seconds).min(MAX_STEP)
     }
 
     fn take_turn(&mut self, position: usize, view: View<'_>) {
@@ -175,7 +180,7 @@ impl Step<'_> {
         let may_clear = |other: &Disc| {
             own.can_push(other) || (other.stance == Stance::Dashing && other.team == own.team)
         };
-        let waits = outcome.held_by.is_some_and(|it| may_clear(&view.close[it]));
+        let waits = outcome.held_by.is_some_and(|it| may_clear(&view.touchable[it]));
         if !waits || progress.waited > DASH_PATIENCE_SECONDS {
             agent.finish(None);
         }

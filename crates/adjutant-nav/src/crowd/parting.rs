@@ -1,11 +1,11 @@
 //! The turn of a body that is inside another or inside a wall, and has to get out.
 
+use super::Step;
 use super::agent::Pressure;
 use super::contact::Intent;
-use super::discs::{Disc, MAX_STEP, Stance};
+use super::discs::{Disc, Stance};
 use super::index::Neighbors;
 use super::steering::{UNSQUEEZE_SECONDS, View};
-use super::{MAX_HASTE, Step};
 use crate::vec2::Vec2;
 
 /// How long a body that has overlapped another can still be pushed by the rest of its heap.
@@ -18,14 +18,14 @@ const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 impl Step<'_> {
     /// Returns the step of a body that has to get out of something.
     pub(super) fn escape(&mut self, view: View<'_>) -> Option<Vec2> {
-        let View { walls, own, close, .. } = view;
-        let max_length = (MAX_HASTE * own.speed * self.seconds).min(MAX_STEP);
+        let View { walls, own, touchable, .. } = view;
+        let max_length = self.longest_step(own);
         let is_in_wall = !walls.is_open(own.at);
         let step = match own.stance {
             _ if own.speed <= 0.0 => return None,
             _ if is_in_wall => walls.way_out(own.at)? - own.at,
             Stance::Dashing => return None,
-            _ => parting_step(own, close, max_length, self.seed)?,
+            _ => parting_step(own, touchable, max_length, self.seed)?,
         };
         let agent = &mut self.agents[own.agent as usize];
         (agent.pressure, agent.parting_left) = (Pressure::new(Pressure::PARTING), PARTING_SECONDS);

@@ -47,7 +47,7 @@ pub struct View<'a> {
     pub own: &'a Disc,
     pub near: Neighbors<'a>,
     /// Those of them that it could touch in this step.
-    pub close: Neighbors<'a>,
+    pub touchable: Neighbors<'a>,
 }
 
 impl View<'_> {
@@ -296,7 +296,7 @@ impl View<'_> {
             }
             let closing = direction * own.speed - other.heading * other.speed;
             let (offset, room) = (other.at - own.at, PASSING * (other.radius + own.radius));
-            // This spares a root for those that pass far off.
+            // This spares a root for those that pass far off. The 1% is room for rounding.
             let miss = closing.cross(offset);
             if offset.dot(direction) <= 0.0
                 || miss * miss > 1.01 * room * room * closing.length_squared()

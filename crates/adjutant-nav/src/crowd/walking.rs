@@ -82,7 +82,7 @@ impl Step<'_> {
             let pause_left = (progress.pause_left - self.seconds).max(0.0);
             progress.pause_left = if is_pushed_back { PAUSE_SECONDS } else { pause_left };
             progress.side = course.side;
-            let holder = outcome.held_by.map(|it| view.close[it].actor);
+            let holder = outcome.held_by.map(|it| view.touchable[it].actor);
             progress.waiting_for = course.waits_for.or(holder).or(progress.waiting_for);
             if course.is_obstructed {
                 self.scratch.pending.push(position);
@@ -127,6 +127,6 @@ impl Step<'_> {
             covers_goal || (is_member() && (is_stuck || is_inside()))
         };
         let touches = |it: &&Disc| own.at.distance(it.at) <= TOUCHING * (own.radius + it.radius);
-        view.close.iter().filter(touches).any(is_met)
+        view.touchable.iter().filter(touches).any(is_met)
     }
 }

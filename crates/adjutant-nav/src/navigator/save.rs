@@ -6,7 +6,7 @@ use std::sync::Arc;
 use adjutant_core::model::{Extent, Map, limits};
 use adjutant_core::runtime::OrderedMap;
 use adjutant_core::runtime::hash::hash_of;
-use adjutant_core::runtime::save::{SavedForm, YAxis, read_state, write_state};
+use adjutant_core::runtime::save::{SavedForm, YAxis, btree_map_of, read_state, write_state};
 use adjutant_core::runtime::validate::{InvalidState, ensure, ensure_no_overflow};
 use adjutant_core::{
     ActionHandle, ActorId, Goal, Location, RestoreError, saved_enums, saved_structs,
@@ -124,11 +124,9 @@ impl Navigator {
             changed: self.terrain.changed().clone(),
             counts: self.terrain.counts(),
             sites: SavedForm::save(&self.sites),
-            motions: self
-                .motions
-                .iter()
-                .map(|(&handle, it)| (handle, SavedForm::save(it)))
-                .collect(),
+            motions: btree_map_of(
+                self.motions.iter().map(|(&handle, it)| (handle, SavedForm::save(it))),
+            ),
             latest: OrderedMap::clone(&self.latest),
             crowd: SavedForm::save(&self.crowd),
         }

@@ -89,22 +89,10 @@ impl Compiler<'_> {
             Some(EvaluatorDef { slot, value: self.expr(value, holds, scope, &place), is_cumulative })
         });
         let evaluators = evaluators.collect();
-        let has_effects = |expr: &Expr| {
-            use Expr::{BestPlace, Chance, ChancePerSecond, Declared, PathLength, Random};
-            matches!(
-                expr,
-                Chance(_)
-                    | ChancePerSecond(_)
-                    | Random(..)
-                    | Declared(..)
-                    | BestPlace { .. }
-                    | PathLength(..)
-            )
-        };
         TreeDef {
             evaluators,
             can_defer_evaluators: tree.global_actions.is_empty()
-                && !tree.evaluators.iter().any(|(_, value)| value.any(&has_effects)),
+                && tree.evaluators.iter().all(|(_, value)| is_deferrable(value)),
             kept_slots,
             variables: scope.variables.to_vec(),
             global_actions: self.calls(&tree.global_actions, scope, &place.field("global_actions")),
@@ -215,7 +203,7 @@ impl Compiler<'_> {
             Destination::State(name) => {
                 let Some(&index) = indices.get(name) else {
                     let mut known: Vec<_> = indices.iter().collect();
-                    known.sort_by_key(|(_, index)| **index);
+                    known.sort_unstable_by_key(|(_, index)| **index);
                     let known = known.into_iter().map(|(name, _)| &**name);
                     let what = NameKind::Other("connected state");
                     self.report(Problem::unknown(place.field("to"), what, name, known));
@@ -293,4 +281,19 @@ impl Compiler<'_> {
             Subtree(link) => Subtree(self.link(link, scope, &inner)),
         }
     }
+}
+
+/// Returns whether it makes no difference if an expression is never evaluated. It must draw no
+/// random number, ask the game nothing, and be too simple to use up the fuel.
+fn is_deferrable(expr: &Expr) -> bool {
+    use Expr::*;
+    let is_plain = match expr {
+        Find { when, .. } => !when.any(&|it| matches!(it, Find { .. } | Seen(_) | Known(_))),
+        First(_) | Seen(_) | Known(_) | Count(_) | Unit | Target | Candidate | Nobody => true,
+        Always | Never | Number(_) | Var(_) | Attribute(..) | Position(_) | Distance(..) => true,
+        HasTag(..) | Exists(_) | Compare(..) | All(_) | Any(_) | Not(_) => true,
+        Add(..) | Subtract(..) | Multiply(..) | Divide(..) | Negate(_) => true,
+        _ => false,
+    };
+    is_plain && expr.children().into_iter().all(is_deferrable)
 }

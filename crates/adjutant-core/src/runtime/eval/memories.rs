@@ -1,7 +1,7 @@
 //! Expressions that read what an actor, or any member of a group, sees and remembers.
 
 use super::Eval;
-use super::nearby::Hit;
+use super::nearby::{Hit, sort_nearest_first};
 use crate::model::Operator;
 use crate::runtime::program::Code;
 use crate::runtime::{ActorId, Memory};
@@ -38,7 +38,7 @@ impl<'a> Eval<'a> {
         let facts = self.facts;
         let actor = self.actor(actor);
         self.with_sensed(operator, actor, |hits| {
-            hits.sort_unstable_by(|a, b| a.cmp_distance(b, facts.tie_breaker));
+            sort_nearest_first(hits, facts.tie_breaker);
             found.extend(hits.iter().map(|hit| hit.actor).filter(|&it| facts.actor(it).is_some()));
         })
     }
@@ -70,8 +70,8 @@ impl<'a> Eval<'a> {
     ) -> Option<T> {
         let Some(actor) = actor else { return Some(then(&mut [])) };
         let mut merged = std::mem::take(&mut self.scratch.memories);
-        let (memories, read) = match self.facts.actor(actor) {
-            Some(own) if own.group.is_none() => (&own.memories, own.memories.len()),
+        let (memories, merged_from) = match self.facts.actor(actor) {
+            Some(own) if own.group.is_none() => (&own.memories, 0),
             _ => {
                 let read = self.merge_memories(operator, actor, &mut merged);
                 (&merged, read)
@@ -84,7 +84,10 @@ impl<'a> Eval<'a> {
         lists
             .hits
             .extend(sensed.map(|it| Hit { distance: it.at.distance(center), actor: it.other }));
-        let has_fuel = self.scratch.spend_fuel(read / MEMORIES_PER_STEP).is_some();
+        let has_fuel = self
+            .scratch
+            .spend_fuel(merged_from.max(lists.hits.len()) / MEMORIES_PER_STEP)
+            .is_some();
         let result = has_fuel.then(|| then(&mut lists.hits));
         self.scratch.return_search_lists(lists);
         merged.clear();

@@ -5,29 +5,26 @@ use std::ops::ControlFlow;
 
 use super::Eval;
 use crate::model::{Extent, Location};
-use crate::runtime::actor_grid::ActorGrid;
+use crate::runtime::ActorId;
+use crate::runtime::actor_grid::{Coverage, GridMatch, GridQuery};
 use crate::runtime::facts::Actor;
 use crate::runtime::kd_tree::{Circle, Entry};
 use crate::runtime::rng::TieBreaker;
 use crate::runtime::search_index::{BuildState, SearchIndex};
 use crate::runtime::tag_filter::TagFilter;
-use crate::runtime::{ActorId, Relation};
 
 /// A search for the nearest actor first tries this fraction of its radius. In a crowd that is
 /// enough, and elsewhere it wastes a ninth of the area.
 const NEAR_RADIUS_FRACTION: f64 = 1.0 / 3.0;
 /// A search of an index takes about as long as looking at this many actors.
 const INDEX_SEARCH_COST: usize = 24;
-/// So does asking the host, before any of those that it lists.
+/// Asking the host takes about as long as looking at this many of the actors that it lists.
 const HOST_SEARCH_COST: usize = 4;
-/// Looking at one actor takes about as long as passing this many in the grid.
-const GRID_ENTRIES_PER_HIT: usize = 8;
 
 /// The buffers of one search.
 #[derive(Clone, Debug, Default)]
 pub struct SearchLists {
-    /// What the grid has found, with the squares of the distances.
-    leads: Vec<(f64, ActorId)>,
+    matches: Vec<GridMatch>,
     near: Vec<ActorId>,
     pub hits: Vec<Hit>,
 }
@@ -43,6 +40,10 @@ impl Hit {
     pub(super) fn cmp_distance(&self, other: &Self, ties: TieBreaker) -> Ordering {
         ties.nearer((self.distance, self.actor), (other.distance, other.actor))
     }
+}
+
+pub(super) fn sort_nearest_first(hits: &mut [Hit], ties: TieBreaker) {
+    hits.sort_unstable_by(|a, b| a.cmp_distance(b, ties));
 }
 
 #[derive(Clone, Copy)]
@@ -65,7 +66,7 @@ impl<'a> Eval<'a> {
             Some(last) if last == actor => ControlFlow::Continue(()),
             _ => visit(this, actor),
         };
-        if search.circle.radius < 0.0 {
+        if !(0.0..).contains(&search.circle.radius) {
             return;
         }
         let team = self.own_team();
@@ -109,10 +110,12 @@ impl<'a> Eval<'a> {
         let (ties, whole) = (self.facts.tie_breaker, search.circle.radius);
         let (mut covered, mut work, mut visited) = (-1.0, 0, 0);
         loop {
-            let wants_nearest = search.wants_first && covered < 0.0;
-            let radius = self.gather(&search, team, wants_nearest, &mut lists, &mut work);
+            let first_radius =
+                (search.wants_first && covered < 0.0).then_some(whole * NEAR_RADIUS_FRACTION);
+            let Coverage { radius, work: listing } =
+                self.list_nearby(&search, team, first_radius, &mut lists);
             let SearchLists { near, hits, .. } = &mut *lists;
-            work += near.len();
+            work += listing + near.len();
             for actor in near.drain(..) {
                 if let Some(hit) = self.hit(&search, team, actor)
                     && hit.distance > covered
@@ -125,9 +128,11 @@ impl<'a> Eval<'a> {
             let nearest = hits.iter().min_by(|a, b| a.cmp_distance(b, ties));
             let is_done = nearest.map(|hit| hit.actor).is_some_and(|nearest| {
                 visit(self, nearest).is_break() || {
-                    hits.sort_unstable_by(|a, b| a.cmp_distance(b, ties));
-                    let mut rest = hits.drain(..).inspect(|_| visited += 1);
-                    rest.try_for_each(|hit| visit(self, hit.actor)).is_break()
+                    sort_nearest_first(hits, ties);
+                    hits.drain(..).any(|hit| {
+                        visited += 1;
+                        visit(self, hit.actor).is_break()
+                    })
                 }
             });
             if is_done || radius >= whole {
@@ -139,61 +144,47 @@ impl<'a> Eval<'a> {
         work.saturating_sub(INDEX_SEARCH_COST + visited)
     }
 
-    /// Lists at least the actors that pass the filter within some radius, and returns that radius.
-    /// It is the search's own, unless only the nearest are wanted.
-    fn gather(
+    /// Lists at least the actors that pass the filter, as far as `first_radius` or the whole way.
+    fn list_nearby(
         &mut self,
         search: &ActorSearch<'_>,
         team: Option<ActorId>,
-        wants_nearest: bool,
-        SearchLists { near, leads, .. }: &mut SearchLists,
-        work: &mut usize,
-    ) -> f64 {
-        let Circle { center, radius: whole } = search.circle;
-        let mut radius = if wants_nearest { whole * NEAR_RADIUS_FRACTION } else { whole };
-        let filter = self.unit.and(self.facts.team_key(team)).map(|it| search.filter.quick(it));
-        let indexes = &mut self.scratch.indexes;
-        let grid =
-            filter.as_ref().and_then(|it| indexes.grid(self.pack, self.facts, self.host, it));
-        let Some((grid, filter)) = grid.zip(filter.as_ref()) else {
-            let is_indexed = self.candidates(Circle { center, radius }, near);
-            filter.inspect(|it| {
-                self.scratch.indexes.note_grid_waste(it, near.len() + HOST_SEARCH_COST)
-            });
-            return if is_indexed { radius } else { whole };
+        first_radius: Option<f64>,
+        SearchLists { near, matches, .. }: &mut SearchLists,
+    ) -> Coverage {
+        let Circle { center, radius } = search.circle;
+        let Self { pack, facts, host, .. } = *self;
+        let Some((searcher, team_key)) = self.unit.zip(facts.team_key(team)) else {
+            return self.ask_host(search.circle, first_radius, near);
         };
-        let error = ActorGrid::error(center.at, whole + self.pack.longest_footprint);
-        let slack = self.pack.longest_footprint + error;
-        loop {
-            *work += grid.find(center.at, radius + slack, filter, leads) / GRID_ENTRIES_PER_HIT;
-            // The unit sees itself where it is now, and may have a filter of its own.
-            leads.retain(|&(_, actor)| Some(actor) != self.unit);
-            if !leads.is_empty() || radius >= whole {
-                break;
-            }
-            radius = whole;
-        }
-        if wants_nearest {
-            let least = leads.iter().map(|lead| lead.0).fold(f64::INFINITY, f64::min);
-            radius = radius.min(least.sqrt() + error);
-        }
-        let reach = (radius + slack) * (radius + slack);
-        near.extend(leads.drain(..).filter(|lead| lead.0 <= reach).map(|lead| lead.1));
-        let own_tags = self.unit.and_then(|unit| self.facts.entry(unit)).map(|it| &it.tags);
-        let own_side = if team.is_some() { Relation::Friendly } else { Relation::Neutral };
-        if search
-            .own_filter
-            .zip(own_tags)
-            .is_some_and(|(it, tags)| it.accepts(tags, own_side, true))
+        let filter = search.filter.quick(team_key);
+        let Some(grid) = self.scratch.indexes.grid(pack, facts, host, &filter) else {
+            let coverage = self.ask_host(search.circle, first_radius, near);
+            self.scratch.indexes.note_grid_waste(&filter, near.len() + HOST_SEARCH_COST);
+            return coverage;
+        };
+        let overhang = pack.longest_footprint;
+        let query =
+            GridQuery { center: center.at, radius, first_radius, overhang, filter, searcher };
+        let (coverage, waste) = (grid.query(&query, matches, near), grid.unplaced_count());
+        self.scratch.indexes.note_grid_waste(&filter, waste);
+        if let Some((own_filter, own)) = search.own_filter.zip(facts.entry(searcher))
+            && own_filter.accepts(&own.tags, own.relation_to(team), true)
         {
-            near.extend(self.unit);
+            near.push(searcher);
         }
-        if let strays @ [_, ..] = grid.strays() {
-            near.extend(strays);
-            let waste = strays.len();
-            self.scratch.indexes.note_grid_waste(filter, waste);
-        }
-        radius
+        coverage
+    }
+
+    fn ask_host(
+        &self,
+        circle: Circle,
+        first_radius: Option<f64>,
+        near: &mut Vec<ActorId>,
+    ) -> Coverage {
+        let radius = first_radius.unwrap_or(circle.radius);
+        let is_indexed = self.candidates(Circle { radius, ..circle }, near);
+        Coverage { radius: if is_indexed { radius } else { circle.radius }, work: 0 }
     }
 
     fn build_index(&self, index: &mut SearchIndex, filter: &TagFilter, team: Option<ActorId>) {

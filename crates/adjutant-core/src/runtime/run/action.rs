@@ -350,7 +350,7 @@ impl ActionRun {
                     host.stop_action(cx, reason)
                 });
             }
-            Self::Tree(mut run) => run.stop(cx, reason),
+            Self::Tree(run) => run.stop(cx, reason),
             Self::Command(run) => {
                 let ending = run.outcome.map_or(Ending::Aborted(reason), Ending::Finished);
                 cx.inside(run.command, |cx| run.stop(cx, ending));

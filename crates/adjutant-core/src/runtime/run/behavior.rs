@@ -129,7 +129,7 @@ impl Ticker<'_, '_> {
             status
         });
         // These end only after their children, so nothing under them is left to stop.
-        let ends_clean = status.is_some()
+        let has_nothing_running = status.is_some()
             && matches!(
                 def.behavior,
                 Behavior::Sequence | Behavior::Fallback | Behavior::Condition(_)
@@ -137,7 +137,7 @@ impl Ticker<'_, '_> {
         let status = status.unwrap_or_else(|| self.fail(node, Failure::NoValue));
         self.cx.blame_stall(0, || view.node_ref(node));
         if status != Status::Running {
-            if !ends_clean {
+            if !has_nothing_running {
                 self.run.exit_node(self.cx, view, node, ExitReason::Interrupted);
             }
             self.cx.record_node(view, node, DecisionResult::Finished(status == Status::Succeeded));
@@ -228,6 +228,7 @@ impl Ticker<'_, '_> {
     #[inline(never)]
     fn run_deferred_evaluators(&mut self) {
         self.rng = Some(run_evaluators(self.cx, self.view.def, self.frame));
+        self.cx.blame_stall(0, || self.view.node_ref(NodeIndex::ROOT));
     }
 
     #[inline(never)]

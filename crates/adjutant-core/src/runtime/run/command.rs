@@ -251,10 +251,10 @@ impl CommandRun {
             Aborted(ExitReason::Displaced) => (ExitReason::Displaced, Operator::OrderDisplaced),
             Aborted(reason) => (reason, Operator::OrderCancelled),
         };
-        match &mut self.work {
+        match self.work {
             Work::Nothing => {}
             Work::Tree(run) => run.stop(cx, reason),
-            Work::Host(action) => action.halt(cx, reason),
+            Work::Host(mut action) => action.halt(cx, reason),
         }
         cx.note_placement(self.command);
         if self.holds_cancel_lock {

@@ -134,8 +134,7 @@ impl TreeRun {
         };
     }
 
-    /// Stops what is running, and gives up its buffers. Nothing may use the run afterwards.
-    pub fn stop(&mut self, cx: &mut RunContext<'_>, reason: ExitReason) {
+    pub fn stop(mut self, cx: &mut RunContext<'_>, reason: ExitReason) {
         // What is still running in a tree that ended by itself has neither succeeded nor failed.
         let reason = match reason {
             ExitReason::Succeeded | ExitReason::Failed => ExitReason::Interrupted,

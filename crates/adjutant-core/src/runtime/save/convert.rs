@@ -182,8 +182,8 @@ conversions! {
     }
     impl<K: Clone> BTreeSet<K> => BTreeSet<K> { |live| live.clone(), |saved, _| saved }
     impl<K: Copy | Ord, L, S: SavedForm<L>> BTreeMap<K, L> => BTreeMap<K, S> {
-        |live| live.iter().map(|(&key, it)| (key, S::save(it))).collect(),
-        |saved, y_axis| saved.into_iter().map(|(key, it)| (key, it.restore(y_axis))).collect()
+        |live| btree_map_of(live.iter().map(|(&key, it)| (key, S::save(it)))),
+        |saved, y_axis| btree_map_of(saved.into_iter().map(|(key, it)| (key, it.restore(y_axis))))
     }
     impl<L, S: SavedForm<L>> ActorMap<L> => OrderedMap<ActorId, S> {
         |live| SavedForm::save(&**live),
@@ -193,4 +193,11 @@ conversions! {
         |live| live.iter().map(|(&key, it)| (key, S::save(it))).collect(),
         |saved, y_axis| saved.into_iter().map(|(key, it)| (key, it.restore(y_axis))).collect()
     }
+}
+
+/// `collect` would add a whole sorting algorithm to the WebAssembly module for each use.
+pub fn btree_map_of<K: Ord, V>(entries: impl IntoIterator<Item = (K, V)>) -> BTreeMap<K, V> {
+    let mut map = BTreeMap::new();
+    map.extend(entries);
+    map
 }
