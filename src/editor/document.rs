@@ -115,7 +115,7 @@ impl Document {
             let changes = versions::changes_in(old, new, &ProjectFile::Text(source.clone()));
             match (old.title_of(source), &changes[..]) {
                 (title, [only]) if !only.subject.is_empty() => {
-                    format!("Edit {} of {title}", only.subject)
+                    format!("Edit {title} › {}", only.subject)
                 }
                 (title, _) => format!("Edit {title}"),
             }

@@ -115,6 +115,7 @@ pub enum Prompt {
     Sample(&'static str),
     /// Offers to replace a scenario's failing expectations with its current results.
     AcceptResults(ScenarioId),
+    SettleMerge,
 }
 
 impl Preview {

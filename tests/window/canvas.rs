@@ -56,6 +56,17 @@ fn deleting_takes_the_transitions_along_and_undoing_brings_all_back() {
 }
 
 #[test]
+fn deleting_a_transition_leaves_its_state() {
+    let mut desk = Desk::new("outpost");
+    let before = desk.saved(TREE);
+    desk.click("Transition 2 of Close in");
+    desk.press(Modifiers::NONE, Key::Delete);
+    let after = desk.saved(TREE);
+    assert!(desk.has("Node Close in"));
+    assert_eq!(after.matches("to: Fail").count(), before.matches("to: Fail").count() - 1);
+}
+
+#[test]
 fn renaming_a_state_is_one_step_and_its_transitions_follow() {
     let mut desk = Desk::new("outpost");
     desk.click("Node Fight");

@@ -35,7 +35,7 @@ fn an_unsaved_edit_is_listed_until_it_is_reverted_or_saved() {
     desk.fill("Description", "Hit it.");
     desk.sees("Attack: hotkey A → Q");
     desk.go_to("Undo history");
-    assert!(desk.has("Step 1: Edit hotkey of Attack"));
+    assert!(desk.has("Step 1: Edit Attack › hotkey"));
     desk.click("Close");
     desk.click("Revert Attack: hotkey A → Q");
     assert!(!desk.shows("hotkey A") && desk.shows("→ “Hit it.”"));
@@ -81,6 +81,8 @@ fn a_merge_conflict_is_a_choice_between_two_versions() {
     });
     desk.comes_to_see("Merge conflict in Command Wave");
     desk.click("Decide later");
+    desk.click("1 error");
+    desk.sees("There is a merge conflict in commands/wave.ron");
     desk.click("1 merge conflict");
     desk.click("All ours");
     desk.click("Theirs: W");
@@ -103,7 +105,7 @@ fn edits_are_merged_with_those_on_disk_and_never_saved_over_a_merge() {
     desk.comes_to_see("Merge conflict in Command Attack");
     desk.click("Decide later");
     desk.shortcut(Key::S);
-    assert!(!desk.has("Keep my edits"));
+    assert!(!desk.has("Use only my version"));
     desk.click("Settle the merge…");
     desk.click("All ours");
     desk.click("Write the file");
@@ -139,5 +141,5 @@ fn a_conflict_names_its_branches_and_what_was_there_before() {
         assert!(!git(&root, &["commit -am Third", "merge raids"]));
     });
     desk.comes_to_see("Ours is the branch “main”, and theirs is “raids”");
-    assert!(desk.shows("Before: A") && desk.has("Theirs: Q"));
+    assert!(desk.shows("Before, in this file: A") && desk.has("Theirs: Q"));
 }

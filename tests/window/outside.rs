@@ -74,7 +74,7 @@ fn an_icon_reloads_unless_it_is_broken() {
 #[test]
 fn a_conflict_can_keep_the_edits() {
     let mut desk = in_conflict();
-    desk.click("Keep my edits");
+    desk.click("Use only my version");
     assert!(desk.saved(ATTACK).contains("Smite"));
 }
 
@@ -118,7 +118,7 @@ fn a_half_written_file_loses_nothing() {
     fs::write(desk.path(GUARD), whole.replace("\"Guard\"", "\"Escort\"")).unwrap();
     desk.comes_to_see("Command Escort");
     assert!(!desk.saved(ATTACK).contains("Smite"));
-    desk.click("Keep my edits");
+    desk.click("Use only my version");
     assert!(fs::read_to_string(desk.path(ATTACK)).unwrap().contains("Smite"));
     desk.sees("Outpost · saved");
 }
@@ -199,4 +199,15 @@ fn closing_asks_about_the_last_good_version_of_a_broken_file() {
     desk.click("Save the last good versions");
     assert!(fs::read_to_string(desk.path(GUARD)).unwrap().contains("\"Guard\""));
     assert!(!is_close_refused(&mut desk));
+}
+
+#[test]
+fn merging_keeps_the_edit_that_contradicts_the_disk_and_all_else_from_the_disk() {
+    let mut desk = Desk::new("outpost");
+    desk.fill("Name", "Smite");
+    rewrite(&desk, ATTACK, "\"Attack\"", "\"Theirs\", endless: true");
+    desk.comes_to_see("Name: Smite in ours, Theirs in theirs");
+    desk.click("Merge both");
+    let text = desk.saved(ATTACK);
+    assert!(text.contains("Smite") && text.contains("endless: true"), "{text}");
 }

@@ -34,6 +34,7 @@ impl TreeChange {
             Self::Collapse(_, false) => "Expand nodes",
             Self::Extract(_) => "Extract to a linked tree",
             Self::Transition { .. } => "Add transition",
+            Self::DeleteTransition { .. } => "Delete transition",
             Self::WriteComment { .. } => "Write comment",
             Self::MoveComment(..) => "Move comment",
             Self::DeleteComment(_) => "Delete comment",
@@ -173,6 +174,15 @@ fn apply_to_tree(
         TreeChange::Transition { from, to } => {
             let Tree::State(tree) = tree else { return Err(OTHER_KIND) };
             add_transition(tree, &from, to)
+        }
+        TreeChange::DeleteTransition { from, index } => {
+            let Tree::State(tree) = tree else { return Err(OTHER_KIND) };
+            let transitions = &mut tree.node_mut(&from).ok_or(NODE_GONE)?.transitions;
+            if index < transitions.len() {
+                transitions.remove(index);
+            }
+            // With the state selected, a second press of the key would delete that too.
+            Ok(Vec::new())
         }
         TreeChange::TransitionToNew { from, state, at } => {
             let Tree::State(tree) = tree else { return Err(OTHER_KIND) };

@@ -86,6 +86,10 @@ impl GestureHandler<'_> {
         let diagram = self.diagram;
         let nodes = self.workspace.focus.nodes.clone();
         let selection = self.view.selection(diagram, &nodes);
+        if let (Delete, [from], Some(index)) = (action, &nodes[..], self.workspace.focus.transition)
+        {
+            return self.perform(TreeChange::DeleteTransition { from: from.clone(), index }.into());
+        }
         if let Some(why) = action.disabled_reason(&selection) {
             return self.workspace.notify(why);
         }

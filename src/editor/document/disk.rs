@@ -1,6 +1,6 @@
 //! Saving the document, and merging changes from disk into it.
 
-use adjutant_project::versions::{Versions, merge_file};
+use adjutant_project::versions::{MergedFile, Versions, merge_file, our_side};
 use adjutant_project::{EditBase, Folder, Project, ProjectFile};
 
 use super::Document;
@@ -148,27 +148,37 @@ impl Document {
         self.take_files_undoably("Use the version on disk", found.project(), files);
     }
 
-    /// Merges the edits in `files` with their versions in `found`, as an undo step. It returns the
-    /// files that had no conflict, and leaves the others as they are.
+    /// Merges the edits in `files` with their versions in `found`, as an undo step. Where the two
+    /// contradict each other, the edits win. Returns the files that could be merged.
     pub fn merge_with(&mut self, found: &Folder, files: &[ProjectFile]) -> Vec<ProjectFile> {
         let (mut merged, mut done) = (self.project.clone(), Vec::new());
         for file in files {
-            let ProjectFile::Text(source) = file else { continue };
-            let text = |project: &Project| project.text_of(source).ok().flatten();
-            let Some((ours, theirs)) = text(&self.project).zip(text(found.project())) else {
-                continue;
-            };
-            let base = &text(&self.baseline).unwrap_or_default();
-            let result =
-                merge_file(&source.path(), Versions { base, ours: &ours, theirs: &theirs });
-            if result.conflicts.is_empty() {
-                merged.read(source, &result.text);
+            if let (ProjectFile::Text(source), Some(result)) = (file, self.merged_file(found, file))
+            {
+                merged.read(source, &our_side(&result.text));
                 done.push(file.clone());
             }
         }
         self.keep_ours(found, &done);
         self.take_files_undoably("Merge with the version on disk", &merged, &done);
         done
+    }
+
+    /// Describes where the edits in `files` contradict their versions in `found`.
+    pub fn contradictions(&self, found: &Folder, files: &[ProjectFile]) -> Vec<String> {
+        files
+            .iter()
+            .filter_map(|file| self.merged_file(found, file))
+            .flat_map(|it| it.conflicts)
+            .collect()
+    }
+
+    fn merged_file(&self, found: &Folder, file: &ProjectFile) -> Option<MergedFile> {
+        let ProjectFile::Text(source) = file else { return None };
+        let text = |project: &Project| project.text_of(source).ok().flatten();
+        let (ours, theirs) = text(&self.project).zip(text(found.project()))?;
+        let base = &text(&self.baseline).unwrap_or_default();
+        Some(merge_file(&source.path(), Versions { base, ours: &ours, theirs: &theirs }))
     }
 
     fn take_files_undoably(&mut self, label: &str, other: &Project, files: &[ProjectFile]) {

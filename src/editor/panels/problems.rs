@@ -12,7 +12,7 @@ use egui::{Align2, FontId, Id, Rect, Response, RichText, Sense, TextFormat, Ui, 
 use crate::editor::document::{Document, Revision};
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
-use crate::editor::workspace::Workspace;
+use crate::editor::workspace::{Prompt, Workspace};
 
 const PAGE_SIZE: usize = 100;
 const LINE_HEIGHT: f32 = 17.0;
@@ -35,10 +35,11 @@ struct ExcerptCache {
 }
 
 pub fn problems_ui(ui: &mut Ui, workspace: &mut Workspace) {
+    let has_conflict = conflicts_ui(ui, workspace);
     let document = &workspace.document;
     let id = ui.id().with("problems");
     let problems = &document.checked().problems;
-    if problems.is_empty() {
+    if problems.is_empty() && !has_conflict {
         return widgets::hint_ui(ui, "No problems. Any that an edit causes will be listed here.");
     }
     let mut clicked = None;
@@ -74,6 +75,23 @@ pub fn problems_ui(ui: &mut Ui, workspace: &mut Workspace) {
     if let Some(place) = &clicked {
         workspace.reveal(place);
     }
+}
+
+/// Returns whether any file has a merge conflict.
+fn conflicts_ui(ui: &mut Ui, workspace: &mut Workspace) -> bool {
+    let project = workspace.document.project();
+    let files = Vec::from_iter(workspace.conflicted_files().iter().map(|it| project.path_of(it)));
+    if files.is_empty() {
+        return false;
+    }
+    egui::Frame::new().inner_margin(egui::Margin::symmetric(12, 6)).show(ui, |ui| {
+        ui.colored_label(palette(ui).bad.text, format!("There is a merge conflict in {}.", files.join(", ")));
+        ui.label("Settle that first. Until then the editor has none of the other branch's changes there, which can cause problems that go away by themselves.");
+        if ui.button("Settle the merge…").clicked() {
+            workspace.prompt(Prompt::SettleMerge);
+        }
+    });
+    true
 }
 
 /// Also returns the space reserved for the location and the excerpt.

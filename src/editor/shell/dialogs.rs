@@ -98,6 +98,7 @@ impl Dialog {
                 files::suggested_path(workspace, &format!("_{name}.csv")),
             ),
             Prompt::AcceptResults(id) => Self::AcceptResults(id),
+            Prompt::SettleMerge => Self::FirstMerge,
             Prompt::Sample(name) => Self::Unsaved(LeaveAction::Sample(name)),
         }
     }
@@ -172,8 +173,14 @@ impl Dialog {
         });
         match self {
             _ if !matches!(shown.inner, Next::Stay) => shown.inner,
-            // A stray click beside these must not stop the work, or hide the offer.
-            Self::Job(_) | Self::Recover(_) | Self::Merge(_)
+            // A stray click beside these must not stop the work, hide the offer, or lose a form.
+            Self::Job(_)
+            | Self::Recover(_)
+            | Self::Merge(_)
+            | Self::NewAsset(_)
+            | Self::Import(_)
+            | Self::Path(_)
+            | Self::KeepTest(_)
                 if shown.backdrop_response.clicked() =>
             {
                 Next::Stay

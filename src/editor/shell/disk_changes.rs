@@ -46,7 +46,8 @@ pub fn apply_scan(workspace: &mut Workspace, scan: Scan) {
     let needs_prompt =
         (changes.needs_prompt && has_conflicts) || unresolved.conflicts.iter().any(is_new);
     let last_scan = (has_conflicts || !unresolved.damaged.is_empty()).then_some(last_scan);
-    *changes = DiskChanges { last_scan, unresolved, loss: None, needs_prompt };
+    *changes =
+        DiskChanges { last_scan, unresolved, loss: None, needs_prompt, contradictions: None };
     workspace.reselect(selection);
     let what = match reloaded.as_slice() {
         [] => return,
@@ -72,7 +73,7 @@ impl DiskChanges {
     }
 
     pub fn dialog_before(&mut self, then: AfterConflict) -> Option<Dialog> {
-        self.needs_prompt = false;
+        (self.needs_prompt, self.contradictions) = (false, None);
         match (&self.loss, then) {
             (Some(_), AfterConflict::Save(leaving)) => Some(Dialog::FolderLost(leaving)),
             (Some(_), AfterConflict::Nothing) => Some(Dialog::FolderLost(None)),
@@ -107,7 +108,7 @@ pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &AfterConflict)
     };
     let conflicts = &changes.unresolved.conflicts;
     title_ui(ui, "Changed here and on disk");
-    ui.label("Each of these has unsaved edits, and was changed by another program:");
+    ui.label("Each of these has unsaved edits, and has changed on disk:");
     let lines = conflicts.iter().map(|file| {
         let damage = found.project().read_error(file).map(|why| format!(", broken on disk: {why}"));
         let caption = document.project().file_caption(file);
@@ -131,12 +132,20 @@ pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &AfterConflict)
             }
         });
     }
+    let contradictions =
+        changes.contradictions.get_or_insert_with(|| document.contradictions(found, &readable));
+    if !contradictions.is_empty() {
+        ui.label("The two contradict each other here. Merging takes ours, which is your edit:");
+        bullets_ui(ui, contradictions.iter().map(|it| capitalized(it)));
+    }
     // There is no default button, since this can appear while the user is typing.
     let (both, ours, theirs, later) = buttons_ui(ui, |ui| {
         let both = ui
             .add_enabled(!readable.is_empty(), Button::new("Merge both"))
-            .on_hover_text("Keep your edits and those on disk, where they do not contradict");
-        let ours = ui.button("Keep my edits").on_hover_text("Saving then replaces what is on disk");
+            .on_hover_text("Keep your edits, and all that has changed on disk besides");
+        let ours = ui
+            .button("Use only my version")
+            .on_hover_text("Saving then drops all that has changed on disk");
         let theirs = ui
             .add_enabled(!readable.is_empty(), Button::new("Use the version on disk"))
             .on_hover_text("Undo brings your edits back")
@@ -146,7 +155,8 @@ pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &AfterConflict)
     let resolved = if both {
         let merged = document.merge_with(found, &readable);
         if merged.len() < conflicts.len() {
-            let notice = "Some edits contradict those on disk. Choose one version for what is left";
+            let notice =
+                "An icon, or a file that was removed, cannot be merged. Choose one version";
             workspace.requests.push(Request::Notice(notice.to_owned()));
         }
         merged
@@ -162,6 +172,7 @@ pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &AfterConflict)
     changes.unresolved.conflicts.retain(|file| !resolved.contains(file));
     changes.unresolved.damaged.retain(|(file, _)| !resolved.contains(file));
     changes.needs_prompt = false;
+    changes.contradictions = None;
     if changes.has_conflicts() {
         return Next::Stay;
     }

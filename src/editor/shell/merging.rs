@@ -114,7 +114,10 @@ impl MergeDialog {
                 for (choice, pick) in self.conflict.choices.iter().zip(&mut self.picks) {
                     ui.horizontal_wrapped(|ui| {
                         ui.label(widgets::strong(&capitalized(&choice.subject), ui));
-                        choice.original.iter().for_each(|it| _ = ui.weak(format!("Before: {it}")));
+                        choice
+                            .original
+                            .iter()
+                            .for_each(|it| _ = ui.weak(format!("Before, in this file: {it}")));
                     });
                     ui.columns_const(|columns: &mut [Ui; 2]| {
                         for ((ui, (side, name)), option) in

@@ -15,6 +15,8 @@ pub struct DiskChanges {
     pub loss: Option<FolderLoss>,
     /// Whether there is a change that the user has not been asked about.
     pub needs_prompt: bool,
+    /// Where the edits contradict the disk. It is worked out once for each time that the user is asked.
+    pub contradictions: Option<Vec<String>>,
 }
 
 /// Why the folder no longer opens.

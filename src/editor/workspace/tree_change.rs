@@ -41,6 +41,10 @@ pub enum TreeChange {
         from: NodePath,
         to: Destination,
     },
+    DeleteTransition {
+        from: NodePath,
+        index: usize,
+    },
     /// A transition to a new state, which becomes a sibling, or a child of the root.
     TransitionToNew {
         from: NodePath,

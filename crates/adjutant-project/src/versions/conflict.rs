@@ -53,6 +53,11 @@ fn without_markers(text: &str) -> Option<[String; 2]> {
     (goes_to == [true, true] && texts[0].len().max(texts[1].len()) < text.len()).then_some(texts)
 }
 
+/// Returns our side of a text that may have markers. It has all that was merged without conflict.
+pub fn our_side(text: &str) -> String {
+    without_markers(text).map_or_else(|| text.to_owned(), |[ours, _]| ours)
+}
+
 /// One difference between the two versions.
 pub struct ConflictChoice {
     pub subject: String,

@@ -145,6 +145,12 @@ fn read_blobs<'a>(
 /// Has git merge the project's files with `program`. The project's `.gitattributes` says which
 /// files, and the repository's own configuration says how.
 pub fn set_up_merging(root: &Path, program: &Path) -> Result<(), Error> {
+    if git_text(root, &["--version"]).is_ok()
+        && git_text(root, &["rev-parse", "--git-dir"]).is_err()
+    {
+        let why = "the project is in no git repository. Run git init in its folder first";
+        return Err(Error::Git(why.to_owned()));
+    }
     // Git runs the driver in a POSIX shell on every system.
     let program = program.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     let driver =

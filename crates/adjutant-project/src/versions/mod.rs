@@ -19,7 +19,7 @@ mod tests;
 mod wording;
 
 pub use changes::{Change, ChangeKind, changes, changes_in, revert};
-pub use conflict::{Conflict, ConflictChoice};
+pub use conflict::{Conflict, ConflictChoice, our_side};
 pub use merge::{MergedFile, UNREADABLE_CONFLICT, merge_by_lines, merge_file};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
