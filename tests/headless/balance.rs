@@ -126,7 +126,7 @@ fn a_measure_cannot_take_the_name_of_a_column_of_the_runs() {
 }
 
 #[test]
-fn a_count_is_solved_in_whole_numbers_and_untried_values_are_not_ruled_out() {
+fn a_count_is_solved_in_whole_numbers_and_a_range_is_played_to_its_ends() {
     let spawn = r#"(action: "spawn", with: {"kind": Kind("trooper"), "count": Number(2)})"#;
     let wounds = r#"(action: "set_attribute", with: {"attribute": Text("mana"), "to": Add(Number(10), Random(Number(-500), Number(500)))})"#;
     let project = Project::new().with_calls(&[spawn, wounds]).actors(&["a trooper 0,0"]).scenario_fields(
@@ -141,5 +141,6 @@ fn a_count_is_solved_in_whole_numbers_and_untried_values_are_not_ruled_out() {
     let out = solve("mana=1000", "trees.t.node 3.set_attribute.to.1=0..6000").out;
     let (_, range) = out.split_once("Values from ").expect(&out);
     let bounds = Vec::from_iter(range.split(' ').filter_map(|it| it.parse::<f64>().ok()).take(2));
-    assert!(bounds[0] < 900.0 && bounds[1] > 1100.0, "{out}");
+    // With these seeds, the mean is 173 below the value, give or take 194.
+    assert_eq!(bounds, [1000.0, 1300.0], "{out}");
 }

@@ -86,6 +86,8 @@ fn a_fight_is_solved_and_a_cell_of_a_sweep_opens_its_run() {
     desk.fill_in("Seeds", "2");
     desk.click("Solve");
     desk.comes_to_see("\"red wins\" is");
+    desk.click(&desk.label_starting("Use "));
+    assert!(desk.shows("The project uses") && !desk.shows("Stale"));
     desk.pick_in("Second setting: Nothing else", "Red: how many");
     desk.click("Run the comparison");
     desk.comes_to_see("red wins at 30, 4");

@@ -296,9 +296,9 @@ impl egui_tiles::Behavior<Pane> for DockBehavior<'_> {
         _: &mut f32,
     ) {
         let active = tabs.active.and_then(|it| tiles.get_pane(&it)).copied();
-        let Some(pane) = active
-            .filter(|it| self.is_maximized || matches!(it, Pane::Map | Pane::Tree | Pane::Table))
-        else {
+        let Some(pane) = active.filter(|it| {
+            self.is_maximized || matches!(it, Pane::Map | Pane::Tree | Pane::Table | Pane::Compare)
+        }) else {
             return;
         };
         let (glyph, verb) = if self.is_maximized {

@@ -167,7 +167,7 @@ impl Row {
                 _ if stats.min == 0.0 && stats.max == 0.0 => "same".to_owned(),
                 by if self.baseline_mean == 0.0 || self.is_rate => self.format_signed(by),
                 by => {
-                    let percent = format_signed(100.0 * by / self.baseline_mean, 1);
+                    let percent = format_signed(100.0 * by / self.baseline_mean.abs(), 1);
                     format!("{} ({percent}%)", self.format_signed(by))
                 }
             };

@@ -91,11 +91,12 @@ impl Plan {
         let last = ((max - min) / step).ceil() as i64;
         let mut results = search.play((0..=FIRST_PARTS).map(|part| part * last / FIRST_PARTS))?;
         let best = search.narrow()?;
+        let stretch = best.map(|it| search.stretch_around(it)).transpose()?.flatten();
 
         let values = search.tried.keys().map(|&it| search.value(it)).collect();
         results.plan.variations = vec![Variation { setting: setting.clone(), values }];
         results.runs = search.tried.values().cloned().collect();
-        let findings = search.findings(&results, best);
+        let findings = search.findings(&results, best, stretch);
         Ok(Solution { results, value: best.map(|it| search.value(it)), findings })
     }
 }
@@ -145,7 +146,8 @@ impl Search<'_> {
         }
         if self.side(start) != Some(Ordering::Equal) {
             let miss = |it: i64| self.miss(it).map_or(f64::MAX, f64::abs);
-            return Ok(Some(if miss(before) < miss(start) { before } else { start }));
+            let tried = [start, before].into_iter().chain(self.tried.keys().copied());
+            return Ok(tried.min_by(|&a, &b| miss(a).total_cmp(&miss(b))));
         }
         // Many values give the very mean, and the one in their middle is the safest.
         let later = Vec::from_iter(self.tried.range(start..).map(|(&it, _)| it));
@@ -168,7 +170,43 @@ impl Search<'_> {
         Ok([low, high])
     }
 
-    fn findings(&self, results: &Results, best: Option<i64>) -> Vec<String> {
+    /// Returns whether a position has been played, and the target is within its 95% interval.
+    fn fits(&self, position: i64) -> bool {
+        let interval = self.stats(position).and_then(|it| it.interval(self.metric.is_rate));
+        self.side(position) == Some(Ordering::Equal)
+            || interval.is_some_and(|[low, high]| (low..=high).contains(&self.target))
+    }
+
+    /// Returns the ends of the stretch of positions around `best` that fit. It plays them, so that
+    /// it vouches for no value that lies between one that fits and one that does not.
+    fn stretch_around(&mut self, best: i64) -> Result<Option<[i64; 2]>, Error> {
+        if !self.fits(best) {
+            return Ok(None);
+        }
+        let below = Vec::from_iter(self.tried.range(..best).rev().map(|(&it, _)| it));
+        let above = Vec::from_iter(self.tried.range(best + 1..).map(|(&it, _)| it));
+        Ok(Some([self.last_that_fits(best, &below)?, self.last_that_fits(best, &above)?]))
+    }
+
+    /// `further` has the positions that have been played on one side, nearest first.
+    fn last_that_fits(&mut self, from: i64, further: &[i64]) -> Result<i64, Error> {
+        let count = further.iter().take_while(|&&it| self.fits(it)).count();
+        let mut inside = further[..count].last().copied().unwrap_or(from);
+        let Some(mut outside) = further.get(count).copied() else { return Ok(inside) };
+        while inside.abs_diff(outside) > 1 {
+            let middle = inside.midpoint(outside);
+            self.play([middle])?;
+            if self.fits(middle) { inside = middle } else { outside = middle }
+        }
+        Ok(inside)
+    }
+
+    fn findings(
+        &self,
+        results: &Results,
+        best: Option<i64>,
+        stretch: Option<[i64; 2]>,
+    ) -> Vec<String> {
         let (name, rows) = (self.metric.column(), results.rows(&self.metric));
         let wanted = if self.metric.is_rate {
             rows[0].format(self.target)
@@ -188,23 +226,11 @@ impl Search<'_> {
             ];
         };
         let mean = rows[self.tried.range(..best).count()].describe_mean();
-        let fits = |position: &i64| {
-            let interval = self.stats(*position).and_then(|it| it.interval(self.metric.is_rate));
-            self.side(*position) == Some(Ordering::Equal)
-                || interval.is_some_and(|[low, high]| (low..=high).contains(&self.target))
-        };
-        let fitting = Vec::from_iter(self.tried.keys().copied().filter(fits));
-        // Nothing rules out the untried values between those that fit and the next that do not.
-        let bounds = fitting.first().zip(fitting.last()).map(|(&low, &high)| {
-            let below = self.tried.range(..low).next_back().map_or(low, |(it, _)| it + 1);
-            let above = self.tried.range(high + 1..).next().map_or(high, |(it, _)| it - 1);
-            [below, above].map(|it| self.value(it))
-        });
-        let certainty = match bounds {
+        let certainty = match stretch.map(|ends| ends.map(|it| self.value(it))) {
             Some([low, high]) if low != high => format!(
-                "Values from {low} to {high} could give {wanted}: no 95% interval rules them out. More seeds narrow that."
+                "Values from {low} to {high} could give {wanted}: it is within the 95% interval of each that was played. More seeds narrow that."
             ),
-            Some(_) => format!("No other value has {wanted} within its 95% interval."),
+            Some(_) => format!("Neither value beside it has {wanted} within its 95% interval."),
             None => format!("The mean jumps past {wanted} there, so no value gives it exactly."),
         };
         vec![format!("At {}, \"{name}\" is {mean}.", self.value(best)), certainty]

@@ -30,33 +30,60 @@ pub struct RunChoice {
     pub seed: u64,
 }
 
+/// How the project stands to the one that the runs used.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Freshness {
+    Same,
+    HasAnswer,
+    Stale,
+}
+
 pub struct ComparisonReport {
     pub results: Results,
     /// The project as it was when the comparison ran.
     project: Project,
+    /// The same, with the answer of solving in it.
+    solved_project: Option<Project>,
     charts: Vec<Chart>,
     caveats: Vec<String>,
     /// What solving found, and the position of the variant that is its answer.
     findings: (Vec<String>, Option<usize>),
-    /// The cached result of `is_stale`, and the revision that it is for.
-    staleness: Option<(Revision, bool)>,
+    /// The cached result of `freshness`, and the revision that it is for.
+    staleness: Option<(Revision, Freshness)>,
 }
 
 impl ComparisonReport {
     pub fn new(results: Results, project: Project) -> Self {
         let chart = |(measure, rows)| Chart::new(&results, measure, rows);
         let charts = results.table().into_iter().map(chart).collect();
-        let (findings, staleness) = Default::default();
-        Self { caveats: results.caveats(), charts, results, project, findings, staleness }
+        let (findings, staleness, solved_project) = Default::default();
+        Self {
+            caveats: results.caveats(),
+            charts,
+            results,
+            project,
+            solved_project,
+            findings,
+            staleness,
+        }
     }
 
     pub fn of_solution(Solution { results, value, findings }: Solution, project: Project) -> Self {
         let answer = results.plan.variants().iter().position(|it| it.0.first() == value.as_ref());
-        Self { findings: (findings, answer), ..Self::new(results, project) }
+        let solved_project = answer.and_then(|variant| {
+            let mut solved = project.clone();
+            results.plan.apply(&results.plan.variants()[variant], &mut solved).ok()?;
+            Some(solved)
+        });
+        Self { findings: (findings, answer), solved_project, ..Self::new(results, project) }
     }
 
     /// Whether anything that the runs used has been edited. Undoing that makes them fresh again.
     pub fn is_stale(&mut self, document: &Document) -> bool {
+        self.freshness(document) == Freshness::Stale
+    }
+
+    fn freshness(&mut self, document: &Document) -> Freshness {
         self.staleness.take_if(|(revision, _)| *revision != document.revision());
         let scenario = &self.results.plan.scenario;
         let was_used = |source: &Source| match source {
@@ -67,8 +94,14 @@ impl ComparisonReport {
             }
             _ => true,
         };
-        let is_stale = || document.project().changed_sources(&self.project).iter().any(was_used);
-        self.staleness.get_or_insert_with(|| (document.revision(), is_stale())).1
+        let is_like =
+            |other: &Project| !document.project().changed_sources(other).iter().any(was_used);
+        let freshness = || match () {
+            () if self.solved_project.as_ref().is_some_and(is_like) => Freshness::HasAnswer,
+            () if is_like(&self.project) => Freshness::Same,
+            () => Freshness::Stale,
+        };
+        self.staleness.get_or_insert_with(|| (document.revision(), freshness())).1
     }
 
     pub fn ui(&mut self, ui: &mut Ui, document: &Document) -> Option<ReportClick> {
@@ -87,11 +120,15 @@ impl ComparisonReport {
             ui.label(widgets::strong(&title, ui));
             ui.weak(format!("{}{when}", self.results.describe_seeds()));
         });
+        let has_answer = self.freshness(document) == Freshness::HasAnswer;
         let (findings, answer) = &self.findings;
         findings.iter().for_each(|finding| _ = ui.label(finding));
         let answer = answer.filter(|&variant| {
             let value = self.results.plan.variants()[variant].label();
-            widgets::button(ui, widgets::glyphs::CHECK, &format!("Use {value}")).clicked()
+            if has_answer {
+                ui.colored_label(palette(ui).good.text, format!("The project uses {value}."));
+            }
+            !has_answer && ui.button(format!("Use {value}")).clicked()
         });
         for caveat in &self.caveats {
             ui.colored_label(palette(ui).warning.text, caveat);
