@@ -255,3 +255,23 @@ fn an_actor_that_seeks_foes_needs_a_team() {
         .exits(0)
         .says("a searches for foes");
 }
+
+#[test]
+fn a_default_command_needs_the_tags_that_it_requires() {
+    let tower = |tags: &str| {
+        Project::new()
+            .with("commands/watch", r#"Command(endless: true, requires: (unit_has: ["Alive"]))"#)
+            .with(
+                "actors/tower",
+                &format!(r#"ActorKind(default_command: "watch", tags: [{tags}])"#),
+            )
+    };
+    warning(tower("")).says("requires Alive, which this kind never has");
+    tower(r#""Alive""#).call("check p").exits(0).says("no problems");
+}
+
+#[test]
+fn a_direction_is_no_place_to_move_to() {
+    let project = Project::new().with_calls(&[r#"(action: "move_to", with: {"to": Target})"#]);
+    warning(project.adding("commands/t", "target: Direction")).says("a direction is no place");
+}

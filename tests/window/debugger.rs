@@ -320,7 +320,7 @@ fn scenarios_are_tested_by_themselves_after_each_edit() {
     crate::desk::make_project(&project, "starter");
     let mut desk = Desk::start(Some(&project), state.path());
     desk.click("Pause");
-    assert!(desk.adjutant("run", "first_orders").contains("7 of 7 hold"));
+    desk.comes_to_see("First orders passes: 7 expectations met");
     desk.click("Command Move");
     desk.click("Add a tag to Unit has");
     desk.search("Status.Hidden");

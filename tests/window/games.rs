@@ -156,6 +156,12 @@ fn an_attached_game_tells_its_past_and_obeys_an_edit() {
     game.give("charge", Target::Direction(Location::new(1.0, 0.0)));
     assert_eq!(game.current_command(), Some("charge"));
     assert_eq!(game.world.pack().maps().count(), before.maps().count());
+
+    assert!(!desk.shows("older map"));
+    let file = game.state.path().join("project/maps/training_ground.ron");
+    let text = std::fs::read_to_string(&file).unwrap();
+    std::fs::write(&file, text.replacen("#...", "#.#.", 1)).unwrap();
+    game.run_until(&mut desk, |desk, _| desk.shows("The game has an older map"));
 }
 
 #[test]

@@ -17,9 +17,8 @@ fn an_idle_rifleman_waits_for_a_foe_and_shoots() {
     desk.click("Tree variables");
     desk.pick_in("Add variable", "Actor");
     desk.enter("foe");
-    desk.pick_in("foe: nobody", "Type a formula");
-    desk.shortcut(Key::A);
-    desk.enter(FOE);
+    desk.click("foe: nobody");
+    desk.search(FOE);
     desk.pick_in("Add evaluator", "foe");
     desk.pick_in("Add node", "Run command");
     desk.pick_in("Target: Target", "foe");
@@ -29,6 +28,12 @@ fn an_idle_rifleman_waits_for_a_foe_and_shoots() {
     desk.pick_in("That: always", "foe exists");
     desk.click("Actor kind Soldier");
     desk.pick_in("When idle: Stop", "Overwatch");
+    desk.fill_in("reach", "2");
+    desk.step(3);
+    desk.click("Tree Overwatch");
+    desk.click("Run command could not start");
+    desk.comes_to_see("and the search reaches 2");
+    desk.click("Actor kind Soldier");
     desk.fill_in("reach", "14");
     desk.sees("No problems");
     desk.step(20);
@@ -84,4 +89,14 @@ fn selecting_a_node_of_a_tree_that_is_left_over_goes_to_its_tab() {
     desk.fill_in("Name", "Fight");
     desk.go_to("Project settings");
     desk.sees("Tab Tree Attack-move");
+}
+
+#[test]
+fn a_new_building_is_alive_and_so_can_run_a_units_command() {
+    let mut desk = Desk::new("starter");
+    desk.go_to("New actor kind");
+    desk.type_text("Tower");
+    desk.click("Building");
+    desk.click("Create");
+    assert!(desk.saved("actors/tower.ron").contains("Status.Alive"));
 }

@@ -143,7 +143,7 @@ fn new_terrain_is_in_hand_at_once_and_can_be_named() {
 fn actors_are_placed_with_a_team_and_only_where_there_is_room() {
     let mut scene = Scene::new();
     scene.desk.click("Place Soldier");
-    scene.desk.click("Team of new actors: No team");
+    scene.desk.click("Team of new actors: Blue");
     scene.desk.search("Green");
     scene.drag([9, 2], [11, 2]);
     scene.has_saved(r#"(name: "Soldier", kind: "soldier", at: (9, 2), team: "Green"), (name: "Soldier 2", kind: "soldier", at: (11, 2), team: "Green"), ]"#);

@@ -83,9 +83,17 @@ impl Describer<'_> {
             None => text,
         };
         let mut cause = Cause { details, ..Cause::new(polarity, text).link_to(field.place) };
-        if let (Site::Node(node, _), Against) = (&decision.site, polarity) {
+        let is_waiting = decision.result == DecisionResult::Condition(false);
+        if let Site::Node(node, _) = &decision.site
+            && (polarity == Against || is_waiting)
+        {
             let id = pack.tree_id(node.tree());
-            self.explain_empty_variables(&mut cause, id, pack.content.trees.get(id)?);
+            self.explain_empty_variables(
+                &mut cause,
+                decision.actor,
+                id,
+                pack.content.trees.get(id)?,
+            );
         }
         Some(cause)
     }
@@ -212,7 +220,7 @@ impl Describer<'_> {
             Template => "It is a template, which cannot be given.",
             TakesNoOrders => "The actor's kind has no default command, so it takes no orders.",
             CompileError => "It has an error; see Problems.",
-            NoValue => "A value that it needs is missing.",
+            NoValue => "A value that it needs is missing, or is of another type.",
             StandInFailed => "The result of its stand-in does not hold.",
             InnerRunFailed => "The tree or node that it runs failed.",
             NoSuchAbility => "The unit's kind has no such ability.",

@@ -1,8 +1,8 @@
 //! Lists each subexpression of a condition or a value, with its result.
 
 use adjutant_core::model::{AssetKind, Expr, Place, Tree, Type, either_tree, pluralize};
-use adjutant_core::runtime::Value;
 use adjutant_core::runtime::decision::{ExprTrace, TracedValue};
+use adjutant_core::runtime::{ActorId, Value};
 use adjutant_project::sentence;
 
 use super::why::Describer;
@@ -65,9 +65,15 @@ impl Describer<'_> {
         describe(&short)
     }
 
-    /// Adds, under each tree variable that holds nobody, the search that should have filled it.
-    /// The cause then links to that search.
-    pub(super) fn explain_empty_variables(&self, cause: &mut Cause, id: &str, tree: &Tree) {
+    /// Adds, under each tree variable that holds nobody, the search that should have filled it,
+    /// and whom it passes over. The cause then links to that search.
+    pub(super) fn explain_empty_variables(
+        &self,
+        cause: &mut Cause,
+        unit: ActorId,
+        id: &str,
+        tree: &Tree,
+    ) {
         let nobody = self.world.describe_value(&Value::Actor(None));
         let evaluators = either_tree!(tree, tree => &tree.evaluators);
         for detail in std::mem::take(&mut cause.details) {
@@ -81,6 +87,7 @@ impl Describer<'_> {
                 name: "searched for".into(),
                 value,
             });
+            cause.details.extend(self.near_misses((unit, &id.into()), search, detail.depth + 1));
             let list =
                 if evaluators.contains_key(&detail.name) { "evaluators" } else { "variables" };
             let file = Place::from(AssetKind::Tree.with_id(id));

@@ -5,6 +5,7 @@ mod change;
 mod claim;
 mod node;
 mod order;
+mod search;
 mod senses;
 
 pub use node::node_causes;

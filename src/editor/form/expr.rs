@@ -8,6 +8,7 @@ use adjutant_project::sentence::{self, TemplatePart};
 use egui::Ui;
 
 use super::curve::curve_ui;
+use super::formula_box::open_formula_text;
 use super::{Form, name_choice_ui, tag_prompt};
 use crate::editor::judging;
 use crate::editor::theme::palette;
@@ -23,6 +24,8 @@ struct ExprEditor<'f, 'a> {
 
 enum MenuChoice {
     Formula,
+    /// What was typed into the menu is a formula with an error, which the box shows.
+    FixFormula(String),
     Copy,
     Replace(Expr),
 }
@@ -101,7 +104,8 @@ impl Form<'_> {
     ) -> Option<Expr> {
         let ctx = &button.ctx;
         let key = egui::Id::new("copied value");
-        let items = || {
+        let wanted = if sets_type { Type::Any } else { expected };
+        let items = |typed: &str| {
             let copied = ctx.data(|data| data.get_temp::<(Expr, Type)>(key));
             let paste = copied.filter(|(_, ty)| expected.accepts(*ty)).map(|(expr, _)| {
                 let text = sentence::describe_expr(&expr, self.project);
@@ -116,9 +120,16 @@ impl Form<'_> {
             let values = self.replacement_items(current, expected).into_iter().chain(types);
             let formula = Item::new("Type a formula…", MenuChoice::Formula).group("edit");
             let values = values.map(|item| item.map(MenuChoice::Replace));
-            [formula].into_iter().chain(copy).chain(paste).chain(values).collect()
+            let typed = (!typed.is_empty()).then(|| {
+                let choice = match self.parse_formula(typed, wanted) {
+                    Some(expr) => MenuChoice::Replace(expr),
+                    None => MenuChoice::FixFormula(typed.to_owned()),
+                };
+                Item::new(format!("The formula “{typed}”"), choice).group("edit").last()
+            });
+            [formula].into_iter().chain(copy).chain(paste).chain(values).chain(typed).collect()
         };
-        match widgets::pick(button, items) {
+        match widgets::pick_with(button, false, items) {
             Some(MenuChoice::Replace(picked)) => {
                 tag_prompt::request_if_tag_empty(ctx, [&picked]);
                 return Some(picked);
@@ -127,10 +138,11 @@ impl Form<'_> {
                 let copied = (current?.clone(), self.type_of(current?));
                 ctx.data_mut(|data| data.insert_temp(key, copied));
             }
+            Some(MenuChoice::FixFormula(text)) => open_formula_text(button, text),
             Some(MenuChoice::Formula) => self.open_formula(button, current),
             None => {}
         }
-        self.formula_box(button, if sets_type { Type::Any } else { expected })
+        self.formula_box(button, wanted)
     }
 
     /// Edits a condition. While it equals `blank`, only an add button is shown.
@@ -267,7 +279,10 @@ impl ExprEditor<'_, '_> {
                 let mut at = Location::new(x.get(), y.get());
                 form.location_ui(ui, &mut at);
                 (*x, *y) = (Real::new(at.x), Real::new(at.y));
-                widgets::number_ui(ui, z, "").on_hover_text("Height");
+                // A flat game has no use for it, and a formula can still set it.
+                if *z != Real::ZERO {
+                    widgets::number_ui(ui, z, " high");
+                }
             }),
             Expr::Direction(x, y, z) => self.field(ui, |ui, _| {
                 for (coordinate, name) in [(x, "x"), (y, "y"), (z, "Height")] {

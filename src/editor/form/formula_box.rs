@@ -30,6 +30,11 @@ fn draft_id(button: &Response) -> Id {
     button.id.with("formula")
 }
 
+pub(super) fn open_formula_text(button: &Response, text: String) {
+    let draft = FormulaDraft { text, chosen: 0, is_new: true };
+    button.ctx.data_mut(|data| data.insert_temp(draft_id(button), draft));
+}
+
 impl Form<'_> {
     fn with_names<T>(&self, read: impl FnOnce(Names<'_>) -> T) -> T {
         let actors = self.actor_names();
@@ -39,9 +44,11 @@ impl Form<'_> {
     pub(super) fn open_formula(&self, button: &Response, current: Option<&Expr>) {
         let text =
             current.map_or(String::new(), |expr| self.with_names(|it| formula::print(expr, it)));
-        button.ctx.data_mut(|data| {
-            data.insert_temp(draft_id(button), FormulaDraft { text, chosen: 0, is_new: true })
-        });
+        open_formula_text(button, text);
+    }
+
+    pub(super) fn parse_formula(&self, text: &str, wanted: Type) -> Option<Expr> {
+        self.with_names(|names| formula::parse(text, wanted, names).ok())
     }
 
     /// Shows the box under a button, if it is open. Returns the expression once it is entered.

@@ -1,7 +1,9 @@
 //! The Queues panel: each unit's current order and queued orders.
 
 use adjutant_core::colony::{ClaimCause, Urgency};
-use adjutant_core::runtime::{ActorId, GroupKind, NodeRef, OrderId};
+use adjutant_core::runtime::{
+    ActorId, Availability, GroupKind, NodeRef, Order, OrderId, Reason, Target,
+};
 use adjutant_project::Input;
 use adjutant_sandbox::WorldView;
 use adjutant_sandbox::history::Serial;
@@ -16,7 +18,8 @@ use crate::editor::widgets::{self, ListRow, RowIcon, RowSuffix, WHY_WIDTH, glyph
 use crate::editor::workspace::Workspace;
 
 const WIDE_LAYOUT_WIDTH: f32 = 440.0;
-const NAME_WIDTH: f32 = 120.0;
+const MIN_NAME_WIDTH: f32 = 120.0;
+const MAX_NAME_WIDTH: f32 = 200.0;
 /// Rows this far out of view are still built, so that keyboard focus can move to them.
 const OVERSCAN: f32 = 20.0 * theme::ROW;
 
@@ -132,7 +135,9 @@ impl UnitRows<'_> {
             return header.show(ui, &label).union(self.orders_ui(ui, name));
         }
         let room = ui.available_rect_before_wrap();
-        let (left, right) = room.split_left_right_at_x(room.left() + NAME_WIDTH);
+        let (left, right) = room.split_left_right_at_x(
+            room.left() + (room.width() / 3.0).clamp(MIN_NAME_WIDTH, MAX_NAME_WIDTH),
+        );
         let header = ListRow { is_selected: self.is_selected, ..header };
         let header = header.show(&mut ui.new_child(UiBuilder::new().max_rect(left)), &label);
         let orders =
@@ -186,6 +191,20 @@ impl UnitRows<'_> {
         }
     }
 
+    fn why_default_cannot_start(&self) -> Option<String> {
+        let (world, unit) = (&*self.preview.world, self.unit);
+        let is_idle = world.runtime().current_order(unit).is_none() && !world.has_fallen(unit);
+        let default = world.runtime().default_command(unit).filter(|_| is_idle)?;
+        let has_work = world.pack().commands[default].rules.tree.is_some();
+        (has_work && world.runtime().active_nodes(unit).is_empty()).then_some(())?;
+        match world.runtime().availability(world.host(), unit, &Order::new(default, Target::None)) {
+            Availability::Unavailable(why @ Reason::Requirements(_)) => {
+                Some(world.describe_reason(&why))
+            }
+            _ => None,
+        }
+    }
+
     fn current_ui(&mut self, ui: &mut Ui, name: &str) -> Response {
         let (world, unit) = (&*self.preview.world, self.unit);
         let current = world.runtime().current_order(unit);
@@ -207,6 +226,9 @@ impl UnitRows<'_> {
         let note = match self.claim_note(ui) {
             _ if is_blocked => Some(("blocked".to_owned(), palette(ui).warning)),
             _ if is_locked => Some(("uncancellable".to_owned(), palette(ui).warning)),
+            _ if let Some(why) = self.why_default_cannot_start() => {
+                Some((why, palette(ui).warning))
+            }
             None => world.describe_delay(unit).map(|delay| (delay, palette(ui).warning)),
             note => note.map(|(note, tone)| (format!("{state} · {note}"), tone)),
         };

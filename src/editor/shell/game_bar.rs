@@ -1,5 +1,6 @@
 //! The colored bar that says that a recording or a live game is shown, and not the sandbox.
 
+use adjutant_core::model::Map;
 use adjutant_sandbox::simulation::{GameState, GameStatus};
 use egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, Ui};
 
@@ -112,5 +113,21 @@ fn warning(workspace: &Workspace, game: &GameStatus) -> Option<&'static str> {
     if game.inexact.iter().any(|stretch| stretch.start < now && now <= stretch.end) {
         return Some("Orders and trees here are not exactly what the game did");
     }
+    if game.state.is_live() && has_outdated_map(workspace) {
+        return Some("The game has an older map. To change that, export and start it again");
+    }
     game.is_other_version.then_some("The game's pack differs from the open project")
+}
+
+/// Returns whether the project has maps of the size of the game's, and each differs from it.
+fn has_outdated_map(workspace: &Workspace) -> bool {
+    let played = workspace.preview.world.terrain().map();
+    let size = |map: &Map| (map.rows.len(), map.rows.first().map(String::len));
+    let maps = workspace.document.project().maps.values();
+    let mut alike = maps.filter(|it| size(it) == size(played)).peekable();
+    let is_same = |it: &Map| {
+        (&it.rows, &it.terrain, &it.routes, &it.zones)
+            == (&played.rows, &played.terrain, &played.routes, &played.zones)
+    };
+    alike.peek().is_some() && !alike.any(|it| is_same(it))
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use adjutant_core::model::{
-    AssetKind, Choice, Expr, FlatCommand, Policy, TagList, TargetType, Walk, closest_name,
+    AssetKind, Choice, Expr, FlatCommand, FlatKind, KindId, Policy, Tag, TagList, TargetType, Walk,
+    closest_name,
 };
 
 use super::{Checker, place_of};
@@ -65,6 +66,10 @@ pub fn target_suits_its_uses(cx: &mut Checker<'_>, id: &str) {
         let message = "the tree reads Target, but this command has none";
         cx.warn(place.field("target"), message, "choose a target type");
     }
+    if command.target == TargetType::Direction && tree.is_some_and(|tree| tree.walks_to_target) {
+        let message = "the tree moves to Target, and a direction is no place to move to";
+        cx.warn(place.field("target"), message, "aim at a location, or use the action dash");
+    }
 }
 
 /// An unread parameter may be for a child command or the game, so only likely typos are reported.
@@ -116,6 +121,24 @@ pub fn defaults_can_run(cx: &mut Checker<'_>) {
         } else if default.target != TargetType::NoTarget {
             let message = "the default command needs a target, and an idle unit has none";
             cx.warn(place, message, "use a command with no target");
+        } else if let Some(tag) =
+            default.requires.unit_has.iter().find(|it| is_withheld(cx, id, it))
+        {
+            let message = format!("the default command requires {tag}, which this kind never has");
+            cx.warn(place, message, "give the kind that tag, or a tag rule for it");
         }
     }
+}
+
+/// Returns whether other kinds get a tag by a rule, and nothing gives it to this one.
+fn is_withheld(cx: &Checker<'_>, id: &KindId, wanted: &Tag) -> bool {
+    let grants = |tag: &Tag| tag.satisfies(wanted);
+    let has_rule = |kind: &FlatKind| kind.tag_rules.iter().any(|rule| grants(&rule.tag));
+    let kind = &cx.content.kinds[id];
+    let placed = cx.project.scenarios.values().flat_map(|it| &it.actors);
+    !has_rule(kind)
+        && !kind.tags.iter().any(grants)
+        && cx.content.kinds.values().any(|other| has_rule(other))
+        && !cx.facts.values().any(|tree| tree.tags.iter().any(grants))
+        && !placed.filter(|it| it.kind == *id).flat_map(|it| &it.tags).any(grants)
 }

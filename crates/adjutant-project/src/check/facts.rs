@@ -14,6 +14,8 @@ pub type Facts = BTreeMap<TreeId, TreeFacts>;
 pub struct TreeFacts {
     pub can_end: bool,
     pub reads_target: bool,
+    /// Whether it walks to the target, which must then be a place or an actor.
+    pub walks_to_target: bool,
     /// Whether it searches for foes.
     pub seeks_foes: bool,
     /// Whether it moves the unit at the unit's own speed.
@@ -47,6 +49,9 @@ impl TreeFacts {
                 use Builtin::{Flee, Follow, MoveTo, Remove, Wander};
                 let builtin = Builtin::find(&content.actions, &call.action);
                 facts.walks |= matches!(builtin, Some(MoveTo | Follow | Flee | Wander));
+                facts.walks_to_target |= builtin == Some(MoveTo)
+                    && call.when == Expr::Always
+                    && call.with.get("to").is_none_or(|it| *it == Expr::Target);
                 facts.can_end |=
                     builtin == Some(Remove) && call.with.get("actor") == Some(&Expr::Unit);
                 let Some(action) = find_action(&content.actions, &call.action) else { return };

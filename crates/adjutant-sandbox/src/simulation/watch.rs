@@ -119,7 +119,13 @@ impl ActorWatch {
                 Some(NodeResult::Exited)
             }
             DecisionResult::Halted => Some(NodeResult::Interrupted),
-            DecisionResult::Condition(false) => (!is_running).then_some(NodeResult::CouldNotStart),
+            // An action that waits for a condition runs in a state that was entered earlier.
+            DecisionResult::Condition(_) if matches!(field, NodeField::Action(_)) => {
+                (!is_running).then_some(NodeResult::Running)
+            }
+            DecisionResult::Condition(false) if *field == NodeField::Condition => {
+                (!is_running).then_some(NodeResult::CouldNotStart)
+            }
             _ => None,
         };
         status.result = result.map(|result| (traced.decision.tick, result)).or(status.result);

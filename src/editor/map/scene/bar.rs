@@ -1,5 +1,6 @@
 //! The Play/Edit switch, and the scene editor's toolbar and footer.
 
+use adjutant_core::model::ActorName;
 use adjutant_core::model::{AssetKind, KindId, Landmark};
 use adjutant_core::runtime::GroupKind;
 use adjutant_nav::Tile;
@@ -53,11 +54,23 @@ pub fn mode_switch_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace) {
 }
 
 /// Returns the index in `SceneEditor::teams` for this kind: 0 for objects and 1 for units.
-pub fn team_slot(project: &Project, kind: &KindId) -> usize {
+fn team_slot(project: &Project, kind: &KindId) -> usize {
     project.kinds.flat().get(kind).is_some_and(|kind| kind.default_command.is_some()).into()
 }
 
 impl SceneEditor {
+    /// Until the user chooses, a unit joins the scenario's first team. Without one it has no foes.
+    pub(super) fn team_for(
+        &self,
+        project: &Project,
+        scene: &EditedScene,
+        kind: &KindId,
+    ) -> Option<ActorName> {
+        let slot = team_slot(project, kind);
+        let first = || scene.scenario.as_ref()?.1.actors.iter().find_map(|it| it.team.clone());
+        self.teams[slot].clone().unwrap_or_else(|| first().filter(|_| slot == 1))
+    }
+
     pub(super) fn bar_ui(
         &mut self,
         ui: &mut Ui,
@@ -96,13 +109,18 @@ impl SceneEditor {
         let right = &mut strip(ui, "scene actions", rest, Layout::right_to_left);
         match (&self.tool, &scene.scenario) {
             (Tool::Place(kind), Some((_, scenario))) => {
-                let team = &mut self.teams[team_slot(workspace.document.project(), kind)];
+                let project = workspace.document.project();
+                let shown = self.team_for(project, scene, kind);
+                let team = &mut shown.clone();
                 let room = rest.with_min_y(rest.center().y - theme::ROW / 2.0 + 1.0);
                 let ui = &mut ui.new_child(UiBuilder::new().id_salt("team").max_rect(room));
                 let teams = scenario.group_names(|actor| &actor.team, &scenario.teams);
                 widgets::flow(ui, "Team of new actors", |ui| {
                     group_name_ui(ui, GroupKind::Team, team, &teams, &scenario.names());
                 });
+                if *team != shown {
+                    self.teams[team_slot(project, kind)] = Some(team.take());
+                }
             }
             (Tool::Select, Some(_)) => {
                 let has_selection = !scene.selection(workspace).is_empty();

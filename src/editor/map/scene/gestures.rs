@@ -152,11 +152,11 @@ impl SceneEditor {
             &Tool::Paint(symbol) if pointer.is_done => scene.paint(workspace, &areas, symbol),
             Tool::Place(kind) => {
                 let project = workspace.document.project();
-                let team = &self.teams[super::bar::team_slot(project, kind)];
+                let team = self.team_for(project, scene, kind);
                 if pointer.is_done {
                     scene.place(workspace, &areas, kind, team.as_ref());
                 } else if !pointer.is_dragging && pointer.hovered.is_none() {
-                    pointer.preview_placement(project, kind, team.clone());
+                    pointer.preview_placement(project, kind, team);
                 }
             }
             _ => {}

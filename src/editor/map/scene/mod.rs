@@ -31,8 +31,9 @@ use start_world::{DragPreviewHost, StartWorld};
 pub struct SceneEditor {
     tool: Tool,
     shape: BrushShape,
-    /// The teams for new objects and for new units, so that a rock does not join a soldier's team.
-    teams: [Option<ActorName>; 2],
+    /// The teams that the user has chosen for new objects and for new units, so that a rock does
+    /// not join a soldier's team.
+    teams: [Option<Option<ActorName>>; 2],
     drag: Option<Drag>,
     start_world: StartWorld,
     /// A map that is shown alone, since no scenario uses it.

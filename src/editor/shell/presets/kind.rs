@@ -67,7 +67,12 @@ impl KindPreset {
             Self::Building => {
                 let tags = vec![declare_tag(project, "Object", &own)];
                 let footprint = Some(Footprint(2, 2));
-                (FlatKind { tags, footprint, blocks: true, ..bare }, &["house"])
+                // The rules make it alive, so that it can be attacked, and can be given a command.
+                let FlatKind { tag_rules, receivers, .. } = unit;
+                (
+                    FlatKind { tags, footprint, blocks: true, tag_rules, receivers, ..bare },
+                    &["house"],
+                )
             }
             Self::Object => (
                 FlatKind { tags: vec![declare_tag(project, "Object", &own)], ..bare },
