@@ -1,7 +1,7 @@
 //! The steps of "Riflemen and towers", "Removing the fallen" and "Day and night" in
 //! `docs/guide/recipes.md`.
 
-use egui::Key;
+use egui::{Key, Shape};
 
 use crate::desk::Desk;
 
@@ -32,7 +32,7 @@ fn an_idle_rifleman_waits_for_a_foe_and_shoots() {
     desk.step(3);
     desk.click("Tree Overwatch");
     desk.click("Run command could not start");
-    desk.comes_to_see("and the search reaches 2");
+    desk.comes_to_see("tiles away, not within 2");
     desk.click("Actor kind Soldier");
     desk.fill_in("reach", "14");
     desk.sees("No problems");
@@ -89,6 +89,25 @@ fn selecting_a_node_of_a_tree_that_is_left_over_goes_to_its_tab() {
     desk.fill_in("Name", "Fight");
     desk.go_to("Project settings");
     desk.sees("Tab Tree Attack-move");
+}
+
+#[test]
+fn a_tree_that_is_left_over_is_dimmed_with_its_nodes() {
+    let is_veiled = |desk: &Desk| {
+        let mut shapes = desk.harness.output().shapes.iter().map(|it| &it.shape);
+        let title = shapes.find_map(|shape| match shape {
+            Shape::Text(text) if text.galley.text() == "Press on" => Some(text.pos),
+            _ => None,
+        });
+        let title = title.unwrap();
+        shapes.any(|shape| {
+            matches!(shape, Shape::Rect(it) if it.rect.contains(title) && it.fill.a() > 100)
+        })
+    };
+    let mut desk = Desk::new("starter");
+    assert!(!is_veiled(&desk));
+    desk.go_to("Project settings");
+    assert!(is_veiled(&desk));
 }
 
 #[test]

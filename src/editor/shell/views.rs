@@ -1,7 +1,7 @@
 //! The Tree panel: the tabs of the open assets, and one view or two side by side.
 
 use adjutant_core::model::{AssetKind, Source};
-use egui::{Align, Button, Layout, Rect, RichText, Stroke, Ui, UiBuilder};
+use egui::{Align, Button, LayerId, Layout, Rect, RichText, Stroke, Ui, UiBuilder};
 
 use crate::editor::canvas::Canvas;
 use crate::editor::inspector;
@@ -77,7 +77,9 @@ impl Views {
 }
 
 fn veil(ui: &Ui, area: Rect) {
-    ui.painter().rect_filled(area, 0.0, palette(ui).canvas.gamma_multiply(VEIL_OPACITY));
+    // The graph and its nodes have layers of their own, above the panel's.
+    let above = ui.ctx().layer_painter(LayerId::new(ui.layer_id().order, ui.id().with("veil")));
+    above.rect_filled(area, 0.0, palette(ui).canvas.gamma_multiply(VEIL_OPACITY));
 }
 
 fn part(ui: &mut Ui, salt: impl std::hash::Hash + std::fmt::Debug, rect: Rect) -> Ui {

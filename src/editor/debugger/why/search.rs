@@ -76,7 +76,7 @@ impl Describer<'_> {
         let radius = number(view, radius)?;
         if distance > radius {
             let [distance, radius] = [distance, radius].map(Real::hundredths);
-            return Some(format!("is {distance} tiles away, and the search reaches {radius}"));
+            return Some(format!("is {distance} tiles away, not within {radius}"));
         }
         let clauses = if let Expr::All(clauses) = &**when {
             &clauses[..]
