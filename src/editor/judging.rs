@@ -66,13 +66,10 @@ pub fn viewpoint_of<'a>(
 /// Returns the nearest unit of another team, or else the nearest of all. The fallen come last.
 pub fn nearest_foe(runtime: &Runtime, host: &dyn Host, unit: ActorId) -> Option<ActorId> {
     let team = |actor: ActorId| runtime.group_of(actor, GroupKind::Team);
-    let health = runtime.pack().health_attribute();
-    let is_standing =
-        |actor: ActorId| health.is_none_or(|it| runtime.attribute(host, actor, it) > 0.0);
     let others = runtime.units().filter(|&other| other != unit).take(MAX_SEARCHED);
     let ranked = others.filter_map(|other| {
         Some((
-            (!is_standing(other), team(other) == team(unit)),
+            (runtime.has_fallen(host, other), team(other) == team(unit)),
             host.position(unit)?.distance(host.position(other)?),
             other,
         ))

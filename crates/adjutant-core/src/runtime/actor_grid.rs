@@ -5,7 +5,7 @@
 use super::facts::{Actor, Facts};
 use super::prefetch::PREFETCH_AHEAD;
 use super::program::KindDef;
-use super::tag_filter::{QuickFilter, TeamKey};
+use super::tag_filter::{TagMask, TeamKey};
 use super::{ActorId, Host, Pack, TagIndex};
 use crate::model::Location;
 
@@ -48,7 +48,7 @@ pub struct GridQuery {
     pub first_radius: Option<f64>,
     /// How far an actor's footprint may reach from its position.
     pub overhang: f64,
-    pub filter: QuickFilter,
+    pub filter: TagMask,
     /// It is left out, since it sees itself where it is now.
     pub searcher: ActorId,
 }
@@ -60,7 +60,7 @@ pub struct GridMatch {
 }
 
 /// How far a list of actors is complete, and the work of making it, counted in lookups of an actor.
-pub struct Coverage {
+pub struct SearchReach {
     pub radius: f64,
     pub work: usize,
 }
@@ -183,7 +183,7 @@ impl ActorGrid {
 
     /// Returns whether an item might pass the filter, as of when the grid was last up to date.
     #[inline]
-    pub fn may_miss_items(&self, filter: &QuickFilter) -> bool {
+    pub fn may_miss_items(&self, filter: &TagMask) -> bool {
         self.item_tags.is_some_and(|tags| filter.has_required(tags))
     }
 
@@ -199,7 +199,7 @@ impl ActorGrid {
         query: &GridQuery,
         matches: &mut Vec<GridMatch>,
         found: &mut Vec<ActorId>,
-    ) -> Coverage {
+    ) -> SearchReach {
         let GridQuery { center, radius: whole, overhang, .. } = *query;
         let rounding = (center.x.abs() + center.y.abs() + whole + overhang + 1.0) * PRECISION;
         let slack = overhang + rounding;
@@ -217,7 +217,7 @@ impl ActorGrid {
         found
             .extend(matches.drain(..).filter(|it| it.squared_distance <= reach).map(|it| it.actor));
         found.extend(&self.unplaced);
-        Coverage { radius, work: work / ENTRIES_PER_LOOKUP }
+        SearchReach { radius, work: work / ENTRIES_PER_LOOKUP }
     }
 
     /// Adds the matches within a radius. Returns how many entries it has read.

@@ -30,6 +30,15 @@ pub struct PlaceScores {
 }
 
 impl Runtime {
+    /// Returns whether a unit's health has run out, though no tree has removed it.
+    #[doc(hidden)]
+    pub fn has_fallen(&self, host: &dyn Host, unit: ActorId) -> bool {
+        self.pack.health_attribute().is_some_and(|health| {
+            self.attribute(host, unit, health) <= 0.0
+                && self.pack.default_attribute(self.kind_of(unit), health) > 0.0
+        })
+    }
+
     /// Returns a unit's view from inside a tree, or from outside any. If the unit does not run the
     /// tree, `stand_in` is its target, and is each actor that its variables lack.
     #[doc(hidden)]

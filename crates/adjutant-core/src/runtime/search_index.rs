@@ -8,7 +8,7 @@
 use super::actor_grid::ActorGrid;
 use super::facts::Facts;
 use super::kd_tree::KdTree;
-use super::tag_filter::{QuickFilter, TagFilter};
+use super::tag_filter::{TagFilter, TagMask};
 use super::{ActorId, Host, Pack, TagIndex};
 
 const MAX_INDEXES: usize = 64;
@@ -111,7 +111,7 @@ impl SearchIndexes {
         pack: &Pack,
         facts: &Facts,
         host: &dyn Host,
-        filter: &QuickFilter,
+        filter: &TagMask,
     ) -> Option<&ActorGrid> {
         if self.grid_waste * GRID_ENTRIES_PER_LOOK > facts.actors.len() || !self.changed.is_empty()
         {
@@ -132,7 +132,7 @@ impl SearchIndexes {
         self.changed.drain(..).for_each(|actor| self.grid.update(facts, host, actor));
     }
 
-    pub fn note_grid_waste(&mut self, filter: &QuickFilter, waste: usize) {
+    pub fn note_grid_waste(&mut self, filter: &TagMask, waste: usize) {
         if self.is_open {
             // The items that rule the grid out may have gone, which only building it shows.
             self.grid_waste += if self.grid.may_miss_items(filter) { waste.min(1) } else { waste };

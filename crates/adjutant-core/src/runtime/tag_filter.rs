@@ -32,14 +32,14 @@ impl TeamKey {
 
 /// What a filter asks of the first 64 tags, for the searchers of one team.
 #[derive(Clone, Copy, Debug)]
-pub struct QuickFilter {
+pub struct TagMask {
     tags: TagBits,
     team: TeamKey,
     /// The tags of the relation to an actor of another team, of no team, and of the same team.
     relations: [u64; 3],
 }
 
-impl QuickFilter {
+impl TagMask {
     #[inline]
     pub fn accepts(&self, tags: u64, team: TeamKey) -> bool {
         let side = usize::from(team == TeamKey::NONE).max(2 * usize::from(team == self.team));
@@ -71,13 +71,13 @@ impl TagFilter {
     }
 
     #[inline]
-    pub fn quick(&self, team: TeamKey) -> QuickFilter {
+    pub fn mask(&self, team: TeamKey) -> TagMask {
         let sides = match team {
             TeamKey::NONE => [TagIndex::NEUTRAL; 3],
             _ => [TagIndex::HOSTILE, TagIndex::NEUTRAL, TagIndex::FRIENDLY],
         };
         let relations = sides.map(|side| side.bit() | TagIndex::RELATION.bit());
-        QuickFilter { tags: self.0.first().copied().unwrap_or_default(), team, relations }
+        TagMask { tags: self.0.first().copied().unwrap_or_default(), team, relations }
     }
 
     /// With no searcher, there are no relations.

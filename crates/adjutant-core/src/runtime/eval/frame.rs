@@ -1,6 +1,6 @@
 //! The inputs and the working memory of an evaluation.
 
-use super::nearby::SearchLists;
+use super::nearby::SearchBuffers;
 use super::places::FloodMeter;
 use crate::model::{Location, Operator, Type, limits};
 use crate::runtime::index::NodeIndex;
@@ -44,7 +44,7 @@ pub struct Scratch {
     pub has_site_change: bool,
     lists: Vec<Vec<ActorId>>,
     #[expect(clippy::vec_box, reason = "a box is quicker to lend")]
-    search_lists: Vec<Box<SearchLists>>,
+    search_buffers: Vec<Box<SearchBuffers>>,
     /// For the counts of a behavior tree's nodes.
     pub counts: Vec<Vec<usize>>,
     pub indexes: SearchIndexes,
@@ -64,14 +64,14 @@ pub struct Scratch {
 
 impl Default for Scratch {
     fn default() -> Self {
-        let (lists, search_lists, values, outputs, selected, candidates, probe) =
+        let (lists, search_buffers, values, outputs, selected, candidates, probe) =
             Default::default();
         let (place_lists, memories, floods, sightings, chosen_place) = Default::default();
         Self {
             has_site_change: false,
             fuel: limits::FUEL,
             lists,
-            search_lists,
+            search_buffers,
             counts: Vec::new(),
             indexes: SearchIndexes::default(),
             values,
@@ -119,14 +119,14 @@ impl Scratch {
     }
 
     #[inline]
-    pub(super) fn take_search_lists(&mut self) -> Box<SearchLists> {
-        self.search_lists.pop().unwrap_or_default()
+    pub(super) fn take_search_buffers(&mut self) -> Box<SearchBuffers> {
+        self.search_buffers.pop().unwrap_or_default()
     }
 
     #[inline]
-    pub(super) fn return_search_lists(&mut self, mut lists: Box<SearchLists>) {
+    pub(super) fn return_search_buffers(&mut self, mut lists: Box<SearchBuffers>) {
         lists.hits.clear();
-        self.search_lists.push(lists);
+        self.search_buffers.push(lists);
     }
 
     pub fn take_values(&mut self) -> Vec<Option<Value>> {

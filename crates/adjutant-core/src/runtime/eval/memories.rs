@@ -79,7 +79,7 @@ impl<'a> Eval<'a> {
         };
         let center =
             (!memories.is_empty()).then(|| self.position(actor)).flatten().unwrap_or_default();
-        let mut lists = self.scratch.take_search_lists();
+        let mut lists = self.scratch.take_search_buffers();
         let sensed = memories.iter().filter(|it| is_sensed(operator, it));
         lists
             .hits
@@ -89,7 +89,7 @@ impl<'a> Eval<'a> {
             .spend_fuel(merged_from.max(lists.hits.len()) / MEMORIES_PER_STEP)
             .is_some();
         let result = has_fuel.then(|| then(&mut lists.hits));
-        self.scratch.return_search_lists(lists);
+        self.scratch.return_search_buffers(lists);
         merged.clear();
         self.scratch.memories = merged;
         result

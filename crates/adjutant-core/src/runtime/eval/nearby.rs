@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::Eval;
 use crate::model::{Extent, Location};
 use crate::runtime::ActorId;
-use crate::runtime::actor_grid::{Coverage, GridMatch, GridQuery};
+use crate::runtime::actor_grid::{GridMatch, GridQuery, SearchReach};
 use crate::runtime::facts::Actor;
 use crate::runtime::kd_tree::{Circle, Entry};
 use crate::runtime::rng::TieBreaker;
@@ -23,7 +23,7 @@ const HOST_SEARCH_COST: usize = 4;
 
 /// The buffers of one search.
 #[derive(Clone, Debug, Default)]
-pub struct SearchLists {
+pub struct SearchBuffers {
     matches: Vec<GridMatch>,
     near: Vec<ActorId>,
     pub hits: Vec<Hit>,
@@ -106,15 +106,15 @@ impl<'a> Eval<'a> {
         team: Option<ActorId>,
         visit: Visitor<'_, 'a>,
     ) -> usize {
-        let mut lists = self.scratch.take_search_lists();
+        let mut lists = self.scratch.take_search_buffers();
         let (ties, whole) = (self.facts.tie_breaker, search.circle.radius);
         let (mut covered, mut work, mut visited) = (-1.0, 0, 0);
         loop {
             let first_radius =
                 (search.wants_first && covered < 0.0).then_some(whole * NEAR_RADIUS_FRACTION);
-            let Coverage { radius, work: listing } =
+            let SearchReach { radius, work: listing } =
                 self.list_nearby(&search, team, first_radius, &mut lists);
-            let SearchLists { near, hits, .. } = &mut *lists;
+            let SearchBuffers { near, hits, .. } = &mut *lists;
             work += listing + near.len();
             for actor in near.drain(..) {
                 if let Some(hit) = self.hit(&search, team, actor)
@@ -140,7 +140,7 @@ impl<'a> Eval<'a> {
             }
             covered = radius;
         }
-        self.scratch.return_search_lists(lists);
+        self.scratch.return_search_buffers(lists);
         work.saturating_sub(INDEX_SEARCH_COST + visited)
     }
 
@@ -150,14 +150,14 @@ impl<'a> Eval<'a> {
         search: &ActorSearch<'_>,
         team: Option<ActorId>,
         first_radius: Option<f64>,
-        SearchLists { near, matches, .. }: &mut SearchLists,
-    ) -> Coverage {
+        SearchBuffers { near, matches, .. }: &mut SearchBuffers,
+    ) -> SearchReach {
         let Circle { center, radius } = search.circle;
         let Self { pack, facts, host, .. } = *self;
         let Some((searcher, team_key)) = self.unit.zip(facts.team_key(team)) else {
             return self.ask_host(search.circle, first_radius, near);
         };
-        let filter = search.filter.quick(team_key);
+        let filter = search.filter.mask(team_key);
         let Some(grid) = self.scratch.indexes.grid(pack, facts, host, &filter) else {
             let coverage = self.ask_host(search.circle, first_radius, near);
             self.scratch.indexes.note_grid_waste(&filter, near.len() + HOST_SEARCH_COST);
@@ -181,10 +181,10 @@ impl<'a> Eval<'a> {
         circle: Circle,
         first_radius: Option<f64>,
         near: &mut Vec<ActorId>,
-    ) -> Coverage {
+    ) -> SearchReach {
         let radius = first_radius.unwrap_or(circle.radius);
         let is_indexed = self.candidates(Circle { radius, ..circle }, near);
-        Coverage { radius: if is_indexed { radius } else { circle.radius }, work: 0 }
+        SearchReach { radius: if is_indexed { radius } else { circle.radius }, work: 0 }
     }
 
     fn build_index(&self, index: &mut SearchIndex, filter: &TagFilter, team: Option<ActorId>) {
