@@ -6,7 +6,7 @@ use std::path::Path;
 use adjutant_core::colony::Record;
 use adjutant_core::recording::frame::FrameKind;
 use adjutant_core::{DriftEntries, Tick};
-use adjutant_sandbox::game::Recording;
+use adjutant_sandbox::game::{Recording, RecordingEnd, RecordingError};
 use adjutant_sandbox::{Describe, PositionTrace};
 
 use super::{Failure, ignore_broken_pipe};
@@ -39,7 +39,7 @@ pub fn is_wanted(record: &Record, details: &[TraceDetail]) -> bool {
 }
 
 pub fn print_recording(path: &Path, details: &[TraceDetail]) -> Result<(), Failure> {
-    let Recording { start: mut world, frames, is_cut_short, .. } =
+    let Recording { start: mut world, frames, ending, .. } =
         Recording::open(path, drift_entries(details))?;
     let mut out = BufWriter::new(io::stdout().lock());
     let mut write = |line: String| ignore_broken_pipe(writeln!(out, "{line}"));
@@ -60,7 +60,10 @@ pub fn print_recording(path: &Path, details: &[TraceDetail]) -> Result<(), Failu
     let last = world.now().0.saturating_sub(1);
     write(format!(r#"{{"tick":{last},"event":"end"}}"#))?;
     ignore_broken_pipe(out.flush())?;
-    if is_cut_short {
+    if let RecordingEnd::DamagedAt(byte) = ending {
+        let (path, cause) = (path.display(), RecordingError::DamagedAt(byte));
+        return Err(Failure::Other(format!("cannot read {path} after tick {last}: {cause}")));
+    } else if ending == RecordingEnd::CutShort {
         _ = writeln!(io::stderr(), "note: {} was cut short after tick {last}", path.display());
     }
     inexact_since.map_or(Ok(()), |tick| {

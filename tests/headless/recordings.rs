@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use adjutant::*;
-use adjutant_sandbox::game::{Recording, RecordingError};
+use adjutant_sandbox::game::{Recording, RecordingEnd, RecordingError};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
@@ -220,12 +220,18 @@ fn a_damaged_foreign_newer_or_huge_file_is_refused_with_its_cause() {
     for at in (24..bytes.len()).step_by(97) {
         let mut damaged = bytes.clone();
         damaged[at] ^= 0x10;
-        let error = Recording::read(&damaged[..], DriftEntries::Summed).err();
-        assert!(
-            matches!(error, Some(RecordingError::DamagedAt(byte)) if byte <= at as u64),
-            "{at}: {error:?}"
-        );
+        match Recording::read(&damaged[..], DriftEntries::Summed).map(|it| it.ending) {
+            Err(RecordingError::DamagedAt(byte)) | Ok(RecordingEnd::DamagedAt(byte)) => {
+                assert!(byte <= at as u64, "{at}: {byte}")
+            }
+            other => panic!("{at}: {other:?}"),
+        }
     }
+    let mut damaged = bytes.clone();
+    damaged[bytes.len() - 2] ^= 0x10;
+    write_beside(&project, "damaged.adjrec", damaged);
+    let answer = project.call("trace damaged.adjrec").exits(1).says("after tick 10: it is damaged");
+    assert_eq!(Trace::of(&answer.out).column("end", "tick"), "10");
     write_beside(&project, "newer.adjrec", [&bytes[..20], &[9, 0, 0, 0]].concat());
     write_beside(&project, "text.adjrec", "Pack()");
     write_beside(&project, "empty.adjrec", &bytes[..24]);

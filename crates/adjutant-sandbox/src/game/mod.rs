@@ -10,7 +10,7 @@ mod source;
 mod to_scenario;
 mod world;
 
-pub use recording::{Recording, RecordingError};
+pub use recording::{Recording, RecordingEnd, RecordingError};
 pub use source::GameSource;
 pub use to_scenario::{MomentScenario, scenario_of};
 pub use world::{Damaged, GameWorld};

@@ -18,8 +18,16 @@ pub struct Recording {
     pub start: GameWorld,
     pub first_keyframe: Frame,
     pub frames: Vec<Frame>,
-    /// Whether it ends within a frame, as after a crash or an unfinished copy.
-    pub is_cut_short: bool,
+    pub ending: RecordingEnd,
+}
+
+/// What follows the last frame that could be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RecordingEnd {
+    Whole,
+    /// Part of a frame, as after a crash or an unfinished copy.
+    CutShort,
+    DamagedAt(u64),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -62,26 +70,32 @@ impl Recording {
         read_header(&mut source)?;
         let (mut buffer, mut frames, mut offset) =
             (FrameBuffer::default(), Vec::new(), HEADER_BYTES);
-        loop {
+        let ending = loop {
             match buffer.next_frame(MAX_FRAME_BYTES) {
                 Ok(Some(frame)) => {
                     offset += frame.bytes().len();
                     frames.push(frame);
                 }
                 Ok(None) if read_block(&mut source, &mut bytes)? => buffer.extend(&bytes),
-                Ok(None) => break,
-                Err(_) if is_unwritten(&buffer, &mut source)? => break,
-                Err(_) => return Err(RecordingError::DamagedAt(offset as u64)),
+                Ok(None) if buffer.unread().is_empty() => break RecordingEnd::Whole,
+                Ok(None) => break RecordingEnd::CutShort,
+                Err(_) if is_unwritten(&buffer, &mut source)? => break RecordingEnd::CutShort,
+                Err(_) => break RecordingEnd::DamagedAt(offset as u64),
             }
-        }
-        if frames.is_empty() {
-            return Err(RecordingError::Empty);
+        };
+        let has_tick = frames.iter().any(|it| it.kind == FrameKind::Tick);
+        match ending {
+            RecordingEnd::DamagedAt(byte) if !has_tick => {
+                return Err(RecordingError::DamagedAt(byte));
+            }
+            _ if frames.is_empty() => return Err(RecordingError::Empty),
+            _ => {}
         }
         let first = Some(frames.remove(0)).filter(|it| it.kind == FrameKind::Keyframe);
         let first_keyframe = first.ok_or(FormatError::Damaged)?;
         let start =
             GameWorld::from_keyframe(&first_keyframe, drifts).or(Err(FormatError::Damaged))?;
-        Ok(Self { start, first_keyframe, frames, is_cut_short: !buffer.unread().is_empty() })
+        Ok(Self { start, first_keyframe, frames, ending })
     }
 }
 

@@ -13,7 +13,7 @@ use adjutant_core::{DriftEntries, Pack, Tick, Ticks};
 use adjutant_project::{Input, Progress, Project};
 
 use super::history::{GameHistory, Retention};
-use super::{Damaged, GameWorld, Recording, inputs};
+use super::{Damaged, GameWorld, Recording, RecordingEnd, inputs};
 use crate::simulation::{
     Debugger, GameRequest, GameState, GameStatus, Notice, Request, RunId, RunStatus, Snapshot,
     WorldSource,
@@ -49,7 +49,7 @@ enum Feed {
     File {
         frames: std::vec::IntoIter<Frame>,
         count: usize,
-        is_cut_short: bool,
+        ending: RecordingEnd,
     },
     /// After a start, frames are of no use until a keyframe comes.
     Link {
@@ -61,8 +61,8 @@ enum Feed {
 
 impl GameSource {
     pub fn of_recording(name: String, recording: Recording) -> Self {
-        let Recording { start, first_keyframe, frames, is_cut_short } = recording;
-        let feed = Feed::File { count: frames.len(), frames: frames.into_iter(), is_cut_short };
+        let Recording { start, first_keyframe, frames, ending } = recording;
+        let feed = Feed::File { count: frames.len(), frames: frames.into_iter(), ending };
         let mut source = Self::new(name, start, first_keyframe, feed);
         // The actors are often added only after the first keyframe.
         let first = source.latest.now();
@@ -140,15 +140,19 @@ impl GameSource {
     fn receive_one(&mut self) -> bool {
         match &mut self.feed {
             Feed::Ended => return false,
-            Feed::File { frames, count, is_cut_short } => match frames.next() {
+            Feed::File { frames, count, ending } => match frames.next() {
                 Some(frame) => {
                     self.status.state =
                         GameState::Reading(1.0 - frames.len() as f32 / *count as f32);
                     self.take_frame(frame);
                 }
                 None => {
-                    let note =
-                        is_cut_short.then(|| "The file ends in the middle of a tick".to_owned());
+                    let note = match ending {
+                        RecordingEnd::Whole => None,
+                        RecordingEnd::CutShort => Some("The file ends in the middle of a tick"),
+                        RecordingEnd::DamagedAt(_) => Some("The rest of the file is damaged"),
+                    };
+                    let note = note.map(str::to_owned);
                     (self.feed, self.status.state) = (Feed::Ended, GameState::Read(note));
                 }
             },
