@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use adjutant::world::{Ground, Movement, NewActor, World, WorldOptions};
 use adjutant::{ActorId, GroupKind, Location, Order, Pack, Target, Tick, Way};
+use adjutant_core::DriftEntries;
+use adjutant_sandbox::game::Recording;
+use adjutant_sandbox::history::Lanes;
 use egui::{Key, Modifiers};
 use tempfile::TempDir;
 
@@ -202,4 +205,18 @@ fn a_breakpoint_pauses_the_game_and_a_lost_game_stays_on_show() {
     desk.click("Save…");
     desk.answer_path(file.clone());
     Desk::start(Some(&file), game.state.path()).comes_to_see("Recording: kept.adjrec");
+}
+
+#[test]
+fn the_timeline_shows_an_order_that_began_before_the_recording() {
+    let mut game = Game::on_map();
+    game.give("move", Target::Location(Location::new(8.0, 2.0)));
+    (0..5).for_each(|_| game.world.tick());
+    let file = game.state.path().join("late.adjrec");
+    game.world.runtime_mut().record(&file).unwrap();
+    (0..5).for_each(|_| game.world.tick());
+    let recording = Recording::open(&file, DriftEntries::Summed).unwrap();
+    let lanes = Lanes::starting_from(&recording.start);
+    let span = lanes.get(game.soldier).unwrap().spans[0];
+    assert_eq!((span.from, game.world.pack().command_id(span.command)), (Tick(5), "move"));
 }

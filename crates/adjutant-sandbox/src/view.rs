@@ -67,6 +67,11 @@ pub trait HistoryView: Send + Sync {
     fn game_calls(&self, _moments: RangeInclusive<Tick>) -> Vec<(Tick, Call)> {
         Vec::new()
     }
+    /// Returns a game's world before the log's first entry, when its units may already be busy.
+    fn world_before_log(&self) -> Option<&dyn WorldView> {
+        None
+    }
+
     /// Returns the earliest moment. A game may have begun long before it.
     fn start(&self) -> Tick;
     /// Returns the latest moment.
@@ -110,13 +115,8 @@ impl dyn WorldView + '_ {
         self.host().position(actor).map(tile_of)
     }
 
-    /// Returns whether a unit's health has run out, though no tree has removed it.
     pub fn has_fallen(&self, unit: ActorId) -> bool {
-        let (runtime, pack) = (self.runtime(), self.pack());
-        pack.health_attribute().is_some_and(|health| {
-            runtime.attribute(self.host(), unit, health) <= 0.0
-                && pack.default_attribute(runtime.kind_of(unit), health) > 0.0
-        })
+        self.runtime().has_fallen(self.host(), unit)
     }
 
     /// Returns whether the player posts tasks of this type.

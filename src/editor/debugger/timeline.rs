@@ -23,7 +23,7 @@ const RULER_HEIGHT: f32 = 22.0;
 #[derive(Default)]
 pub struct Timeline {
     lanes: Lanes,
-    run_id: RunId,
+    run_id: Option<RunId>,
     /// The visible range, or `None` for the whole run.
     window: Option<TimeRange>,
 }
@@ -78,8 +78,9 @@ impl Timeline {
     }
 
     fn catch_up(&mut self, preview: &Preview) {
-        if std::mem::replace(&mut self.run_id, preview.run.id) != preview.run.id {
-            self.lanes = Lanes::default();
+        if self.run_id.replace(preview.run.id) != Some(preview.run.id) {
+            self.lanes =
+                preview.history.world_before_log().map(Lanes::starting_from).unwrap_or_default();
         }
         self.lanes.catch_up(preview.history.log());
     }

@@ -10,7 +10,7 @@ use adjutant_core::recording::frame::{self, Frame, FrameKind};
 use adjutant_core::{ActorId, Tick, Ticks};
 
 use super::GameWorld;
-use crate::history::{DEFAULT_BUDGET_BYTES, Log, LogEntry, TimedChange};
+use crate::history::{DEFAULT_BUDGET_BYTES, Log, LogEntry, Serial, TimedChange};
 use crate::simulation::Debuggee;
 use crate::{Describe, HistoryView, TracedDecision, WorldView};
 
@@ -170,6 +170,11 @@ impl HistoryView for GameHistory {
             bytes.extend_from_slice(frame.bytes());
         }
         Some(bytes)
+    }
+
+    fn world_before_log(&self) -> Option<&dyn WorldView> {
+        let is_whole = self.first_keyframe.is_some() && self.log.start() == Serial::default();
+        is_whole.then(|| self.sections[0].start.view())
     }
 
     fn start(&self) -> Tick {

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, VecDeque};
 
 use adjutant_core::colony::{ClaimChange, Record};
 use adjutant_core::runtime::{
-    ActorId, CommandIndex, Event, EventKind, OrderChange, OrderId, Outcome, Runner, TaskTypeIndex,
-    Tick,
+    ActorId, CommandIndex, Event, EventKind, NodeRef, OrderChange, OrderId, Outcome, Runner,
+    TaskTypeIndex, Tick,
 };
 
 use super::{Log, Serial, StateSpans};
-use crate::Topic;
+use crate::{Topic, WorldView};
 
 #[derive(Default)]
 pub struct Lanes {
@@ -42,12 +42,36 @@ pub struct Span {
     pub end: Option<(Tick, Option<Outcome>, Serial)>,
     pub command: CommandIndex,
     pub task_type: Option<TaskTypeIndex>,
-    /// The log entry of its claim, or else of its start.
-    pub cause: Serial,
+    /// The log entry of its claim, or else of its start, unless it began before the log.
+    pub cause: Option<Serial>,
     order: OrderId,
 }
 
 impl Lanes {
+    /// Opens a span for whatever each actor is doing in a world whose past is unknown.
+    pub fn starting_from(world: &dyn WorldView) -> Self {
+        let (runtime, from) = (world.runtime(), world.now());
+        let lane_of = |actor: ActorId| {
+            let states = |nodes: Vec<NodeRef>| StateSpans::starting_in(nodes, runtime.pack(), from);
+            let brain_states = states(runtime.brain_nodes(actor));
+            let mut lane = Lane { brain_states, ..Lane::default() };
+            match runtime.current_order(actor) {
+                Some(_) if runtime.is_blocked(actor) => {}
+                Some(held) => lane.spans.push_back(Span {
+                    from,
+                    end: None,
+                    command: held.order.command,
+                    task_type: world.board().claim_of(actor).map(|it| it.task_type),
+                    cause: None,
+                    order: held.id,
+                }),
+                None => lane.default_states = states(runtime.active_nodes(actor)),
+            }
+            lane.forget_before(Serial::default()).then_some((actor, lane))
+        };
+        Self { lanes: runtime.actors().filter_map(lane_of).collect(), ..Self::default() }
+    }
+
     pub fn get(&self, unit: ActorId) -> Option<&Lane> {
         self.lanes.get(&unit)
     }
@@ -98,7 +122,7 @@ impl Lanes {
             }
             (Started, None) => {
                 let (task_type, claim) = claim.flatten().unzip();
-                let cause = claim.unwrap_or(serial);
+                let cause = claim.or(Some(serial));
                 let span = Span { from: moment, end: None, command, task_type, cause, order };
                 lane.spans.push_back(span);
             }

@@ -37,7 +37,7 @@ impl LaneView<'_> {
         let exists = preview.world.runtime().contains(self.unit);
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), theme::ROW));
         let last = self.lane.and_then(|lane| {
-            lane.spans.back().map(|span| span.cause).or(lane.marks.back().map(|mark| mark.1))
+            lane.spans.back().and_then(|span| span.cause).or(lane.marks.back().map(|mark| mark.1))
         });
         let entry = last.filter(|_| !exists).and_then(|serial| preview.history.log().get(serial));
         let world = &*preview.world;
@@ -67,19 +67,21 @@ impl LaneView<'_> {
             if response.secondary_clicked() || response.double_clicked() {
                 // For a task that went well, the question is why it was chosen.
                 let end = span.end.filter(|it| span.task_type.is_none() || it.1 != Some(Succeeded));
-                action = Some(TimelineAction::Explain(end.map_or(span.cause, |(.., end)| end)));
+                action = end.map(|(.., end)| end).or(span.cause).map(TimelineAction::Explain);
             }
             response.on_hover_ui_at_pointer(|ui| self.tooltip_ui(ui, span));
         } else if let Some((owner, track, span)) = state {
             if response.secondary_clicked() || response.double_clicked() {
-                action = Some(TimelineAction::Explain(span.cause));
+                action = span.cause.map(TimelineAction::Explain);
             }
             response.on_hover_ui_at_pointer(|ui| {
                 ui.label(widgets::strong(span.state.name(), ui));
                 let [from, to] =
                     [span.from, track.end_of(span)].map(|it| preview.world.describe_time(it));
                 ui.label(format!("{owner} was in this state from {from} to {to}."));
-                ui.weak("Right-click to ask why.");
+                if span.cause.is_some() {
+                    ui.weak("Right-click to ask why.");
+                }
             });
         }
         let action = self.signals_ui(ui, lane, name, rect).or(action);
@@ -158,7 +160,9 @@ impl LaneView<'_> {
     /// Returns a world with the pack that the span began under.
     fn world_for(&self, span: &Span) -> &dyn WorldView {
         let (history, world) = (&self.preview.history, &*self.preview.world);
-        history.log().get(span.cause).map_or(world, |entry| history.world_for(world, entry))
+        span.cause
+            .and_then(|it| history.log().get(it))
+            .map_or(world, |entry| history.world_for(world, entry))
     }
 
     fn icons(&self, span: &Span) -> Option<&Icons> {
@@ -227,7 +231,7 @@ impl LaneView<'_> {
         if self.serves_a_need(span) {
             ui.label("This task satisfies one of the unit's needs. Such tasks are amber.");
         }
-        if span.end.is_some() || span.task_type.is_some() {
+        if span.end.is_some() || span.task_type.and(span.cause).is_some() {
             ui.weak("Right-click to ask why.");
         }
     }
