@@ -80,3 +80,18 @@ fn children_are_the_same_in_play_after_their_parent_is_deleted() {
         assert_eq!((low.notes.as_str(), &low.requires.unit_lacks), ("Mine", &None));
     }
 }
+
+#[test]
+fn deleting_one_of_two_that_inherit_from_each_other_ends_the_cycle() {
+    use adjutant_core::model::AssetKind;
+
+    let project = family()
+        .adding("actors/trooper", r#"parent: "veteran""#)
+        .with("commands/hen", r#"Command(parent: "egg")"#)
+        .with("commands/egg", r#"Command(parent: "hen")"#);
+    let mut project = adjutant_project::Folder::open(&project.path("p")).unwrap().project().clone();
+    project.delete(&AssetKind::ActorKind.with_id("veteran"));
+    project.delete(&AssetKind::Command.with_id("egg"));
+    assert_eq!(project.kinds.get("trooper").unwrap().parent, None);
+    assert_eq!(project.commands.get("hen").unwrap().parent, None);
+}

@@ -203,8 +203,12 @@ impl Project {
 
     fn reparent_child_commands(&mut self, id: &str) {
         let Some(parent) = self.commands.get(id).cloned() else { return };
-        for child in self.commands.values_mut().filter(|it| it.parent.as_deref() == Some(id)) {
-            Arc::make_mut(child).absorb(&parent);
+        for (own, child) in self.commands.iter_mut().filter(|it| it.1.parent.as_deref() == Some(id))
+        {
+            let child = Arc::make_mut(child);
+            child.absorb(&parent);
+            // In a cycle of two, the grandparent is the child itself.
+            child.parent.take_if(|it| it == own || **it == *id);
         }
     }
 

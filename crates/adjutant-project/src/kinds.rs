@@ -72,7 +72,9 @@ impl Kinds {
         let Some(parent) = self.authored.get(id).map(|it| it.parent.clone()) else { return };
         let children = self.authored.iter().filter(|(_, it)| it.parent.as_deref() == Some(id));
         let children = Vec::from_iter(children.map(|(child, kind)| {
-            let orphan = ActorKind { parent: parent.clone(), ..ActorKind::clone(kind) };
+            // In a cycle of two, the grandparent is the child itself.
+            let parent = parent.clone().filter(|it| it != child && **it != *id);
+            let orphan = ActorKind { parent, ..ActorKind::clone(kind) };
             (child.clone(), orphan, kind.flatten_onto(&self.inherited(child)))
         }));
         for (child, kind, flat) in children {
