@@ -73,6 +73,17 @@ fn a_number_inside_a_tree_can_be_varied() {
 }
 
 #[test]
+fn a_variable_that_every_command_replaces_is_not_offered() {
+    let tree =
+        r#"StateTree(variables: {"short": Number(1), "long": Number(9)}, root: (name: "Rest"))"#;
+    let project =
+        lottery().with_tree("t", tree).adding("commands/t", r#"parameters: {"short": Number(2)}"#);
+    let list = project.call("compare p s --list").exits(0).says("trees.t.variables.long=9\n");
+    let list = list.says("commands.t.parameters.short=2\n").out;
+    assert!(!list.contains("variables.short"), "{list}");
+}
+
+#[test]
 fn an_inherited_parameter_is_varied_for_one_command_and_an_entry_keeps_its_name() {
     let products =
         r#"ActorKind(becomes: [(kind: "boulder", count: 2), (kind: "boulder", count: 3)])"#;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use adjutant_core::model::{AssetKind, AssetRef, Real};
+use adjutant_core::model::{AssetKind, AssetRef, FlatCommand, Real};
 use adjutant_project::{NumberLiteral, Project};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +28,18 @@ impl Literal {
             let found = project.literals_in(&root.asset_in(scenario)).into_iter();
             found.map(move |it| (Self { asset: root.asset.clone(), path: it.path }, it.value))
         })
+    }
+
+    /// Returns whether it is a tree variable's default, which every command that runs the tree replaces.
+    pub fn is_overridden(&self, commands: &[FlatCommand]) -> bool {
+        let tree = self.asset.as_ref().filter(|it| it.kind == AssetKind::Tree);
+        let (Some(tree), [list, name, ..]) = (tree, &self.path[..]) else { return false };
+        let runs_it =
+            |command: &&FlatCommand| command.runs.tree().is_some_and(|(_, id)| id.0 == tree.id);
+        let mut runners = commands.iter().filter(runs_it).peekable();
+        list == "variables"
+            && runners.peek().is_some()
+            && runners.all(|it| it.parameters.contains_key(name))
     }
 
     pub fn label(&self, project: &Project) -> String {

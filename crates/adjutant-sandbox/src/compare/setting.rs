@@ -104,7 +104,11 @@ impl Setting {
         let listed: HashSet<String> =
             Self::all(project, scenario).iter().map(Self::to_string).collect();
         let literals = Literal::all(project, scenario, |_| true);
-        let unlisted = literals.filter(|(literal, _)| !listed.contains(&literal.to_string()));
+        let commands =
+            Vec::from_iter(project.commands.keys().map(|id| flatten(&ancestry(project, id))));
+        let unlisted = literals.filter(|(literal, _)| {
+            !listed.contains(&literal.to_string()) && !literal.is_overridden(&commands)
+        });
         unlisted.map(|(literal, value)| (Self::Literal(literal), Value::Number(value))).collect()
     }
 
