@@ -22,25 +22,28 @@ pub fn map_ui(ui: &mut Ui, mut page: Page<'_, '_>, map: &mut Map) {
         let actual = [map.width(), map.rows.len()];
         let mut size = ui.data(|data| data.get_temp(id)).unwrap_or(actual);
         let mut is_dragged = false;
-        row(ui, "rows", "Size", "It grows and shrinks at the right and the bottom.", |ui| {
-            let labels = [("Width", "×"), ("Height", "tiles")];
-            for (side, (name, after)) in size.iter_mut().zip(labels) {
-                let field = DragValue::new(side).speed(0.1).update_while_editing(false);
-                let field = field.range(1..=limits::MAP_SIDE).clamp_existing_to_range(false);
-                is_dragged |= widgets::named(ui.add(field), name).dragged();
-                ui.weak(after);
-            }
-        });
+        row(
+            ui,
+            "rows",
+            "Size",
+            "It grows and shrinks at the right and the bottom. A wall along such an edge moves with it.",
+            |ui| {
+                let labels = [("Width", "×"), ("Height", "tiles")];
+                for (side, (name, after)) in size.iter_mut().zip(labels) {
+                    let field = DragValue::new(side).speed(0.1).update_while_editing(false);
+                    let field = field.range(1..=limits::MAP_SIDE).clamp_existing_to_range(false);
+                    is_dragged |= widgets::named(ui.add(field), name).dragged();
+                    ui.weak(after);
+                }
+            },
+        );
         if is_dragged {
             ui.data_mut(|data| data.insert_temp(id, size));
         } else {
             ui.data_mut(|data| data.remove::<[usize; 2]>(id));
         }
         if size != actual && !is_dragged {
-            map.rows.resize(size[1].max(1), String::new());
-            for row in &mut map.rows {
-                *row = row.chars().chain(std::iter::repeat(GROUND)).take(size[0].max(1)).collect();
-            }
+            resize(map, size);
         }
         let paint = row(ui, NO_FIELD, "", "", |ui| {
             widgets::button(ui, glyphs::PAINT_BRUSH, "Paint on the map")
@@ -50,6 +53,33 @@ pub fn map_ui(ui: &mut Ui, mut page: Page<'_, '_>, map: &mut Map) {
     section(ui, "routes|zones", "Routes and zones", |ui| landmarks_ui(ui, &mut page, map));
     section(ui, "terrain", "Terrain", |ui| terrain_ui(ui, page.form, map));
     notes_ui(ui, &mut map.notes);
+}
+
+fn resize(map: &mut Map, [width, height]: [usize; 2]) {
+    let mut rows: Vec<Vec<char>> = map.rows.iter().map(|row| row.chars().collect()).collect();
+    for length in [height, width] {
+        let is_wall =
+            |line: Option<&Vec<char>>| line.is_some_and(|it| it.iter().all(|&it| map.is_wall(it)));
+        let across = rows.first().map_or(1, Vec::len);
+        let border =
+            (rows.len() > 2 && length > 2 && is_wall(rows.last())).then(|| rows.pop()).flatten();
+        // The walls along the sides grow too.
+        let added = (0..across).map(|at| {
+            let is_side = border.is_some() && (at == 0 || at + 1 == across);
+            let side = || rows.iter().map(|row| row.get(at).copied().unwrap_or(GROUND));
+            side()
+                .next_back()
+                .filter(|_| is_side && side().all(|it| map.is_wall(it)))
+                .unwrap_or(GROUND)
+        });
+        let added: Vec<char> = added.collect();
+        rows.resize(length.max(1) - usize::from(border.is_some()), added);
+        rows.extend(border);
+        let column =
+            |at: usize| rows.iter().map(|row| row.get(at).copied().unwrap_or(GROUND)).collect();
+        rows = (0..across).map(column).collect();
+    }
+    map.rows = rows.into_iter().map(String::from_iter).collect();
 }
 
 fn terrain_ui(ui: &mut Ui, form: &mut Form<'_>, map: &mut Map) {
@@ -100,5 +130,23 @@ fn terrain_ui(ui: &mut Ui, form: &mut Form<'_>, map: &mut Map) {
     let add = ui.add_enabled_ui(has_room, |ui| widgets::add_button(ui, "Add terrain")).inner;
     if add.on_disabled_hover_text("A map has no letters for more").clicked() {
         map.add_terrain();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn resized(rows: &str, size: [usize; 2]) -> String {
+        let mut map = Map { rows: rows.split(' ').map(str::to_owned).collect(), ..Map::default() };
+        resize(&mut map, size);
+        map.rows.join(" ")
+    }
+
+    #[test]
+    fn a_border_of_walls_moves_with_the_edge() {
+        assert_eq!(resized("#### #.## #..# ####", [5, 5]), "##### #.#.# #...# #...# #####");
+        assert_eq!(resized("#### #.## #..# ####", [3, 3]), "### #.# ###");
+        assert_eq!(resized("#.. ..# ...", [4, 4]), "#... ..#. .... ....");
     }
 }

@@ -52,14 +52,26 @@ pub fn paint_terrain<'a>(
             continue;
         };
         let color = colors.terrain_color(kind);
-        mesh.add_colored_rect(rect, if kind.wall { color } else { color.gamma_multiply(0.7) });
+        let is_solid = kind.wall && kind.is_opaque();
+        mesh.add_colored_rect(rect, if is_solid { color } else { color.gamma_multiply(0.7) });
         if is_detailed && kind.color.is_some() && kind.kind.is_some() {
             icon_tiles.push((rect, kind));
+        } else if is_detailed && kind.wall && !is_solid {
+            // Rails show a wall that can be seen past, such as a fence or water.
+            let (ink, size) =
+                (color.lerp_to_gamma(colors.text, 0.35), rect.size() * vec2(1.0, 0.07));
+            for at in [vec2(0.5, 0.33), vec2(0.5, 0.67)] {
+                mesh.add_colored_rect(
+                    Rect::from_center_size(rect.lerp_inside(at), size.max(Vec2::splat(1.0))),
+                    ink,
+                );
+            }
         } else if is_detailed {
             // Specks distinguish rock from bedrock, and mud from ground, without relying on color.
             let ink = color.lerp_to_gamma(colors.text, 0.16);
             let side = (proj.tile_size * 0.07).max(1.0);
-            let size = if kind.wall { Vec2::splat(side) } else { vec2(3.5 * side, 0.7 * side) };
+            let size =
+                if kind.is_opaque() { Vec2::splat(side) } else { vec2(3.5 * side, 0.7 * side) };
             for at in [vec2(0.27, 0.3), vec2(0.72, 0.48), vec2(0.4, 0.76)] {
                 mesh.add_colored_rect(Rect::from_center_size(rect.lerp_inside(at), size), ink);
             }

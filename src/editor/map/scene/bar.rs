@@ -10,7 +10,7 @@ use egui::{Align, Align2, Layout, Rect, Ui, UiBuilder, vec2};
 use super::changes::terrain_name;
 use super::edited_scene::EditedScene;
 use super::gestures::is_picking;
-use super::{BrushShape::*, SceneEditor, Tool};
+use super::{BrushShape::*, SceneEditor, TeamChoice, Tool};
 use crate::editor::form::group_name_ui;
 use crate::editor::map::{add_accessible_label, toolbar::tool_button};
 use crate::editor::theme::{self, palette};
@@ -53,22 +53,22 @@ pub fn mode_switch_ui(ui: &mut Ui, rect: Rect, workspace: &mut Workspace) {
     }
 }
 
-/// Returns the index in `SceneEditor::teams` for this kind: 0 for objects and 1 for units.
-fn team_slot(project: &Project, kind: &KindId) -> usize {
-    project.kinds.flat().get(kind).is_some_and(|kind| kind.default_command.is_some()).into()
+fn is_unit(project: &Project, kind: &KindId) -> bool {
+    project.kinds.flat().get(kind).is_some_and(|kind| kind.default_command.is_some())
 }
 
 impl SceneEditor {
-    /// Until the user chooses, a unit joins the scenario's first team. Without one it has no foes.
     pub(super) fn team_for(
         &self,
         project: &Project,
         scene: &EditedScene,
         kind: &KindId,
     ) -> Option<ActorName> {
-        let slot = team_slot(project, kind);
-        let first = || scene.scenario.as_ref()?.1.actors.iter().find_map(|it| it.team.clone());
-        self.teams[slot].clone().unwrap_or_else(|| first().filter(|_| slot == 1))
+        match &self.team_of_units {
+            _ if !is_unit(project, kind) => self.team_of_objects.clone(),
+            TeamChoice::First => scene.actors().iter().find_map(|it| it.team.clone()),
+            TeamChoice::Chosen(team) => team.clone(),
+        }
     }
 
     pub(super) fn bar_ui(
@@ -118,8 +118,10 @@ impl SceneEditor {
                 widgets::flow(ui, "Team of new actors", |ui| {
                     group_name_ui(ui, GroupKind::Team, team, &teams, &scenario.names());
                 });
-                if *team != shown {
-                    self.teams[team_slot(project, kind)] = Some(team.take());
+                if *team != shown && is_unit(project, kind) {
+                    self.team_of_units = TeamChoice::Chosen(team.take());
+                } else if *team != shown {
+                    self.team_of_objects = team.take();
                 }
             }
             (Tool::Select, Some(_)) => {

@@ -118,7 +118,10 @@ pub fn actors_ui(
         crowd.show(ui, count, ui.clip_rect().bottom());
     }
     let mut named = Vec::new();
-    for (_, index, actor, rect) in in_view {
+    let mut piles: HashMap<(bool, [i32; 2]), (usize, Rect)> = HashMap::new();
+    for (is_unit, index, actor, rect) in in_view {
+        let center = [rect.center().x, rect.center().y].map(|it| it.round() as i32);
+        piles.entry((is_unit, center)).or_insert((0, rect)).0 += 1;
         let is_selected = chosen.contains(&index);
         paint_actor(ui, ui.painter(), project, actor, rect, &teams);
         if is_selected {
@@ -131,9 +134,29 @@ pub fn actors_ui(
         let response = ui.interact(rect, ui.id().with(("placed", index)), Sense::hover());
         widgets::as_button(response, &format!("Placed {}", actor.name), is_selected);
     }
+    for (count, rect) in
+        piles.into_values().filter(|it| it.0 > 1 && it.1.width() >= MIN_DETAILED_SIZE)
+    {
+        paint_pile_count(ui, rect, count);
+    }
     for (name, rect) in named {
         paint_caption(ui, rect, name, Tone { text: colors.strong, fill: colors.canvas });
     }
+}
+
+/// Actors on one spot hide each other.
+fn paint_pile_count(ui: &Ui, pile: Rect, count: usize) {
+    let (tone, text) = (palette(ui).warning, format!("×{count}"));
+    let line = widgets::layout_line(ui.painter(), &text, widgets::small_font(), f32::INFINITY);
+    let rect = Rect::from_center_size(pile.right_top(), line.size());
+    ui.painter().rect_filled(rect.expand2(vec2(2.0, 0.0)), theme::CORNER, palette(ui).canvas);
+    ui.painter().galley(rect.min, line, tone.text);
+    let response = ui.interact(
+        rect,
+        ui.id().with(("pile", pile.min.x as i32, pile.min.y as i32)),
+        Sense::hover(),
+    );
+    widgets::named(response, &format!("{count} actors on one spot"));
 }
 
 fn paint_caption(ui: &Ui, over: Rect, text: &str, tone: Tone) {

@@ -31,15 +31,24 @@ use start_world::{DragPreviewHost, StartWorld};
 pub struct SceneEditor {
     tool: Tool,
     shape: BrushShape,
-    /// The teams that the user has chosen for new objects and for new units, so that a rock does
-    /// not join a soldier's team.
-    teams: [Option<Option<ActorName>>; 2],
+    team_of_units: TeamChoice,
+    /// It is chosen apart, so that a rock does not join a soldier's team.
+    team_of_objects: Option<ActorName>,
     drag: Option<Drag>,
     start_world: StartWorld,
     /// A map that is shown alone, since no scenario uses it.
     standalone_map: Option<MapId>,
     /// The focused source on the last frame, and whether the map was in Edit mode.
     last_focus: (Option<Source>, bool),
+}
+
+/// The team that newly placed units join.
+#[derive(Default)]
+enum TeamChoice {
+    /// The scenario's first team, since a unit without one has no foes.
+    #[default]
+    First,
+    Chosen(Option<ActorName>),
 }
 
 #[derive(Clone, Default, PartialEq)]
