@@ -69,6 +69,8 @@ pub struct Focus {
     /// The indices of the selected actors in the focused scenario.
     pub actors: Vec<usize>,
     pub pick: Option<MapPick>,
+    /// Whether the map is in Edit only for the pick.
+    pub plays_after_pick: bool,
     /// The field that the inspector should scroll to and highlight.
     pub highlight: Option<(Place, HighlightPhase)>,
     /// What the inspector shows while no node is selected.

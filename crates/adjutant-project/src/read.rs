@@ -118,6 +118,15 @@ impl Project {
         Ok(())
     }
 
+    /// Returns whether a file cannot be read because a merge has left its markers in it.
+    pub fn is_conflicted(&self, source: &Source) -> bool {
+        self.broken_files.get(source).is_some_and(|it| it.message == mistakes::CONFLICT_MESSAGE)
+    }
+
+    pub fn conflicted_files(&self) -> impl Iterator<Item = &Source> {
+        self.broken_files.keys().filter(|source| self.is_conflicted(source))
+    }
+
     pub(super) fn mark_broken(&mut self, source: &Source, error: ParseError) {
         let place = Place::from(source.clone()).join([Step::Offset(error.offset)]);
         // Node positions are optional, so losing them stops nothing.

@@ -52,17 +52,22 @@ impl Describer<'_> {
     /// Describes an expression. A long one leaves out its long parts, which have lines of their own.
     fn abridged(&self, expr: &Expr, trace: &ExprTrace) -> String {
         let describe = |expr: &Expr| sentence::describe_expr(expr, self.project);
-        let length = |expr: &Expr| describe(expr).chars().count();
-        let mut short = expr.clone();
-        if length(expr) > MAX_WHOLE_CHARS {
-            for (child, trace) in short.children_mut().into_iter().zip(&trace.operands) {
-                let has_line = trace.value != TracedValue::NotEvaluated && !is_constant(child);
-                if has_line && length(child) > MAX_WHOLE_CHARS / 3 {
-                    *child = Expr::Var("…".to_owned());
-                }
+        let (mut text, mut from) = (describe(expr), 0);
+        if text.chars().count() <= MAX_WHOLE_CHARS {
+            return text;
+        }
+        for (child, trace) in expr.children().into_iter().zip(&trace.operands) {
+            let part = describe(child);
+            let has_line = trace.value != TracedValue::NotEvaluated && !is_constant(child);
+            if has_line
+                && part.chars().count() > MAX_WHOLE_CHARS / 3
+                && let Some(at) = text[from..].find(&part).map(|at| from + at)
+            {
+                text.replace_range(at..at + part.len(), "…");
+                from = at;
             }
         }
-        describe(&short)
+        text.replace("(…)", "…")
     }
 
     /// Adds, under each tree variable that holds nobody, the search that should have filled it,

@@ -53,6 +53,7 @@ pub fn edit_draft<T: Clone + PartialEq + 'static>(
     let Form { map_pick, place_to_reveal, asset_to_open, .. } = form;
     let declares = !new_tags.is_empty() || !new_attributes.is_empty();
     if draft != *original || declares || effects.extra_edit.is_some() || !other_edits.is_empty() {
+        let tree_count = workspace.document.project().trees.len();
         workspace.document.edit_file(source, |project| {
             for change in other_edits {
                 change(project);
@@ -70,14 +71,17 @@ pub fn edit_draft<T: Clone + PartialEq + 'static>(
                 change(project);
             }
         });
+        if workspace.document.project().trees.len() > tree_count {
+            workspace.requests.push(Request::ShowPane(Pane::Tree));
+        }
     } else {
         workspace.focus.draft = Some(Box::new((original, draft)));
     }
     workspace.requests.append(&mut effects.requests);
-    if effects.edits_scene || (map_pick.is_some() && map_pick != workspace.focus.pick) {
+    if effects.edits_scene {
         workspace.edit_scene();
     }
-    workspace.focus.pick = map_pick;
+    workspace.set_pick(map_pick);
     if let Some(actors) = effects.select_actors {
         workspace.focus.actors = actors;
     }

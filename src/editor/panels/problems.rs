@@ -80,7 +80,7 @@ pub fn problems_ui(ui: &mut Ui, workspace: &mut Workspace) {
 /// Returns whether any file has a merge conflict.
 fn conflicts_ui(ui: &mut Ui, workspace: &mut Workspace) -> bool {
     let project = workspace.document.project();
-    let files = Vec::from_iter(workspace.conflicted_files().iter().map(|it| project.path_of(it)));
+    let files = Vec::from_iter(workspace.conflicted_files().map(|it| project.path_of(it)));
     if files.is_empty() {
         return false;
     }

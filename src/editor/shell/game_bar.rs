@@ -1,9 +1,11 @@
 //! The colored bar that says that a recording or a live game is shown, and not the sandbox.
 
 use adjutant_core::model::Map;
-use adjutant_sandbox::simulation::{GameState, GameStatus};
-use egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, Ui};
+use adjutant_project::Project;
+use adjutant_sandbox::simulation::{GameState, GameStatus, RunId};
+use egui::{Align, Frame, Id, Label, Layout, Margin, Panel, RichText, Ui};
 
+use crate::editor::document::Revision;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, glyphs};
@@ -31,7 +33,7 @@ pub fn game_bar_ui(ui: &mut Ui, workspace: &mut Workspace) {
                 let title = RichText::new(format!("{kind}: {}", game.name)).strong();
                 ui.add(Label::new(title.color(colors.strong)).truncate());
                 ui.add(Label::new(describe_state(&workspace.preview, &game)).truncate());
-                if let Some(warning) = warning(workspace, &game) {
+                if let Some(warning) = warning(ui, workspace, &game) {
                     ui.add(
                         Label::new(RichText::new(warning).color(colors.warning.text)).truncate(),
                     );
@@ -108,22 +110,34 @@ fn describe_state(preview: &Preview, game: &GameStatus) -> String {
     }
 }
 
-fn warning(workspace: &Workspace, game: &GameStatus) -> Option<&'static str> {
+fn warning(ui: &Ui, workspace: &Workspace, game: &GameStatus) -> Option<&'static str> {
     let now = workspace.preview.world.now();
     if game.inexact.iter().any(|stretch| stretch.start < now && now <= stretch.end) {
         return Some("Orders and trees here are not exactly what the game did");
     }
-    if game.state.is_live() && has_outdated_map(workspace) {
+    if game.state.is_live() && is_map_outdated(ui, workspace) {
         return Some("The game has an older map. To change that, export and start it again");
     }
     game.is_other_version.then_some("The game's pack differs from the open project")
 }
 
-/// Returns whether the project has maps of the size of the game's, and each differs from it.
-fn has_outdated_map(workspace: &Workspace) -> bool {
-    let played = workspace.preview.world.terrain().map();
+/// Compares the maps once for each revision of the project and each run.
+fn is_map_outdated(ui: &Ui, workspace: &Workspace) -> bool {
+    let (id, version) =
+        (Id::new("outdated map"), (workspace.document.revision(), workspace.preview.run.id));
+    let known = ui.data(|data| data.get_temp::<((Revision, RunId), bool)>(id));
+    let is_outdated = known.filter(|it| it.0 == version).map_or_else(
+        || has_other_version(workspace.document.project(), workspace.preview.world.terrain().map()),
+        |(_, is_outdated)| is_outdated,
+    );
+    ui.data_mut(|data| data.insert_temp(id, (version, is_outdated)));
+    is_outdated
+}
+
+/// A game may bring a map of its own, which has no id. So only maps of its size count as versions.
+fn has_other_version(project: &Project, played: &Map) -> bool {
     let size = |map: &Map| (map.rows.len(), map.rows.first().map(String::len));
-    let maps = workspace.document.project().maps.values();
+    let maps = project.maps.values();
     let mut alike = maps.filter(|it| size(it) == size(played)).peekable();
     let is_same = |it: &Map| {
         (&it.rows, &it.terrain, &it.routes, &it.zones)

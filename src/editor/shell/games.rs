@@ -161,6 +161,7 @@ pub fn make_scenario(workspace: &mut Workspace) {
     scenario.description = format!("{name} at {}.", preview.world.describe_time(now));
     let id =
         workspace.document.project().free_id(AssetKind::Scenario, &format!("{name} tick {now}"));
+    let map_count = workspace.document.project().maps.len();
     workspace.document.edit("Make a scenario", |project| {
         scenario.map = find_or_add_map(project, map, &id);
         project.scenarios.insert(id.as_str().into(), Arc::new(scenario));
@@ -172,9 +173,11 @@ pub fn make_scenario(workspace: &mut Workspace) {
     workspace.open(Source::Asset(AssetKind::Scenario.with_id(&id)));
     let loss = (left_out > 0)
         .then(|| format!(", without {} off the map or of no kind", pluralize(left_out, "actor")));
+    let is_map_new = workspace.document.project().maps.len() > map_count;
     workspace.notify(format!(
-        "The sandbox now has {}{}. The Run menu leads back to the game",
+        "The sandbox now has {}{}{}. The Run menu leads back to the game",
         id_to_title(&id),
+        if is_map_new { ", on a copy of the game's map" } else { "" },
         loss.unwrap_or_default()
     ));
 }

@@ -30,19 +30,19 @@ pub struct MergeDialog {
 
 /// Returns the dialog of a conflict that the user has not been asked about.
 pub fn take_new_conflict(workspace: &mut Workspace) -> Option<Dialog> {
-    let files = workspace.conflicted_files();
+    let files = Vec::from_iter(workspace.conflicted_files().cloned());
     workspace.offered_conflicts.retain(|it| files.contains(it));
     let new = files.into_iter().find(|it| workspace.offered_conflicts.insert(it.clone()))?;
     MergeDialog::new(workspace, &new).map(|it| Dialog::Merge(Box::new(it)))
 }
 
 pub fn conflict_warning(workspace: &Workspace) -> Option<(String, Dialog)> {
-    let count = workspace.conflicted_files().len();
+    let count = workspace.conflicted_files().count();
     (count > 0).then(|| (pluralize(count, "merge conflict"), Dialog::FirstMerge))
 }
 
 pub fn first_conflict(workspace: &Workspace) -> Next {
-    let dialog = workspace.conflicted_files().iter().find_map(|it| MergeDialog::new(workspace, it));
+    let dialog = workspace.conflicted_files().find_map(|it| MergeDialog::new(workspace, it));
     let why = "Neither side of the conflict can be read on its own. Settle it in a text editor: Problems has the place.";
     Next::Show(dialog.map_or_else(
         || Dialog::failure("Cannot show the conflict", why),
@@ -89,7 +89,7 @@ impl MergeDialog {
 
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Next {
         // The merge was aborted, or settled in another program.
-        if !workspace.conflicted_files().contains(&self.source) {
+        if !workspace.is_conflicted(&self.source) {
             return Next::Close;
         }
         title_ui(

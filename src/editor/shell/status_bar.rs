@@ -38,7 +38,7 @@ pub fn status_bar_ui(
         (errors, _) => (widgets::severity_icon(ui, true), pluralize(errors, "error")),
     };
     // The check has seen only the last good version of a file that is in conflict.
-    let is_all_clear_wrong = problems.is_empty() && !workspace.conflicted_files().is_empty();
+    let is_all_clear_wrong = problems.is_empty() && workspace.conflicted_files().next().is_some();
     if !is_all_clear_wrong && button_ui(ui, (glyph, color), RichText::new(label).weak()) {
         workspace.requests.push(Request::ShowPane(Pane::Problems));
     }

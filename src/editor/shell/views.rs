@@ -175,11 +175,6 @@ fn tab_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
             .frame_when_inactive(is_active),
     );
     let tab = widgets::as_button(tab, &format!("Tab {caption}"), is_active).on_hover_text(&caption);
-    let was_active =
-        ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(tab.id), is_active));
-    if is_active && !was_active {
-        tab.scroll_to_me(None);
-    }
     if tab.clicked() || tab.secondary_clicked() {
         workspace.open(source.clone());
     }
@@ -191,9 +186,15 @@ fn tab_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source) {
             .iter()
             .for_each(|it| it.menu_button(ui, workspace))
     });
-    if widgets::icon_button(ui, glyphs::X, &format!("Close {caption}")).clicked()
-        || tab.middle_clicked()
-    {
+    let close = widgets::icon_button(ui, glyphs::X, &format!("Close {caption}"));
+    // The tab grows when it gets the dot of an unsaved file.
+    let width = is_active.then_some(tab.rect.width().round());
+    let last_width =
+        ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(tab.id), width));
+    if is_active && width != last_width {
+        ui.scroll_to_rect(tab.rect.union(close.rect), None);
+    }
+    if close.clicked() || tab.middle_clicked() {
         workspace.close_tab(source);
     }
 }

@@ -87,10 +87,12 @@ impl<'a> ListRow<'a> {
         let end = rect.right_center() - vec2(12.0 + self.end_margin, 0.0);
         let wanted = layout_line(painter, self.text, font.clone(), f32::INFINITY).size().x;
         let room = (end.x - left - wanted - theme::GAP).max((end.x - left) * 0.35);
+        let mut cut_suffix: Option<&str> = None;
         let right = match self.suffix {
             RowSuffix::None => end.x,
             RowSuffix::Text(text) => {
                 let shown = layout_line(painter, text, body_font(), room);
+                cut_suffix = shown.elided.then_some(text);
                 paint_line(painter, end, Align2::RIGHT_CENTER, shown, detail_color).left()
             }
             RowSuffix::Glyph(glyph, color) => {
@@ -100,6 +102,7 @@ impl<'a> ListRow<'a> {
             }
             RowSuffix::Pill(text, tone) => {
                 let shown = layout_line(painter, text, small_font(), room.max(90.0));
+                cut_suffix = shown.elided.then_some(text);
                 let center = end - vec2(pill_size(&shown).x / 2.0, 0.0);
                 paint_pill(painter, center, shown, tone, Stroke::NONE).left()
             }
@@ -109,7 +112,11 @@ impl<'a> ListRow<'a> {
         let text_pos = egui::pos2(left, rect.center().y);
         paint_line(painter, text_pos, Align2::LEFT_CENTER, shown, text_color);
         paint_focus(ui, &response, 0.0);
-        if is_cut { response.on_hover_text(self.text) } else { response }
+        match cut_suffix {
+            Some(suffix) => response.on_hover_text(format!("{}\n{suffix}", self.text)),
+            None if is_cut => response.on_hover_text(self.text),
+            None => response,
+        }
     }
 }
 

@@ -2,7 +2,6 @@
 
 use adjutant_core::model::Source;
 use adjutant_project::Folder;
-use adjutant_project::ron_text::mistakes::CONFLICT_MESSAGE;
 
 use super::Workspace;
 use crate::editor::document::UnresolvedFiles;
@@ -32,9 +31,11 @@ impl Workspace {
     }
 
     /// Returns the files that have conflict markers on disk.
-    pub fn conflicted_files(&self) -> Vec<Source> {
-        let broken = self.latest_folder().into_iter().flat_map(|it| &it.project().broken_files);
-        let marked = broken.filter(|(_, problem)| problem.message == CONFLICT_MESSAGE);
-        marked.map(|(source, _)| source.clone()).collect()
+    pub fn conflicted_files(&self) -> impl Iterator<Item = &Source> {
+        self.latest_folder().into_iter().flat_map(|it| it.project().conflicted_files())
+    }
+
+    pub fn is_conflicted(&self, source: &Source) -> bool {
+        self.latest_folder().is_some_and(|it| it.project().is_conflicted(source))
     }
 }

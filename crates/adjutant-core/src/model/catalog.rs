@@ -309,7 +309,7 @@ declare::builtins! {
     /// Walks a route of the map from its first point, and succeeds at its last. A unit that was
     /// interrupted goes on at the point that it was heading for. Fails if there is no such route,
     /// or no path to a point.
-    WalkRoute("walk_route", "Walk a route", "Walk the route {route}", Lasting, Does) {
+    WalkRoute("walk_route", "Walk a route", "Walk along {route}", Lasting, Does) {
         /// The route's name. If this is left out, the unit walks its own route.
         route: Route = optional,
         /// Whether it goes on from the last point to the first, and so never succeeds.

@@ -47,7 +47,7 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
     let is_playing = playing.is_some() && playing == of_kind(AssetKind::Scenario);
     let test = of_kind(AssetKind::Scenario).and_then(|id| Some((id, workspace.tester.result(id)?)));
     let is_error = document.problems_in(source).next().map(|problem| problem.is_error());
-    let is_in_conflict = workspace.conflicted_files().contains(source);
+    let is_in_conflict = workspace.is_conflicted(source);
     let suffix = match is_error.map(|is_error| widgets::severity_icon(ui, is_error)) {
         _ if is_in_conflict => RowSuffix::Glyph(glyphs::GIT_MERGE, colors.bad.text),
         Some((glyph, color)) => RowSuffix::Glyph(glyph, color),

@@ -49,14 +49,14 @@ pub struct ComparisonReport {
     /// What solving found, and the position of the variant that is its answer.
     findings: (Vec<String>, Option<usize>),
     /// The cached result of `freshness`, and the revision that it is for.
-    staleness: Option<(Revision, Freshness)>,
+    known_freshness: Option<(Revision, Freshness)>,
 }
 
 impl ComparisonReport {
     pub fn new(results: Results, project: Project) -> Self {
         let chart = |(measure, rows)| Chart::new(&results, measure, rows);
         let charts = results.table().into_iter().map(chart).collect();
-        let (findings, staleness, solved_project) = Default::default();
+        let (findings, known_freshness, solved_project) = Default::default();
         Self {
             caveats: results.caveats(),
             charts,
@@ -64,7 +64,7 @@ impl ComparisonReport {
             project,
             solved_project,
             findings,
-            staleness,
+            known_freshness,
         }
     }
 
@@ -84,7 +84,7 @@ impl ComparisonReport {
     }
 
     fn freshness(&mut self, document: &Document) -> Freshness {
-        self.staleness.take_if(|(revision, _)| *revision != document.revision());
+        self.known_freshness.take_if(|(revision, _)| *revision != document.revision());
         let scenario = &self.results.plan.scenario;
         let was_used = |source: &Source| match source {
             Source::Layout(_) => false,
@@ -101,7 +101,7 @@ impl ComparisonReport {
             () if is_like(&self.project) => Freshness::Same,
             () => Freshness::Stale,
         };
-        self.staleness.get_or_insert_with(|| (document.revision(), freshness())).1
+        self.known_freshness.get_or_insert_with(|| (document.revision(), freshness())).1
     }
 
     pub fn ui(&mut self, ui: &mut Ui, document: &Document) -> Option<ReportClick> {
