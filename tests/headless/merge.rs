@@ -100,6 +100,24 @@ fn actors_that_the_editor_gave_one_name_are_both_kept() {
 }
 
 #[test]
+fn terrain_types_that_the_editor_gave_one_letter_are_both_kept() {
+    let base = r#"Map(rows: ["m...", "...."], terrain: {"m": (name: "Mud", cost: 3), })"#;
+    let merged = |ours: &str, theirs: &str, status: i32| {
+        let [ours, theirs] = [ours, theirs].map(|it| format!(r#", "a": ({it})}}"#));
+        let edits = [[("m...", "ma.."), (", }", &*ours)], [("....", "..aa"), (", }", &*theirs)]];
+        merge("maps/m.ron", base, [&edits[0], &edits[1]], status)
+    };
+    let text = merged(r#"name: "Soil""#, r#"name: "Palisade", wall: true"#, 0);
+    for part in [r#""ma..","..bb""#, r#""a":(name:"Soil")"#, r#""b":(name:"Palisade",wall:true"#] {
+        assert!(text.contains(part), "{text}");
+    }
+    let text = merged(r#"name: "Rough ground""#, r#"name: "Rough ground", wall: true"#, 0);
+    assert!(text.contains(r#""b":(name:"Roughground2",wall:true"#), "{text}");
+    assert!(merged(r#"name: "Soil""#, r#"name: "Soil""#, 0).contains(r#""ma..","..aa""#));
+    merged(r#"name: "Soil", cost: 2"#, r#"name: "Soil", cost: 4"#, 1);
+}
+
+#[test]
 fn an_edit_follows_what_the_other_side_has_moved_or_renamed() {
     let moved = [
         (r#"(name: "A", "#, r#"(name: "New", children: [(name: "First", "#),

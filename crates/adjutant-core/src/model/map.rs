@@ -8,6 +8,7 @@ use super::{KindId, Location, Table, is_default, whole};
 
 pub const WALL: char = '#';
 pub const GROUND: char = '.';
+const NEW_TERRAIN_NAME: &str = "Rough ground";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -97,6 +98,12 @@ impl TerrainType {
     pub fn is_opaque(&self) -> bool {
         self.opaque.unwrap_or(self.wall)
     }
+
+    /// Returns whether it has a name, other than one that [`Map::add_terrain`] gives.
+    pub fn has_own_name(&self) -> bool {
+        let stem = self.name.trim_end_matches(|it: char| it.is_ascii_digit() || it == ' ');
+        !["", NEW_TERRAIN_NAME].contains(&stem)
+    }
 }
 
 impl Map {
@@ -106,11 +113,16 @@ impl Map {
         Self { rows: (0..height).map(row).collect(), ..Self::default() }
     }
 
+    /// Returns the letters that new terrain types get, in order.
+    pub fn letters() -> impl Iterator<Item = char> {
+        ('a'..='z').chain('A'..='Z')
+    }
+
     /// Adds a rough terrain type under an unused letter, and returns that letter.
     pub fn add_terrain(&mut self) -> Option<char> {
-        let symbol = ('a'..='z').chain('A'..='Z').find(|&it| self.terrain_of(it).is_none())?;
+        let symbol = Self::letters().find(|&it| self.terrain_of(it).is_none())?;
         let is_taken = |name: &str| self.terrain.values().any(|terrain| terrain.name == name);
-        let name = super::unique_name("Rough ground", ' ', is_taken);
+        let name = super::unique_name(NEW_TERRAIN_NAME, ' ', is_taken);
         self.terrain
             .insert(symbol.to_string(), TerrainType { name, cost: 2, ..TerrainType::default() });
         Some(symbol)

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use adjutant_core::model::Source;
 
 use super::nodes::RENUMBERING_STEP;
-use super::{Side, Versions, combine, conflict, names, wording};
+use super::{Side, Versions, combine, conflict, names, terrain, wording};
 use crate::ron_text::{self, Value};
 use crate::text_keys::{self, KeyLedger};
 use crate::{Project, source_of};
@@ -109,6 +109,7 @@ fn merge_values(file: &FileType, mut texts: Versions<&str>) -> Option<MergedFile
     move_their_new_keys(file, &mut values);
     if has_base {
         names::renumber_their_new_actors(&mut values);
+        terrain::reletter_their_new_terrain(&mut values);
         names::follow_renames(&mut values);
     }
     let mut conflicts = Vec::new();

@@ -14,6 +14,7 @@ mod nodes;
 mod order;
 mod pairing;
 mod rules;
+mod terrain;
 #[cfg(test)]
 mod tests;
 mod wording;
