@@ -33,7 +33,7 @@ pub struct Tester {
 pub struct TestResult {
     pub failures: Vec<Verdict>,
     pub expectations: usize,
-    /// The project has been edited since.
+    /// The project has been edited since, or the scenario has yet to be tested.
     pub is_stale: bool,
 }
 
@@ -120,15 +120,18 @@ impl Tester {
     /// Marks the results that edits have made stale. Returns whether any scenario is affected.
     fn mark_stale(&mut self, document: &Document) -> bool {
         let project = document.project();
+        let tests = project.scenarios.iter().filter(|(_, it)| !it.expect.is_empty());
+        let mut earlier = std::mem::take(&mut self.results);
+        let untested = || TestResult { failures: Vec::new(), expectations: 0, is_stale: true };
+        self.results = tests
+            .map(|(id, _)| (id.clone(), earlier.remove(id).unwrap_or_else(untested)))
+            .collect();
         let Some((_, old)) = self.tested_version.replace((document.revision(), project.clone()))
         else {
             return true;
         };
         let mut changes = project.changed_sources(&old);
         changes.retain(|source| !matches!(source, Source::Layout(_)));
-        let is_test =
-            |id: &ScenarioId| project.scenarios.get(id).is_some_and(|it| !it.expect.is_empty());
-        self.results.retain(|id, _| is_test(id));
         for (id, result) in &mut self.results {
             result.is_stale |=
                 changes.iter().any(|it| scenario_id(it).is_none_or(|it| it == &**id));

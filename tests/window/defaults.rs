@@ -67,6 +67,14 @@ fn testing_every_scenario_counts_those_that_cannot_run() {
 }
 
 #[test]
+fn a_scenario_that_is_not_tested_says_so_and_a_click_tests_it() {
+    let long = r#"Scenario(map: "field", seconds: 601, expect: [(0, Holds(Never))])"#;
+    let mut desk = starter_with(&[("scenarios/long.ron", long)]);
+    desk.click("Long has yet to be tested");
+    desk.comes_to_see("Long fails");
+}
+
+#[test]
 fn a_scenario_keeps_its_newcomers_when_their_kind_gets_another_name() {
     let scenario = r#"Scenario(map: "field", seconds: 2, later: ["Grunt #1"], script: [(1, Remove(actor: "Grunt #1"))])"#;
     let mut desk = starter_with(&[

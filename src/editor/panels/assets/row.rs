@@ -85,7 +85,7 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
     };
     let clicked_test = test
         .filter(|(_, result)| test_mark_ui(ui, response.rect, &title, result))
-        .map(|(id, _)| id);
+        .map(|(id, result)| (id, result.is_stale));
     let is_editable = asset.is_some_and(|asset| project.contains(asset));
     let scenario = of_kind(AssetKind::Scenario).map(Into::into);
     let can_be_parent = command.is_some() || of_kind(AssetKind::ActorKind).is_some();
@@ -95,8 +95,10 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
         folders::drag_source(ui, &response, asset, &title);
         folders::drop_target(ui, workspace, &response, &folder);
     }
-    if let Some(id) = clicked_test {
-        workspace.explain_failures(Some(id));
+    match clicked_test {
+        Some((_, true)) => workspace.tester.test_all(),
+        Some((id, false)) => workspace.explain_failures(Some(id)),
+        None => {}
     }
     if response.clicked() || response.secondary_clicked() {
         workspace.open(source.clone());
@@ -121,26 +123,27 @@ pub fn row_ui(ui: &mut Ui, workspace: &mut Workspace, source: &Source, indent: u
     }
 }
 
-/// Shows a scenario's test result at the end of its row. Returns whether a failure was clicked.
+/// Shows a scenario's test result at the end of its row. Returns whether it was clicked.
 fn test_mark_ui(ui: &Ui, row: Rect, title: &str, result: &TestResult) -> bool {
     let (colors, all) = (palette(ui), pluralize(result.expectations, "expectation"));
     let (glyph, color, verdict) = match result.failures.len() {
-        _ if result.is_stale => {
-            (glyphs::CIRCLE_DASHED, colors.dim, "has not been tested since the last edit".into())
-        }
+        _ if result.is_stale => (glyphs::CIRCLE_DASHED, colors.dim, "has yet to be tested".into()),
         0 => (glyphs::CHECK_CIRCLE, colors.good.text, format!("passes: {all} met")),
         count => (glyphs::X_CIRCLE, colors.bad.text, format!("fails: {count} of {all} not met")),
     };
     let text = format!("{title} {verdict}");
-    let fails = !result.is_stale && !result.failures.is_empty();
+    let on_click = match result.failures.len() {
+        _ if result.is_stale => Some("test every scenario"),
+        0 => None,
+        _ => Some("see what was expected"),
+    };
     let rect =
         Rect::from_center_size(row.right_center() - Vec2::X * 19.0, Vec2::splat(theme::ICON + 3.0));
-    let sense = if fails { Sense::click() } else { Sense::hover() };
+    let sense = if on_click.is_some() { Sense::click() } else { Sense::hover() };
     let response = ui.interact(rect, ui.id().with("test"), sense);
     ui.painter().circle_filled(rect.center(), theme::ICON / 2.0, colors.panel);
     widgets::paint_glyph(ui.painter(), rect.center(), glyph, color);
     widgets::paint_focus(ui, &response, theme::CORNER);
-    let help =
-        if fails { format!("{text}. Click to see what was expected.") } else { text.clone() };
+    let help = on_click.map_or(text.clone(), |it| format!("{text}. Click to {it}."));
     widgets::as_button(response, &text, false).on_hover_text(help).clicked()
 }
