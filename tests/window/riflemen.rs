@@ -1,7 +1,7 @@
 //! The steps of "Riflemen and towers", "Removing the fallen" and "Day and night" in
 //! `docs/guide/recipes.md`.
 
-use egui::{Key, Shape};
+use egui::{Key, Modifiers, Shape};
 
 use crate::desk::Desk;
 
@@ -74,6 +74,11 @@ fn a_director_spawns_raiders_at_a_place_that_is_picked_on_the_map() {
     desk.enter("Raids");
     desk.pick_in("Add node", "Spawn");
     desk.pick_in("At: Unit", "A fixed location");
+    desk.click("Pick At on the map");
+    desk.point_at(desk.at("Placed Sentry"));
+    assert!(!desk.has("New terrain"));
+    desk.press(Modifiers::NONE, Key::Escape);
+    assert!(desk.has("Ground") && !desk.has("Placed Sentry"));
     desk.click("Pick At on the map");
     desk.click("Placed Sentry");
     let tree = desk.saved("trees/raids.ron");

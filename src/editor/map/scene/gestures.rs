@@ -104,7 +104,7 @@ impl SceneEditor {
                 return;
             }
             self.tool = Tool::Select;
-            workspace.focus.pick = None;
+            workspace.set_pick(None);
         } else if response.drag_started_by(PointerButton::Primary) {
             let start = ui.input(|input| input.pointer.press_origin()).unwrap_or(at);
             let held = marks::actor_at(proj, project, scene, start)
@@ -181,7 +181,8 @@ impl SceneEditor {
         } else if pressed(Modifiers::NONE, Key::F) {
             camera.frame_all();
         } else if pressed(Modifiers::NONE, Key::Escape) {
-            let was_picking = workspace.focus.pick.take().is_some();
+            let was_picking = workspace.focus.pick.is_some();
+            workspace.set_pick(None);
             if !was_picking && std::mem::take(&mut self.tool) == Tool::Select {
                 workspace.focus.actors.clear();
             }

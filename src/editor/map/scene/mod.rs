@@ -89,10 +89,15 @@ impl SceneEditor {
         if !scene.allows(&self.tool, workspace.document.project()) {
             self.tool = Tool::Select;
         }
-        let width = (rest.width() * 0.2).clamp(136.0, 184.0);
-        let (side, area) = rest.split_left_right_at_x(rest.left() + width);
-        self.bar_ui(ui, bar, workspace, &scene);
-        self.palette_ui(ui, side, workspace, &scene);
+        let mut area = rest;
+        // The tools would push the map aside, just as the user aims at it.
+        if !(workspace.focus.pick.is_some() && workspace.focus.plays_after_pick) {
+            let side;
+            let width = (rest.width() * 0.2).clamp(136.0, 184.0);
+            (side, area) = rest.split_left_right_at_x(rest.left() + width);
+            self.bar_ui(ui, bar, workspace, &scene);
+            self.palette_ui(ui, side, workspace, &scene);
+        }
 
         let (area, footer) = area.split_top_bottom_at_y(area.bottom() - theme::ROW);
         let response = ui.interact(area, ui.id().with("scene"), Sense::click_and_drag());
