@@ -63,13 +63,13 @@ pub fn viewpoint_of<'a>(
     runtime.viewpoint(host, unit, tree, nearest_foe(runtime, host, unit))
 }
 
-/// Returns the nearest unit of another team, or else the nearest of all. The fallen come last.
+/// Returns the nearest unit of another team, or else the nearest of all. The living come first.
 pub fn nearest_foe(runtime: &Runtime, host: &dyn Host, unit: ActorId) -> Option<ActorId> {
     let team = |actor: ActorId| runtime.group_of(actor, GroupKind::Team);
     let others = runtime.units().filter(|&other| other != unit).take(MAX_SEARCHED);
     let ranked = others.filter_map(|other| {
         Some((
-            (runtime.has_fallen(host, other), team(other) == team(unit)),
+            (team(other) == team(unit), runtime.has_fallen(host, other)),
             host.position(unit)?.distance(host.position(other)?),
             other,
         ))

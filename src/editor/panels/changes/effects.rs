@@ -57,7 +57,7 @@ impl Effects {
             self.work.take_if(|_| result.is_none());
             self.results.extend(result);
         }
-        let same = self.results.iter().filter(|it| matches!(it.1, Effect::None)).count();
+        let differing = self.results.iter().filter(|it| !matches!(it.1, Effect::None)).count();
         let summary = if self.work.is_some() {
             ui.ctx().request_repaint_after(super::POLL_INTERVAL);
             format!(
@@ -66,7 +66,10 @@ impl Effects {
                 self.count
             )
         } else {
-            format!("No difference in {same} of {}", pluralize(self.count, "scenario"))
+            match (differing, pluralize(self.count, "scenario")) {
+                (0, all) => format!("No difference in {all}"),
+                (_, all) => format!("A difference in {differing} of {all}"),
+            }
         };
         ListRow {
             is_dim: true,

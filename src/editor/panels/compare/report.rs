@@ -1,6 +1,6 @@
 //! The results of a comparison, and whether they are stale.
 
-use adjutant_core::model::{AssetKind, AssetRef, Source};
+use adjutant_core::model::{AssetKind, AssetRef, Scenario, Source};
 use adjutant_project::Project;
 use adjutant_sandbox::compare::{Results, Row, Solution};
 use egui::{Align, Grid, Label, Layout, RichText, ScrollArea, Ui};
@@ -86,16 +86,22 @@ impl ComparisonReport {
     fn freshness(&mut self, document: &Document) -> Freshness {
         self.known_freshness.take_if(|(revision, _)| *revision != document.revision());
         let scenario = &self.results.plan.scenario;
+        let played = |project: &Project| {
+            let scenario = project.scenarios.get(scenario)?;
+            Some(Scenario { expect: Vec::new(), ..Scenario::clone(scenario) })
+        };
         let was_used = |source: &Source| match source {
             Source::Layout(_) => false,
-            Source::Asset(AssetRef { kind: AssetKind::Scenario, id }) => *id == scenario.0,
+            Source::Asset(AssetRef { kind: AssetKind::Scenario, .. }) => false,
             Source::Asset(AssetRef { kind: AssetKind::Map, id }) => {
                 self.project.scenarios.get(scenario).is_some_and(|it| it.map.0 == *id)
             }
             _ => true,
         };
-        let is_like =
-            |other: &Project| !document.project().changed_sources(other).iter().any(was_used);
+        let is_like = |other: &Project| {
+            played(document.project()) == played(other)
+                && !document.project().changed_sources(other).iter().any(was_used)
+        };
         let freshness = || match () {
             () if self.solved_project.as_ref().is_some_and(is_like) => Freshness::HasAnswer,
             () if is_like(&self.project) => Freshness::Same,
