@@ -5,7 +5,9 @@ use egui::{Align, Id, Layout, Popup, PopupCloseBehavior, Pos2, Ui};
 
 use super::actions::Selection;
 use super::find::Finder;
-use super::{CanvasNode, Gesture, MenuAnchor, comments, fixed_destinations, toolbar};
+use super::{
+    CanvasNode, Gesture, MenuAnchor, comments, fixed_destinations, state_destination, toolbar,
+};
 use crate::editor::document::Document;
 use crate::editor::form::Form;
 use crate::editor::widgets::{Item, SearchMenu};
@@ -133,6 +135,8 @@ impl Menu {
                 let to_fixed = |to| TreeChange::Transition { from: from.clone(), to };
                 let to_new = |state| TreeChange::TransitionToNew { from: from.clone(), state, at };
                 let mut items = changes(fixed_destinations(), to_fixed);
+                let others = selection.diagram.cards.iter().filter(|card| card.path != *from);
+                items.extend(changes(others.map(|card| state_destination(&card.key)), to_fixed));
                 let states = State::menu_items(form).into_iter();
                 items.extend(changes(states.map(|item| item.group("new state")), to_new));
                 items

@@ -32,7 +32,7 @@ mod toolbar;
 mod usage;
 mod wires;
 
-pub use node::{CanvasNode, fixed_destinations, new_transition};
+pub use node::{CanvasNode, fixed_destinations, new_transition, state_destination};
 pub use rules::reparent_errors;
 
 use std::collections::{HashMap, HashSet};

@@ -267,6 +267,10 @@ pub fn fixed_destinations() -> [Item<Destination>; 4] {
     .map(|(to, glyph, help)| Item::new(destination_label(&to), to.clone()).glyph(glyph).help(help))
 }
 
+pub fn state_destination(name: &NodeKey) -> Item<Destination> {
+    Item::new(&**name, Destination::State(name.clone())).glyph(glyphs::RECTANGLE).group("state")
+}
+
 /// Returns a transition with the most likely trigger for its destination.
 pub fn new_transition(to: Destination) -> Transition {
     let on = if to == Destination::Fail { Trigger::Failed } else { Trigger::Succeeded };

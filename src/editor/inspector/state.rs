@@ -158,8 +158,6 @@ fn trigger_items() -> Vec<Item<Trigger>> {
 }
 
 fn destination_items(tree: &TreeOf<State>) -> Vec<Item<Destination>> {
-    let states = tree.nodes().into_iter().map(|(_, State { name, .. })| {
-        Item::new(&**name, Destination::State(name.clone())).glyph(glyphs::RECTANGLE).group("state")
-    });
+    let states = tree.nodes().into_iter().map(|(_, state)| canvas::state_destination(&state.name));
     canvas::fixed_destinations().into_iter().chain(states).collect()
 }
