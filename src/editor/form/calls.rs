@@ -2,8 +2,8 @@
 
 use adjutant_core::model::catalog::Builtin;
 use adjutant_core::model::{
-    Action, ActionCall, Argument, AssetKind, AssetRef, Expr, Form as ActionForm, Link, Role, Table,
-    TargetType, Type, all_actions, find_action, id_to_title,
+    Action, ActionCall, Argument, AssetKind, AssetRef, Expr, FlatCommand, Form as ActionForm, Link,
+    Role, Table, TargetType, Type, all_actions, find_action, id_to_title,
 };
 use adjutant_project::sentence::action_title;
 use egui::Ui;
@@ -28,7 +28,7 @@ pub fn action_items(form: &Form<'_>, allows_lasting: bool) -> Vec<Item<ActionCal
         .filter(|(id, action)| fits(action) && !(has_no_target && *id == Builtin::Flee.id()));
     let items = actions.map(|(id, action)| {
         let group = if action.form == ActionForm::Lasting { "lasts" } else { "instant" };
-        let item = Item::new(action_title(id, action), form.default_call(id, action));
+        let item = Item::new(action_title(id, action), form.new_call(id, action));
         let item = item.help(&action.help).glyph(widgets::action_glyph(form.project, id));
         let is_barred = is_brain && action.role == Role::Does;
         if is_barred { item.group("not in a brain").last() } else { item.group(group) }
@@ -41,16 +41,42 @@ pub fn action_items(form: &Form<'_>, allows_lasting: bool) -> Vec<Item<ActionCal
 }
 
 impl Form<'_> {
+    /// Returns the edited command, or the commands that run the edited tree.
+    fn commands(&self) -> Vec<&FlatCommand> {
+        let commands = &self.pack.content.commands;
+        let found = match &self.owner {
+            Some(AssetRef { kind: AssetKind::Command, id }) => {
+                Vec::from_iter(commands.get(id.as_str()).filter(|it| !it.template))
+            }
+            Some(AssetRef { id, .. }) => Vec::from_iter(
+                commands
+                    .values()
+                    .filter(|it| it.runs.tree().is_some_and(|(_, tree)| tree.0 == *id)),
+            ),
+            None => Vec::new(),
+        };
+        found.into_iter().map(|it| &**it).collect()
+    }
+
     /// Returns the target type of the edited command, or that shared by the edited tree's commands.
     pub fn target_type(&self) -> Option<TargetType> {
-        let (AssetRef { kind, id }, commands) = (self.owner.as_ref()?, &self.pack.content.commands);
-        if *kind == AssetKind::Command {
-            return commands.get(id.as_str()).filter(|it| !it.template).map(|it| it.target);
-        }
-        let users =
-            commands.values().filter(|it| it.runs.tree().is_some_and(|(_, tree)| tree.0 == *id));
-        let mut types = users.map(|command| command.target);
+        let mut types = self.commands().into_iter().map(|command| command.target);
         types.next().filter(|&first| types.all(|other| other == first))
+    }
+
+    /// Returns the call that the menu offers. A `spawn` makes what its command places, where it aims.
+    fn new_call(&self, id: &str, action: &Action) -> ActionCall {
+        let mut call = self.default_call(id, action);
+        if Builtin::find(&self.project.actions, &call.action) == Some(Builtin::Spawn)
+            && self.target_type() == Some(TargetType::Location)
+        {
+            let mut placed = self.commands().into_iter().map(|it| &it.places);
+            if let Some(kind) = placed.find(|it| matches!(it, Expr::Kind(_))) {
+                call.with.insert("kind".to_owned(), kind.clone());
+            }
+            call.with.insert("at".to_owned(), Expr::Target);
+        }
+        call
     }
 
     /// Edits a list of actions. `noun` names them in the buttons, as in "start action".
@@ -84,7 +110,7 @@ impl Form<'_> {
         let button = widgets::box_title(ui, "action", "Action", icon, dropdown).on_hover_text(help);
         if let Some(picked) = self.pick_action(&button, allows_lasting) {
             // Picking the same action again keeps its arguments, but a preset brings its own.
-            let is_preset = action.is_some_and(|it| picked != self.default_call(&call.action, it));
+            let is_preset = action.is_some_and(|it| picked != self.new_call(&call.action, it));
             if picked.action != call.action || is_preset {
                 *call = picked;
             }

@@ -1,4 +1,4 @@
-//! Menus that can also create an asset, an attribute, a team or a squad.
+//! Menus that can also create an asset, a team or a squad.
 
 use std::sync::Arc;
 
@@ -96,33 +96,6 @@ impl Form<'_> {
             }
         }));
         id
-    }
-
-    pub fn attribute_ui(&mut self, ui: &mut Ui, name: &mut String) {
-        let button = widgets::word_button(ui, if name.is_empty() { "Choose…" } else { name }, true);
-        if let Some(picked) = self.pick_attribute(&button, |_| true) {
-            *name = picked;
-        }
-    }
-
-    /// Shows a menu of attributes. Typing an unknown name offers to declare it.
-    pub fn pick_attribute(
-        &mut self,
-        button: &Response,
-        is_offered: impl Fn(&str) -> bool,
-    ) -> Option<String> {
-        let known = &self.project.settings.attributes;
-        let picked = widgets::pick_with(button, true, |typed| {
-            let offered = known.names().filter(|name| is_offered(name));
-            let new = (!typed.is_empty() && !known.contains_key(typed)).then(|| {
-                Item::new(format!("New attribute “{typed}”"), typed.to_owned()).glyph(glyphs::PLUS)
-            });
-            offered.map(|name| Item::new(name, name.to_owned())).chain(new).collect()
-        })?;
-        if !known.contains_key(&picked) {
-            self.new_attributes.push(picked.clone());
-        }
-        Some(picked)
     }
 }
 

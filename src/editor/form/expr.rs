@@ -241,7 +241,11 @@ impl ExprEditor<'_, '_> {
         let project = self.form.project;
         match expr {
             _ if self.depth > limits::DEPTH => self.value(ui, "…"),
-            Expr::Number(number) => self.field(ui, |ui, _| _ = widgets::number_ui(ui, number, "")),
+            Expr::Number(number) => {
+                let mut typed = None;
+                self.field(ui, |ui, _| typed = widgets::number_or_text_ui(ui, number));
+                self.take_formula(expr, typed);
+            }
             Expr::Text(name) if self.expected == Type::Attribute => {
                 self.field(ui, |ui, form| form.attribute_ui(ui, name));
             }
@@ -290,8 +294,10 @@ impl ExprEditor<'_, '_> {
                 }
             }),
             Expr::Attribute(actor, name) => {
+                let mut typed = None;
                 self.operand(ui, actor, Type::Actor);
-                self.field(ui, |ui, form| form.attribute_ui(ui, name));
+                self.field(ui, |ui, form| typed = form.read_attribute_ui(ui, name));
+                self.take_formula(expr, typed);
             }
             Expr::Blackboard(actor, name) => {
                 self.operand(ui, actor, Type::Actor);
@@ -463,5 +469,14 @@ impl ExprEditor<'_, '_> {
         let builder = egui::UiBuilder::new().max_rect(rect).layout(egui::Layout::default());
         self.menu_buttons.push(widgets::caret_button(&mut ui.new_child(builder), &name));
         ui.add_space(room.width().clamp(0.0, rect.width() + ui.spacing().item_spacing.x));
+    }
+
+    /// Replaces a number with the formula that was typed into its field, or shows the error in it.
+    fn take_formula(&self, expr: &mut Expr, typed: Option<String>) {
+        let Some((text, button)) = typed.zip(self.menu_buttons.last()) else { return };
+        match self.form.parse_formula(&text, Type::Number) {
+            Some(formula) => *expr = formula,
+            None => open_formula_text(button, text),
+        }
     }
 }

@@ -3,6 +3,7 @@
 //! These widgets change a draft, which the inspector then applies to the document.
 
 mod abilities;
+mod attribute_menu;
 mod calls;
 mod create;
 mod curve;

@@ -1,5 +1,7 @@
 //! Fields for text, numbers and checkboxes. Each takes its accessible name from its row.
 
+use std::cell::Cell;
+
 use adjutant_core::model::{Real, is_hotkey};
 use egui::{DragValue, Margin, Response, TextEdit, Ui};
 
@@ -79,21 +81,41 @@ pub fn number_ui(ui: &mut Ui, number: &mut Real, suffix: &str) -> Response {
 
 /// Edits a number. One that is already below `min` is kept, since showing a field must not edit it.
 pub fn bounded_number_ui(ui: &mut Ui, number: &mut Real, min: f64, suffix: &str) -> Response {
-    let mut value = number.get();
+    number_field(ui, number, min, suffix).0
+}
+
+/// Edits a number. Returns the text that the user has entered, if that is no number.
+pub fn number_or_text_ui(ui: &mut Ui, number: &mut Real) -> Option<String> {
+    let (response, text) = number_field(ui, number, f64::MIN, "");
+    text.filter(|text| !response.has_focus() && !text.trim().is_empty())
+}
+
+/// Also returns any text that it could not parse in this frame.
+fn number_field(
+    ui: &mut Ui,
+    number: &mut Real,
+    min: f64,
+    suffix: &str,
+) -> (Response, Option<String>) {
+    let (mut value, unparsed) = (number.get(), Cell::new(None));
     let speed = (value.abs() * 0.01).clamp(0.05, 1e6);
     let field = DragValue::new(&mut value)
         .speed(speed)
         .range(min..=f64::MAX)
         .clamp_existing_to_range(false)
         .custom_formatter(|value, _| Real::new(value).to_string())
-        .custom_parser(parse_number)
+        .custom_parser(|text| {
+            let parsed = parse_number(text);
+            unparsed.set(parsed.is_none().then(|| text.to_owned()));
+            parsed
+        })
         .suffix(suffix);
     let field = ui.add(field);
     let response = named(focus_if_requested(ui, field), &row_name(ui));
     if response.changed() {
         *number = Real::new(value);
     }
-    response
+    (response, unparsed.into_inner())
 }
 
 /// Parses a finite number.

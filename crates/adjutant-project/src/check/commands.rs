@@ -70,6 +70,10 @@ pub fn target_suits_its_uses(cx: &mut Checker<'_>, id: &str) {
         let message = "the tree moves to Target, and a direction is no place to move to";
         cx.warn(place.field("target"), message, "aim at a location, or use the action dash");
     }
+    if tree.is_some_and(|tree| tree.spawns_at_unit.contains(&command.places)) {
+        let message = "the tree spawns this building beside the unit, and not where it is placed";
+        cx.warn(place.field("places"), message, "have the action spawn it at Target");
+    }
 }
 
 /// An unread parameter may be for a child command or the game, so only likely typos are reported.

@@ -16,6 +16,8 @@ pub struct TreeFacts {
     pub reads_target: bool,
     /// Whether it walks to the target, which must then be a place or an actor.
     pub walks_to_target: bool,
+    /// The kinds that it spawns beside the unit.
+    pub spawns_at_unit: Vec<Expr>,
     /// Whether it searches for foes.
     pub seeks_foes: bool,
     /// Whether it moves the unit at the unit's own speed.
@@ -46,12 +48,16 @@ impl TreeFacts {
         };
         tree.runnable().walk(&mut |item| match item {
             WalkItem::Call(call) => {
-                use Builtin::{Flee, Follow, MoveTo, Remove, Wander};
+                use Builtin::{Flee, Follow, MoveTo, Remove, Spawn, Wander};
                 let builtin = Builtin::find(&content.actions, &call.action);
                 facts.walks |= matches!(builtin, Some(MoveTo | Follow | Flee | Wander));
                 facts.walks_to_target |= builtin == Some(MoveTo)
                     && call.when == Expr::Always
                     && call.with.get("to").is_none_or(|it| *it == Expr::Target);
+                if builtin == Some(Spawn) && call.with.get("at").is_none_or(|it| *it == Expr::Unit)
+                {
+                    facts.spawns_at_unit.extend(call.with.get("kind").cloned());
+                }
                 facts.can_end |=
                     builtin == Some(Remove) && call.with.get("actor") == Some(&Expr::Unit);
                 let Some(action) = find_action(&content.actions, &call.action) else { return };
