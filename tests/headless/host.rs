@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use adjutant::{
-    Availability, EventKind, ExitReason, GroupKind, Host, Location, Pack, Reason, Target, Ticks,
-    Way,
+    Availability, ChangeCause, DriftEntries, Event, EventKind, ExitReason, GroupKind, Host,
+    Location, Pack, Reason, Target, Ticks, Way,
 };
 
 use crate::game::{A, B, Match};
@@ -164,6 +164,44 @@ fn rebinding_restarts_what_changed_and_drops_what_is_gone() {
     assert!(play.runtime.has_tag(B, play.runtime.pack().tag("Timid").unwrap()));
     play.tick(10);
     assert_eq!(play.news(), ["walk Ended(Succeeded)", "pause Ended(Succeeded)"]);
+}
+
+#[test]
+fn a_new_default_reaches_the_orders_that_copied_the_old_one() {
+    let with_mana = |mana: u32| {
+        Project::new()
+            .edit("commands/pause", "Number(1.0)", r#"Attribute(Unit, "mana")"#)
+            .adding("actors/trooper", &format!(r#"attributes: {{"mana": {mana}}}"#))
+            .pack()
+    };
+    let mut play = Match::new(with_mana(1), 0);
+    play.give(A, Way::Issue, "pause", Target::None);
+    play.give(B, Way::Issue, "walk", THERE);
+    play.tick(1);
+    play.news();
+    play.runtime.keep_journal(DriftEntries::Summed);
+    play.runtime.rebind(&mut play.game, with_mana(1));
+    assert!(play.news().is_empty());
+    play.runtime.rebind(&mut play.game, with_mana(7));
+    assert_eq!(play.news(), ["pause Started"]);
+    let is_noted = |entry: &Event| {
+        matches!(
+            entry.kind,
+            EventKind::AttributeChanged { from: 1.0, to: 7.0, cause: ChangeCause::Patch, .. }
+        )
+    };
+    assert_eq!(play.runtime.drain_journal().filter(is_noted).count(), 2);
+}
+
+#[test]
+fn an_attribute_whose_rule_is_removed_goes_back_to_its_default() {
+    let ruled = Project::new().adding("actors/trooper", r#"attribute_rules: {"speed": Number(1)}"#);
+    let mut play = Match::new(ruled.pack(), 0);
+    let speed = play.runtime.pack().attribute("speed").unwrap();
+    play.tick(1);
+    assert_eq!(play.runtime.attribute(&play.game, A, speed), 1.0);
+    play.runtime.rebind(&mut play.game, Project::new().pack());
+    assert_eq!(play.runtime.attribute(&play.game, A, speed), 10.0);
 }
 
 #[test]

@@ -26,6 +26,35 @@ fn a_list_is_replaced_whole_and_none_takes_an_inherited_value_away() {
     assert_eq!(statue.play(&["0 Issue h walk 3,0"]).column("rejected", "reason"), "no_receiver");
 }
 
+const SLOW: &str = r#"attribute_rules: {
+    "speed": Multiply(Attribute(Unit, "speed"), If(HasTag(Unit, "Busy"), Number(0.5), Number(1))),
+    "mana": Add(Attribute(Unit, "speed"), Attribute(Unit, "mana")),
+}"#;
+
+#[test]
+fn an_attribute_follows_its_rule_and_never_compounds() {
+    let project = family()
+        .adding("actors/veteran", SLOW)
+        .has(0.0, "h", "mana", 14.0)
+        .has(1.0, "h", "speed", 5.0)
+        .has(1.9, "h", "mana", 9.0)
+        .has(2.0, "h", "speed", 10.0);
+    let script = ["1 AddTag h Busy seconds: 1", "1 Issue h walk 3,0", "3 Issue h walk 0,0"];
+    assert_eq!(
+        project.play(&script).orders("h"),
+        "10: walk started; 15: walk succeeded; 30: walk started; 32: walk succeeded"
+    );
+}
+
+#[test]
+fn a_value_that_a_rule_would_overwrite_gets_a_warning() {
+    let drift = r#"drifts: [(attribute: "mana", per_second: 1, until: 9)]"#;
+    let project = family().adding("actors/hero", SLOW).adding("actors/hero", drift);
+    let project = project.actors(&[r#"h hero 0,0 attributes: {"speed": 2}"#]);
+    let answer = project.staged(&[]).call("check p").exits(0);
+    answer.says("rule sets mana anew").says("rule sets speed anew");
+}
+
 #[test]
 fn a_pack_holds_what_each_kind_inherits() {
     let pack = family().adding("actors/trooper", r#"commands: ["walk", "hit"]"#).pack();

@@ -41,4 +41,5 @@ mod spell;
 mod squad;
 mod table;
 mod tabs;
+mod tower_defense;
 mod tutorial;

@@ -161,6 +161,7 @@ impl Project {
         }
         for kind in self.kinds.values_mut().map(Arc::make_mut) {
             kind.attributes.rename(old, new);
+            kind.attribute_rules.iter_mut().for_each(|rules| rules.rename(old, new));
             kind.drifts
                 .iter_mut()
                 .flatten()

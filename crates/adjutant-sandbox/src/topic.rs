@@ -185,7 +185,7 @@ impl dyn WorldView + '_ {
                 format!("refunded by {} for {}", self.name(unit), self.command_name(command))
             }
             ChangeCause::Drift(since) => format!("by a drift since {}", self.describe_time(since)),
-            ChangeCause::Rule(_) => "by a tag rule".to_owned(),
+            ChangeCause::Rule(_) => "by a rule of its kind".to_owned(),
             ChangeCause::Expiry => "as its time ran out".to_owned(),
             ChangeCause::Patch => "by an edit of its kind".to_owned(),
             ChangeCause::Script => "by the script".to_owned(),

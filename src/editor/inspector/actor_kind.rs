@@ -1,7 +1,7 @@
 //! The page of an actor kind.
 
 use adjutant_core::model::{
-    Ability, ActorKind, AssetKind, Choice, CommandId, Real, Table, TagRule, TreeKind, Type,
+    Ability, ActorKind, AssetKind, Choice, CommandId, Expr, Real, Table, TagRule, TreeKind, Type,
     is_default,
 };
 use egui::{Sense, Ui};
@@ -9,7 +9,7 @@ use egui::{Sense, Ui};
 use super::kind_rows::KindRows;
 use super::{Page, body, card_grid, colony, icons, notes_ui, senses};
 use crate::editor::form::Form;
-use crate::editor::theme::palette;
+use crate::editor::theme::{self, palette};
 use crate::editor::widgets::{self, FieldPath, Item, NO_FIELD, glyphs, row, section};
 
 pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, own: &mut ActorKind) {
@@ -98,9 +98,12 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, own: &mut ActorKind) {
             });
         }
     });
-    section(ui, "attributes|drifts", "Attributes", |ui| {
+    section(ui, "attributes|drifts|attribute_rules", "Attributes", |ui| {
         reverted_attribute = attributes_ui(ui, form, rows, &mut kind.attributes);
         rows.list(ui, "drifts", "Drifts", |ui| colony::drifts_ui(ui, form, kind));
+        rows.list(ui, "attribute_rules", "Rules", |ui| {
+            attribute_rules_ui(ui, form, &mut kind.attribute_rules)
+        });
     });
     section(ui, "tag_rules", "Tag rules", |ui| {
         rows.list(ui, "tag_rules", "Rules", |ui| {
@@ -202,4 +205,25 @@ fn command_list_ui(
     let add = widgets::icon_button(ui, glyphs::PLUS, &format!("Add a command to the {noun}"));
     let added = form.pick_asset(&add, AssetKind::Command, None).flatten().map(CommandId);
     commands.extend(added.filter(|added| !commands.contains(added)));
+}
+
+fn attribute_rules_ui(ui: &mut Ui, form: &mut Form<'_>, rules: &mut Table<Expr>) {
+    rules.retain(|name, formula| {
+        let mut is_kept = true;
+        let remove = |ui: &mut Ui| {
+            let label = format!("Remove the rule for {name}");
+            is_kept = !widgets::icon_button(ui, glyphs::X, &label).clicked();
+        };
+        let (path, label) = (FieldPath::Key("attribute_rules", name), format!("{name} is"));
+        let help =
+            format!("It is set in each tick. Here, {name} stands for the kind's own number.");
+        let content = |ui: &mut Ui| form.expr_ui(ui, formula, Type::Number);
+        widgets::row_with_end(ui, path, &label, &help, theme::ROW, content, remove);
+        is_kept
+    });
+    let help = "An attribute that follows a formula, such as a speed that a tag halves.";
+    let add = widgets::add_button(ui, "Add attribute rule").on_hover_text(help);
+    if let Some(name) = form.pick_attribute(&add, |name| !rules.contains_key(name)) {
+        rules.insert(name.clone(), Expr::Attribute(Box::new(Expr::Unit), name));
+    }
 }

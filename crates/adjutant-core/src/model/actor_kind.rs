@@ -87,6 +87,8 @@ kinds! {
     icon: Option<String> = "read_own",
     tags: Vec<Tag> = "read_own",
     drifts: Vec<Drift> = "read_own",
+    /// The formula of each attribute that follows from other things.
+    attribute_rules: Table<Expr> = "read_own",
     /// The command that it runs when idle. Without one, it takes no orders.
     default_command: Option<CommandId> = "read_own",
     /// The commands on its command card. If this is empty, the card has every command.

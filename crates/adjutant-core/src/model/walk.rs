@@ -50,10 +50,12 @@ walk_fields! {
         completes, children, notes }
     Transition { when; on, priority, delay, to }
     Link { with; tree }
-    ActorKind { drifts, tag_rules, abilities, body, senses; parent, name, icon, tags, attributes,
+    ActorKind { drifts, attribute_rules, tag_rules, abilities, body, senses;
+        parent, name, icon, tags, attributes,
         default_command, commands, card, smart, queue_limit, receivers, brain, worker, blocks,
         bodiless, stack, capacity, stores, blueprint, materials, becomes, footprint, notes }
-    FlatKind { drifts, tag_rules, abilities, body, senses; name, icon, tags, attributes,
+    FlatKind { drifts, attribute_rules, tag_rules, abilities, body, senses;
+        name, icon, tags, attributes,
         default_command, commands, card, smart, queue_limit, receivers, brain, worker, blocks,
         bodiless, stack, capacity, stores, blueprint, materials, becomes, footprint }
     Senses { sight, angle, near, hearing, memory, notices, when; }

@@ -167,11 +167,15 @@ impl Runtime {
         self.next_tick(host);
     }
 
-    /// Runs the first part of a tick: actors look and listen, brains run, and then the orders in
-    /// the outbox are delivered.
+    /// Runs the first part of a tick: attribute rules apply, actors look and listen, brains run, and
+    /// then the orders in the outbox are delivered.
     pub fn decide(&mut self, host: &mut dyn Host) {
         if self.is_recorded() {
             return self.run_recorded(host, Call::Decide);
+        }
+        if self.pack.has_attribute_rules {
+            self.world.apply_attribute_rules(&self.pack, host);
+            self.apply_pending_changes(host);
         }
         self.sense(host);
         self.think_round(host);

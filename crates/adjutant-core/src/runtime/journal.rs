@@ -53,11 +53,11 @@ pub enum ChangeCause {
     },
     /// A drift of the actor's kind, which has run steadily since this tick.
     Drift(Tick),
-    /// The tag rule at this position in the actor's kind.
+    /// The tag rule or the attribute rule at this position in the actor's kind.
     Rule(usize),
     /// A timed tag ran out.
     Expiry,
-    /// A new pack gives the actor's kind other tags.
+    /// A new pack gives the actor's kind other tags or attributes.
     Patch,
     /// A step of a scenario's script.
     Script,

@@ -5,6 +5,7 @@
 mod actor_grid;
 mod actor_map;
 mod admission;
+mod attribute_rules;
 mod autocast;
 mod button;
 mod card;

@@ -64,24 +64,33 @@ impl Code {
     }
 
     fn depends_on_target(&self, tainted: &[bool]) -> bool {
-        let reads = |code: &Self| code.depends_on_target(tainted);
-        match self {
-            Self::Broken | Self::Const(_) | Self::AttributeName(_) | Self::EntryName(_) => false,
+        self.any(&|code| match code {
             Self::Var(slot) => tainted.get(*slot) == Some(&true),
-            Self::Attribute(of, _) | Self::Blackboard(of, _) | Self::HasTag(of, _) => reads(of),
-            Self::Compare(left, _, right) => reads(left) || reads(right),
-            Self::All(items) | Self::Any(items) | Self::Actors(items) => items.iter().any(reads),
-            Self::Find(query) => [&query.around, &query.radius, &query.when].into_iter().any(reads),
-            Self::BestPlace(query) => {
-                [&query.among, &query.when, &query.score].into_iter().chain(&query.apart).any(reads)
+            _ => matches!(code, Self::Operator(Operator::Target, _)),
+        })
+    }
+
+    /// Returns whether this or any part of it passes a test.
+    pub fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        let any = |code: &Self| code.any(test);
+        test(self)
+            || match self {
+                Self::Broken | Self::Const(_) | Self::Var(_) | Self::Zone(_) => false,
+                Self::AttributeName(_) | Self::EntryName(_) => false,
+                Self::Attribute(of, _) | Self::Blackboard(of, _) | Self::HasTag(of, _) => any(of),
+                Self::InZone(of, _) | Self::Curve(of, _) => any(of),
+                Self::Compare(left, _, right) => any(left) || any(right),
+                Self::All(parts) | Self::Any(parts) | Self::Actors(parts) => parts.iter().any(any),
+                Self::Operator(_, operands) => operands.iter().any(any),
+                Self::Find(query) => {
+                    [&query.around, &query.radius, &query.when].into_iter().any(any)
+                }
+                Self::BestPlace(query) => [&query.among, &query.when, &query.score]
+                    .into_iter()
+                    .chain(&query.apart)
+                    .any(any),
+                Self::Declared(_, arguments) => arguments.iter().flatten().any(any),
             }
-            Self::Zone(_) => false,
-            Self::InZone(of, _) | Self::Curve(of, _) => reads(of),
-            Self::Declared(_, arguments) => arguments.iter().flatten().any(reads),
-            Self::Operator(operator, operands) => {
-                *operator == Operator::Target || operands.iter().any(reads)
-            }
-        }
     }
 }
 
@@ -333,6 +342,7 @@ pub struct KindDef {
     pub queue_limit: Option<u32>,
     pub receivers: Vec<TreeKind>,
     pub brain: Option<TreeIndex>,
+    pub attribute_rules: Vec<(AttributeIndex, Code)>,
     pub tag_rules: Vec<(TagIndex, Code)>,
     /// A tag rule reads more than the actor's own attributes and tags, so the rules run each tick.
     pub has_polled_rules: bool,

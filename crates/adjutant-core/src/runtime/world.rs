@@ -408,6 +408,7 @@ impl World {
             let is_timed = |grant: &Grant| matches!(grant.source, GrantSource::Until(_));
             actor.needs_tick = is_polled
                 || drifts
+                || kind.is_some_and(|kind| !kind.attribute_rules.is_empty())
                 || !actor.inbox.is_empty()
                 || !actor.cooldowns.is_empty()
                 || actor.tags.grants.iter().any(is_timed);

@@ -1,6 +1,7 @@
 //! Checking a project: compiling what works into a pack, and listing the problems.
 
 mod appearance;
+mod attribute_rules;
 mod cards;
 mod colony;
 mod commands;
@@ -83,6 +84,7 @@ const PROJECT_RULES: &[fn(&mut Checker<'_>)] = &[
     colony::workers_can_step_aside,
     parents::kinds_have_valid_parents,
     commands::defaults_can_run,
+    attribute_rules::nothing_is_overwritten,
     appearance::kind_icons_exist,
     cards::hotkeys_are_keys,
     cards::buttons_do_not_clash,

@@ -21,7 +21,7 @@ const SETS: [&str; 15] = [
     "zones",
 ];
 /// Tables whose entries may read the ones before them.
-const ORDERED_TABLES: [&str; 3] = ["variables", "evaluators", "parameters"];
+const ORDERED_TABLES: [&str; 4] = ["variables", "evaluators", "parameters", "attribute_rules"];
 /// Structs that only group fields, so that leaving one out equals leaving out all of its fields.
 const GROUPS: [&str; 4] = ["requires", "also_requires", "icons", "colony"];
 /// Fields that decide what their siblings mean.

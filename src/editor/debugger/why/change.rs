@@ -1,8 +1,11 @@
 //! Explains why an attribute or a tag changed, and why a smart order chose its command.
 
-use adjutant_core::model::{Expr, Real, Tag};
+use adjutant_core::colony::Record;
+use adjutant_core::model::{Expr, FlatKind, Real, Tag};
 use adjutant_core::runtime::decision::{DecisionResult, NodeField, Site};
-use adjutant_core::runtime::{ActorId, ChangeCause, CommandIndex, NodeRef, SmartVerdict, Ticks};
+use adjutant_core::runtime::{
+    ActorId, ChangeCause, CommandIndex, Event, EventKind, NodeRef, SmartVerdict, Ticks,
+};
 use adjutant_project::sentence;
 use adjutant_sandbox::TracedDecision;
 use adjutant_sandbox::history::LogEntry;
@@ -24,6 +27,10 @@ pub fn change_causes(run: &RunSnapshot, entry: &LogEntry, cause: &ChangeCause) -
     let (pack, project) = (world.pack(), &run.project);
     let cost_of =
         |command: CommandIndex| sites::command_field(project, pack.command_id(command), "cost");
+    let is_of_attribute = matches!(
+        entry.record,
+        Record::Runtime(Event { kind: EventKind::AttributeChanged { .. }, .. })
+    );
     let single = match *cause {
         ChangeCause::Action { actor, command, ref node, .. } => {
             return describer.action_causes(actor, command, node.as_ref(), &decisions);
@@ -46,10 +53,12 @@ pub fn change_causes(run: &RunSnapshot, entry: &LogEntry, cause: &ChangeCause) -
             );
             Cause::new(For, text).link_to(describer.kind_field(subject, "drifts"))
         }
+        ChangeCause::Rule(at) if is_of_attribute => describer.attribute_rule_cause(subject, at),
         ChangeCause::Rule(at) => describer.rule_cause(subject, at),
         ChangeCause::Expiry => Cause::new(Neutral, "It was granted for a time, which ran out."),
-        ChangeCause::Patch => Cause::new(Neutral, "Its kind was edited.")
-            .link_to(describer.kind_field(subject, "tags")),
+        ChangeCause::Patch => Cause::new(Neutral, "Its kind was edited.").link_to(
+            describer.kind_field(subject, if is_of_attribute { "attributes" } else { "tags" }),
+        ),
         ChangeCause::Script => Cause::new(Neutral, "A step of the scenario's script did it."),
         ChangeCause::Game if describer.world.is_game() => {
             Cause::new(Neutral, "The game's own code set it, or an attached editor did.")
@@ -119,10 +128,25 @@ impl Describer<'_> {
         [who.link_to(place)].into_iter().chain(actions.take(MAX_ACTIONS)).collect()
     }
 
+    fn attribute_rule_cause(&self, actor: ActorId, position: usize) -> Cause {
+        let rules = self.kind_of(actor).map(|kind| &kind.attribute_rules);
+        let Some((name, formula)) = rules.and_then(|it| it.get_index(position)) else {
+            return Cause::new(Neutral, "An attribute rule of its kind did it.");
+        };
+        let formula = sentence::describe_expr(formula, self.project);
+        let place = self.kind_field(actor, "attribute_rules").map(|rules| rules.key(name));
+        Cause::new(For, format!("Its kind keeps {name} at {formula}.")).link_to(place)
+    }
+
+    fn kind_of(&self, actor: ActorId) -> Option<&FlatKind> {
+        let pack = self.world.pack();
+        let kind = pack.kind_id(self.world.runtime().kind_of(actor)?);
+        pack.content.kinds.get(kind).map(|it| &**it)
+    }
+
     fn rule_cause(&self, actor: ActorId, position: usize) -> Cause {
         let (runtime, pack) = (self.world.runtime(), self.world.pack());
-        let kind = runtime.kind_of(actor).and_then(|it| pack.content.kinds.get(pack.kind_id(it)));
-        let Some(rule) = kind.and_then(|kind| kind.tag_rules.get(position)) else {
+        let Some(rule) = self.kind_of(actor).and_then(|kind| kind.tag_rules.get(position)) else {
             return Cause::new(Neutral, "A tag rule of its kind did it.");
         };
         let (Tag(tag), when) = (&rule.tag, sentence::describe_expr(&rule.when, self.project));

@@ -10,7 +10,7 @@ use crate::model::{
 };
 use crate::runtime::index::ActionIndex;
 use crate::runtime::program::{AbilityDef, Code, DeclaredDef, KindDef, Variable};
-use crate::runtime::{CommandIndex, KindIndex, Value};
+use crate::runtime::{AttributeIndex, CommandIndex, KindIndex, Value};
 
 impl Compiler<'_> {
     /// Checks the settings and the tags, and returns the blackboard's entries.
@@ -79,6 +79,7 @@ impl Compiler<'_> {
             receivers: kind.receivers.clone(),
             brain: kind.brain.as_ref().and_then(|id| self.tree_index(id, &place.field("brain"))),
             tag_rules,
+            attribute_rules: self.attribute_rules(kind, &place.field("attribute_rules")),
             has_polled_rules: kind.tag_rules.iter().any(|rule| needs_polling(&rule.when)),
             is_worker: kind.worker,
             body: self.body(kind, &place.field("body")),
@@ -94,6 +95,23 @@ impl Compiler<'_> {
             materials: self.materials(&kind.materials, &place.field("materials")),
             becomes: self.products(&kind.becomes, &place.field("becomes")),
         }
+    }
+
+    /// In a rule, its own attribute stands for the kind's number, so that it never compounds.
+    fn attribute_rules(&mut self, kind: &FlatKind, place: &Place) -> Vec<(AttributeIndex, Code)> {
+        self.begin_text_group("attribute_rules");
+        let rules = kind.attribute_rules.iter().filter_map(|(name, formula)| {
+            let (place, mut formula) = (place.key(name), formula.clone());
+            let attribute = self.attribute(name, &place)?;
+            let base = *kind.attributes.get(name).or(self.pack.settings().attributes.get(name))?;
+            formula.visit_mut(&mut |part| {
+                if matches!(part, Expr::Attribute(of, read) if **of == Expr::Unit && read == name) {
+                    *part = Expr::Number(base);
+                }
+            });
+            Some((attribute, self.expr(&formula, Type::Number, Scope::default(), &place)))
+        });
+        rules.collect()
     }
 
     fn stack_size(&mut self, kind: &FlatKind, place: &Place) -> Option<u32> {

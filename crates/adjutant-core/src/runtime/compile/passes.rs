@@ -129,6 +129,7 @@ pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Prob
     pack.cache.others = Arc::new(others);
     pack.has_bodies = pack.kinds.iter().any(|(.., kind)| kind.body.is_some());
     pack.has_brains = pack.kinds.iter().any(|(.., kind)| kind.brain.is_some());
+    pack.has_attribute_rules = pack.kinds.iter().any(|(.., it)| !it.attribute_rules.is_empty());
     pack.has_autocast = pack.content.commands.values().any(|it| it.autocast.is_set());
     pack.has_senses = pack.kinds.iter().any(|(.., kind)| kind.senses.is_some());
     pack.sense_tags = SENSE_TAGS.map(|name| pack.tag(name));

@@ -1,0 +1,63 @@
+//! The steps of "A tower defense" in `docs/guide/recipes.md`.
+
+use egui::Key;
+
+use crate::desk::Desk;
+
+#[test]
+fn a_build_command_spawns_what_it_places_where_it_aims() {
+    let mut desk = Desk::new("starter");
+    desk.go_to("New actor kind");
+    desk.type_text("Tower");
+    desk.click("Building");
+    desk.click("Create");
+    desk.shortcut(Key::N);
+    desk.type_text("Build tower");
+    desk.click("Location");
+    desk.click("Create");
+    desk.click("Set Places");
+    desk.pick_in("Places: Soldier", "Tower");
+    desk.pick_in("Add node", "Spawn");
+    desk.click("Transition handle of Spawn");
+    assert!(desk.has("Pick Build tower"));
+    desk.click("Pick Succeed");
+    desk.sees("No problems");
+    let tree = desk.saved("trees/build_tower.ron");
+    assert!(tree.contains(r#"{"kind": Kind("tower"), "at": Target}"#), "{tree}");
+
+    desk.click("Node Spawn");
+    desk.pick_in("At: Target", "Unit");
+    desk.click("1 warning");
+    desk.comes_to_see("beside the unit, and not where it is placed");
+}
+
+#[test]
+fn a_tag_halves_the_speed_for_as_long_as_it_lasts() {
+    let mut desk = Desk::new("starter");
+    desk.click("Actor kind Soldier");
+    desk.pick_in("Add attribute rule", "speed");
+    desk.click("speed is: speed");
+    desk.search("speed * if(unit has Status.Fighting, 0.5, 1)");
+    desk.sees("No problems");
+    let kind = desk.saved("actors/soldier.ron");
+    assert!(kind.contains(r#"If(HasTag(Unit, "Status.Fighting"), Number(0.5)"#), "{kind}");
+    desk.click("Remove the rule for speed");
+    assert!(!desk.saved("actors/soldier.ron").contains("attribute_rules"));
+}
+
+#[test]
+fn a_formula_can_be_typed_over_a_number() {
+    let mut desk = Desk::new("starter");
+    desk.click("Tree Attack");
+    desk.click("Node Wind up");
+    desk.fill_in("Seconds", "2 / unit.spede");
+    desk.sees("spede");
+    desk.shortcut(Key::A);
+    desk.enter("2 / unit.speed");
+    desk.click("Node Strike");
+    desk.fill_in("Seconds", "random(1, 3)");
+    let tree = desk.saved("trees/attack.ron");
+    for formula in [r#"Divide(Number(2.0), Attribute(Unit, "speed"))"#, "Random(Number(1.0)"] {
+        assert!(tree.contains(formula), "{tree}");
+    }
+}
