@@ -78,6 +78,12 @@ impl Host for World {
     }
 
     fn stop_action(&mut self, _: &mut ActionContext<'_>, _: ExitReason) {}
+
+    fn prefetch(&self, actor: ActorId, _: bool) {
+        let (sentry, deed) = &self.sentries[actor.0 as usize];
+        branches::prefetch_read_data::<Sentry, 0>(sentry);
+        branches::prefetch_read_data::<Deed, 0>(deed);
+    }
 }
 
 fn deed_named(id: &str) -> Option<Deed> {

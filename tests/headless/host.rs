@@ -194,6 +194,22 @@ fn a_new_default_reaches_the_orders_that_copied_the_old_one() {
 }
 
 #[test]
+fn an_edited_rule_reaches_the_orders_that_copied_its_attribute() {
+    let pausing_for = |seconds: u32| {
+        let rule = format!(r#"attribute_rules: {{"mana": Number({seconds})}}"#);
+        let project = Project::new().adding("actors/trooper", &rule);
+        project.edit("commands/pause", "Number(1.0)", r#"Attribute(Unit, "mana")"#).pack()
+    };
+    let mut play = Match::new(pausing_for(9), 0);
+    play.give(A, Way::Issue, "pause", Target::None);
+    play.tick(1);
+    play.news();
+    play.runtime.rebind(&mut play.game, pausing_for(1));
+    play.tick(11);
+    assert_eq!(play.news(), ["pause Started", "pause Ended(Succeeded)"]);
+}
+
+#[test]
 fn an_attribute_whose_rule_is_removed_goes_back_to_its_default() {
     let ruled = Project::new().adding("actors/trooper", r#"attribute_rules: {"speed": Number(1)}"#);
     let mut play = Match::new(ruled.pack(), 0);

@@ -47,12 +47,48 @@ fn an_attribute_follows_its_rule_and_never_compounds() {
 }
 
 #[test]
+fn rules_that_read_each_other_do_not_compound() {
+    let rules = r#"attribute_rules: {
+        "mana": Add(Attribute(Unit, "mana"), Attribute(Unit, "nerve")),
+        "nerve": Add(Attribute(Unit, "nerve"), Attribute(Unit, "mana")),
+    }"#;
+    let project = family().adding("actors/hero", rules);
+    project.has(3.0, "h", "mana", 5.0).has(3.0, "h", "nerve", 6.0).play(&[]);
+}
+
+#[test]
+fn a_rule_reads_the_same_of_another_actor_whichever_was_placed_first() {
+    let other = r#"First(Find(around: Unit, radius: Number(9), lacks: ["Relation.Self"]))"#;
+    let own = r#"If(HasTag(Unit, "Timid"), Number(7), Number(0))"#;
+    let rule = format!(
+        r#"attribute_rules: {{"mana": If(HasTag(Unit, "Busy"), Attribute({other}, "mana"), {own})}}"#
+    );
+    for actors in [["g hero 0,0", "h hero 3,0"], ["h hero 3,0", "g hero 0,0"]] {
+        let project = family().adding("actors/hero", &rule).actors(&actors);
+        let project = project.has(1.0, "h", "mana", 0.0).has(1.1, "h", "mana", 7.0);
+        project.play(&["0 AddTag h Busy", "1 AddTag g Timid"]);
+    }
+}
+
+#[test]
+fn an_order_at_the_very_start_copies_what_the_rule_gives() {
+    let rule = r#"attribute_rules: {"nerve": If(HasTag(Unit, "Timid"), Number(2), Number(1))}"#;
+    let project = family().adding("actors/hero", rule);
+    let project = project.edit("commands/pause", "Number(1.0)", r#"Attribute(Unit, "nerve")"#);
+    let trace = project.play(&["0 AddTag h Timid", "0 Issue h pause"]);
+    assert_eq!(trace.orders("h"), "0: pause started; 20: pause succeeded");
+}
+
+#[test]
 fn a_value_that_a_rule_would_overwrite_gets_a_warning() {
     let drift = r#"drifts: [(attribute: "mana", per_second: 1, until: 9)]"#;
     let project = family().adding("actors/hero", SLOW).adding("actors/hero", drift);
     let project = project.actors(&[r#"h hero 0,0 attributes: {"speed": 2}"#]);
     let answer = project.staged(&[]).call("check p").exits(0);
-    answer.says("rule sets mana anew").says("rule sets speed anew");
+    answer.says("undoes what a drift does to mana").says("sets speed anew");
+    let capped = r#"attribute_rules: {"health": Min(Attribute(Unit, "health"), Number(2))}"#;
+    let project = family().adding("actors/hero", capped);
+    project.staged(&[]).call("check p").says("undoes what damage does to health");
 }
 
 #[test]

@@ -179,18 +179,21 @@ impl Sandbox {
             .collect()
     }
 
-    /// Returns expectations of the attributes that have changed, except those that drift.
+    /// Returns expectations of the attributes that have changed, except those that change by themselves.
     fn expect_changes_from(&self, start: &AttributeValues) -> Vec<Expectation> {
         let pack = self.pack();
-        let drifts = |actor: ActorId, name: &str| {
+        let changes_by_itself = |actor: ActorId, name: &str| {
             let kind = self.world.runtime.kind_of(actor).map(|kind| pack.kind_id(kind));
             let kind = kind.and_then(|id| pack.content.kinds.get(id));
-            kind.is_some_and(|kind| kind.drifts.iter().any(|drift| drift.attribute == name))
+            kind.is_some_and(|kind| {
+                kind.drifts.iter().any(|drift| drift.attribute == name)
+                    || kind.attribute_rules.contains_key(name)
+            })
         };
         let changed = self.attribute_values().into_iter().filter(|&(key, value)| {
             start.get(&key).is_some_and(|&was| was != value)
                 && value.abs() < MAX_EXPECTED_NUMBER
-                && !drifts(key.0, pack.attribute_name(key.1))
+                && !changes_by_itself(key.0, pack.attribute_name(key.1))
         });
         let expected = changed.take(MAX_PER_CATEGORY).map(|((actor, attribute), value)| {
             let actor = Box::new(Expr::Actor(self.actor_name(actor)));

@@ -146,6 +146,7 @@ fn attributes_of(world: &dyn WorldView, actor: ActorId) -> Vec<AttributeIndex> {
 fn is_used_by_kind(world: &dyn WorldView, actor: ActorId, attribute: AttributeIndex) -> bool {
     world.runtime().kind_def(actor).is_some_and(|kind| {
         kind.drifts.iter().any(|drift| drift.attribute == attribute)
+            || kind.attribute_rules.iter().any(|&(ruled, _)| ruled == attribute)
             || kind.attributes.iter().any(|&(set, _)| set == attribute)
     })
 }

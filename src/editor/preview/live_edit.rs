@@ -44,7 +44,7 @@ impl RunningProject {
 
 impl Preview {
     /// Applies the document's edits to the running world. Only an edit of its scenario, its map
-    /// or the tick rate starts it over.
+    /// or the tick rate starts it over, and so does removing an attribute rule.
     pub fn apply_edits(&mut self, document: &Document) {
         if std::mem::replace(&mut self.seen_revision, document.revision()) == document.revision() {
             return;
@@ -85,7 +85,7 @@ impl Preview {
             }
         } else if is_gone || is_new_rate {
             self.start_run(StartReason::Invalidated);
-        } else if needs_restart {
+        } else if needs_restart || removes_attribute_rule(old, new) {
             self.start_run(StartReason::Edited);
         } else if !inputs.is_empty() || changes_content(old, new) {
             self.send(Request::Edit(Box::new(self.setup()), inputs));
@@ -178,6 +178,16 @@ fn has_same_start(old: &Arc<Scenario>, new: &Arc<Scenario>) -> bool {
         bare
     };
     Arc::ptr_eq(old, new) || bare(old) == bare(new)
+}
+
+/// The actors would keep what the rule had set as values of their own, and so miss later edits.
+fn removes_attribute_rule(old: &Project, new: &Project) -> bool {
+    old.kinds.flat().iter().any(|(id, was)| {
+        let is_kept = |name: &str| {
+            new.kinds.flat().get(id).is_none_or(|is| is.attribute_rules.contains_key(name))
+        };
+        !was.attribute_rules.names().all(is_kept)
+    })
 }
 
 /// Returns whether an edit has changed what the runtime runs.

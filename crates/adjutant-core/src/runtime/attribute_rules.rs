@@ -2,33 +2,52 @@
 
 use super::eval::Frame;
 use super::world::World;
-use super::{ActorId, ChangeCause, Host, Pack};
+use super::{ActorId, AttributeIndex, ChangeCause, Host, Pack};
+
+/// An actor's attribute, with its old value and its new one.
+pub type AttributeWrite = ((ActorId, AttributeIndex), [f64; 2]);
 
 impl World {
-    /// Runs between rounds, so that no unit's turn order decides what it reads.
-    pub(super) fn apply_attribute_rules(&mut self, pack: &Pack, host: &mut dyn Host) {
-        for position in 0..self.ticking_actors.len() {
-            self.apply_attribute_rules_of(pack, host, self.ticking_actors[position]);
+    pub(super) fn apply_all_attribute_rules(&mut self, pack: &Pack, host: &mut dyn Host) {
+        let mut actors = self.scratch.take_list();
+        actors.extend_from_slice(&self.ticking_actors);
+        self.apply_attribute_rules(pack, host, &actors);
+        self.scratch.return_list(actors);
+    }
+
+    /// Applies every actor's first rule, then every second one, and so on. Each pass reads before it
+    /// writes, so the order of the actors does not matter to a rule that reads another's attribute.
+    pub(super) fn apply_attribute_rules(
+        &mut self,
+        pack: &Pack,
+        host: &mut dyn Host,
+        actors: &[ActorId],
+    ) {
+        for position in 0..pack.most_attribute_rules {
+            let mut writes = std::mem::take(&mut self.scratch.attribute_writes);
+            writes
+                .extend(actors.iter().filter_map(|&id| self.rule_write(pack, host, id, position)));
+            for (key, change) in writes.drain(..) {
+                self.write_attribute(pack, host, key, change, Some(ChangeCause::Rule(position)));
+            }
+            self.scratch.attribute_writes = writes;
+            self.apply_tag_rules(pack, host);
         }
     }
 
-    fn apply_attribute_rules_of(&mut self, pack: &Pack, host: &mut dyn Host, id: ActorId) {
-        let Some(kind) = self.facts.kind_of(id) else { return };
-        let rules = &pack.kinds[kind].attribute_rules;
-        if rules.is_empty() || host.is_disabled(id) {
-            return;
-        }
-        let frame = Frame::default();
+    fn rule_write(
+        &mut self,
+        pack: &Pack,
+        host: &dyn Host,
+        id: ActorId,
+        position: usize,
+    ) -> Option<AttributeWrite> {
+        let rule = pack.kinds[self.facts.kind_of(id)?].attribute_rules.get(position);
+        let &(attribute, ref formula) = rule.filter(|_| !host.is_disabled(id))?;
         self.scratch.refuel(pack);
-        for (position, &(attribute, ref formula)) in rules.iter().enumerate() {
-            let mut eval = self.eval(pack, host, Some(id), &frame);
-            let new = eval.number(formula).filter(|it| it.is_finite());
-            if let Some((old, new)) = eval.live_attribute(id, attribute).zip(new)
-                && old != new
-            {
-                let cause = Some(ChangeCause::Rule(position));
-                self.write_attribute(pack, host, (id, attribute), [old, new], cause);
-            }
-        }
+        let frame = Frame::default();
+        let mut eval = self.eval(pack, host, Some(id), &frame).without_snapshot();
+        let (new, old) = (eval.number(formula)?, eval.live_attribute(id, attribute)?);
+        (new.is_finite() && new != old).then_some(((id, attribute), [old, new]))
     }
 }

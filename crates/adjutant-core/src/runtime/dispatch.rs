@@ -51,6 +51,7 @@ impl Runtime {
         let mut ranks = 0;
         for request in requests {
             let units = self.expand_groups(&request.recipients);
+            self.world.apply_attribute_rules(&self.pack, host, &units);
             let wave =
                 units.iter().filter_map(|unit| next_wave.get(unit)).max().map_or(0, |it| *it);
             next_wave.extend(units.iter().map(|&unit| (unit, wave + 1)));

@@ -173,9 +173,8 @@ impl Runtime {
         if self.is_recorded() {
             return self.run_recorded(host, Call::Decide);
         }
-        if self.pack.has_attribute_rules {
-            self.world.apply_attribute_rules(&self.pack, host);
-            self.apply_pending_changes(host);
+        if self.pack.most_attribute_rules > 0 {
+            self.world.apply_all_attribute_rules(&self.pack, host);
         }
         self.sense(host);
         self.think_round(host);
@@ -241,6 +240,8 @@ impl Runtime {
         id: ActorId,
         work: impl FnOnce(&mut Unit, &mut RunContext<'_>),
     ) {
+        // An order that starts now copies attributes into its parameters.
+        self.world.apply_attribute_rules(&self.pack, host, &[id]);
         self.run_on_unit(host, id, work);
         self.apply_pending_changes(host);
         self.world.acting_unit = None;
@@ -273,12 +274,15 @@ impl Runtime {
         let mut removed = Vec::new();
         loop {
             self.world.apply_tag_rules(&self.pack, host);
-            for id in self.world.pending_spawns.drain(..) {
+            let mut spawns = std::mem::take(&mut self.world.pending_spawns);
+            self.world.apply_attribute_rules(&self.pack, host, &spawns);
+            for id in spawns.drain(..) {
                 let kind = self.world.facts.kind_of(id);
                 if kind.is_some_and(|kind| self.pack.kinds[kind].takes_turns()) {
                     self.units.insert(id, Box::default());
                 }
             }
+            self.world.pending_spawns = spawns;
             if self.world.pending_removals.is_empty() {
                 return self.purge_removed(removed);
             }

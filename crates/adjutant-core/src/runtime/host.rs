@@ -178,9 +178,8 @@ pub trait Host {
     /// index keeps its meaning, so only a host that keeps the pack itself needs this.
     fn pack_edited(&mut self, _pack: &Arc<Pack>) {}
 
-    /// Tells the host that it will soon be asked about an actor, and perhaps to move it. It must
-    /// change nothing.
-    #[doc(hidden)]
+    /// Tells the host that it will soon be asked about an actor, and perhaps to move it, so that it
+    /// can begin to load that actor's data into the processor's cache. It must change nothing.
     fn prefetch(&self, _actor: ActorId, _may_move: bool) {}
 }
 

@@ -46,7 +46,7 @@ pub struct Pack {
     pub(super) health: Option<AttributeIndex>,
     pub(super) has_bodies: bool,
     pub(super) has_brains: bool,
-    pub(super) has_attribute_rules: bool,
+    pub(super) most_attribute_rules: usize,
     pub(super) has_senses: bool,
     pub(super) has_autocast: bool,
     /// The tag of the event for each change of the senses.
@@ -241,7 +241,7 @@ impl Pack {
             health: None,
             has_bodies: false,
             has_brains: false,
-            has_attribute_rules: false,
+            most_attribute_rules: 0,
             has_senses: false,
             has_autocast: false,
             sense_tags: [None; 4],

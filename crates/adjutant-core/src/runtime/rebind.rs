@@ -1,64 +1,21 @@
 //! This module replaces the pack of a running world.
 
+mod attributes;
+
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use self::attributes::AttributeChanges;
 use super::compile::compile;
-use super::program::{Code, Variable};
 use super::run::{RunContext, RunPart};
 use super::tags::{Grant, GrantSource};
 use super::unit::Unit;
-use super::{
-    ActorId, AttributeIndex, ChangeCause, ExitReason, Host, KindIndex, OrderedMap, Pack, Runtime,
-    Tick, TreeIndex,
-};
-use crate::model::Operator;
+use super::{ActorId, ChangeCause, ExitReason, Host, OrderedMap, Pack, Runtime, Tick, TreeIndex};
 use crate::recording::call::{Call, PackText};
-
-/// The attributes to which a new pack gives another default, for each kind and for actors with none.
-struct ChangedDefaults(HashMap<Option<KindIndex>, Vec<AttributeIndex>>);
-
-impl ChangedDefaults {
-    fn between(old: &Pack, new: &Pack) -> Self {
-        let differs = |kind: Option<KindIndex>, attribute: AttributeIndex| {
-            old.default_attribute(kind, attribute) != new.default_attribute(kind, attribute)
-        };
-        let all = old.attributes.iter().map(|(attribute, ..)| attribute);
-        let of_project = Vec::from_iter(all.filter(|&it| differs(None, it)));
-        let of_kinds = old.kinds.iter().map(|(kind, _, was)| {
-            let is = &new.kinds[kind];
-            let own = (was.attributes != is.attributes).then_some([was, is]).into_iter().flatten();
-            let own = own.flat_map(|it| &it.attributes).map(|&(attribute, _)| attribute);
-            let changed =
-                own.chain(of_project.iter().copied()).filter(|&it| differs(Some(kind), it));
-            (Some(kind), Vec::from_iter(BTreeSet::from_iter(changed)))
-        });
-        let mut changed = HashMap::from_iter(of_kinds);
-        changed.insert(None, of_project);
-        changed.retain(|_, attributes| !attributes.is_empty());
-        Self(changed)
-    }
-
-    fn of(&self, kind: Option<KindIndex>) -> impl Iterator<Item = AttributeIndex> {
-        self.0.get(&kind).into_iter().flatten().copied()
-    }
-
-    /// Returns whether a unit of this kind may have started one of the variables from an old default.
-    fn are_copied_by(&self, variables: &[Variable], kind: Option<KindIndex>) -> bool {
-        let reads_one = |code: &Code| match code {
-            Code::Attribute(of, read) if matches!(**of, Code::Operator(Operator::Unit, _)) => {
-                self.of(kind).any(|it| it == *read)
-            }
-            Code::Attribute(_, read) => self.0.values().any(|it| it.contains(read)),
-            _ => false,
-        };
-        !self.0.is_empty() && variables.iter().any(|it| it.initial.any(&reads_one))
-    }
-}
 
 impl Runtime {
     /// Switches to a changed pack. Orders whose command or tree changed, or that copied an attribute
-    /// whose default changed, exit under the old pack and restart. Orders of removed commands are
+    /// that changed, exit under the old pack and restart. Orders of removed commands are
     /// dropped, and the rest continue.
     ///
     /// Every index that the game holds keeps its meaning. Look up names that are new in
@@ -73,36 +30,35 @@ impl Runtime {
 
         let is_retimed = old.ticks_per_second() != new.ticks_per_second();
         let mut changed_trees: HashMap<TreeIndex, bool> = HashMap::new();
-        let defaults = ChangedDefaults::between(&old, &new);
-        let mut has_changed = |part: RunPart<'_>, kind: Option<KindIndex>| match part {
+        let attributes = AttributeChanges::between(&old, &new);
+        let mut has_changed = |part: RunPart<'_>, cx: &RunContext<'_>| match part {
             _ if is_retimed => true,
             RunPart::Command(command, _) => {
                 let was = &old.commands[command].rules;
                 new.commands.get(command).is_none_or(|is| !is.rules.is_compatible_with(was))
-                    || defaults.are_copied_by(&was.parameters, kind)
+                    || attributes.reach(&was.parameters, cx)
             }
             RunPart::Tree(tree, _) => {
                 *changed_trees.entry(tree).or_insert_with(|| old.trees[tree] != new.trees[tree])
-                    || defaults.are_copied_by(&old.trees[tree].variables, kind)
+                    || attributes.reach(&old.trees[tree].variables, cx)
             }
             RunPart::Node(_) | RunPart::Activity | RunPart::Production(_) => false,
         };
         self.for_each_unit(host, |unit, cx| {
-            let index = cx.world.facts.kind_of(cx.unit);
-            let kind = index.map(|kind| &new.kinds[kind]);
+            let kind = cx.world.facts.kind_of(cx.unit).map(|kind| &new.kinds[kind]);
             unit.requeue_blocked(cx);
             if let Some(run) = &unit.run {
                 let default = kind.and_then(|kind| kind.default_command);
                 let mut is_stale =
                     default.is_none() || (unit.current.is_none() && default != Some(run.command));
-                run.for_each_part(&old, &mut |part| is_stale |= has_changed(part, index));
+                run.for_each_part(&old, &mut |part| is_stale |= has_changed(part, cx));
                 if is_stale && let Some(held) = unit.suspend(cx, ExitReason::Reloaded) {
                     unit.queue.push_front(held);
                 }
             }
             if let Some(brain) = &unit.brain {
                 let mut is_stale = kind.and_then(|kind| kind.brain) != Some(brain.tree);
-                brain.for_each_part(&old, &mut |part| is_stale |= has_changed(part, index));
+                brain.for_each_part(&old, &mut |part| is_stale |= has_changed(part, cx));
                 if is_stale {
                     unit.stop_brain(cx, ExitReason::Reloaded);
                 }
@@ -115,7 +71,7 @@ impl Runtime {
             self.rescale_timers(&old);
         }
         self.regrant_tags(&old);
-        self.update_attributes(host, &old, &defaults);
+        attributes.apply(&mut self.world, host, [&old, &new]);
         self.create_missing_units();
         self.apply_pending_changes(host);
         self.for_each_unit(host, |unit, cx| {
@@ -173,32 +129,6 @@ impl Runtime {
             Some((id, old.swap_remove(&id).or_else(|| is_active.then(Default::default))?))
         });
         self.units = OrderedMap::from_iter(units).into();
-    }
-
-    /// Tells the journal of each new default that applies, and undoes what removed rules had set.
-    fn update_attributes(&mut self, host: &mut dyn Host, old: &Pack, defaults: &ChangedDefaults) {
-        let new = &*self.pack;
-        let actors = self.world.facts.actors.iter().map(|(&id, actor)| (id, actor.kind));
-        for (id, kind) in Vec::from_iter(actors) {
-            let cause = || Some(ChangeCause::Patch);
-            for attribute in defaults.of(kind).filter(|&it| host.attribute(id, it).is_none()) {
-                let change = [old, new].map(|pack| pack.default_attribute(kind, attribute));
-                self.world.note_attribute(new, (id, attribute), change, cause());
-            }
-            let Some(rules) = kind.map(|it| [old, new].map(|pack| &pack.kinds[it].attribute_rules))
-            else {
-                continue;
-            };
-            let [old_rules, new_rules] = rules;
-            for &(attribute, _) in old_rules {
-                if !new_rules.iter().any(|(kept, _)| *kept == attribute)
-                    && let Some(stored) = host.attribute(id, attribute)
-                {
-                    let change = [stored, new.default_attribute(kind, attribute)];
-                    self.world.write_attribute(new, host, (id, attribute), change, cause());
-                }
-            }
-        }
     }
 
     /// Updates each actor's tags to match its kind in the new pack.

@@ -18,6 +18,8 @@ pub struct TreeFacts {
     pub walks_to_target: bool,
     /// The kinds that it spawns beside the unit.
     pub spawns_at_unit: Vec<Expr>,
+    /// The attributes that its actions set or change.
+    pub written_attributes: BTreeSet<String>,
     /// Whether it searches for foes.
     pub seeks_foes: bool,
     /// Whether it moves the unit at the unit's own speed.
@@ -57,6 +59,11 @@ impl TreeFacts {
                 if builtin == Some(Spawn) && call.with.get("at").is_none_or(|it| *it == Expr::Unit)
                 {
                     facts.spawns_at_unit.extend(call.with.get("kind").cloned());
+                }
+                if matches!(builtin, Some(Builtin::ChangeAttribute | Builtin::SetAttribute))
+                    && let Some(Expr::Text(name)) = call.with.get("attribute")
+                {
+                    facts.written_attributes.insert(name.clone());
                 }
                 facts.can_end |=
                     builtin == Some(Remove) && call.with.get("actor") == Some(&Expr::Unit);

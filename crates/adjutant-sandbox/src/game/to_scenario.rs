@@ -152,7 +152,10 @@ impl Maker<'_> {
 
     fn attributes(&self, actor: ActorId) -> Table<Real> {
         let (runtime, pack) = (self.world.runtime(), self.world.pack());
-        let own = pack.attributes.iter().filter_map(|(attribute, name, _)| {
+        let rules = runtime.kind_def(actor).map_or(&[][..], |kind| &kind.attribute_rules);
+        let unruled =
+            pack.attributes.iter().filter(|(it, ..)| rules.iter().all(|rule| rule.0 != *it));
+        let own = unruled.filter_map(|(attribute, name, _)| {
             let paid = self.paid.get(&(actor, attribute)).unwrap_or(&0.0);
             let value = runtime.attribute(self.world.host(), actor, attribute) + paid;
             let is_own = value != pack.default_attribute(runtime.kind_of(actor), attribute);

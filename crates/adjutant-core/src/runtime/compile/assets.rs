@@ -97,21 +97,25 @@ impl Compiler<'_> {
         }
     }
 
-    /// In a rule, its own attribute stands for the kind's number, so that it never compounds.
+    /// An attribute whose rule has yet to apply stands for the kind's number, so nothing compounds.
     fn attribute_rules(&mut self, kind: &FlatKind, place: &Place) -> Vec<(AttributeIndex, Code)> {
         self.begin_text_group("attribute_rules");
-        let rules = kind.attribute_rules.iter().filter_map(|(name, formula)| {
+        let (rules, defaults) = (&kind.attribute_rules, &self.pack.settings().attributes);
+        let compiled = rules.iter().enumerate().filter_map(|(position, (name, formula))| {
             let (place, mut formula) = (place.key(name), formula.clone());
-            let attribute = self.attribute(name, &place)?;
-            let base = *kind.attributes.get(name).or(self.pack.settings().attributes.get(name))?;
             formula.visit_mut(&mut |part| {
-                if matches!(part, Expr::Attribute(of, read) if **of == Expr::Unit && read == name) {
+                if let Expr::Attribute(of, read) = part
+                    && **of == Expr::Unit
+                    && rules.get_index_of(read).is_some_and(|it| it >= position)
+                    && let Some(&base) = kind.attributes.get(read).or(defaults.get(read))
+                {
                     *part = Expr::Number(base);
                 }
             });
-            Some((attribute, self.expr(&formula, Type::Number, Scope::default(), &place)))
+            let formula = self.expr(&formula, Type::Number, Scope::default(), &place);
+            Some((self.attribute(name, &place)?, formula))
         });
-        rules.collect()
+        compiled.collect()
     }
 
     fn stack_size(&mut self, kind: &FlatKind, place: &Place) -> Option<u32> {

@@ -129,7 +129,8 @@ pub fn compile(content: Arc<Content>, earlier: Option<&Pack>) -> (Pack, Vec<Prob
     pack.cache.others = Arc::new(others);
     pack.has_bodies = pack.kinds.iter().any(|(.., kind)| kind.body.is_some());
     pack.has_brains = pack.kinds.iter().any(|(.., kind)| kind.brain.is_some());
-    pack.has_attribute_rules = pack.kinds.iter().any(|(.., it)| !it.attribute_rules.is_empty());
+    pack.most_attribute_rules =
+        pack.kinds.iter().map(|(.., it)| it.attribute_rules.len()).max().unwrap_or(0);
     pack.has_autocast = pack.content.commands.values().any(|it| it.autocast.is_set());
     pack.has_senses = pack.kinds.iter().any(|(.., kind)| kind.senses.is_some());
     pack.sense_tags = SENSE_TAGS.map(|name| pack.tag(name));

@@ -3,6 +3,7 @@
 use super::nearby::SearchBuffers;
 use super::places::FloodMeter;
 use crate::model::{Location, Operator, Type, limits};
+use crate::runtime::attribute_rules::AttributeWrite;
 use crate::runtime::index::NodeIndex;
 use crate::runtime::probe::Probe;
 use crate::runtime::run::CallPath;
@@ -57,6 +58,7 @@ pub struct Scratch {
     pub(super) memories: Vec<Memory>,
     pub(super) floods: FloodMeter,
     pub sightings: Vec<Sighting>,
+    pub attribute_writes: Vec<AttributeWrite>,
     /// The place that a unit reserves when its turn ends.
     pub chosen_place: Option<(ActorId, Location)>,
     pub probe: Probe,
@@ -82,6 +84,7 @@ impl Default for Scratch {
             memories,
             floods,
             sightings,
+            attribute_writes: Vec::new(),
             chosen_place,
             probe,
         }
