@@ -137,6 +137,16 @@ fn an_edit_follows_what_the_other_side_has_moved_or_renamed() {
 }
 
 #[test]
+fn a_state_that_is_both_renamed_and_edited_stays_one_state() {
+    let ours = [(r#""A""#, r#""Rest""#), ("Number(1)", "Number(6)")];
+    let merged = merge("trees/t.ron", STATES, [&ours, &[("})])", r#"}), (action: "say")])"#)]], 0);
+    let state = r#"name:"Rest",actions:[(action:"wait",with:{"seconds":Number(6)}),(action:"say")"#;
+    assert!(merged.contains(state), "{merged}");
+    let merged = merge("trees/t.ron", STATES, [&ours, &[("Number(1)", "Number(3)")]], 1);
+    assert!(merged.contains("Number(3") && !merged.contains(r#""A""#), "{merged}");
+}
+
+#[test]
 fn equal_additions_at_two_places_are_both_kept() {
     let node = "(id: 4, node: Condition(Never)), // TODO\n    ";
     let [first, second] = ["(id: 2", "(id: 3"].map(|it| (it, format!("{node}{it}")));

@@ -58,6 +58,22 @@ fn undo_never_brings_back_what_a_reload_replaced() {
 }
 
 #[test]
+fn a_step_that_a_reload_has_overtaken_is_not_undone_by_half() {
+    let mut desk = Desk::new("starter");
+    desk.fill("Name", "Sortie");
+    desk.shortcut(Key::N);
+    desk.type_text("Wave");
+    desk.click("Create");
+    desk.shortcut(Key::S);
+    rewrite(&desk, "actors/soldier.ron", "\"Soldier\"", "\"Trooper\"");
+    desk.comes_to_see("Actor kind Trooper");
+    desk.shortcut(Key::Z);
+    assert!(desk.has("Command Wave") && !desk.has("Command Sortie"));
+    desk.shortcut(Key::Z);
+    desk.sees("There is nothing to undo");
+}
+
+#[test]
 fn an_icon_reloads_unless_it_is_broken() {
     let mut desk = Desk::new("outpost");
     use_icon(&mut desk, "bolt.svg", ICON.as_bytes());

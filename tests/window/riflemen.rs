@@ -55,6 +55,8 @@ fn a_brain_has_the_fallen_removed() {
     desk.pick_in("Brain: None", "new");
     desk.enter("Mortal");
     desk.pick_in("Add node", "Issue order");
+    desk.click("1 warning");
+    desk.sees("needs a target, and this order has none");
     desk.pick_in("Command: Attack", "Fall");
     desk.pick_in("Add a condition to Enter when", "Lacks Status.Alive");
     desk.sees("No problems");

@@ -4,6 +4,7 @@ use adjutant_project::versions::{MergedFile, Versions, merge_file, our_side};
 use adjutant_project::{EditBase, Folder, Project, ProjectFile};
 
 use super::Document;
+use super::history::{MERGE_STEP, RELOAD_STEP, TAKE_THEIRS_STEP};
 
 /// Changes on disk that cannot be reloaded automatically.
 #[derive(Default)]
@@ -125,7 +126,7 @@ impl Document {
             self.rewrite_history(theirs, &others);
         }
         if !undoable.is_empty() {
-            self.take_files_undoably("Reload from disk", theirs, &undoable);
+            self.take_files_undoably(RELOAD_STEP, theirs, &undoable);
         }
         self.compare_with_folder();
         (reloaded, unresolved)
@@ -145,7 +146,7 @@ impl Document {
     pub fn take_theirs(&mut self, found: &Folder, files: &[ProjectFile]) {
         self.keep_ours(found, files);
         self.discarded_files.extend(files.iter().cloned());
-        self.take_files_undoably("Use the version on disk", found.project(), files);
+        self.take_files_undoably(TAKE_THEIRS_STEP, found.project(), files);
     }
 
     /// Merges the edits in `files` with their versions in `found`, as an undo step. Where the two
@@ -160,7 +161,7 @@ impl Document {
             }
         }
         self.keep_ours(found, &done);
-        self.take_files_undoably("Merge with the version on disk", &merged, &done);
+        self.take_files_undoably(MERGE_STEP, &merged, &done);
         done
     }
 

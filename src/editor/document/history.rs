@@ -1,8 +1,16 @@
 //! The undo history as a whole.
 
+use std::collections::BTreeSet;
+
 use adjutant_project::{Project, ProjectFile};
 
 use super::Document;
+
+pub(super) const RELOAD_STEP: &str = "Reload from disk";
+pub(super) const TAKE_THEIRS_STEP: &str = "Use the version on disk";
+pub(super) const MERGE_STEP: &str = "Merge with the version on disk";
+/// These may hold the last copy of a file, so whatever is left of one is kept.
+const DISK_STEPS: [&str; 3] = [RELOAD_STEP, TAKE_THEIRS_STEP, MERGE_STEP];
 
 impl Document {
     /// Returns every step's label, oldest first. Those past [`Self::steps_done`] are undone.
@@ -34,7 +42,7 @@ impl Document {
     }
 
     /// Copies `files` from `other` into every step, so that no undo restores their old contents. A
-    /// step that changed nothing else is removed.
+    /// step that changed one of them is removed, since half of it would leave the project broken.
     pub(super) fn rewrite_history(&mut self, other: &Project, files: &[ProjectFile]) {
         let rewritten = |project: &Project| {
             let mut project = project.clone();
@@ -47,9 +55,19 @@ impl Document {
         for steps in [&mut self.undo, &mut self.redo] {
             // Both lists end with the step that is nearest to the present.
             let (mut old_nearer, mut new_nearer) = (self.project.clone(), present.clone());
+            // The other files of the removed steps, which the steps beyond must leave alone too.
+            let mut settled = BTreeSet::<ProjectFile>::new();
             for (label, old) in std::mem::take(steps).into_iter().rev() {
-                let new = rewritten(&old);
-                let is_affected = files.iter().any(|file| old.file_differs(&old_nearer, file));
+                let changed = old.changed_files(&old_nearer);
+                let is_affected =
+                    changed.iter().any(|it| files.contains(it) || settled.contains(it));
+                if DISK_STEPS.contains(&label.as_str()) {
+                    settled.retain(|file| !changed.contains(file));
+                } else if is_affected {
+                    settled.extend(changed);
+                }
+                let mut new = rewritten(&old);
+                settled.iter().for_each(|file| new.copy_file_from(&new_nearer, file));
                 if !is_affected || !new.changed_files(&new_nearer).is_empty() {
                     steps.push((label, new.clone()));
                 }

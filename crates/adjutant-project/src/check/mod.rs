@@ -95,6 +95,7 @@ const PROJECT_RULES: &[fn(&mut Checker<'_>)] = &[
     teams::fighters_have_teams,
     roles::brains_only_decide,
     roles::commands_do_not_order_themselves,
+    roles::orders_have_targets,
     settings::speed_is_declared,
     settings::health_is_declared,
     formatting::no_decimal_commas,

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use adjutant_core::model::catalog::Builtin;
 use adjutant_core::model::{
-    ActionCall, AssetKind, Expr, Node, Place, Role, TreeId, TreeKind, either_tree, find_action,
+    ActionCall, AssetKind, Expr, Node, Place, Role, TargetType, TreeId, TreeKind, either_tree,
+    find_action,
 };
 
 use super::facts::TreeFacts;
@@ -35,6 +36,20 @@ pub fn commands_do_not_order_themselves(cx: &mut Checker<'_>) {
             let message =
                 format!("a command runs this tree, and \"{action}\" gives orders to its own unit");
             cx.warn(place, message, "use run_command, or leave the decision to a brain");
+        }
+    }
+}
+
+pub fn orders_have_targets(cx: &mut Checker<'_>) {
+    let deciders = cx.facts.iter().filter(|(_, tree)| tree.roles.contains(&Role::Decides));
+    for (place, call) in calls_with_role(cx, deciders.map(|(id, _)| id), Role::Decides) {
+        if Builtin::find(&cx.content.actions, &call.action).is_some()
+            && call.with.get("target").is_none_or(|it| *it == Expr::Nobody)
+            && let Some(Expr::Command(id)) = call.with.get("command")
+            && cx.content.commands.get(id).is_some_and(|it| it.target != TargetType::NoTarget)
+        {
+            let message = format!("\"{id}\" needs a target, and this order has none");
+            cx.warn(place, message, "give the order a target");
         }
     }
 }

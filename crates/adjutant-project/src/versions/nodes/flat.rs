@@ -6,6 +6,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use crate::ron_text::Value;
 use crate::versions::pairing::{Pairing, words_of};
 
+/// How many removed states are compared with as many added ones.
+const MAX_COMPARED: usize = 100;
+
 /// Where a node hangs. `Under` holds an index or a slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Parent {
@@ -23,6 +26,14 @@ pub struct FlatNode {
     pub children: Vec<usize>,
     /// A hash of the node with all that is under it.
     pub subtree: u64,
+}
+
+impl FlatNode {
+    /// Returns the ids of a state's actions.
+    fn actions(&self) -> impl Iterator<Item = &Value> {
+        let calls = self.body.field("actions").into_iter().flat_map(Value::items);
+        calls.filter_map(|call| call.field("action"))
+    }
 }
 
 /// The nodes are in pre-order.
@@ -73,7 +84,7 @@ impl FlatTree {
         Some(&self.nodes[siblings[siblings.binary_search(&node).ok()?.checked_sub(1)?]].key)
     }
 
-    /// A state keeps its name. One that was renamed is known by its content or its children.
+    /// A state keeps its name. One that was renamed is known by its content, its children or its actions.
     pub fn pair_states(&self, new: &Self) -> Pairing {
         let [olds, news] =
             [self, new].map(|tree| Vec::from_iter((0..tree.nodes.len()).map(|at| (tree, at))));
@@ -91,7 +102,6 @@ impl FlatTree {
         });
         // Small states look too much alike to be told by their words.
         const MIN_SHARED_WORDS: usize = 8;
-        const MAX_COMPARED: usize = 100;
         let (removed, added) = pairing.unpaired();
         let added = Vec::from_iter(
             added.into_iter().take(MAX_COMPARED).map(|at| (at, words_of(&new.nodes[at].body))),
@@ -105,7 +115,31 @@ impl FlatTree {
             };
             added.iter().filter(is_alike).for_each(|&(at, _)| pairing.join(old, at));
         }
+        self.join_by_actions(new, &mut pairing);
         pairing
+    }
+
+    /// Joins the states that were both renamed and edited: under the same parent, one has gone and one
+    /// has come that share an action, and neither shares one with a rival.
+    fn join_by_actions(&self, new: &Self, pairing: &mut Pairing) {
+        let (removed, added) = pairing.unpaired();
+        let mut alike = Vec::new();
+        for &old in removed.iter().take(MAX_COMPARED) {
+            let Parent::Under(parent) = self.nodes[old].parent else { continue };
+            let parent = pairing.of_old[parent].map(Parent::Under);
+            let shares_action = |&&at: &&usize| {
+                let mut actions = new.nodes[at].actions();
+                Some(new.nodes[at].parent) == parent
+                    && actions.any(|it| self.nodes[old].actions().any(|own| own == it))
+            };
+            alike
+                .extend(added.iter().take(MAX_COMPARED).filter(shares_action).map(|&at| (old, at)));
+        }
+        for &(old, at) in &alike {
+            if alike.iter().filter(|other| other.0 == old || other.1 == at).nth(1).is_none() {
+                pairing.join(old, at);
+            }
+        }
     }
 
     /// A behavior node keeps its id, unless the nodes look more like having been numbered anew.
