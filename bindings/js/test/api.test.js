@@ -20,6 +20,7 @@ const argumentsOf = (notice) => Object.fromEntries(notice.arguments.map((it) => 
 test('a pack tells what it holds, and a damaged one is refused', async () => {
   const move = starter.info.commands.find((it) => it.id === 'move');
   assert.deepEqual([move.target, move.icons[0], starter.info.maps], ['location', 'icons/move.normal.png', ['field']]);
+  assert.ok(starter.info.tags.includes('Status.Alive'));
   assert.deepEqual(cats.info.actions, ['hunt', 'is_night']);
   const cut = async (path) => (await readFile(folder(`assets/starter/${path}`))).subarray(0, path === 'actors/soldier.ron' ? 9 : undefined);
   await assert.rejects(Pack.load(cut), { code: 'invalid_data', message: /actors\/soldier.ron/ });

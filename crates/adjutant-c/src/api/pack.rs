@@ -179,7 +179,7 @@ pub extern "C" fn adj_pack_info(pack: AdjPack, out: Out<'_, AdjPackInfo>) -> Adj
             commands: arena.list(pack.commands().filter_map(|it| arena.command_info(pack, it))),
             kinds: arena.list(kinds),
             attributes: texts(&mut pack.attributes.names()),
-            tags: texts(&mut pack.tags.names()),
+            tags: texts(&mut pack.tags.iter().map(|(tag, ..)| pack.tag_name(tag))),
             task_types: texts(&mut pack.task_types.names()),
             actions: texts(&mut pack.actions.names()),
             maps: texts(&mut pack.maps()),
