@@ -53,6 +53,35 @@ fn an_army_can_be_any_size_that_fits() {
 }
 
 #[test]
+fn copies_of_a_building_keep_apart_and_off_the_routes() {
+    let with_route = |route: &str| {
+        let rows = ["........."; 4];
+        let project = Project::new()
+            .ground(&rows)
+            .with("maps/field", &format!("Map(rows: {rows:?}, routes: {{{route}}})"))
+            .with("actors/hut", "ActorKind(blocks: true, footprint: (2, 2))")
+            .actors(&[r#"h hut 0,1 team: "Red""#]);
+        project.staged(&[]);
+        project
+    };
+    let compare = |huts: u32| format!("compare p s --seeds 1 --vary scenario.Red.count.hut={huts}");
+    let (open, crossed) = (with_route(""), with_route(r#""road": [(7, 0), (7, 3)]"#));
+    open.call(&compare(3)).exits(0);
+    open.call(&compare(4)).exits(1).says("room for");
+    crossed.call(&compare(2)).exits(0);
+    crossed.call(&compare(3)).exits(1).says("room for");
+}
+
+#[test]
+fn a_comparison_says_in_how_many_runs_an_order_of_the_script_was_rejected() {
+    let project = Project::new().adding("commands/pause", r#"cost: (pays: {"health": Number(1)})"#);
+    let answer = project
+        .staged(&["1 Issue a pause"])
+        .call("compare p s --seeds 2 --vary commands.pause.cost.health=1,9");
+    answer.exits(0).says("In 2 of 4 runs, an order of the script was rejected");
+}
+
+#[test]
 fn a_smaller_army_loses_the_orders_of_those_left_out_and_no_others() {
     let project = Project::new()
         .actors(&[r#"a trooper 0,0 team: "Red""#, r#"b trooper 0,1 team: "Red""#])

@@ -189,7 +189,7 @@ impl dyn WorldView + '_ {
             ChangeCause::Expiry => "as its time ran out".to_owned(),
             ChangeCause::Patch => "by an edit of its kind".to_owned(),
             ChangeCause::Script => "by the script".to_owned(),
-            ChangeCause::Game if self.is_game() => "by the game".to_owned(),
+            ChangeCause::Game if self.is_game() => "by the game or the editor".to_owned(),
             ChangeCause::Game => "by hand".to_owned(),
         }
     }

@@ -1,7 +1,7 @@
 //! Measures a run. Measuring changes nothing, so the run is the one that `adjutant run` plays.
 
 use adjutant_core::colony::{ClaimChange, Record, Task};
-use adjutant_core::model::Location;
+use adjutant_core::model::{InputOf, Location};
 use adjutant_core::runtime::program::TaskOrigin;
 use adjutant_core::runtime::{ActorId, Event, EventKind, Host, OrderChange, Outcome, Tick};
 use adjutant_project::ResolvedScenario;
@@ -112,6 +112,8 @@ pub struct RunMetrics {
     pub(super) values: Vec<Option<f64>>,
     /// The hash of the final state, as `adjutant run` prints it.
     pub hash: u64,
+    /// The first order of the script that was rejected, in words.
+    pub(super) rejection: Option<String>,
 }
 
 impl RunMetrics {
@@ -129,6 +131,7 @@ pub struct MetricsRecorder {
     tiles_walked: f64,
     time: UnitTicks,
     work: WorkPhase,
+    rejection: Option<String>,
 }
 
 /// Tick counts, summed over all units.
@@ -167,6 +170,9 @@ impl MetricsRecorder {
             {
                 self.positions.remove(&event.actor);
             }
+        }
+        if self.rejection.is_none() {
+            self.rejection = records.iter().find_map(|it| script_rejection(sandbox, it));
         }
         for unit in sandbox.world.runtime.units() {
             self.time.total += 1;
@@ -216,6 +222,7 @@ impl MetricsRecorder {
         RunMetrics {
             values: Measure::ALL.iter().map(value).chain(own).collect(),
             hash: sandbox.hash(),
+            rejection: self.rejection.clone(),
         }
     }
 }
@@ -235,6 +242,28 @@ fn counter_for(record: &Record) -> Option<Measure> {
         },
         Record::Runtime(_) => None,
     }
+}
+
+/// A refusal is left out, since it has a measure of its own.
+fn script_rejection(sandbox: &Sandbox, record: &Record) -> Option<String> {
+    use InputOf::{Append, InsertFront, Issue};
+    let Record::Runtime(Event { tick, kind: EventKind::Order { command, change, .. }, .. }) =
+        record
+    else {
+        return None;
+    };
+    let OrderChange::Rejected(reason) = change else { return None };
+    let script = &sandbox.scenario.script;
+    let steps = script[script.partition_point(|(due, _)| due < tick)..].iter();
+    let is_scripted = steps.take_while(|(due, _)| due == tick).any(|(_, step)| {
+        matches!(step, Issue { command: given, .. } | Append { command: given, .. }
+            | InsertFront { command: given, .. } if given == command)
+    });
+    (is_scripted && Topic::of(record) != Topic::Refusal).then(|| {
+        let view = sandbox.view();
+        let (name, time) = (view.command_name(*command), view.describe_time(*tick));
+        format!("{name} at {time}: {}", view.describe_reason(reason))
+    })
 }
 
 /// Returns whether any work is left. Needs do not count, as their tasks never leave the board.

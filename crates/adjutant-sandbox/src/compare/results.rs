@@ -71,6 +71,13 @@ impl Results {
             caveats.push("The setting changed no measure in this scenario.".to_owned());
         }
         let runs = || self.runs.iter().flatten();
+        let mut rejections = runs().filter_map(|run| run.rejection.as_ref());
+        if let Some(first) = rejections.next() {
+            let (count, all) = (1 + rejections.count(), runs().count());
+            caveats.push(format!(
+                "In {count} of {all} runs, an order of the script was rejected, such as {first}."
+            ));
+        }
         let lacking = |metric: &Metric| runs().filter(|run| run.get(metric).is_none()).count();
         let own = self.metrics.iter().filter(|it| it.builtin.is_none());
         caveats.extend(own.clone().filter(|it| lacking(it) > 0).map(|it| {

@@ -199,8 +199,9 @@ impl Setting {
             });
         }
         let (Self::ArmySize(army), Value::Number(size)) = (self, value) else { return Ok(()) };
+        let before = project.clone();
         let resized = asset_mut(&mut project.scenarios, scenario)
-            .and_then(|it| army.resize(it, project.maps.get(&it.map)?, size.get() as u32));
+            .and_then(|it| army.resize(it, &before, size.get() as u32));
         let (setting, typed) = (self.to_string(), value.to_string());
         resized.ok_or(Error::WrongValue {
             setting,
