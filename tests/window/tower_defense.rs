@@ -15,8 +15,7 @@ fn a_build_command_spawns_what_it_places_where_it_aims() {
     desk.type_text("Build tower");
     desk.click("Location");
     desk.click("Create");
-    desk.click("Set Places");
-    desk.pick_in("Places: Soldier", "Tower");
+    desk.pick_in("Places: No building", "Tower");
     desk.pick_in("Add node", "Spawn");
     desk.click("Transition handle of Spawn");
     assert!(desk.has("Pick Build tower"));
@@ -25,9 +24,13 @@ fn a_build_command_spawns_what_it_places_where_it_aims() {
     let tree = desk.saved("trees/build_tower.ron");
     assert!(tree.contains(r#"{"kind": Kind("tower"), "at": Target}"#), "{tree}");
 
+    desk.click("Command Build tower");
+    desk.pick_in("Places: Tower", "Soldier");
+    desk.click("1 warning");
+    desk.sees("and its tree spawns");
+    desk.shortcut(Key::Z);
     desk.click("Node Spawn");
     desk.pick_in("At: Target", "Unit");
-    desk.click("1 warning");
     desk.comes_to_see("beside the unit, and not where it is placed");
 }
 

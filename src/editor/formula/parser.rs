@@ -320,6 +320,8 @@ impl Parser<'_> {
             Ok(expr)
         } else if name.eq_ignore_ascii_case("distance") {
             Ok(Expr::Distance(Box::new(Expr::Unit), Box::new(Expr::Target)))
+        } else if project.kinds.flat().contains_key(&*name) {
+            Ok(Expr::Kind(name.as_str().into()))
         } else {
             let readings = Operator::ALL.iter().filter(|it| it.signature().operands.is_empty());
             let readings: Vec<String> = readings.map(|&it| name_of(it)).collect();

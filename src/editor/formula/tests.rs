@@ -19,6 +19,7 @@ fn with_names<T>(read: impl FnOnce(Names<'_>) -> T) -> T {
 #[test]
 fn formulas_mean_what_a_designer_expects() {
     for (text, meaning) in [
+        ("is_kind(unit, thief)", r#"IsKind(Unit, Kind("thief"))"#),
         (
             "unit.health / 100 < 0.3 and not target has status.alive",
             r#"All([Compare(Divide(Attribute(Unit, "health"), Number(100)), Below, Number(0.3)), Not(HasTag(Target, "Status.Alive"))])"#,

@@ -68,6 +68,7 @@ pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Stri
     let mut known: Vec<&str> = known.into_iter().collect();
     // The advice must not depend on the order in which names came.
     known.sort_unstable();
+    known.dedup();
     match closest_name(name, &known) {
         Some(other) => format!("did you mean \"{other}\"?"),
         None if known.is_empty() => "there are none yet, so add one".to_owned(),

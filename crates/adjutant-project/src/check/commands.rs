@@ -70,9 +70,21 @@ pub fn target_suits_its_uses(cx: &mut Checker<'_>, id: &str) {
         let message = "the tree moves to Target, and a direction is no place to move to";
         cx.warn(place.field("target"), message, "aim at a location, or use the action dash");
     }
-    if tree.is_some_and(|tree| tree.spawns_at_unit.contains(&command.places)) {
+}
+
+pub fn spawns_what_it_places(cx: &mut Checker<'_>, id: &str) {
+    let command = &cx.content.commands[id];
+    let Some(tree) = command.runs.tree().and_then(|(_, tree)| cx.facts.get(tree)) else { return };
+    let (place, spawned) =
+        (place_of(AssetKind::Command, id).field("places"), &tree.spawns_at_target);
+    if tree.spawns_at_unit.contains(&command.places) {
         let message = "the tree spawns this building beside the unit, and not where it is placed";
-        cx.warn(place.field("places"), message, "have the action spawn it at Target");
+        cx.warn(place, message, "have the action spawn it at Target");
+    } else if let (Expr::Kind(placed), [Expr::Kind(other)]) = (&command.places, &spawned[..])
+        && placed != other
+    {
+        let message = format!("this command places \"{placed}\", and its tree spawns \"{other}\"");
+        cx.warn(place, message, "name the kind in a parameter that both read, or change one");
     }
 }
 

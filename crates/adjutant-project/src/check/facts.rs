@@ -16,8 +16,9 @@ pub struct TreeFacts {
     pub reads_target: bool,
     /// Whether it walks to the target, which must then be a place or an actor.
     pub walks_to_target: bool,
-    /// The kinds that it spawns beside the unit.
+    /// The kinds that it spawns beside the unit, and those that it spawns at the target.
     pub spawns_at_unit: Vec<Expr>,
+    pub spawns_at_target: Vec<Expr>,
     /// The attributes that its actions set or change.
     pub written_attributes: BTreeSet<String>,
     /// Whether it searches for foes.
@@ -56,9 +57,11 @@ impl TreeFacts {
                 facts.walks_to_target |= builtin == Some(MoveTo)
                     && call.when == Expr::Always
                     && call.with.get("to").is_none_or(|it| *it == Expr::Target);
-                if builtin == Some(Spawn) && call.with.get("at").is_none_or(|it| *it == Expr::Unit)
-                {
-                    facts.spawns_at_unit.extend(call.with.get("kind").cloned());
+                let spawned = call.with.get("kind").filter(|_| builtin == Some(Spawn)).cloned();
+                match call.with.get("at") {
+                    None | Some(Expr::Unit) => facts.spawns_at_unit.extend(spawned),
+                    Some(Expr::Target) => facts.spawns_at_target.extend(spawned),
+                    Some(_) => {}
                 }
                 if matches!(builtin, Some(Builtin::ChangeAttribute | Builtin::SetAttribute))
                     && let Some(Expr::Text(name)) = call.with.get("attribute")

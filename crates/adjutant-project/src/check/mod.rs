@@ -62,6 +62,7 @@ const ASSET_RULES: &[(AssetKind, AssetRule)] = &[
     (AssetKind::Command, commands::can_end),
     (AssetKind::Command, commands::tags_do_not_conflict),
     (AssetKind::Command, commands::target_suits_its_uses),
+    (AssetKind::Command, commands::spawns_what_it_places),
     (AssetKind::Command, commands::parameters_are_spelled_right),
     (AssetKind::Command, appearance::icons_load),
     (AssetKind::Tree, trees::transitions_can_be_taken),

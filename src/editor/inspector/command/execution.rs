@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    AssetKind, Choice, Expr, Policy, Runs, TargetType, Tree, TreeKind, Type,
+    AssetKind, Choice, Expr, KindId, Policy, Runs, TargetType, Tree, TreeKind, Type,
 };
 use egui::Ui;
 
@@ -27,9 +27,15 @@ impl CommandPage<'_, '_, '_> {
             if flat.target == TargetType::Location || flat.places != Expr::Nobody {
                 let help = "The building whose footprint is shown while aiming. The order needs room for it.";
                 field!(ui, self.places, "Places", help, |ui, places: &mut Expr| {
-                    let mut kind = Some(places.clone()).filter(|it| *it != Expr::Nobody);
-                    form.optional_expr_ui(ui, &mut kind, Type::Kind, "No building");
-                    *places = kind.unwrap_or(Expr::Nobody);
+                    if *places == Expr::Nobody {
+                        let mut kind = None::<KindId>;
+                        form.optional_asset_ui(ui, AssetKind::ActorKind, &mut kind, "No building");
+                        *places = kind.map_or(Expr::Nobody, Expr::Kind);
+                    } else {
+                        let mut kind = Some(places.clone());
+                        form.optional_expr_ui(ui, &mut kind, Type::Kind, "No building");
+                        *places = kind.unwrap_or(Expr::Nobody);
+                    }
                 });
             }
         });
