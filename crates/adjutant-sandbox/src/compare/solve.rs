@@ -138,15 +138,16 @@ impl Search<'_> {
         let known =
             Vec::from_iter(self.tried.keys().copied().filter(|&it| self.side(it).is_some()));
         let Some(&first) = known.first() else { return Ok(None) };
-        let (mut before, mut start) = (first, first);
+        let (mut before, mut start, mut gap) = (first, first, first..=first);
         if self.side(first) != Some(Ordering::Equal) {
             let crossing = known.windows(2).find(|it| self.side(it[0]) != self.side(it[1]));
             let Some(&[low, high]) = crossing else { return Ok(None) };
-            [before, start] = self.bisect([low, high])?;
+            ([before, start], gap) = (self.bisect([low, high])?, low..=high);
         }
         if self.side(start) != Some(Ordering::Equal) {
             let miss = |it: i64| self.miss(it).map_or(f64::MAX, f64::abs);
-            let tried = [start, before].into_iter().chain(self.tried.keys().copied());
+            // Elsewhere the mean may come near by chance, at a value that makes another game.
+            let tried = [start, before].into_iter().chain(self.tried.range(gap).map(|it| *it.0));
             return Ok(tried.min_by(|&a, &b| miss(a).total_cmp(&miss(b))));
         }
         // Many values give the very mean, and the one in their middle is the safest.
@@ -230,9 +231,16 @@ impl Search<'_> {
             Some([low, high]) if low != high => format!(
                 "Values from {low} to {high} could give {wanted}: it is within the 95% interval of each that was played. More seeds narrow that."
             ),
-            Some(_) => format!("Neither value beside it has {wanted} within its 95% interval."),
+            Some(_) => format!("No value beside it has {wanted} within its 95% interval."),
             None => format!("The mean jumps past {wanted} there, so no value gives it exactly."),
         };
-        vec![format!("At {}, \"{name}\" is {mean}.", self.value(best)), certainty]
+        let mut findings =
+            vec![format!("At {}, \"{name}\" is {mean}.", self.value(best)), certainty];
+        let [low, high] = stretch.unwrap_or([best; 2]);
+        let apart = self.tried.keys().filter(|&&it| !(low..=high).contains(&it) && self.fits(it));
+        findings.extend(apart.max_by_key(|it| it.abs_diff(best)).map(|&other| {
+            format!("Apart from that, {} could give {wanted} too.", self.value(other))
+        }));
+        findings
     }
 }
