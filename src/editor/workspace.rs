@@ -22,7 +22,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use adjutant_core::model::{
-    AssetKind, AssetRef, CommandId, IconState, Icons, NodeKey, NodePath, Place, Scenario,
+    AssetKind, AssetRef, CommandId, IconState, Icons, KindId, NodeKey, NodePath, Place, Scenario,
     ScenarioId, Source, Step, Tree, TreeId, either_tree,
 };
 use adjutant_project::AssetFolder;
@@ -69,6 +69,8 @@ pub struct Focus {
     /// The indices of the selected actors in the focused scenario.
     pub actors: Vec<usize>,
     pub pick: Option<MapPick>,
+    /// The kind that the map's tool is about to take up.
+    pub kind_to_place: Option<KindId>,
     /// Whether the map is in Edit only for the pick.
     pub plays_after_pick: bool,
     /// The field that the inspector should scroll to and highlight.

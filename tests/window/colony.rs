@@ -267,6 +267,10 @@ fn a_new_need_comes_with_all_that_it_takes_to_meet_it() {
     desk.click("Create");
     desk.sees("The scene has no worker, and nothing with the tag Object.Bed");
     assert!(!desk.saved("actors/soldier.ron").contains("sleep"));
+    desk.click("Place on the map");
+    desk.click("Scene");
+    assert!(desk.has("Placed Bed"));
+    desk.shortcut(Key::Z);
     add_actor(&mut desk, "Bed");
     add_actor(&mut desk, "Worker");
     desk.sees("No problems");

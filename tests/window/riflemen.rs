@@ -41,6 +41,18 @@ fn an_idle_rifleman_waits_for_a_foe_and_shoots() {
 }
 
 #[test]
+fn an_evaluator_that_is_added_before_its_search_gets_a_warning() {
+    let mut desk = Desk::new("starter");
+    desk.click("Tree Move");
+    desk.click("Tree variables");
+    desk.pick_in("Add variable", "Actor");
+    desk.enter("foe");
+    desk.pick_in("Add evaluator", "foe");
+    desk.click("1 warning");
+    desk.sees("sets foe to itself");
+}
+
+#[test]
 fn a_brain_has_the_fallen_removed() {
     let mut desk = Desk::new("starter");
     desk.shortcut(Key::N);

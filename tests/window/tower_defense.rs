@@ -11,11 +11,16 @@ fn a_build_command_spawns_what_it_places_where_it_aims() {
     desk.type_text("Tower");
     desk.click("Building");
     desk.click("Create");
+    desk.pick_in("When idle: Takes no orders", "Stop");
+    assert!(desk.saved("actors/tower.ron").contains(r#"commands: ["stop"]"#));
     desk.shortcut(Key::N);
     desk.type_text("Build tower");
     desk.click("Location");
     desk.click("Create");
     desk.pick_in("Places: No building", "Tower");
+    desk.pick_in("Add a price", "gold");
+    desk.enter("20");
+    assert!(desk.saved("commands/build_tower.ron").contains(r#""gold": Number(20.0)"#));
     desk.pick_in("Add node", "Spawn");
     desk.click("Transition handle of Spawn");
     assert!(desk.has("Pick Build tower"));

@@ -66,6 +66,16 @@ impl Describer<'_> {
                 let fix = "To carry on without it, set “Target is gone” to “Go on”.";
                 (Against, format!("The target of {owner} is gone. {fix}"))
             }
+            (DecisionResult::Failed(failure @ Failure::UnmetTags(tags)), _)
+                if let (Site::Command(command, CommandField::Requires), Some(first)) =
+                    (&decision.site, tags.iter().find(|it| it.list.is_for_target())) =>
+            {
+                let fix = "If that is what the order is for, say so under “Succeeds when”.";
+                let text = format!("{owner}: {} {fix}", self.describe_failure(failure, None));
+                let (command, tag) = (pack.command_id(*command), pack.tag_name(first.tag));
+                let place = sites::tag_field(self.project, command, first.list, tag);
+                return Some(Cause::new(Against, text).link_to(place));
+            }
             (DecisionResult::Failed(failure), _) => {
                 (Against, format!("{owner}: {}", self.describe_failure(failure, None)))
             }

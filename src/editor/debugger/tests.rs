@@ -112,6 +112,20 @@ const LONE_ORDER: &str = r#"Scenario(map: "field", seconds: 9, actors: [(name: "
 const COMMAND: &str = r#"Command(name: "It", runs: StateTree("it"))"#;
 
 #[test]
+fn a_target_that_stops_qualifying_leads_to_the_tag_and_suggests_a_success_condition() {
+    let command = r#"Command(target: Actor, endless: true, watch_requirements: true,
+        requires: (target_has: ["Status.Alive"]))"#;
+    let scenario = r#"Scenario(map: "field", seconds: 2,
+        actors: [(name: "Ada", kind: "soldier", at: (4, 5)), (name: "Bo", kind: "soldier", at: (6, 5))],
+        script: [(0, Issue(unit: "Ada", command: "it", target: Actor("Bo"))),
+            (1, SetAttribute(actor: "Bo", attribute: "health", to: 0))])"#;
+    let files = [(AssetKind::Command, command), (AssetKind::Scenario, scenario)];
+    let answers = explanations_with(&files, |_| true).join("\n");
+    let wanted = "under “Succeeds when”. @commands/it.ron requires target_has";
+    assert!(answers.contains(wanted), "{answers}");
+}
+
+#[test]
 fn a_cast_tells_whom_each_effect_reached() {
     let effect = |radius: &str, when: &str| {
         let whom = format!("Find(around: Location(4, 7), radius: Number({radius}))");

@@ -53,6 +53,10 @@ pub fn actor_kind_ui(ui: &mut Ui, page: Page<'_, '_>, own: &mut ActorKind) {
             let command = &mut kind.default_command;
             form.optional_asset_ui(ui, AssetKind::Command, command, "Takes no orders");
         });
+        // An empty card has every command, and a building has no use for Move.
+        if !took_orders && kind.footprint.is_some() && kind.commands.is_empty() {
+            kind.commands.extend(kind.default_command.clone());
+        }
         if kind.default_command.is_some() || !kind.commands.is_empty() || kind.worker {
             let help = "The kinds of tree that its orders can run.";
             rows.row(ui, "receivers", "Receivers", help, |ui| {

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use adjutant_core::model::{AssetKind, AssetRef, Choice, NodePath, Real, Source, id_to_title};
+use adjutant_core::model::{
+    AssetKind, AssetRef, Choice, KindId, NodePath, Real, Source, id_to_title,
+};
 use adjutant_project::Project;
 use egui::Ui;
 
@@ -23,6 +25,7 @@ pub struct PageEffects {
     pub select_nodes: Option<Vec<NodePath>>,
     pub select_actors: Option<Vec<usize>>,
     pub edits_scene: bool,
+    pub kind_to_place: Option<KindId>,
 }
 
 impl PageEffects {
@@ -79,6 +82,7 @@ pub fn edit_draft<T: Clone + PartialEq + 'static>(
     }
     workspace.requests.append(&mut effects.requests);
     if effects.edits_scene {
+        workspace.focus.kind_to_place = effects.kind_to_place;
         workspace.edit_scene();
     }
     workspace.set_pick(map_pick);

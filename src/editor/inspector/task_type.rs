@@ -7,6 +7,7 @@ use adjutant_core::model::{
 use egui::Ui;
 use std::mem::discriminant;
 
+use super::draft::PageEffects;
 use super::{Page, colony, notes_ui};
 use crate::editor::form::{Form, MATERIALS_HELP};
 use crate::editor::preview::Preview;
@@ -32,7 +33,7 @@ pub fn task_type_ui(ui: &mut Ui, page: Page<'_, '_>, task: &mut TaskType) {
         let help = "How many workers can hold one task at once.";
         row(ui, "slots", "Slots", help, |ui| widgets::count_ui(ui, &mut task.slots, 1, ""));
         posted_ui(ui, form, &mut task.posted, task.objects.as_ref());
-        page.effects.edits_scene |= scene_warning_ui(ui, &page.workspace.preview, task);
+        scene_warning_ui(ui, &page.workspace.preview, task, page.effects);
     });
     section(ui, "factors", "Weighing", |ui| {
         let help = "A task weighs this × the object's weight × preference × position.";
@@ -95,8 +96,8 @@ fn tagged_kinds_ui(ui: &mut Ui, form: &mut Form<'_>, tag: &Tag) {
     }
 }
 
-/// Says what the scene lacks for this task. Returns whether "Place on the map" was clicked.
-fn scene_warning_ui(ui: &mut Ui, preview: &Preview, task: &TaskType) -> bool {
+/// Says what the scene lacks for this task. Its button picks a kind that has it.
+fn scene_warning_ui(ui: &mut Ui, preview: &Preview, task: &TaskType, effects: &mut PageEffects) {
     let runtime = preview.world.runtime();
     let pack = preview.world.pack();
     // Terrain, blueprints and items appear during play, so only these need a placed object.
@@ -104,14 +105,22 @@ fn scene_warning_ui(ui: &mut Ui, preview: &Preview, task: &TaskType) -> bool {
     let tag = task.objects.as_ref().filter(|_| is_placed).and_then(|tag| pack.tag(&tag.0));
     let lacking = tag.filter(|&tag| !runtime.actors().any(|actor| runtime.has_tag(actor, tag)));
     let warning = match (preview.workers().next(), lacking.map(|tag| pack.tag_name(tag))) {
-        (Some(_), None) => return false,
+        (Some(_), None) => return,
         (None, None) => "The scene has no worker.".to_owned(),
         (Some(_), Some(tag)) => format!("The scene has nothing with the tag {tag}."),
         (None, Some(tag)) => format!("The scene has no worker, and nothing with the tag {tag}."),
     };
     ui.add_space(theme::GAP);
     ui.weak(warning);
-    widgets::button(ui, glyphs::MAP_PIN, "Place on the map").clicked()
+    if widgets::button(ui, glyphs::MAP_PIN, "Place on the map").clicked() {
+        let is_wanted = |kind: &FlatKind| match task.objects.as_ref().filter(|_| lacking.is_some())
+        {
+            Some(tag) => kind.tags.iter().any(|own| own.satisfies(tag)),
+            None => kind.worker,
+        };
+        let kind = pack.content.kinds.iter().find(|(_, kind)| is_wanted(kind));
+        (effects.edits_scene, effects.kind_to_place) = (true, kind.map(|(id, _)| id.clone()));
+    }
 }
 
 fn label_and_help(posted: &Posted) -> (&'static str, &'static str) {

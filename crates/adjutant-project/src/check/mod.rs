@@ -67,6 +67,7 @@ const ASSET_RULES: &[(AssetKind, AssetRule)] = &[
     (AssetKind::Command, appearance::icons_load),
     (AssetKind::Tree, trees::transitions_can_be_taken),
     (AssetKind::Tree, trees::states_can_be_reached),
+    (AssetKind::Tree, trees::evaluators_work_something_out),
     (AssetKind::Map, maps::is_a_rectangle),
     (AssetKind::Map, maps::landmarks_are_on_the_map),
     (AssetKind::Scenario, |cx, id| {

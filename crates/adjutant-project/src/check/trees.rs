@@ -1,11 +1,11 @@
-//! Rules for parts of state trees that can never run.
+//! Rules for parts of trees that can never run, or that do nothing.
 
 use std::collections::HashSet;
 use std::iter::successors;
 
 use adjutant_core::model::{
     AssetKind, Content, Destination, Expr, NodeKey, NodePath, Place, Real, Select, State,
-    Transition, Tree, TreeOf, Trigger,
+    Transition, Tree, TreeOf, Trigger, either_tree,
 };
 
 use super::{Checker, place_of};
@@ -35,6 +35,19 @@ pub fn transitions_can_be_taken(cx: &mut Checker<'_>, id: &str) {
                 let message = "an earlier transition is always taken before this one is tried";
                 cx.warn(at(), message, "move it up, or give the earlier one a condition");
             }
+        }
+    }
+}
+
+pub fn evaluators_work_something_out(cx: &mut Checker<'_>, id: &str) {
+    let Some(tree) = cx.content.trees.get(id) else { return };
+    for (name, value) in either_tree!(&**tree, tree => &tree.evaluators).iter() {
+        if matches!(value, Expr::Var(read) if read == name) {
+            cx.warn(
+                place_of(AssetKind::Tree, id).field("evaluators").key(name),
+                format!("this evaluator sets {name} to itself, and so does nothing"),
+                "give it the formula that is to be worked out in every tick",
+            );
         }
     }
 }

@@ -48,6 +48,7 @@ fn cost_ui(ui: &mut Ui, form: &mut Form<'_>, cost: &mut Cost) {
     });
     let add = widgets::add_button(ui, "Add a price");
     if let Some(name) = form.pick_attribute(&add, |name| !cost.pays.contains_key(name)) {
+        widgets::request_field_focus(ui.ctx(), FieldPath::Key("pays", &name));
         cost.pays.insert(name, Expr::number(50.0));
     }
     if cost.pays.is_empty() {

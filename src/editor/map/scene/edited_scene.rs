@@ -81,6 +81,9 @@ impl SceneEditor {
             workspace.focus.pick = None;
             return;
         }
+        if let Some(kind) = workspace.focus.kind_to_place.take() {
+            self.tool = Tool::Place(kind);
+        }
         if was_editing && !is_refocused && workspace.focus.pick.is_none() {
             return;
         }
