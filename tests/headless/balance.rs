@@ -150,7 +150,8 @@ fn solving_answers_where_the_mean_is_passed_and_not_where_it_only_comes_near() {
     let project = Project::new().scenario_fields(&format!(
         r#"measures: {{"score": If(Compare({mana}, Below, Number(60)), {mana}, Number(15.41))}},"#
     ));
-    let solve = "compare p s --seeds 1 --solve score=15.4 --vary actors.trooper.attributes.mana=0..60";
+    let solve =
+        "compare p s --seeds 1 --solve score=15.4 --vary actors.trooper.attributes.mana=0..60";
     project.staged(&[]).call(solve).exits(0).says("mana = 15");
 }
 

@@ -326,6 +326,8 @@ pub struct BehaviorDef {
     pub behavior: Behavior<Code, Call, Call>,
     /// The node itself may read a variable, or change the world.
     pub needs_evaluators: bool,
+    /// The number of its ancestors, if none of them does anything while it keeps running.
+    pub idle_ancestors: Option<u16>,
     pub children: Vec<NodeIndex>,
 }
 

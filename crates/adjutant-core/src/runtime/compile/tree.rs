@@ -63,7 +63,9 @@ impl Compiler<'_> {
             Tree::Behavior(tree) => {
                 if let Some((nodes, _)) = self.flatten(tree, "id", place, &mut def) {
                     let behaviors = nodes.iter().map(|flat| self.behavior_node(flat, scope));
-                    def.nodes = Nodes::Behaviors(behaviors.collect());
+                    let mut behaviors = Vec::from_iter(behaviors);
+                    count_idle_ancestors(&mut behaviors);
+                    def.nodes = Nodes::Behaviors(behaviors);
                 }
             }
         }
@@ -245,7 +247,14 @@ impl Compiler<'_> {
             _ => true,
         };
         let children = flat.children.clone();
-        BehaviorDef { id: node.id, parent: flat.parent, behavior, needs_evaluators, children }
+        BehaviorDef {
+            id: node.id,
+            parent: flat.parent,
+            behavior,
+            needs_evaluators,
+            idle_ancestors: None,
+            children,
+        }
     }
 
     fn behavior(
@@ -296,4 +305,22 @@ fn is_deferrable(expr: &Expr) -> bool {
         _ => false,
     };
     is_plain && expr.children().into_iter().all(is_deferrable)
+}
+
+/// Parents must come before their children.
+fn count_idle_ancestors(nodes: &mut [BehaviorDef]) {
+    use Behavior::{Fallback, ForceFailure, ForceSuccess, Invert, RepeatForever, Sequence};
+    for position in 0..nodes.len() {
+        nodes[position].idle_ancestors =
+            match nodes[position].parent.map(|it| &nodes[it.position()]) {
+                None => Some(0),
+                Some(BehaviorDef {
+                    behavior:
+                        Sequence | Fallback | Invert | ForceSuccess | ForceFailure | RepeatForever,
+                    idle_ancestors,
+                    ..
+                }) => idle_ancestors.map(|count| count + 1),
+                Some(_) => None,
+            };
+    }
 }

@@ -46,6 +46,9 @@ impl BehaviorRun {
         frame: &mut Frame,
         rng: Option<EvaluatorRng>,
     ) -> Status {
+        if rng.is_some() && self.goes_on_at_leaf(cx, view, frame) {
+            return Status::Running;
+        }
         let mut ticker =
             Ticker { run: self, cx, view, frame, rng, is_stale: false, reactive_node: None };
         let status = ticker.tick(NodeIndex::ROOT);
@@ -53,6 +56,34 @@ impl BehaviorRun {
             ticker.run_deferred_evaluators();
         }
         status
+    }
+
+    /// Polls the host's running action without the walk from the root, where that walk would do
+    /// nothing else. An action that has ended keeps its result for the walk that follows.
+    #[inline]
+    fn goes_on_at_leaf(
+        &mut self,
+        cx: &mut RunContext<'_>,
+        view: &Behaviors<'_>,
+        frame: &mut Frame,
+    ) -> bool {
+        let &mut [(node, ref mut action @ ActionRun::Host(_))] = &mut self.nodes.actions[..] else {
+            return false;
+        };
+        let BehaviorDef {
+            behavior: Behavior::Action(call), idle_ancestors: Some(ancestors), ..
+        } = &view[node]
+        else {
+            return false;
+        };
+        let steps = ancestors + 1;
+        let goes_on = cx.can_descend(steps)
+            && action.poll_at(cx, call, frame, || view.site(node, NodeField::Action(0)))
+                == Status::Running;
+        if goes_on {
+            cx.world.scratch.spend_fuel(steps.into());
+        }
+        goes_on
     }
 
     /// Stops a node and all under it, if it is running.

@@ -207,6 +207,13 @@ impl<'a> RunContext<'a> {
         Some(())
     }
 
+    /// Returns whether there is fuel and depth to spare below so many more behavior nodes.
+    #[inline]
+    fn can_descend(&self, nodes: u16) -> bool {
+        self.world.scratch.fuel > nodes.into()
+            && self.depth + usize::from(nodes) * NODE_DEPTH <= MAX_NESTING
+    }
+
     /// Runs cleanup, which must happen even in an order that has run out of fuel.
     fn with_cleanup_fuel(&mut self, clean: impl FnOnce(&mut Self)) {
         /// This is plenty for end actions, but small, since every stopped command gets it.
