@@ -237,7 +237,7 @@ expressions! {
         ClearLine(from: Location, to: Location) -> Bool,
             "The line of sight is clear", "the line from {0} to {1} is clear";
         /// True if `place` is right behind a wall or an actor that blocks, as seen from `threat`: the
-        /// line to `threat` enters one within 1.5 tiles. A wall that can be seen over counts too.
+        /// line to `threat` enters one in under 1.5 tiles. A wall that can be seen over counts too.
         InCover(place: Location, threat: Location) -> Bool,
             "A place is in cover", "{0} is in cover from {1}";
         /// True if `actor` sees `other` now. A squad or a team sees what any member does.

@@ -16,8 +16,10 @@ const RESERVED_TILES: f64 = 1.0;
 const TILES_PER_STEP: f64 = 16.0;
 /// In a turn, this many floods are free. Each further one takes fuel for the tiles that it covers.
 const FREE_FLOODS: u32 = 16;
-/// How far from a place its cover may be, and at how many points the way there is tested.
-const COVER_TILES: f64 = 1.5;
+/// How far from a place its cover may be. A tile's edge belongs to the tile east or south of it,
+/// so the reach stops just short of the edge, to be the same in every direction.
+const COVER_TILES: f64 = 1.5 - 1e-6;
+/// At how many points the way to the cover is tested.
 const COVER_PROBES: u8 = 6;
 
 /// Why a place was not chosen, or else its score.
