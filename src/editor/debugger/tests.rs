@@ -171,6 +171,20 @@ fn a_state_that_fails_on_each_round_says_so_once_where_it_is_left() {
 }
 
 #[test]
+fn a_state_that_simply_completes_leads_to_that_state() {
+    let tree = r#"StateTree(root: (name: "Top", children: [(name: "Other", enter_when: Not(Always)),
+        (name: "Rest", actions: [(action: "wait", with: {"seconds": Number(9)})])]))"#;
+    let scenario = r#"Scenario(map: "field", seconds: 9, actors: [(name: "Ada", kind: "soldier", at: (4, 5))],
+        script: [(0, Issue(unit: "Ada", command: "it")), (1, Issue(unit: "Ada", command: "stop"))])"#;
+    let files =
+        [(AssetKind::Tree, tree), (AssetKind::Command, COMMAND), (AssetKind::Scenario, scenario)];
+    let answers = explanations_with(&files, |it| it == Topic::State);
+    let plain =
+        "It completed, or its order ended or was interrupted. @trees/it.ron root children 1";
+    assert!(answers.iter().any(|it| it == plain), "{answers:#?}");
+}
+
+#[test]
 fn every_setback_and_claim_of_the_samples_has_a_cause_and_a_field() {
     for (sample, scenario) in [
         ("skirmish", "tags_gate_orders"),

@@ -1,6 +1,7 @@
 //! Explains why an order was rejected, changed state, ended or was interrupted.
 
 use adjutant_core::colony::Record;
+use adjutant_core::model::Place;
 use adjutant_core::runtime::decision::{
     CommandField, DecisionResult, NodeField, Site, TransitionResult,
 };
@@ -88,8 +89,10 @@ pub fn order_causes(
     });
     causes.extend(stall.into_iter().flat_map(|stall| entry_causes(run, stall)));
     if causes.is_empty() {
-        let place =
-            sites::command_field(describer.project, world.pack().command_id(command), "runs");
+        let place = match change {
+            Entered(state) | Exited(state) => describer.place_of_state(state),
+            _ => Some(sites::command_field(&run.project, world.pack().command_id(command), "runs")),
+        };
         let text = match change {
             Entered(_) => "It is the first state that can start.",
             Exited(_) => "It completed, or its order ended or was interrupted.",
@@ -129,7 +132,7 @@ pub fn idle_state_causes(
         } else {
             "It completed, or an order began."
         };
-        causes.push(Cause::new(Neutral, text));
+        causes.push(Cause::new(Neutral, text).link_to(describer.place_of_state(state)));
     }
     causes
 }
@@ -158,6 +161,11 @@ fn is_routine(traced: &TracedDecision) -> bool {
 }
 
 impl Describer<'_> {
+    fn place_of_state(&self, state: &NodeRef) -> Option<Place> {
+        let site = Site::Node(state.clone(), NodeField::WholeNode);
+        sites::field_of(&site, self.world.pack(), self.project).map(|field| field.place)
+    }
+
     /// Lists what else happened to a unit in the tick in which its order was interrupted.
     pub(super) fn interruption_causes(
         &self,
