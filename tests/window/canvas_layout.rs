@@ -100,6 +100,16 @@ fn a_comment_that_is_left_empty_is_not_kept() {
 }
 
 #[test]
+fn a_dialog_takes_the_keyboard_from_a_comment() {
+    let mut desk = Desk::new("outpost");
+    desk.click("Add a comment");
+    desk.type_text("Mind the gate");
+    desk.shortcut(Key::N);
+    desk.type_text("Lunge");
+    assert!(desk.has("Saved as commands/lunge.ron."));
+}
+
+#[test]
 fn a_large_tree_opens_on_its_root_and_only_what_is_in_view_is_built() {
     let mut desk = large_tree();
     assert!(desk.rect_of("Node R").width() > 150.0 && desk.node_count() < 30);

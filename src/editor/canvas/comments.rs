@@ -68,9 +68,7 @@ pub fn editor_ui(ui: &mut Ui, comments: &[Comment], index: usize, at: Pos2) -> O
         widgets::flow(ui, "Comment", |ui| widgets::paragraph_ui(ui, &mut text, "Type a comment"))
     };
     let field = egui::ScrollArea::vertical().max_height(320.0).show(ui, field).inner;
-    if !field.has_focus() {
-        field.request_focus();
-    }
+    widgets::hold_focus(&field);
     ui.small("Esc or a click elsewhere finishes");
     field.changed().then_some(TreeChange::WriteComment { index, at, text })
 }

@@ -66,9 +66,7 @@ impl Finder {
             .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
         let hint = "Find by name, action, condition or note";
         let field = widgets::flow(ui, "Find", |ui| widgets::text_ui(ui, &mut self.query, hint));
-        if !field.has_focus() {
-            field.request_focus();
-        }
+        widgets::hold_focus(&field);
         if field.changed() {
             self.search();
         }

@@ -96,9 +96,7 @@ impl FormulaDraft {
             edit.desired_rows(1).desired_width(WIDTH).margin(6.0).layouter(&mut layouter).show(ui);
         let response = widgets::named(output.response.response, "Formula");
         self.is_new &= !response.has_focus();
-        if !response.has_focus() {
-            response.request_focus();
-        }
+        widgets::hold_focus(&response);
 
         let parsed = formula::parse(&self.text, expected, names);
         let cursor =

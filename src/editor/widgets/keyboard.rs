@@ -29,6 +29,13 @@ pub fn focus_and_select(field: &Response) {
     field.request_focus();
 }
 
+/// Keeps the keyboard in a popup's only field, unless a dialog has opened above it.
+pub fn hold_focus(field: &Response) {
+    if !field.has_focus() && field.ctx.memory(|it| it.is_above_modal_layer(field.layer_id)) {
+        field.request_focus();
+    }
+}
+
 pub(super) fn focus_if_requested(ui: &Ui, field: Response) -> Response {
     let Some((wanted, until)) = ui.data(|data| data.get_temp::<(Id, u64)>(request_id())) else {
         return field;

@@ -217,9 +217,7 @@ impl SearchMenu {
             .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
         if has_field {
             let field = flow(ui, "Search", |ui| text_ui(ui, &mut self.query, "Type to search"));
-            if !field.has_focus() {
-                field.request_focus();
-            }
+            super::hold_focus(&field);
             if field.changed() {
                 self.cursor = 0;
             }
