@@ -57,6 +57,17 @@ fn a_command_that_keeps_failing_inside_a_default_command_is_flagged_with_its_cau
 }
 
 #[test]
+fn a_unit_is_no_longer_flagged_once_it_is_not_stuck() {
+    let mut desk = on_watch(&shooting(r#""chase": Number(1)"#));
+    desk.step(40);
+    desk.sees("Stuck on");
+    desk.click("Select team Blue");
+    desk.click("Order Stop");
+    desk.step(5);
+    assert!(!desk.shows("Stuck on"));
+}
+
+#[test]
 fn a_parameter_that_is_passed_starts_with_the_commands_own_value() {
     let mut desk = on_watch(&shooting(""));
     desk.go_to("Shoot");

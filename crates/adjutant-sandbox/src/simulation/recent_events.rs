@@ -88,6 +88,8 @@ pub struct Setback {
     pub what: String,
     pub why: String,
     pub serial: Serial,
+    /// Whether it tells of a state that ends on every tick, and so holds only while that goes on.
+    is_stuck: bool,
 }
 
 impl RecentEvents {
@@ -133,7 +135,10 @@ impl RecentEvents {
         self.hits.retain(|hit| hit.moment + pack.ticks(RecentHit::SECONDS) > now);
         self.exit_streaks.retain(|_, (_, last)| *last + Ticks(1) >= now);
         self.bubbles.retain(|_, bubble| bubble.until > now);
-        self.setbacks.retain(|_, setback| setback.tick + pack.ticks(SETBACK_SECONDS) > now);
+        self.setbacks.retain(|unit, setback| match setback.is_stuck {
+            true => self.exit_streaks.get(unit).is_some_and(|(first, _)| *first <= setback.tick),
+            false => setback.tick + pack.ticks(SETBACK_SECONDS) > now,
+        });
     }
 
     fn detect_stuck_state(&mut self, world: &dyn WorldView, record: &Record, serial: Serial) {
@@ -157,7 +162,8 @@ impl RecentEvents {
         if *first + world.pack().ticks(STUCK_SECONDS) <= *tick && !is_reported {
             let what = format!("Stuck on {}", state.name());
             let why = "It ends on every tick".to_owned();
-            self.setbacks.insert(*actor, Setback { tick: *tick, what, why, serial });
+            self.setbacks
+                .insert(*actor, Setback { tick: *tick, what, why, serial, is_stuck: true });
         }
     }
 }
@@ -203,5 +209,5 @@ fn setback(world: &dyn WorldView, record: &Record, serial: Serial) -> Option<Set
         }
         _ => return None,
     };
-    Some(Setback { tick, what, why, serial })
+    Some(Setback { tick, what, why, serial, is_stuck: false })
 }
