@@ -282,8 +282,8 @@ impl Editor {
             (Controls, _) => Dialog::Controls,
             (About, _) => Dialog::about(),
             (DuplicateAsset, Some(asset)) => {
-                shell::duplicate(workspace, &asset);
-                return Next::Stay;
+                let name = format!("{} copy", workspace.document.project().title(&asset));
+                Dialog::Duplicate(asset, name)
             }
             _ => {
                 self.perform_without_dialog(ctx, action);

@@ -89,19 +89,21 @@ fn an_asset_is_duplicated_renamed_and_deleted() {
         desk.click_at(desk.at(asset), PointerButton::Secondary, Modifiers::NONE);
         desk.click(entry);
     };
-    menu(&mut desk, "Command Move", "Duplicate");
-    desk.sees("Order Move copy");
-    assert!(desk.saved("commands/move_2.ron").contains(r#"StateTree("move_2")"#));
+    menu(&mut desk, "Command Move", "Duplicate…");
+    desk.type_text("Sneak");
+    desk.click("Duplicate");
+    desk.sees("Order Sneak");
+    assert!(desk.saved("commands/sneak.ron").contains(r#"StateTree("sneak")"#));
     menu(&mut desk, "Command Move", "Rename id…");
-    desk.fill("Id", "MOVE_2");
+    desk.fill("Id", "SNEAK");
     desk.sees("it is taken");
     desk.fill("Id", "walk");
     desk.click("Rename");
-    menu(&mut desk, "Command Move copy", "Delete…");
+    menu(&mut desk, "Command Sneak", "Delete…");
     desk.click("Delete");
     desk.sees("No problems");
     assert!(desk.saved("commands/walk.ron").contains(r#"name: "Move""#));
-    assert!(!desk.path("commands/move.ron").exists() && !desk.path("commands/move_2.ron").exists());
+    assert!(!desk.path("commands/move.ron").exists() && !desk.path("commands/sneak.ron").exists());
 }
 
 #[test]

@@ -194,23 +194,24 @@ fn a_real_editor_that_is_killed_offers_its_edits_on_the_next_start() {
     // A title that no other test's window has.
     let settings = fs::read_to_string(project.join("project.ron")).unwrap();
     fs::write(project.join("project.ron"), settings.replace("Outpost", "Doomed")).unwrap();
-    let copy = project.join("commands/attack_2.ron");
+    let copy = project.join("commands/attack_copy.ron");
     // Typed keys have no answer to wait for, and a slow window takes several in one frame.
     let pause = || std::thread::sleep(std::time::Duration::from_secs(3));
 
     let window = Window::open(&project, &state);
-    for input in [["key", "ctrl+p"], ["key", "ctrl+k"], ["type", "Duplicate"], ["key", "Return"]] {
+    let enter = ["key", "Return"];
+    for input in [["key", "ctrl+p"], ["key", "ctrl+k"], ["type", "Duplicate"], enter, enter] {
         window.type_in("Doomed", input);
         pause();
     }
-    wait_for_edit(&state, "commands/attack_2.ron");
+    wait_for_edit(&state, "commands/attack_copy.ron");
     drop(window);
     assert!(!copy.exists());
 
     let window = Window::open(&project, &state);
     window.with_title("^Doomed", &[]);
     pause();
-    window.type_in("^Doomed", ["key", "Return"]);
+    window.type_in("^Doomed", enter);
     window.type_in("^.+ Doomed", ["key", "ctrl+s"]);
     eventually("the copy to be saved", || copy.exists() && recovery_files(&state).is_empty());
 }

@@ -90,7 +90,8 @@ fn a_state_file_that_is_damaged_or_newer_is_ignored() {
 fn a_click_in_the_history_goes_back_or_forward_to_that_step() {
     let mut desk = Desk::new("outpost");
     desk.fill("Name", "Smite");
-    menu(&mut desk, "Edit", "Duplicate");
+    menu(&mut desk, "Edit", "Duplicate…");
+    desk.click("Duplicate");
     desk.fill("Name", "Slay");
     menu(&mut desk, "Edit", "Undo history…");
     desk.click("Step 0: The start");

@@ -134,13 +134,13 @@ impl Project {
         givable.map(|(id, _)| id.clone()).unwrap_or_default()
     }
 
-    /// Makes a copy with its own id and name, and returns it.
-    pub fn duplicate(&mut self, asset: &AssetRef) -> AssetRef {
+    /// Makes a copy with this name and an id to match, and returns it.
+    pub fn duplicate(&mut self, asset: &AssetRef, title: &str) -> AssetRef {
         fn own<T: Clone>(asset: Option<&mut Arc<T>>) -> Option<&mut T> {
             asset.map(Arc::make_mut)
         }
-        let copy = asset.kind.with_id(&self.free_id(asset.kind, &asset.id));
-        let (id, title) = (copy.id.as_str(), format!("{} copy", self.title(asset)));
+        let copy = asset.kind.with_id(&self.free_id(asset.kind, title));
+        let id = copy.id.as_str();
         self.copy(asset, id);
         let name = match asset.kind {
             AssetKind::Command => own(self.commands.get_mut(id)).map(|command| {
@@ -155,7 +155,7 @@ impl Project {
             AssetKind::Tree | AssetKind::Map | AssetKind::Scenario => None,
         };
         if let Some(name) = name {
-            *name = title;
+            title.trim().clone_into(name);
         }
         if asset.kind == AssetKind::Command {
             self.copy_own_tree(&asset.id, id);

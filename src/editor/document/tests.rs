@@ -187,7 +187,9 @@ fn apply(project: &mut Project, edit: &Edit) -> Option<()> {
             let (name, tree) = (name.to_owned(), Some(tree));
             project.create(&asset, &NewAssetOptions { name, tree, ..NewAssetOptions::default() });
         }
-        EditKind::Duplicate(kind) => _ = project.duplicate(&pick_asset(subject, project, kind)?),
+        EditKind::Duplicate(kind) => {
+            _ = project.duplicate(&pick_asset(subject, project, kind)?, name)
+        }
         EditKind::Delete(kind) => project.delete(&pick_asset(subject, project, kind)?),
         EditKind::Rename(kind) => {
             project.rename(&pick_asset(subject, project, kind)?, &project.free_id(kind, name));

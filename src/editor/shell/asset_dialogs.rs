@@ -1,4 +1,4 @@
-//! Making, renaming and deleting assets.
+//! Making, duplicating, renaming and deleting assets.
 
 use adjutant_core::model::{
     ActorKind, AssetKind, AssetRef, Choice, CommandId, KindId, Source, TargetType, TreeKind,
@@ -162,10 +162,34 @@ impl NewAssetDialog {
     }
 }
 
-pub fn duplicate(workspace: &mut Workspace, asset: &AssetRef) {
-    let label = format!("Duplicate {}", workspace.document.project().title(asset));
-    let copy = workspace.document.edit(&label, |project| project.duplicate(asset));
-    workspace.inspect(copy);
+pub fn duplicate_ui(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    asset: &AssetRef,
+    name: &mut String,
+) -> Next {
+    let project = workspace.document.project();
+    let label = format!("Duplicate {}", project.title(asset));
+    title_ui(ui, &label);
+    only_field_ui(ui, "Name of the copy", name);
+    let has_name = !name.trim().is_empty();
+    ui.weak(match has_name {
+        true => format!("Its id will be {}.", project.free_id(asset.kind, name)),
+        false => "Type a name.".to_owned(),
+    });
+    confirm_ui(ui, "Duplicate", (!has_name).then_some("Type a name first"), || {
+        let copy = workspace.document.edit(&label, |project| project.duplicate(asset, name));
+        workspace.inspect(copy);
+        Next::Close
+    })
+}
+
+/// Shows a dialog's only field, whose text starts out selected.
+fn only_field_ui(ui: &mut Ui, label: &str, text: &mut String) {
+    let field = widgets::dialog_row(ui, label, "", |ui| widgets::text_ui(ui, text, ""));
+    if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
+        widgets::focus_and_select(&field);
+    }
 }
 
 pub fn rename_ui(
@@ -176,10 +200,7 @@ pub fn rename_ui(
 ) -> Next {
     title_ui(ui, &format!("Rename the {} “{}”", asset.kind.label(), asset.id));
     ui.weak("The id names its file, and is how a game finds it. Every reference is updated.");
-    let field = widgets::dialog_row(ui, "Id", "", |ui| widgets::text_ui(ui, id, ""));
-    if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
-        widgets::focus_and_select(&field);
-    }
+    only_field_ui(ui, "Id", id);
     let error = workspace.document.project().new_id_error(asset.kind, id.trim(), Some(&asset.id));
     if let Some(error) = error {
         ui.colored_label(palette(ui).bad.text, format!("That cannot be its id: {error}."));

@@ -28,7 +28,6 @@ mod top_bar;
 mod views;
 mod wall_layers;
 
-pub use asset_dialogs::duplicate;
 pub use dialogs::{Dialog, LeaveAction, Next};
 pub use disk_changes::apply_scan;
 pub use dock::Dock;

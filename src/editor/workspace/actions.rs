@@ -50,7 +50,7 @@ ui_actions! {
     NewCommand "New command…" (COMMAND, N),
     RenameAsset "Rename id…",
     MoveAsset "Move to folder…",
-    DuplicateAsset "Duplicate",
+    DuplicateAsset "Duplicate…",
     Derive "Derive from it…",
     DeleteAsset "Delete…",
     Design "Design" (COMMAND, Num1),
