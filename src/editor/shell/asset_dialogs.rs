@@ -171,7 +171,7 @@ pub fn duplicate_ui(
     let project = workspace.document.project();
     let label = format!("Duplicate {}", project.title(asset));
     title_ui(ui, &label);
-    only_field_ui(ui, "Name of the copy", name);
+    only_field_ui(ui, "Name", name);
     let has_name = !name.trim().is_empty();
     ui.weak(match has_name {
         true => format!("Its id will be {}.", project.free_id(asset.kind, name)),
