@@ -215,6 +215,14 @@ impl Desk {
         self.type_text(text);
     }
 
+    #[track_caller]
+    pub fn rename_id(&mut self, asset: &str, id: &str) {
+        self.click_at(self.at(asset), PointerButton::Secondary, Modifiers::NONE);
+        self.click("Rename id…");
+        self.fill("Id", id);
+        self.click("Rename");
+    }
+
     /// Searches the open menu, and takes the first match.
     pub fn search(&mut self, words: &str) {
         self.type_text(words);

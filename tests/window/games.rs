@@ -168,6 +168,21 @@ fn an_attached_game_tells_its_past_and_obeys_an_edit() {
 }
 
 #[test]
+fn an_attached_game_is_not_sent_a_project_that_lacks_the_kind_of_its_actors() {
+    let (mut desk, mut game) = Game::on_map().attach();
+    desk.click("Design");
+    desk.fill("Filter assets", "soldier");
+    desk.rename_id("Actor kind Soldier", "trooper");
+    game.run_until(&mut desk, |desk, _| desk.shows("the project lacks the game's kind “soldier”"));
+    // The pause reaches the game after any patch that was sent before it.
+    desk.click("Pause the game");
+    game.run_until(&mut desk, |_, game| game.world.runtime().is_paused());
+    assert!(game.world.runtime().is_unit(game.soldier));
+    desk.shortcut(Key::Z);
+    game.run_until(&mut desk, |desk, _| !desk.shows("Edits are not sent"));
+}
+
+#[test]
 fn an_attached_game_pauses_steps_takes_orders_and_goes_on_when_detached() {
     let (mut desk, mut game) = Game::on_map().attach();
     desk.click("Pause the game");

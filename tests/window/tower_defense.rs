@@ -69,3 +69,24 @@ fn a_formula_can_be_typed_over_a_number() {
         assert!(tree.contains(formula), "{tree}");
     }
 }
+
+#[test]
+fn a_new_id_for_a_kind_starts_the_run_over_once_it_has_been_spawned() {
+    let mut desk = Desk::prepared("starter", |project| {
+        for kind in ["Creep", "Boss"] {
+            let file = project.join(format!("actors/{}.ron", kind.to_lowercase()));
+            std::fs::write(file, format!(r#"ActorKind(name: "{kind}")"#)).unwrap();
+        }
+        let file = project.join("commands/patrol.ron");
+        let spawn =
+            r#"on_start: [(action: "spawn", with: {"kind": Kind("creep"), "at": Target})],"#;
+        let text = std::fs::read_to_string(&file).unwrap();
+        std::fs::write(file, text.replace("endless:", &format!("{spawn} endless:"))).unwrap();
+    });
+    desk.step(20);
+    let played = desk.clock();
+    desk.rename_id("Actor kind Boss", "ogre");
+    assert_eq!(desk.clock(), played);
+    desk.rename_id("Actor kind Creep", "imp");
+    assert_ne!(desk.clock(), played);
+}

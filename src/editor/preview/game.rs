@@ -67,9 +67,11 @@ impl Preview {
         self.send(Request::Game(GameRequest::SetPaused(is_paused)));
     }
 
-    /// Sends the project as it is now to a live game.
+    /// Sends the project as it is now to a live game, unless it lacks a kind that the game uses.
     pub fn push_project(&mut self) {
-        self.send(Request::Edit(Box::new(self.setup()), Vec::new()));
+        if !self.is_live() || self.missing_kind().is_none() {
+            self.send(Request::Edit(Box::new(self.setup()), Vec::new()));
+        }
     }
 
     /// In a live game's present, this pauses the game. In its past, it pauses only the view.

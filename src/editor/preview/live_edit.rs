@@ -6,7 +6,7 @@ use std::sync::Arc;
 use adjutant_core::model::{
     AssetKind, AssetRef, CommandId, Problem, Real, Scenario, ScenarioId, Source,
 };
-use adjutant_core::runtime::{ActorId, Pack};
+use adjutant_core::runtime::{ActorId, KindIndex, Pack};
 use adjutant_project::{Input, Project};
 use adjutant_sandbox::Setup;
 use adjutant_sandbox::simulation::{Request, StartReason};
@@ -44,7 +44,7 @@ impl RunningProject {
 
 impl Preview {
     /// Applies the document's edits to the running world. Only an edit of its scenario, its map
-    /// or the tick rate starts it over, and so does removing an attribute rule.
+    /// or the tick rate starts it over, and so does removing an attribute rule or a kind in use.
     pub fn apply_edits(&mut self, document: &Document) {
         if std::mem::replace(&mut self.seen_revision, document.revision()) == document.revision() {
             return;
@@ -85,11 +85,22 @@ impl Preview {
             }
         } else if is_gone || is_new_rate {
             self.start_run(StartReason::Invalidated);
-        } else if needs_restart || removes_attribute_rule(old, new) {
+        } else if needs_restart || removes_attribute_rule(old, new) || self.missing_kind().is_some()
+        {
             self.start_run(StartReason::Edited);
         } else if !inputs.is_empty() || changes_content(old, new) {
             self.send(Request::Edit(Box::new(self.setup()), inputs));
         }
+    }
+
+    /// Returns a kind that actors of the world have and the project lacks. A patch would leave
+    /// those actors without their tags and orders.
+    pub fn missing_kind(&self) -> Option<&str> {
+        let (runtime, pack) = (self.world.runtime(), self.world.pack());
+        let kinds = runtime.actors().filter_map(|actor| runtime.kind_of(actor));
+        let used: HashSet<KindIndex> = kinds.collect();
+        let ids = used.into_iter().map(|kind| pack.kind_id(kind));
+        ids.filter(|id| self.running.pack.kind(id).is_none()).min()
     }
 
     /// Keeps playing a scenario, or trying a command, after its id has changed.

@@ -81,6 +81,7 @@ fn buttons_ui(ui: &mut Ui, workspace: &mut Workspace, game: &GameStatus) {
         preview.seek(adjutant_core::Tick(u64::MAX));
     }
     if game.is_other_version
+        && preview.missing_kind().is_none()
         && widgets::button(ui, glyphs::UPLOAD_SIMPLE, "Push the project")
             .on_hover_text("Have the game run the project as it is here. Any edit does that too.")
             .clicked()
@@ -110,15 +111,22 @@ fn describe_state(preview: &Preview, game: &GameStatus) -> String {
     }
 }
 
-fn warning(ui: &Ui, workspace: &Workspace, game: &GameStatus) -> Option<&'static str> {
+fn warning(ui: &Ui, workspace: &Workspace, game: &GameStatus) -> Option<String> {
+    if game.state.is_live()
+        && let Some(kind) = workspace.preview.missing_kind()
+    {
+        return Some(format!("Edits are not sent: the project lacks the game's kind “{kind}”"));
+    }
     let now = workspace.preview.world.now();
     if game.inexact.iter().any(|stretch| stretch.start < now && now <= stretch.end) {
-        return Some("Orders and trees here are not exactly what the game did");
+        return Some("Orders and trees here are not exactly what the game did".to_owned());
     }
     if game.state.is_live() && is_map_outdated(ui, workspace) {
-        return Some("The game has an older map. To change that, export and start it again");
+        return Some(
+            "The game has an older map. To change that, export and start it again".to_owned(),
+        );
     }
-    game.is_other_version.then_some("The game's pack differs from the open project")
+    game.is_other_version.then(|| "The game's pack differs from the open project".to_owned())
 }
 
 /// Compares the maps once for each revision of the project and each run.
