@@ -50,7 +50,7 @@ fn changes_are_in_the_designers_words() {
         "Charge: refusal 2 › condition 3: a chance of 0.5 comes up → a chance of 0.25 comes up",
         "Attack: damage 10 → 12",
         "Attack: state Melee › name Fight → Melee",
-        "Attack: state Strike › action Wait › seconds 0.6 → 0.8",
+        "Attack: state Strike › action Add tag › seconds 0.6 → 0.8",
         "Attack: state Close in › transition to Fail (failed) removed",
         "Guard: state Search added",
         "Take over a squad: actor Levy 2 › position: 3, 8 → 4, 8",

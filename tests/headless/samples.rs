@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::support::{call_in, files_in};
+use crate::support::{Trace, call_in, files_in};
 
 fn assert_sound(project: &Path) {
     assert_eq!(call_in(project, &["check", "."]).exits(0).err, "", "{}", project.display());
@@ -72,13 +72,42 @@ fn each_sample_ends_with_its_pinned_hash() {
 #[test]
 fn the_warlord_razes_the_hall_of_a_player_who_does_nothing() {
     let projects = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("projects");
-    let answer =
-        crate::support::call_in(&projects, &["run", "stronghold", "the_siege", "--trace", "-"])
-            .exits(0);
-    assert!(
-        crate::support::Trace::of(&answer.out)
-            .events("removed")
-            .iter()
-            .any(|it| it["actor"] == "Hall")
-    );
+    let answer = call_in(&projects, &["run", "stronghold", "the_siege", "--trace", "-"]).exits(0);
+    assert!(Trace::of(&answer.out).events("removed").iter().any(|it| it["actor"] == "Hall"));
+}
+
+#[test]
+fn neither_a_kill_nor_a_new_order_buys_a_faster_blow() {
+    let samples = [
+        ("starter", "field"),
+        ("skirmish", "training_ground"),
+        ("outpost", "outpost"),
+        ("stronghold", "valley"),
+    ];
+    for (sample, map) in samples {
+        let folder = tempfile::TempDir::new().unwrap();
+        call_in(folder.path(), &["new", ".", "--from", sample]).exits(0);
+        let scenario = format!(
+            r#"Scenario(map: "{map}", seconds: 3.0,
+                actors: [
+                    (name: "A", kind: "soldier", at: (3, 3), team: "Blue"),
+                    (name: "B", kind: "soldier", at: (4, 3), team: "Red", attributes: {{"health": 1.0}}),
+                    (name: "C", kind: "soldier", at: (3, 4), team: "Red"),
+                    (name: "D", kind: "soldier", at: (2, 3), team: "Red"),
+                ],
+                script: [
+                    (0.0, Issue(unit: "A", command: "attack", target: Actor("B"))),
+                    (0.0, Append(unit: "A", command: "attack", target: Actor("C"))),
+                    (1.6, Issue(unit: "A", command: "attack", target: Actor("D"))),
+                ])"#
+        );
+        std::fs::write(folder.path().join("scenarios/blows.ron"), scenario).unwrap();
+        let run = ["run", ".", "blows", "--trace", "-", "--detail", "attributes"];
+        let trace = Trace::of(&call_in(folder.path(), &run).exits(0).out);
+        let blows = trace.events("attribute").into_iter();
+        let blows = blows.filter(|it| it["by"] == "A" && it["attribute"] == "health");
+        let ticks: Vec<u64> = blows.map(|it| it["tick"].as_u64().unwrap()).collect();
+        let gaps: Vec<u64> = ticks.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        assert_eq!(gaps, [30, 30], "{sample}");
+    }
 }

@@ -22,7 +22,7 @@ fn a_box_selects_nodes_and_they_move_together() {
     assert!((desk.at("Node Strike") - strike - vec2(0.0, 100.0)).length() < 8.0);
     assert_eq!(desk.at("Node Fight"), fight);
     desk.click("Delete nodes");
-    assert_eq!(desk.node_count(), 4);
+    assert_eq!(desk.node_count(), 5);
 }
 
 #[test]

@@ -57,9 +57,9 @@ fn finding_a_hidden_node_shows_it_without_an_edit() {
     desk.shortcut(Key::F);
     desk.search("faster BLOW");
     desk.sees("Outpost · saved");
-    assert!(desk.has("Node Wind up"));
+    assert!(desk.has("Node Strike"));
     desk.click("Delete nodes");
-    assert!(!desk.saved(TREE).contains("Wind up"));
+    assert!(!desk.saved(TREE).contains("Strike"));
 }
 
 #[test]

@@ -157,7 +157,7 @@ fn an_illegal_wire_says_why_before_it_is_dropped() {
 fn the_keyboard_walks_the_tree_and_adds_to_it() {
     let mut desk = Desk::new("outpost");
     desk.point_at(desk.empty_spot());
-    [Key::ArrowDown, Key::ArrowDown, Key::ArrowRight, Key::ArrowDown, Key::R]
+    [Key::ArrowDown, Key::ArrowDown, Key::ArrowRight, Key::ArrowDown, Key::ArrowRight, Key::R]
         .into_iter()
         .for_each(|key| desk.tap(key));
     desk.search("Succeed");

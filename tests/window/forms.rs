@@ -54,7 +54,7 @@ fn the_filter_narrows_the_tags_and_keeps_the_one_being_renamed() {
     desk.click("Tags");
     desk.fill("Filter the tags", "stun");
     assert!(desk.has("Remove Status.Stunned") && !desk.has("Remove Status.Alive"));
-    desk.fill("Tag 6", "Dazed");
+    desk.fill("Tag 7", "Dazed");
     assert!(desk.has("Remove Dazed"));
 }
 

@@ -103,7 +103,7 @@ fn tags_go_out_to_an_ini_file_from_the_palette() {
     desk.answer_path(desk.dir.path().join("tags.txt"));
     desk.sees("This is not an .ini file");
     desk.answer_path(desk.dir.path().join("Config/Tags/Mine.ini"));
-    desk.sees("Exported 6 tags");
+    desk.sees("Exported 7 tags");
     let text = fs::read_to_string(desk.dir.path().join("Config/Tags/Mine.ini")).unwrap();
     assert!(text.contains(r#"(Tag="Status.Hidden",DevComment="Enemies lose track of it")"#));
 }

@@ -44,8 +44,8 @@ fn two_trees_are_edited_side_by_side() {
 fn the_palette_finds_attributes_variables_and_any_text() {
     let mut desk = Desk::new("skirmish");
     desk.shortcut(Key::K);
-    desk.type_text("never buys a");
-    desk.comes_to_see("Pick Tree Attack › Wind up › notes: “…");
+    desk.type_text("order buys a");
+    desk.comes_to_see("Pick Tree Attack › Strike › notes: “…");
     desk.press(Modifiers::NONE, Key::Enter);
     desk.sees("Attack tree");
     for (words, row) in
