@@ -21,6 +21,8 @@ const SPACING: f64 = 0.5;
 const LAST_STEP: f64 = 0.6;
 /// Overrating the way that is left makes a search far shorter, and its route only a little longer.
 const GREED: f64 = 1.3;
+/// A body that seems shut in looks this many points away for a straight way out.
+const WEDGE_POINTS: i32 = 2;
 /// A goal is searched from its own side too, if it has at most this many points around it.
 const MAX_POCKET_POINTS: usize = 500;
 
@@ -73,7 +75,12 @@ impl DetourSearch {
 
         let mut nearest: (f64, Option<ActorId>) = (f64::MAX, None);
         let limit = self.work + request.budget;
-        while let Some(Reverse((_, cost, point))) = self.frontier.pop() {
+        let mut has_widened = false;
+        loop {
+            if self.frontier.is_empty() && !std::mem::replace(&mut has_widened, true) {
+                self.reach_out_of_wedge(request, &mut estimate);
+            }
+            let Some(Reverse((_, cost, point))) = self.frontier.pop() else { break };
             let (cost, at) = (f64::from_bits(cost), place_of(point));
             if cost > self.reached[&point].0 {
                 continue;
@@ -104,6 +111,25 @@ impl DetourSearch {
             }
         }
         Err(nearest.1.or(self.near.first().map(|it| it.actor)))
+    }
+
+    /// Starts from points farther off too, since the way out of a wedge may miss all the nearest.
+    fn reach_out_of_wedge(
+        &mut self,
+        request: Obstruction<'_>,
+        estimate: &mut impl FnMut(Vec2) -> f64,
+    ) {
+        let Obstruction { walls, discs, walker, .. } = request;
+        let own = point_at(walker.at);
+        for point in Area::from_corners(own, own).grown(WEDGE_POINTS).tiles() {
+            let to = place_of(point);
+            if !self.reached.contains_key(&point)
+                && discs.barring(walker, walker.at, to).is_none()
+                && fits(walls, walker.at, to)
+            {
+                self.reach(point, None, walker.at.distance(to), estimate(to));
+            }
+        }
     }
 
     /// Returns whether the places of arrival are all taken, or shut in. Otherwise a surrounded

@@ -182,3 +182,14 @@ fn a_dash_ends_at_an_enemy_or_a_wall_however_fast_it_is() {
         assert_eq!((scene.successes(), scene.units[1].walked), (1, 0.0));
     }
 }
+
+#[test]
+fn a_body_backs_out_of_a_wedge_between_an_enemy_and_a_corner() {
+    let mut scene = Scene::new(rows(14, 14, |x, y| x == 8 && (9..12).contains(&y)));
+    for (x, y) in [(7.86, 5.82), (7.85, 6.66), (7.47, 7.35), (6.49, 6.26), (6.47, 7.05)] {
+        scene.add(at(x, y), 0.4).enemy();
+    }
+    scene.add(at(7.29, 8.12), 0.4).after(0, 1.5);
+    assert!(scene.play(20.0) < 7.0);
+    assert_eq!(scene.successes(), 1);
+}
