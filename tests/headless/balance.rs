@@ -156,6 +156,16 @@ fn solving_answers_where_the_mean_is_passed_and_not_where_it_only_comes_near() {
 }
 
 #[test]
+fn values_that_all_give_the_very_mean_need_no_more_seeds() {
+    let is_low = r#"Compare(Attribute(Actor("a"), "mana"), Below, Number(30))"#;
+    let project = Project::new()
+        .scenario_fields(&format!(r#"measures: {{"score": If({is_low}, Number(0), Number(1))}},"#));
+    let solve = "compare p s --seeds 3 --solve score=1 --vary actors.trooper.attributes.mana=0..60";
+    let out = project.staged(&[]).call(solve).exits(0).says("Values from 30 to 60 give 1,").out;
+    assert!(!out.contains("More seeds"), "{out}");
+}
+
+#[test]
 fn a_range_that_cannot_be_is_refused() {
     for (values, words) in [
         ("9..1", "low to high"),

@@ -74,6 +74,21 @@ fn changes_since_a_commit_show_on_the_tree_and_tell_their_effect() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs git")]
+fn a_typed_branch_comes_before_a_commit_that_mentions_it() {
+    let mut desk = Desk::prepared("starter", |root| {
+        assert!(git(&root, &["init", "add .", "commit -m First", "branch slow"]));
+        replace(&root, "project.ron", r#""speed": 3.0"#, r#""speed": 2.0"#);
+        assert!(git(&root, &["commit -am slow"]));
+    });
+    desk.click("Changes");
+    desk.click("Compare with");
+    desk.comes_to_see(" First");
+    desk.search("slow");
+    desk.comes_to_see("Project settings: speed 3 → 2");
+}
+
+#[test]
 fn a_merge_conflict_is_a_choice_between_two_versions() {
     let mut desk = Desk::prepared("starter", |root| {
         let sides = "<<<<<<< HEAD\nhotkey: \"Q\", notes: \"Mine\",\n||||||| base\n=======\nhotkey: \"W\", // Why.\n>>>>>>> side\n";

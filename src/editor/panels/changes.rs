@@ -22,11 +22,18 @@ const PAGE_SIZE: usize = 200;
 
 #[derive(Default)]
 pub struct ChangesPanel {
-    commits: Vec<Commit>,
-    listing: Option<BackgroundTask<Result<Vec<Commit>, Error>>>,
+    revisions: Revisions,
+    listing: Option<BackgroundTask<Result<Revisions, Error>>>,
     loading: Option<BackgroundTask<Result<(Commit, Project), Error>>>,
     effects: Option<Effects>,
     extra_pages: usize,
+}
+
+#[derive(Default)]
+struct Revisions {
+    commits: Vec<Commit>,
+    /// Branches and tags.
+    refs: Vec<String>,
 }
 
 enum Pick {
@@ -48,7 +55,7 @@ fn finished<T: Send + 'static>(ui: &Ui, task: &mut Option<BackgroundTask<T>>) ->
 impl ChangesPanel {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         match finished(ui, &mut self.listing) {
-            Some(Ok(commits)) => self.commits = commits,
+            Some(Ok(revisions)) => self.revisions = revisions,
             Some(Err(why)) => workspace.notify(format!(
                 "There are no commits to compare with. {}",
                 capitalized(&why.to_string())
@@ -101,10 +108,20 @@ impl ChangesPanel {
         );
         let root = workspace.document.folder().map(|it| it.root().to_owned());
         if let Some(root) = root.clone().filter(|_| button.clicked()) {
-            self.listing = Some(BackgroundTask::start(move |_| git::recent_commits(&root)));
+            self.listing = Some(BackgroundTask::start(move |_| {
+                Ok(Revisions {
+                    commits: git::recent_commits(&root)?,
+                    refs: git::recent_refs(&root)?,
+                })
+            }));
         }
         let picked = widgets::pick_with(&button, root.is_some(), |query| {
-            let commits = self.commits.iter().map(|it| {
+            let Revisions { commits, refs } = &self.revisions;
+            let is_new = !query.is_empty() && !refs.iter().any(|it| it == query);
+            let refs = refs
+                .iter()
+                .map(|it| Item::new(it, Pick::Revision(it.clone())).glyph(glyphs::GIT_BRANCH));
+            let commits = commits.iter().map(|it| {
                 Item::new(label(it), Pick::Revision(it.hash.clone()))
                     .help(&it.age)
                     .glyph(glyphs::GIT_COMMIT)
@@ -119,7 +136,8 @@ impl ChangesPanel {
             [saved]
                 .into_iter()
                 .chain(commits)
-                .chain((!query.is_empty() && root.is_some()).then_some(typed))
+                .chain(refs)
+                .chain((is_new && root.is_some()).then_some(typed))
                 .collect()
         });
         match (picked, root) {

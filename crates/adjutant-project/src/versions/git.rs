@@ -57,6 +57,13 @@ pub fn recent_commits(root: &Path) -> Result<Vec<Commit>, Error> {
     log(root, &["--max-count=200", "--", "."])
 }
 
+/// Returns the names of the repository's branches and tags, the latest first.
+pub fn recent_refs(root: &Path) -> Result<Vec<String>, Error> {
+    let list = ["for-each-ref", "--count=200", "--sort=-creatordate", "--format=%(refname:short)"];
+    let text = git_text(root, &[&list[..], &["refs/heads", "refs/tags", "refs/remotes"]].concat())?;
+    Ok(text.lines().map(str::to_owned).collect())
+}
+
 /// Returns the commit that a branch, a tag or a hash names.
 pub fn find_commit(root: &Path, revision: &str) -> Result<Commit, Error> {
     let unknown =

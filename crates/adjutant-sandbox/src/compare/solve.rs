@@ -227,7 +227,13 @@ impl Search<'_> {
             ];
         };
         let mean = rows[self.tried.range(..best).count()].describe_mean();
+        let is_exact = stretch.is_some_and(|[low, high]| {
+            self.tried.range(low..=high).all(|(&it, _)| self.side(it) == Some(Ordering::Equal))
+        });
         let certainty = match stretch.map(|ends| ends.map(|it| self.value(it))) {
+            Some([low, high]) if low != high && is_exact => {
+                format!("Values from {low} to {high} give {wanted}, as far as they were played.")
+            }
             Some([low, high]) if low != high => format!(
                 "Values from {low} to {high} could give {wanted}: it is within the 95% interval of each that was played. More seeds narrow that."
             ),
