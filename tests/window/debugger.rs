@@ -198,6 +198,21 @@ fn a_replay_shows_the_first_tick_that_differs() {
 }
 
 #[test]
+fn an_edit_at_the_start_plays_like_a_fresh_run() {
+    let mut desk = Desk::prepared("starter", |project| {
+        let drift = r#"drifts: [(attribute: "sight", per_second: 1.0, until: 100.0)], commands:"#;
+        replace(project.join("actors/soldier.ron"), "commands:", drift);
+    });
+    desk.click("Actor kind Soldier");
+    desk.fill_in("Changes by", "3");
+    desk.step(10);
+    let edited = desk.hash();
+    desk.shortcut(Key::R);
+    desk.step(10);
+    assert_eq!(desk.hash(), edited);
+}
+
+#[test]
 fn a_replay_passes_over_a_difference_in_rounding() {
     let mut desk = Desk::prepared("starter", |project| {
         let drift = r#"drifts: [(attribute: "sight", per_second: 1.0, until: 100.0)], commands:"#;

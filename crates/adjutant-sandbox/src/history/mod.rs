@@ -182,6 +182,18 @@ impl History {
         Arc::make_mut(&mut self.changes).extend(setup.resolve_inputs(&later_inputs));
     }
 
+    /// Plays an edited project from its start up to the sandbox's moment, in place of this run.
+    /// The inputs are applied again as the new run reaches them.
+    pub fn start_over(&mut self, sandbox: &mut Sandbox, edited: &Setup) {
+        let (moment, furthest) = (sandbox.now(), self.furthest());
+        let inputs = Vec::from_iter(self.view().inputs().cloned());
+        (*self, *sandbox) = Self::with_inputs(edited, &inputs, self.budget_bytes);
+        self.furthest = furthest;
+        while sandbox.now() < moment {
+            self.step(sandbox);
+        }
+    }
+
     /// Makes the sandbox's moment the latest, and returns the inputs that came after it. The edits
     /// that came after it are applied now, since the project still has them.
     fn truncate(&mut self, sandbox: &mut Sandbox) -> Vec<RecordedInput> {

@@ -165,8 +165,14 @@ impl Simulation {
     fn edit(&mut self, edited: Setup, inputs: Vec<Input>) {
         self.forget_outgrown_run();
         let has_been_played = self.history.furthest() > FIRST_MOMENT;
-        self.debugger.prepare_for_edit(&mut self.sandbox, &edited.pack);
-        self.history.edit(&mut self.sandbox, &edited, inputs);
+        if self.sandbox.now() <= FIRST_MOMENT {
+            // The clock says 0.0 s, so no trace of the old project's first tick may remain.
+            self.history.start_over(&mut self.sandbox, &edited);
+            self.debugger.reset_after_jump(&mut self.sandbox, &self.history);
+        } else {
+            self.debugger.prepare_for_edit(&mut self.sandbox, &edited.pack);
+            self.history.edit(&mut self.sandbox, &edited, inputs);
+        }
         // Nobody has watched the old project play, so a replay does not compare against it.
         if !has_been_played {
             self.debugger.status.start_setup = Arc::new(edited);
