@@ -1,5 +1,8 @@
 //! A scenario's own end and measures, sweeps of two settings, and solving.
 
+use adjutant_core::model::{AssetKind, Real};
+use adjutant_project::Folder;
+
 use crate::compare::{column, runs};
 use crate::support::{Project, call_in};
 
@@ -99,6 +102,34 @@ fn a_number_inside_a_tree_can_be_varied() {
     let project = project.with_tree("t", tree);
     let runs = runs(&project, "--seeds 1 --vary trees.t.Rest.wait.seconds=0.5,2");
     assert_eq!(column(&runs, "seconds"), ["0.5", "2"]);
+}
+
+#[test]
+fn a_number_that_a_call_leaves_at_its_default_can_be_varied() {
+    let tree = r#"StateTree(root: (name: "Rest", actions: [(action: "wait")], transitions: [(on: Succeeded, to: Succeed)]))"#;
+    let project = lottery().with_tree("t", tree);
+    project.call("compare p s --list").exits(0).says("trees.t.Rest.wait.seconds=1\n");
+    let runs = runs(&project, "--seeds 1 --vary trees.t.Rest.wait.seconds=0.5,1,2");
+    assert_eq!(column(&runs, "seconds"), ["0.5", "1", "2"]);
+}
+
+#[test]
+fn setting_a_default_number_spells_out_no_other_and_renames_none() {
+    let tree = |nap: &str| {
+        format!(
+            r#"StateTree(root: (name: "Rest", actions: [(action: "wait")], children: [
+                (name: "Nap", actions: [{nap}]), (name: "Both", actions: [(action: "wait"), $wait(3)])]))"#
+        )
+    };
+    let open = |nap: &str| {
+        Folder::open(&lottery().with_tree("t", &tree(nap)).path("p")).unwrap().project().clone()
+    };
+    let (mut project, asset) = (open(r#"(action: "wait")"#), AssetKind::Tree.with_id("t"));
+    let paths = Vec::from_iter(project.literals_in(&asset).into_iter().map(|it| it.path.join(".")));
+    assert_eq!(paths, ["Both.wait.seconds", "Rest.wait.seconds", "Nap.wait.seconds"]);
+    let path = ["Nap", "wait", "seconds"].map(str::to_owned);
+    project.set_literal(&asset, &path, Real::new(2.0)).unwrap();
+    assert_eq!(project.trees.get("t"), open("$wait(2)").trees.get("t"));
 }
 
 #[test]

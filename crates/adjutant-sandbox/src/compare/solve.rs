@@ -237,7 +237,9 @@ impl Search<'_> {
             Some([low, high]) if low != high => format!(
                 "Values from {low} to {high} could give {wanted}: it is within the 95% interval of each that was played. More seeds narrow that."
             ),
-            Some(_) => format!("No value beside it has {wanted} within its 95% interval."),
+            Some(_) => {
+                format!("It is the only value nearby that has {wanted} within its 95% interval.")
+            }
             None => format!("The mean jumps past {wanted} there, so no value gives it exactly."),
         };
         let mut findings =
