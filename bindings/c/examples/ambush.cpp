@@ -35,7 +35,8 @@ static void draw(World &world, AdjActor player) {
     for (const AdjActorPose &pose : *world.get_poses()) {
         char mark = world.get_actor(pose.actor)->team == player ? 'S' : 'r';
         size_t tile = std::lround(pose.position.y) * ground.width + std::lround(pose.position.x);
-        tiles.at(tile) = *world.has_tag(pose.actor, "Status.Alive") ? mark : 'x';
+        if (*world.has_tag(pose.actor, "Status.Alive")) tiles.at(tile) = mark;
+        else if (tiles.at(tile) == '.') tiles.at(tile) = 'x';
     }
     for (size_t row = 0; row < ground.height; row++) std::cout << tiles.substr(row * ground.width, ground.width) << '\n';
     for (const AdjCardButton &button : world.get_card({player})->buttons) {

@@ -101,8 +101,9 @@ function draw() {
   });
   const health = new Map(world.getAttributes('health').map((it) => [it.actor, it.value]));
   [pen.lineWidth, pen.strokeStyle] = [0.08, 'white'];
-  for (const { actor, position: { x, y } } of world.getPoses()) {
-    const left = Math.min((health.get(actor) ?? 0) / 100, 1);
+  // The living come last, so that no corpse hides them.
+  const poses = world.getPoses().map((it) => ({ ...it, left: Math.min((health.get(it.actor) ?? 0) / 100, 1) }));
+  for (const { actor, position: { x, y }, left } of poses.sort((a, b) => a.left - b.left)) {
     pen.fillStyle = left <= 0 ? '#555' : world.getActor(actor).team === player ? '#5b9dff' : '#f0647a';
     pen.beginPath();
     pen.arc(x, y, 0.38, 0, 2 * Math.PI);

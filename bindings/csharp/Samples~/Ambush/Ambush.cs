@@ -130,7 +130,8 @@ void Tick()
 void Draw()
 {
     var tiles = ground.Costs.Select(cost => cost == 0 ? '#' : '.').ToArray();
-    foreach (var pose in world.GetPoses())
+    // The living come last, so that no corpse hides them.
+    foreach (var pose in world.GetPoses().ToArray().OrderBy(it => IsAlive(it.Actor)))
     {
         char mark = world.GetActor(pose.Actor).Team == player ? 'S' : 'r';
         tiles[(int)(Math.Round(pose.Position.Y) * ground.Width + Math.Round(pose.Position.X))] = IsAlive(pose.Actor) ? mark : 'x';
