@@ -85,6 +85,9 @@ fn formatting_layout_folders_and_written_defaults_mean_the_same() {
     fs::create_dir(project.path("new/maps/old")).unwrap();
     fs::rename(project.path("new/maps/pass.ron"), project.path("new/maps/old/pass.ron")).unwrap();
     project.call("diff old new").exits(0).says("Attack: nodes arranged (means the same)");
+    let comment = r#"Layout(nodes: {}, comments: [(at: (0, 0), text: "Why")])"#;
+    project.write("../new/trees/attack.layout.ron", comment);
+    project.call("diff old new").exits(0).says("Attack: comments and layout changed");
 }
 
 #[test]

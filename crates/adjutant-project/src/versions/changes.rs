@@ -91,7 +91,13 @@ pub fn changes_in(old: &Project, new: &Project, file: &ProjectFile) -> Vec<Chang
         Source::Layout(tree) => {
             let asset = AssetKind::Tree.with_id(tree);
             let is_in_both = old.contains(&asset) && new.contains(&asset);
-            let (text, kind) = ("nodes arranged".to_owned(), ChangeKind::Changed);
+            let [before, after] = [old, new].map(|project| {
+                let comments = project.layouts.get(tree).into_iter().flat_map(|it| &it.comments);
+                Vec::from_iter(comments.map(|it| &it.text))
+            });
+            let text =
+                if before == after { "nodes arranged" } else { "comments and layout changed" };
+            let (text, kind) = (text.to_owned(), ChangeKind::Changed);
             let change = Change { text, kind, is_cosmetic: true, ..whole(new.title(&asset), "") };
             Vec::from_iter(
                 (is_in_both && old.layouts.get(tree) != new.layouts.get(tree)).then_some(change),
