@@ -127,6 +127,7 @@ fn a_game_with_no_map_is_shown_on_open_ground_and_becomes_a_scenario() {
     ask_why_it_refused(&mut desk);
     desk.go_to("Back to the game");
     desk.comes_to_see("0.0 s to 11.0 s");
+    desk.comes_to_see("Save…");
 }
 
 #[test]
@@ -214,6 +215,9 @@ fn a_breakpoint_pauses_the_game_and_a_lost_game_stays_on_show() {
     game.give("charge", Target::Direction(Location::new(1.0, 0.0)));
     game.run_until(&mut desk, |_, game| game.world.runtime().is_paused());
     desk.comes_to_see("Breakpoint. Ann");
+    let hit = desk.clock();
+    desk.click("Resume the game");
+    game.run_until(&mut desk, |desk, _| desk.clock() != hit);
     game.world.runtime_mut().stop_recording().unwrap();
     desk.comes_to_see("Detached: Siege");
     let file = game.state.path().join("kept.adjrec");

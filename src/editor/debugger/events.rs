@@ -52,10 +52,12 @@ impl EventLog {
             ui.ctx().request_repaint();
         }
         if self.matches.is_empty() {
-            let hint = if self.filter == Filter::default() {
-                "Nothing has happened yet. Give an order, or press Play."
-            } else {
+            let hint = if self.filter != Filter::default() {
                 "No event matches the filters."
+            } else if preview.is_playing {
+                "Nothing has happened yet."
+            } else {
+                "Nothing has happened yet. Give an order, or press Play."
             };
             return widgets::hint_ui(ui, hint);
         }

@@ -63,7 +63,8 @@ impl Preview {
     }
 
     pub fn set_game_paused(&mut self, is_paused: bool) {
-        self.breakpoint_hit = None;
+        // A breakpoint has stopped the view too, a little before the game's present.
+        self.is_playing |= self.breakpoint_hit.take().is_some() && !is_paused;
         self.send(Request::Game(GameRequest::SetPaused(is_paused)));
     }
 

@@ -56,7 +56,7 @@ fn buttons_ui(ui: &mut Ui, workspace: &mut Workspace, game: &GameStatus) {
     for (button, action) in [(leave, UiAction::LeaveGame), (make, UiAction::MakeScenario)] {
         workspace.requests.extend(button.clicked().then_some(Request::Action(action)));
     }
-    if !matches!(game.state, GameState::Reading(_) | GameState::Read(_)) {
+    if !matches!(game.state, GameState::Reading(_)) {
         let save = widgets::button(ui, glyphs::FLOPPY_DISK, "Save…")
             .on_hover_text("Save what was received as a recording");
         workspace
