@@ -114,7 +114,7 @@ fn a_number_that_a_call_leaves_at_its_default_can_be_varied() {
 }
 
 #[test]
-fn setting_a_default_number_spells_out_no_other_and_renames_none() {
+fn setting_a_default_number_spells_out_no_other() {
     let tree = |nap: &str| {
         format!(
             r#"StateTree(root: (name: "Rest", actions: [(action: "wait")], children: [
@@ -126,7 +126,8 @@ fn setting_a_default_number_spells_out_no_other_and_renames_none() {
     };
     let (mut project, asset) = (open(r#"(action: "wait")"#), AssetKind::Tree.with_id("t"));
     let paths = Vec::from_iter(project.literals_in(&asset).into_iter().map(|it| it.path.join(".")));
-    assert_eq!(paths, ["Both.wait.seconds", "Rest.wait.seconds", "Nap.wait.seconds"]);
+    let both = ["Both.wait.seconds.1", "Both.wait.seconds.2"];
+    assert_eq!(paths, [["Rest.wait.seconds", "Nap.wait.seconds"], both].concat());
     let path = ["Nap", "wait", "seconds"].map(str::to_owned);
     project.set_literal(&asset, &path, Real::new(2.0)).unwrap();
     assert_eq!(project.trees.get("t"), open("$wait(2)").trees.get("t"));

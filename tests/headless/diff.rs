@@ -87,7 +87,7 @@ fn formatting_layout_folders_and_written_defaults_mean_the_same() {
     project.call("diff old new").exits(0).says("Attack: nodes arranged (means the same)");
     let comment = r#"Layout(nodes: {}, comments: [(at: (0, 0), text: "Why")])"#;
     project.write("../new/trees/attack.layout.ron", comment);
-    project.call("diff old new").exits(0).says("Attack: comments and layout changed");
+    project.call("diff old new").exits(0).says("Attack: comments changed");
 }
 
 #[test]

@@ -1,9 +1,8 @@
 //! Every number that is typed into an asset, wherever it stands, and the defaults of its calls.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use adjutant_core::model::{AssetRef, Expr, Real, Source, Walk, WalkItem, find_action};
+use adjutant_core::model::{AssetRef, Expr, Real, Walk, WalkItem, find_action};
 
 use super::assets::with_assets;
 use super::read::AssetFile;
@@ -22,33 +21,27 @@ pub struct NumberLiteral {
 type DefaultArguments = Vec<Vec<(String, Expr)>>;
 
 impl Project {
-    /// Returns the typed numbers, and then those that action calls leave at their defaults.
     pub fn literals_in(&self, asset: &AssetRef) -> Vec<NumberLiteral> {
-        let mut literals = literals_of(&self.printed(asset).unwrap_or_default());
         let (text, _) = self.printed_with_defaults(asset).unwrap_or_default();
-        // Numbers that share a path are counted, so a default among them would rename the rest.
-        let typed: HashSet<Vec<String>> = literals.iter().map(|it| stem(it).to_vec()).collect();
-        literals.extend(literals_of(&text).into_iter().filter(|it| !typed.contains(stem(it))));
-        literals
+        let literals = ron_text::numbers_in(&text).into_iter().filter_map(|(path, bytes)| {
+            let value: f64 = text[bytes.clone()].parse().ok()?;
+            // An action's `count` is any number, of which it uses only the whole part.
+            let is_count = path.last().is_some_and(|it| it == "count") && value.fract() == 0.0;
+            let is_whole = is_count || text[bytes].parse::<u32>().is_ok();
+            Some(NumberLiteral { path, value: Real::new(value), is_whole })
+        });
+        literals.collect()
     }
 
     /// Returns `None`, and changes nothing, if there is no such number or it cannot have the value.
     pub fn set_literal(&mut self, asset: &AssetRef, path: &[String], value: Real) -> Option<()> {
-        let with_value = |(mut text, defaults): (String, DefaultArguments)| {
-            let (_, bytes) = ron_text::numbers_in(&text).into_iter().find(|(it, _)| it == path)?;
-            text.replace_range(bytes, &format!("{:?}", value.get()));
-            Some((text, defaults))
-        };
-        let (text, defaults) = with_value((self.printed(asset)?, Vec::new()))
-            .or_else(|| with_value(self.printed_with_defaults(asset)?))?;
+        let (mut text, defaults) = self.printed_with_defaults(asset)?;
+        let (_, bytes) = ron_text::numbers_in(&text).into_iter().find(|(it, _)| it == path)?;
+        text.replace_range(bytes, &format!("{:?}", value.get()));
         with_assets!(asset.kind, assets = self => {
             assets.insert(asset.id.as_str().into(), Arc::new(parse_without(&text, defaults)?));
         });
         Some(())
-    }
-
-    fn printed(&self, asset: &AssetRef) -> Option<String> {
-        self.print(&Source::Asset(asset.clone()))?.ok()
     }
 
     fn printed_with_defaults(&self, asset: &AssetRef) -> Option<(String, DefaultArguments)> {
@@ -72,25 +65,6 @@ impl Project {
             copy.print().ok()?
         });
         Some((text, defaults))
-    }
-}
-
-fn literals_of(text: &str) -> Vec<NumberLiteral> {
-    let literals = ron_text::numbers_in(text).into_iter().filter_map(|(path, bytes)| {
-        let value: f64 = text[bytes.clone()].parse().ok()?;
-        // An action's `count` is any number, of which it uses only the whole part.
-        let is_count = path.last().is_some_and(|it| it == "count") && value.fract() == 0.0;
-        let is_whole = is_count || text[bytes].parse::<u32>().is_ok();
-        Some(NumberLiteral { path, value: Real::new(value), is_whole })
-    });
-    literals.collect()
-}
-
-/// Returns a literal's path without the count that tells it from others of that path.
-fn stem(literal: &NumberLiteral) -> &[String] {
-    match &literal.path[..] {
-        [stem @ .., last] if last.parse::<u32>().is_ok() => stem,
-        path => path,
     }
 }
 

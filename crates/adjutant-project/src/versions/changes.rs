@@ -95,8 +95,7 @@ pub fn changes_in(old: &Project, new: &Project, file: &ProjectFile) -> Vec<Chang
                 let comments = project.layouts.get(tree).into_iter().flat_map(|it| &it.comments);
                 Vec::from_iter(comments.map(|it| &it.text))
             });
-            let text =
-                if before == after { "nodes arranged" } else { "comments and layout changed" };
+            let text = if before == after { "nodes arranged" } else { "comments changed" };
             let (text, kind) = (text.to_owned(), ChangeKind::Changed);
             let change = Change { text, kind, is_cosmetic: true, ..whole(new.title(&asset), "") };
             Vec::from_iter(

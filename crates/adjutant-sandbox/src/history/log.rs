@@ -102,6 +102,11 @@ impl Log {
         }
     }
 
+    /// Makes those who have read an `earlier` log of the same run start again.
+    pub(crate) fn count_on_from(&mut self, earlier: &Self) {
+        self.truncations = earlier.truncations + 1;
+    }
+
     /// Drops the oldest entries until the log fits in `bytes`.
     pub(crate) fn trim_to(&mut self, bytes: usize) {
         self.drop_before(self.end.saturating_sub(bytes / Self::ENTRY_BYTES));

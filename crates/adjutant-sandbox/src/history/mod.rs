@@ -185,10 +185,11 @@ impl History {
     /// Plays an edited project from its start up to the sandbox's moment, in place of this run.
     /// The inputs are applied again as the new run reaches them.
     pub fn start_over(&mut self, sandbox: &mut Sandbox, edited: &Setup) {
-        let (moment, furthest) = (sandbox.now(), self.furthest());
-        let inputs = Vec::from_iter(self.view().inputs().cloned());
-        (*self, *sandbox) = Self::with_inputs(edited, &inputs, self.budget_bytes);
-        self.furthest = furthest;
+        let (moment, inputs) = (sandbox.now(), Vec::from_iter(self.view().inputs().cloned()));
+        let (mut history, start) = Self::with_inputs(edited, &inputs, self.budget_bytes);
+        history.furthest = self.furthest();
+        history.log.count_on_from(&self.log);
+        (*self, *sandbox) = (history, start);
         while sandbox.now() < moment {
             self.step(sandbox);
         }

@@ -101,10 +101,15 @@ impl Debugger {
 
     /// Resets the state that belonged to another moment.
     pub fn reset_after_jump(&mut self, world: &mut dyn Debuggee, history: &dyn HistoryView) {
+        self.status.jumps += 1;
+        self.reset(world, history);
+    }
+
+    /// Forgets what it has seen of the world. Inputs that are on their way still apply.
+    pub fn reset(&mut self, world: &mut dyn Debuggee, history: &dyn HistoryView) {
         self.status.recent = RecentEvents::at(world, history);
         self.status.version += 1;
         self.status.manual_changes += 1;
-        self.status.jumps += 1;
         self.status.watches.clear();
         self.update_probe(world);
     }

@@ -168,7 +168,7 @@ impl Simulation {
         if self.sandbox.now() <= FIRST_MOMENT {
             // The clock says 0.0 s, so no trace of the old project's first tick may remain.
             self.history.start_over(&mut self.sandbox, &edited);
-            self.debugger.reset_after_jump(&mut self.sandbox, &self.history);
+            self.debugger.reset(&mut self.sandbox, &self.history);
         } else {
             self.debugger.prepare_for_edit(&mut self.sandbox, &edited.pack);
             self.history.edit(&mut self.sandbox, &edited, inputs);

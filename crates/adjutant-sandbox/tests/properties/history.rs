@@ -368,6 +368,27 @@ fn an_input_in_the_past_replaces_what_came_after_but_not_the_edits() {
 }
 
 #[test]
+fn starting_over_repeats_the_inputs_and_clears_what_was_read_of_the_log() {
+    let mut run = Run::new("starter", "first_orders");
+    let mut lanes = Lanes::default();
+    run.play(30);
+    run.send("Sentry", "move", (3.0, 10.0));
+    run.play(60);
+    let (sentry, hash) = (run.actor("Sentry"), run.hash_at(Tick(90)));
+    lanes.catch_up(run.history.log());
+    let spans = lanes.get(sentry).unwrap().spans.len();
+
+    run.hash_at(Tick(1));
+    let same = run.setup.clone();
+    run.history.start_over(&mut run.sandbox, &same);
+    assert_eq!((run.history.end(), run.history.furthest()), (Tick(1), Tick(90)));
+    lanes.catch_up(run.history.log());
+    run.play(89);
+    lanes.catch_up(run.history.log());
+    assert_eq!((run.hash_at(Tick(90)), lanes.get(sentry).unwrap().spans.len()), (hash, spans));
+}
+
+#[test]
 fn after_an_edit_in_the_past_the_later_inputs_come_again() {
     let mut run = Run::new("starter", "first_orders");
     run.play(30);
