@@ -55,6 +55,13 @@ impl<'a> Arrival<'a> {
         Area::under(self.target)
     }
 
+    /// Returns about how far it is to the target's far side, around those who have arrived.
+    pub fn half_circuit(&self) -> f64 {
+        let [first, last] = self.area().corners().map(Vec2::from);
+        let Vec2(width, height) = last - first + Vec2(1.0, 1.0);
+        width + height + std::f64::consts::PI * (self.range + 2.0 * self.walls.radius)
+    }
+
     /// Returns the straight way from a place to the nearest one that is in range.
     pub fn gap(&self, at: Vec2) -> Vec2 {
         let beyond = |to: Vec2, range: f64| (to - at).unit() * (at.distance(to) - range).max(0.0);

@@ -35,6 +35,8 @@ pub struct Obstruction<'a> {
     pub arrival: Arrival<'a>,
     /// The most points to search.
     pub budget: usize,
+    /// The cost of the longest way that is worth taking.
+    pub longest: f64,
 }
 
 #[derive(Debug, Default)]
@@ -82,7 +84,7 @@ impl DetourSearch {
             }
             let Some(Reverse((_, cost, point))) = self.frontier.pop() else { break };
             let (cost, at) = (f64::from_bits(cost), place_of(point));
-            if cost > self.reached[&point].0 {
+            if cost > self.reached[&point].0.min(request.longest) {
                 continue;
             }
             if self.work >= limit {

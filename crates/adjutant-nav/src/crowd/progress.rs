@@ -168,7 +168,10 @@ impl Step<'_> {
             arrival.range = arrival.range.max(self.gathering_range(discs, walker, goal, end));
         }
         let mut ring = discs.near(end, arrival.range.min(2.0 * LOOK_AHEAD) + walker.radius);
-        let is_ring_idle = ring.any(|it| it.stance == Stance::Idle && it.gathered == walker.goal);
+        let may_push_in = walker.keeps_ring
+            && ring.any(|it| it.stance == Stance::Idle && it.gathered == walker.goal);
+        // It walks around idle friends at its target, but not around the house to spare them.
+        let longest = if may_push_in { walker.left + arrival.half_circuit() } else { f64::MAX };
         let is_known_closed = |trip: &Trip| {
             trip.progress.blocked.is_some()
                 && Vec2::from(trip.target.at).distance(target.at.into()) < SAME_GOAL_TILES
@@ -191,12 +194,12 @@ impl Step<'_> {
             arrival.gap(at).length().max(walked.unwrap_or_default().tiles() - arrival.range - 1.0)
         };
         let agent = &mut self.agents[walker.agent as usize];
-        let request = Obstruction { walls, discs, walker, arrival, budget };
+        let request = Obstruction { walls, discs, walker, arrival, budget, longest };
         let found = self.scratch.detours.find(request, estimate, &mut agent.route);
 
         let Trip { plan, progress, .. } = agent.trip.as_mut()?;
         progress.search_in = SEARCH_SECONDS;
-        if found.is_err() && walker.keeps_ring && is_ring_idle {
+        if found.is_err() && may_push_in {
             (progress.pushes_in, progress.search_in) = (true, 0.0);
             return None;
         }

@@ -127,3 +127,20 @@ fn an_attacker_pushes_in_among_friends_who_stand_idle_around_the_target() {
     scene.play(60.0);
     assert_eq!(scene.successes(), 12);
 }
+
+#[test]
+fn a_walker_pushes_in_among_idle_friends_rather_than_go_around_the_house() {
+    let is_wall = |x, y| match (x, y) {
+        (7, 4) | (2, 6) => false,
+        _ => x < 2 || y < 2 || (x == 7 && y < 7) || (y == 6 && x < 8),
+    };
+    let mut scene = Scene::new(rows(12, 10, is_wall));
+    scene.add(at(2, 5), 0.1).firm();
+    for place in [at(2.1, 3.6), at(2.8, 3.9), at(3.4, 4.7)] {
+        scene.add(place, 0.4).after(0, 1.5);
+    }
+    scene.play(1.0);
+    scene.add(at(5.8, 3.3), 0.4).after(0, 1.5);
+    assert!(scene.play(20.0) < 3.0);
+    assert_eq!(scene.successes(), 4);
+}
