@@ -256,3 +256,12 @@ fn a_new_command_follows_the_parent_that_is_picked_for_it() {
     let text = desk.saved("commands/frost.ron");
     assert!(!text.contains("runs") && !text.contains("NoTarget"), "{text}");
 }
+
+#[test]
+fn a_dialog_closes_the_tooltip_that_would_cover_it() {
+    let mut desk = Desk::new("starter");
+    desk.hover(&desk.clock());
+    desk.sees("State hash");
+    desk.shortcut(Key::K);
+    assert!(!desk.shows("State hash"));
+}

@@ -154,6 +154,7 @@ impl Dialog {
         if matches!(self, Self::NewAsset(_)) {
             area = area.anchor(Align2::CENTER_TOP, [0.0, ctx.content_rect().height() * 0.18]);
         }
+        close_tooltips_below(ctx);
         let shown = Modal::new(id).area(area).frame(frame).show(ctx, |ui| {
             ui.set_width(
                 if matches!(
@@ -296,4 +297,17 @@ fn unsaved_ui(ui: &mut Ui, workspace: &mut Workspace, leaving: LeaveAction) -> N
             _ => Next::Stay,
         }
     })
+}
+
+/// A tooltip stays for as long as the pointer rests on its widget, even behind a dialog. So a
+/// dialog that opens under one forgets the pointer until it moves.
+fn close_tooltips_below(ctx: &egui::Context) {
+    let opens_under_tooltip = ctx.memory(|memory| {
+        let is_tooltip = |layer: &egui::LayerId| layer.order == egui::Order::Tooltip;
+        memory.top_modal_layer().is_none()
+            && memory.areas().visible_layer_ids().iter().any(is_tooltip)
+    });
+    if opens_under_tooltip {
+        ctx.input_mut(|input| input.pointer = egui::PointerState::default());
+    }
 }
