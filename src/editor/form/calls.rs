@@ -239,7 +239,15 @@ impl Form<'_> {
             };
             let content = |ui: &mut Ui| self.expr_ui(ui, value, expected);
             let path = FieldPath::Key(field, name);
-            widgets::row_with_end(ui, path, name, "", theme::ROW, content, remove);
+            widgets::row_with_end(
+                ui,
+                path,
+                name,
+                "",
+                theme::ROW + widgets::CARET_WIDTH,
+                content,
+                remove,
+            );
             is_kept
         });
         let unset: Vec<_> = known.iter().filter(|(name, _)| !values.contains_key(name)).collect();

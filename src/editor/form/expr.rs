@@ -464,7 +464,10 @@ impl ExprEditor<'_, '_> {
         field(ui, self.form);
         // The button overhangs the margin instead of wrapping onto a line of its own.
         let room = ui.available_rect_before_wrap();
-        let rect = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(12.0, room.height()));
+        let rect = egui::Rect::from_min_size(
+            ui.cursor().min,
+            egui::vec2(widgets::CARET_WIDTH, room.height()),
+        );
         let name = format!("Change what {} is", widgets::row_name(ui));
         let builder = egui::UiBuilder::new().max_rect(rect).layout(egui::Layout::default());
         self.menu_buttons.push(widgets::caret_button(&mut ui.new_child(builder), &name));

@@ -41,7 +41,9 @@ impl Form<'_> {
                 let kind = self.declaration_kind;
                 let content =
                     |ui: &mut Ui| widgets::flow(ui, name, |ui| value(self, ui, name, entry));
-                widgets::with_end(ui, kind.map_or(theme::ROW, |_| USES_WIDTH), content, |_| ());
+                // A value's caret overhangs, and must not reach the button that removes it.
+                let end_width = kind.map_or(theme::ROW, |_| USES_WIDTH) + widgets::CARET_WIDTH;
+                widgets::with_end(ui, end_width, content, |_| ());
                 let remove = format!("Remove {name}");
                 let is_removed = widgets::end_ui(ui, room, |ui| match kind {
                     Some(kind) => self.uses_and_remove_ui(ui, kind, name),

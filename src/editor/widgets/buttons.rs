@@ -78,9 +78,11 @@ pub fn dropdown(ui: &mut Ui, text: &str) -> Response {
     as_button(note_current_choice(response, text), &format!("{}: {text}", row_name(ui)), false)
 }
 
+pub const CARET_WIDTH: f32 = 12.0;
+
 /// Shows a narrow button that opens a menu for the field before it.
 pub fn caret_button(ui: &mut Ui, name: &str) -> Response {
-    let (rect, response) = allocate_field(ui, 12.0, Sense::click());
+    let (rect, response) = allocate_field(ui, CARET_WIDTH, Sense::click());
     if response.hovered() {
         ui.painter().rect_filled(rect, theme::CORNER, palette(ui).hover);
     }

@@ -1,7 +1,7 @@
 //! Rows for task types that have no task on the board, with the reason.
 
 use adjutant_core::colony::Ranking;
-use adjutant_core::model::{Posted, TaskType};
+use adjutant_core::model::{Expr, Posted, TaskType};
 use adjutant_core::runtime::TaskTypeIndex;
 use adjutant_project::Project;
 use adjutant_project::sentence;
@@ -40,6 +40,7 @@ pub fn row_ui(
 fn unposted_reason(task_type: &TaskType, project: &Project) -> String {
     match &task_type.posted {
         Posted::ByHand => "None posted with its tool".to_owned(),
+        Posted::While(Expr::Always) => "No object is of the right sort".to_owned(),
         Posted::While(condition) => {
             format!("None until {}", sentence::describe_expr(condition, project))
         }
