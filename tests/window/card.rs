@@ -93,7 +93,12 @@ fn a_fight_is_solved_and_a_cell_of_a_sweep_opens_its_run() {
     desk.comes_to_see("red wins at 30, 4");
     desk.click(&desk.label_starting("red wins at 30, 4"));
     desk.sees("Actor Red 2 +2");
+    desk.sees("Undo takes that back");
     assert!(desk.saved("scenarios/duel.ron").contains(r#""damage": 30.0"#));
+    // The same run again changes nothing, so there is nothing to undo.
+    desk.go_to("Compare settings");
+    desk.click(&desk.label_starting("red wins at 30, 4"));
+    assert!(!desk.shows("Undo takes that back"));
 }
 
 #[test]

@@ -149,7 +149,7 @@ fn use_variant(workspace: &mut Workspace, plan: &Plan, variant: usize) -> Option
     if let Err(error) = plan.apply(&variant, &mut changed) {
         workspace.notify(capitalized(&error.to_string()));
         return None;
-    } else if !variant.0.is_empty() {
+    } else if !changed.changed_sources(workspace.document.project()).is_empty() {
         workspace.document.edit(&format!("Try {}", variant.label()), |project| *project = changed);
         let project = workspace.document.project();
         let values = plan.variations.iter().zip(&variant.0);
