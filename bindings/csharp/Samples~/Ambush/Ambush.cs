@@ -107,7 +107,9 @@ void GiveOrder(string[] words)
     var order = new Order { Recipients = Living(player), Command = words[0] };
     if (words.Length == 3 && int.TryParse(words[1], out int x) && int.TryParse(words[2], out int y))
     {
-        bool aimsAtActor = pack.Info.Commands.Any(it => it.Id == words[0] && it.Target == ValueKind.Actor);
+        // The card also has what an attached editor has added or changed since the pack was loaded.
+        var commands = world.GetCard(new[] { player }).Buttons.Select(it => it.Command).Concat(pack.Info.Commands);
+        bool aimsAtActor = commands.FirstOrDefault(it => it.Id == words[0]).Target == ValueKind.Actor;
         if (aimsAtActor && ActorOn(new Vec3(x, y)) is Actor target) order.Target = target;
         else order.Target = new Vec3(x, y);
     }
