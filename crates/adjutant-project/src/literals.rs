@@ -60,7 +60,7 @@ impl Project {
             defaults.push(left_out);
         };
         let text = with_assets!(asset.kind, assets = self => {
-            let mut copy = Arc::unwrap_or_clone(Arc::clone(assets.get(asset.id.as_str())?));
+            let mut copy = assets.get(asset.id.as_str())?.as_ref().clone();
             copy.walk(&mut spell_out);
             copy.print().ok()?
         });

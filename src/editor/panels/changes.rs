@@ -22,15 +22,15 @@ const PAGE_SIZE: usize = 200;
 
 #[derive(Default)]
 pub struct ChangesPanel {
-    revisions: Revisions,
-    listing: Option<BackgroundTask<Result<Revisions, Error>>>,
+    listed: CommitsAndRefs,
+    listing: Option<BackgroundTask<Result<CommitsAndRefs, Error>>>,
     loading: Option<BackgroundTask<Result<(Commit, Project), Error>>>,
     effects: Option<Effects>,
     extra_pages: usize,
 }
 
 #[derive(Default)]
-struct Revisions {
+struct CommitsAndRefs {
     commits: Vec<Commit>,
     /// Branches and tags.
     refs: Vec<String>,
@@ -55,7 +55,7 @@ fn finished<T: Send + 'static>(ui: &Ui, task: &mut Option<BackgroundTask<T>>) ->
 impl ChangesPanel {
     pub fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         match finished(ui, &mut self.listing) {
-            Some(Ok(revisions)) => self.revisions = revisions,
+            Some(Ok(listed)) => self.listed = listed,
             Some(Err(why)) => workspace.notify(format!(
                 "There are no commits to compare with. {}",
                 capitalized(&why.to_string())
@@ -109,14 +109,14 @@ impl ChangesPanel {
         let root = workspace.document.folder().map(|it| it.root().to_owned());
         if let Some(root) = root.clone().filter(|_| button.clicked()) {
             self.listing = Some(BackgroundTask::start(move |_| {
-                Ok(Revisions {
+                Ok(CommitsAndRefs {
                     commits: git::recent_commits(&root)?,
                     refs: git::recent_refs(&root)?,
                 })
             }));
         }
         let picked = widgets::pick_with(&button, root.is_some(), |query| {
-            let Revisions { commits, refs } = &self.revisions;
+            let CommitsAndRefs { commits, refs } = &self.listed;
             let is_new = !query.is_empty() && !refs.iter().any(|it| it == query);
             let refs = refs
                 .iter()
