@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::choice::choice;
 use super::{
-    ActionCall, Autocast, Choice, CommandId, Cost, Expr, Switch, Table, Tag, TreeId, TreeKind,
-    Type, Walk, WalkItem, is_default,
+    ActionCall, Autocast, Choice, CommandId, Cost, Expr, Icons, Need, Refusal, Switch, Table, Tag,
+    TagList, TagLists, TreeId, TreeKind, Type, Walk, WalkItem, is_default,
 };
 
 /// Declares [`Command`] and [`FlatCommand`] from one list of the fields that are inherited whole.
@@ -255,106 +255,6 @@ pub fn is_hotkey(name: &str) -> bool {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct TagLists<T: Default + PartialEq> {
-    #[serde(skip_serializing_if = "is_default")]
-    pub unit_has: T,
-    #[serde(skip_serializing_if = "is_default")]
-    pub unit_lacks: T,
-    #[serde(skip_serializing_if = "is_default")]
-    pub target_has: T,
-    #[serde(skip_serializing_if = "is_default")]
-    pub target_lacks: T,
-}
-
-impl<T: Default + PartialEq> TagLists<T> {
-    pub fn get(&self, list: TagList) -> &T {
-        match list {
-            TagList::UnitHas => &self.unit_has,
-            TagList::UnitLacks => &self.unit_lacks,
-            TagList::TargetHas => &self.target_has,
-            TagList::TargetLacks => &self.target_lacks,
-        }
-    }
-
-    pub fn get_mut(&mut self, list: TagList) -> &mut T {
-        match list {
-            TagList::UnitHas => &mut self.unit_has,
-            TagList::UnitLacks => &mut self.unit_lacks,
-            TagList::TargetHas => &mut self.target_has,
-            TagList::TargetLacks => &mut self.target_lacks,
-        }
-    }
-}
-
-choice! {
-    /// One of a command's four lists of required tags.
-    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
-    pub enum TagList {
-        /// The unit must have all of these.
-        UnitHas = "Unit has",
-        /// The unit must have none of these.
-        UnitLacks = "Unit lacks",
-        /// The target must have all of these.
-        TargetHas = "Target has",
-        /// The target must have none of these.
-        TargetLacks = "Target lacks",
-    }
-}
-
-#[doc(hidden)]
-impl TagList {
-    /// Returns the list's name in files and in the trace.
-    pub fn field_name(self) -> &'static str {
-        match self {
-            Self::UnitHas => "unit_has",
-            Self::UnitLacks => "unit_lacks",
-            Self::TargetHas => "target_has",
-            Self::TargetLacks => "target_lacks",
-        }
-    }
-
-    /// Returns the label for an unmet requirement, such as "Unit lacks" for `UnitHas`.
-    pub fn failure_label(self) -> &'static str {
-        match self {
-            Self::UnitHas => Self::UnitLacks.label(),
-            Self::UnitLacks => Self::UnitHas.label(),
-            Self::TargetHas => Self::TargetLacks.label(),
-            Self::TargetLacks => Self::TargetHas.label(),
-        }
-    }
-
-    pub fn is_for_target(self) -> bool {
-        matches!(self, Self::TargetHas | Self::TargetLacks)
-    }
-
-    pub fn forbids_tags(self) -> bool {
-        matches!(self, Self::UnitLacks | Self::TargetLacks)
-    }
-}
-
-/// A condition for giving an order, and what to tell the player when it does not hold.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Need {
-    pub that: Expr,
-    #[serde(default)]
-    pub reason: String,
-    /// While it does not hold, the button is left off the card, and not greyed.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub hides: bool,
-}
-
-/// A condition under which a unit refuses an order, and what it then says.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Refusal {
-    pub when: Expr,
-    #[serde(default)]
-    pub says: String,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Runs {
     #[default]
     Nothing,
@@ -375,85 +275,6 @@ impl Runs {
             Self::Nothing => None,
             Self::StateTree(id) => Some((TreeKind::StateTree, id)),
             Self::BehaviorTree(id) => Some((TreeKind::BehaviorTree, id)),
-        }
-    }
-}
-
-/// A button's icons. One that is missing is derived from the normal one.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Icons {
-    #[serde(skip_serializing_if = "is_default")]
-    pub normal: Option<Icon>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub hovered: Option<Icon>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub pressed: Option<Icon>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub disabled: Option<Icon>,
-}
-
-impl Icons {
-    pub fn get(&self, state: IconState) -> Option<&Icon> {
-        match state {
-            IconState::Normal => self.normal.as_ref(),
-            IconState::Hovered => self.hovered.as_ref(),
-            IconState::Pressed => self.pressed.as_ref(),
-            IconState::Disabled => self.disabled.as_ref(),
-        }
-    }
-
-    pub fn get_mut(&mut self, state: IconState) -> &mut Option<Icon> {
-        match state {
-            IconState::Normal => &mut self.normal,
-            IconState::Hovered => &mut self.hovered,
-            IconState::Pressed => &mut self.pressed,
-            IconState::Disabled => &mut self.disabled,
-        }
-    }
-
-    fn merged_with(&self, parent: &Self) -> Self {
-        let mut icons = self.clone();
-        // A new normal icon would not match the parent's other three.
-        if self.normal.is_none() {
-            for &state in IconState::ALL {
-                *icons.get_mut(state) = self.get(state).or(parent.get(state)).cloned();
-            }
-        }
-        icons
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Icon {
-    Builtin(String),
-    /// A PNG, JPEG or SVG file, by its path from the project's folder.
-    File(String),
-}
-
-choice! {
-    /// The four looks of a command's button.
-    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
-    pub enum IconState {
-        /// The button at rest.
-        Normal = "Normal",
-        /// The button under the pointer.
-        Hovered = "Hovered",
-        /// The button while it is held down, or waits for a target.
-        Pressed = "Pressed",
-        /// The button while the order cannot be given.
-        Disabled = "Disabled",
-    }
-}
-
-impl IconState {
-    #[doc(hidden)]
-    pub fn field_name(self) -> &'static str {
-        match self {
-            Self::Normal => "normal",
-            Self::Hovered => "hovered",
-            Self::Pressed => "pressed",
-            Self::Disabled => "disabled",
         }
     }
 }

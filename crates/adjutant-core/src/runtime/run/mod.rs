@@ -19,6 +19,7 @@ mod production;
 mod route;
 pub mod save_format;
 mod select;
+mod stand_in;
 mod states;
 mod timer;
 mod tree;
