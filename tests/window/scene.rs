@@ -333,3 +333,14 @@ fn a_group_that_only_its_members_name_is_reached_from_one_and_edited() {
     scene.desk.click("Remove team 2");
     assert!(!scene.desk.saved(SCENARIO).contains("Red"));
 }
+
+#[test]
+fn a_new_team_is_named_at_once() {
+    let mut scene = Scene::new();
+    scene.click([2, 6]);
+    scene.desk.click("Go to Blue");
+    scene.desk.click("Add team");
+    scene.desk.enter("Wolves");
+    scene.has_saved(r#"(name: "Wolves")"#);
+    scene.has_saved(r#"team: "Blue""#);
+}

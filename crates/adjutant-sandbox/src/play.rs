@@ -50,6 +50,7 @@ impl Sandbox {
         let mut options = WorldOptions::default();
         (options.seed, options.supply, options.hauling) = (seed, scenario.supply, scenario.haul);
         let mut world = World::on_map(Arc::clone(&scenario.map), pack, options);
+        world.runtime.set_seed_offset(scenario.seed_offset);
         world.reserve_ids(scenario.actors.iter().map(|actor| actor.id.0 + 1).max().unwrap_or(0));
         for actor in &scenario.actors {
             if !world.runtime.contains(actor.id) {

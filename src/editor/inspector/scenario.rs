@@ -6,7 +6,7 @@ use adjutant_core::model::{
     ActorName, AssetKind, Choice, Expr, PlacedActor, PlacedGroup, Posted, Scenario, Table,
     TaskType, Type, capitalized, unique_name,
 };
-use egui::{DragValue, Ui};
+use egui::{DragValue, Id, Ui};
 
 use super::expectations::expectations_ui;
 use super::{Page, notes_ui, placed_actors, script};
@@ -57,6 +57,12 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
         row(ui, "seed", "Seed", "The same seed gives the same run.", |ui| {
             widgets::named(ui.add(DragValue::new(&mut scenario.seed)), "Seed")
         });
+        if scenario.seed_tick > 0 {
+            let help = "Units take their turns as they did in the game from this tick on.";
+            row(ui, "seed_tick", "Turns from tick", help, |ui| {
+                widgets::count_ui(ui, &mut scenario.seed_tick, 1, "")
+            });
+        }
     });
 
     let is_long = scenario.actors.len() > MAX_UNFOLDED_ACTORS;
@@ -79,9 +85,23 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
     let squads = scenario.group_names(|actor| &actor.squad, &scenario.squads);
 
     let mut disbanded: Option<ActorName> = None;
-    for (field, title, noun, listed, all) in [
-        ("squads", "Squads", "squad", &mut scenario.squads, &squads),
-        ("teams", "Teams", "team", &mut scenario.teams, &teams),
+    for (field, title, noun, help, listed, all) in [
+        (
+            "squads",
+            "Squads",
+            "squad",
+            "A squad takes orders together, under a leader",
+            &mut scenario.squads,
+            &squads,
+        ),
+        (
+            "teams",
+            "Teams",
+            "team",
+            "A team is a side, which is hostile to the other teams",
+            &mut scenario.teams,
+            &teams,
+        ),
     ] {
         let content = |ui: &mut Ui| {
             // A group that only its members mention gets a box too. Editing adds it to the file.
@@ -90,13 +110,20 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
                 all.iter().filter(is_unlisted).map(|name| empty_group(name.as_str().into()));
             let before: Vec<PlacedGroup> = listed.iter().cloned().chain(unlisted).collect();
             let mut groups = before.clone();
+            let added_id = Id::new(("added group", field));
+            let added: Option<ActorName> = ui.data_mut(|data| data.remove_temp(added_id));
             widgets::boxes_ui(ui, field, noun, &mut groups, |ui, group| {
+                if added.as_ref() == Some(&group.name) {
+                    widgets::request_field_focus(ui.ctx(), "name".into());
+                }
                 let icon = (glyphs::USERS_THREE, palette(ui).accent.text);
                 widgets::box_title(ui, "name", "Group name", icon, |ui| name_ui(ui, &group.name));
                 group_ui(ui, form, group, &scenario.actors);
             });
-            if widgets::add_button(ui, &format!("Add {noun}")).clicked() {
-                groups.push(empty_group(new_name(&capitalized(noun))));
+            if widgets::add_button(ui, &format!("Add {noun}")).on_hover_text(help).clicked() {
+                let name = new_name(&capitalized(noun));
+                ui.data_mut(|data| data.insert_temp(added_id, name.clone()));
+                groups.push(empty_group(name));
             }
             if groups != before {
                 let mut names = before.into_iter().map(|group| group.name);

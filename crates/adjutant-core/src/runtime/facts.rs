@@ -14,7 +14,7 @@ use super::tag_filter::TeamKey;
 use super::tags::Tags;
 use super::{
     ActorId, ActorMap, CommandIndex, Host, KindIndex, Memory, Order, OrderedMap, Relation,
-    ReservedItems, Stack, TagIndex, Target, Text, Tick, Value,
+    ReservedItems, Stack, TagIndex, Target, Text, Tick, Ticks, Value,
 };
 use crate::model::Location;
 
@@ -25,6 +25,8 @@ pub struct Facts {
     /// The number of entries left by removed actors. They are dropped in batches to save shifting.
     pub tombstones: usize,
     pub tie_breaker: TieBreaker,
+    /// The time that had passed in the run which this one continues.
+    pub seed_offset: Ticks,
     pub snapshot: TickSnapshot,
     /// The place that each unit last chose with `apart`, and when.
     pub reserved_places: OrderedMap<ActorId, (Location, Tick)>,
@@ -33,6 +35,11 @@ pub struct Facts {
 }
 
 impl Facts {
+    /// Returns the tick that decides the order of turns, and when actors look around.
+    pub fn seed_tick(&self) -> Tick {
+        self.now + self.seed_offset
+    }
+
     #[inline]
     pub fn actor(&self, id: ActorId) -> Option<&Actor> {
         self.entry(id).filter(|actor| !actor.is_gone)

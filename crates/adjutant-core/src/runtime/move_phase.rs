@@ -57,7 +57,7 @@ impl Runtime {
         let mut bodies = std::mem::take(&mut self.world.round.bodies);
         let count = if self.pack.has_bodies { self.world.facts.actors.len() } else { 0 };
         bodies.extend((0..count).filter_map(|position| self.body_at(host, position)));
-        let seed = self.world.facts.tie_breaker.tick_rank(self.now());
+        let seed = self.world.facts.tie_breaker.tick_rank(self.world.facts.seed_tick());
         host.move_bodies(&MovePhase::new(&bodies, self.pack.seconds(Ticks(1)), seed));
         bodies.clear();
         self.world.round.bodies = bodies;

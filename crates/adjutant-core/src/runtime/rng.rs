@@ -37,6 +37,10 @@ impl TieBreaker {
         Self(seed)
     }
 
+    pub fn seed(self) -> u64 {
+        self.0
+    }
+
     pub fn round_rng(self, tick: Tick, round: u64) -> SeededRng {
         SeededRng::new(self.mix(tick.0).wrapping_add(round))
     }

@@ -4,7 +4,7 @@ use super::facts::TreeEvent;
 use super::prefetch::{CAN_PREFETCH, MIN_PREFETCHED_UNITS};
 use super::run::RunContext;
 use super::unit::Unit;
-use super::{ActorId, Body, Event, EventKind, GroupKind, Host, Runtime};
+use super::{ActorId, Body, Event, EventKind, GroupKind, Host, Runtime, Tick, Ticks};
 
 /// The rounds of a tick. Each has its own turn order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +41,18 @@ pub struct Round {
 }
 
 impl Runtime {
+    /// Returns the run's seed, and how far its sequence of turn orders has got.
+    #[doc(hidden)]
+    pub fn seed_position(&self) -> (u64, Ticks) {
+        (self.world.facts.tie_breaker.seed(), self.world.facts.seed_tick() - Tick(0))
+    }
+
+    /// Has units take the turns that the seed gives them `offset` later.
+    #[doc(hidden)]
+    pub fn set_seed_offset(&mut self, offset: Ticks) {
+        self.world.facts.seed_offset = offset;
+    }
+
     /// Runs the brains of units, then of squads, then of teams, so higher orders arrive last.
     pub(super) fn think_round(&mut self, host: &mut dyn Host) {
         let wave = |this: &Self, unit: ActorId| {
@@ -83,7 +95,8 @@ impl Runtime {
 
     pub(super) fn shuffle_turns(&self, phase: Phase, turns: &mut [Turn]) {
         if turns.len() > 1 {
-            let mut rng = self.world.facts.tie_breaker.round_rng(self.now(), phase as u64);
+            let facts = &self.world.facts;
+            let mut rng = facts.tie_breaker.round_rng(facts.seed_tick(), phase as u64);
             turns.sort_unstable_by_key(|turn| (turn.wave, turn.rank));
             for wave in turns.chunk_by_mut(|a, b| a.wave == b.wave) {
                 rng.shuffle(wave);

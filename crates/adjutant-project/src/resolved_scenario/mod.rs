@@ -19,7 +19,7 @@ use adjutant_core::runtime::program::Code;
 use adjutant_core::runtime::program::KindDef;
 use adjutant_core::runtime::{
     ActorId, AttributeIndex, GroupKind, KindIndex, OrderedMap, Pack, Stack, TagIndex,
-    TaskTypeIndex, Tick,
+    TaskTypeIndex, Tick, Ticks,
 };
 
 use super::Project;
@@ -30,6 +30,7 @@ use super::check::unknown_landmark;
 pub struct ResolvedScenario {
     pub map: Arc<Map>,
     pub seed: u64,
+    pub seed_offset: Ticks,
     pub supply: Option<SupplyScheme>,
     pub haul: Option<Hauling>,
     pub last_tick: Tick,
@@ -104,6 +105,7 @@ impl ResolvedScenario {
         let mut resolved = Self {
             map: map.cloned().unwrap_or_default(),
             seed: scenario.seed,
+            seed_offset: Ticks(scenario.seed_tick.into()),
             supply: scenario.supply,
             haul: scenario.haul,
             later_actors: scenario.later.as_slice().into(),

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use adjutant_core::DriftEntries;
 use adjutant_core::colony::Record;
+use adjutant_core::model::{AssetKind, Scenario, Source};
 use adjutant_core::recording::frame::FrameKind;
 use adjutant_core::runtime::{ActorId, Tick};
 use adjutant_project::{Project, check};
@@ -137,7 +138,7 @@ fn any_moment_of_a_game_makes_a_scenario_with_its_actors_and_orders() {
 
             let mut project = Project::from_pack(shown.world.pack());
             project.maps.insert("m".into(), Arc::new(made.map));
-            let scenario = adjutant_core::model::Scenario { map: "m".into(), ..made.scenario };
+            let scenario = Scenario { map: "m".into(), ..made.scenario };
             project.scenarios.insert("s".into(), Arc::new(scenario));
             let checked = check(&project, None);
             let errors = Vec::from_iter(checked.problems.iter().filter(|it| it.is_error()));
@@ -156,5 +157,47 @@ fn any_moment_of_a_game_makes_a_scenario_with_its_actors_and_orders() {
             };
             assert_eq!(units(&copy), units(&*shown.world), "{name} at {moment}");
         }
+    }
+}
+
+#[test]
+fn a_scenario_of_a_game_at_rest_gives_its_units_the_games_turns() {
+    let skirmish = samples::load("skirmish");
+    for seed in 1..=4 {
+        let setup = |project: Project| {
+            let pack = check(&project, None).pack;
+            Setup { project, pack, scenario: "s".into(), seed: None }
+        };
+        // All push for one spot, so where each ends up depends on the turns.
+        let soldier =
+            |y: u32| format!(r#"(name: "{y}", kind: "soldier", at: (2, {y}), team: "A")"#);
+        let text = format!(
+            r#"Scenario(map: "training_ground", seed: {seed}, seconds: 9, actors: [{}],
+                script: [(1, Issue(unit: "A", command: "move", target: Location(6, 4)))])"#,
+            Vec::from_iter((1..=7).map(soldier)).join(","),
+        );
+        let mut project = skirmish.clone();
+        project.read(&Source::Asset(AssetKind::Scenario.with_id("s")), &text);
+        let mut game = setup(project.clone()).start();
+        record(&mut game);
+        (0..150).for_each(|_| game.step());
+
+        let mut source = GameSource::of_recording("game".to_owned(), recording_of(&game));
+        source.handle(Request::Game(GameRequest::Receive(Duration::from_secs(600))));
+        source.handle(Request::Seek(Tick(13)));
+        let shown = source.report().1;
+        let made = scenario_of(&*shown.world, &*shown.history).scenario;
+        let places = |world: &dyn WorldView| {
+            Vec::from_iter(world.runtime().units().filter_map(|it| world.host().position(it)))
+        };
+        let mut places_from = |seed_tick: u32| {
+            let scenario = Scenario { map: "training_ground".into(), seed_tick, ..made.clone() };
+            project.scenarios.insert("s".into(), Arc::new(scenario));
+            let mut copy = setup(project.clone()).start();
+            (13..150).for_each(|_| copy.step());
+            places(&copy)
+        };
+        assert_eq!(places_from(made.seed_tick), places(&game), "seed {seed}");
+        assert_ne!(places_from(0), places(&game), "the turns make no difference");
     }
 }

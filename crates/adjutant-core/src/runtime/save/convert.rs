@@ -117,7 +117,7 @@ macro_rules! saved_as_is {
 }
 
 saved_as_is! {
-    bool, char, u8, u32, u64, usize, f64, Extent, MoveFailure, String, Arc<str>, Text, Tick, Remainder, SeededRng, TieBreaker, CallPath,
+    bool, char, u8, u32, u64, usize, f64, Extent, MoveFailure, String, Arc<str>, Text, Tick, Ticks, Remainder, SeededRng, TieBreaker, CallPath,
     ActorId, OrderId, TaskId, ActionHandle, ActionIndex, AttributeIndex, CommandIndex, EntryIndex,
     KindIndex, NodeIndex, TagIndex, TaskTypeIndex, TreeIndex, GroupKind, Hauling, MaterialSet, Obedience, Outcome,
     Release, Stack, Status, SupplyScheme, Task, TreeEvent, Urgency, Way, Whom

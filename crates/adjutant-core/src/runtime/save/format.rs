@@ -70,6 +70,8 @@ saved_structs! {
         actors: OrderedMap<ActorId, SavedActor> = actors,
         blanks: usize = tombstones,
         #[serde(default)] tie_breaker: TieBreaker = tie_breaker,
+        #[serde(skip_serializing_if = "is_default")]
+        #[serde(default)] seed_offset: Ticks = seed_offset,
         #[serde(skip_serializing_if = "SavedSnapshot::is_empty")]
         #[serde(default)] outset: SavedSnapshot = snapshot,
         #[serde(skip_serializing_if = "OrderedMap::is_empty")]

@@ -30,7 +30,7 @@ impl Runtime {
     pub(super) fn sense(&mut self, host: &dyn Host) {
         let (pack, world) = (&*self.pack, &mut self.world);
         let interval = (LOOK_SECONDS * f64::from(pack.ticks_per_second())).max(1.0) as u64;
-        let looks = world.facts.now.0.is_multiple_of(interval);
+        let looks = world.facts.seed_tick().0.is_multiple_of(interval);
         if !pack.has_senses || (!looks && world.noises.is_empty()) {
             return world.noises.clear();
         }
