@@ -46,7 +46,9 @@ pub trait Describe {
             Reason::Requirements(unmet) => {
                 let tags = unmet.tags.iter().map(|offending| self.describe_tag_failure(offending));
                 let needs = unmet.needs.iter().map(ToString::to_string);
-                Vec::from_iter(tags.chain(needs)).join("; ")
+                let mut parts = Vec::from_iter(tags.chain(needs));
+                parts.dedup();
+                parts.join("; ")
             }
             Reason::Refused { by, says, .. } => format!("{} refuses: “{says}”", self.name(*by)),
             Reason::InvalidTarget => "The target is not valid".to_owned(),
@@ -75,6 +77,9 @@ pub trait Describe {
     }
 
     fn describe_tag_failure(&self, offending: &OffendingTag) -> String {
+        if offending.is_target_missing {
+            return "The order has no actor as its target".to_owned();
+        }
         let time = offending.time_left.map(|left| format!(" for {}", self.describe_ticks(left)));
         let time = time.unwrap_or_default();
         format!(

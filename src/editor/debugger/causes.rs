@@ -243,7 +243,12 @@ impl Describer<'_> {
             TimedOut => "Its time ran out.",
             ForcedByDecorator => "Its child succeeded, and this node turns that into a failure.",
             NoEnterableState => "No state under it can be entered.",
-            InvalidTarget => "The target is missing, gone, off the map or of another type.",
+            NoTarget(wanted) => {
+                let wanted = wanted.label().to_lowercase();
+                return format!("The order has no {wanted} as its target, and the command aims at one.");
+            }
+            TargetGone => "Its target is gone.",
+            TargetOffMap => "Its target is off the map.",
         }
         .to_owned()
     }
@@ -309,7 +314,11 @@ impl Describer<'_> {
     fn tag_causes(&self, unit: ActorId, command: &str, offending: &OffendingTag) -> Vec<Cause> {
         let (world, name) = (self.world, self.world.pack().tag_name(offending.tag));
         let verb = if offending.list.forbids_tags() { "blocks" } else { "is required for" };
-        let text = format!("{}, which {verb} this command.", world.describe_tag_failure(offending));
+        let failure = world.describe_tag_failure(offending);
+        let text = match offending.is_target_missing {
+            true => format!("{failure}, and this command needs one with {name}."),
+            false => format!("{failure}, which {verb} this command."),
+        };
         let field = sites::tag_field(self.project, command, offending.list, name);
         let mut causes = vec![Cause::new(Against, text).link_to(field)];
         let kind = world.runtime().kind_of(unit);

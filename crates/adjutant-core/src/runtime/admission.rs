@@ -234,15 +234,21 @@ impl<'e, 'a> OrderCheck<'e, 'a> {
     }
 
     pub fn check_target(&mut self) -> Result<(), Reason> {
-        let fits_type = match self.order.target {
-            Target::None => self.rules.target == TargetType::NoTarget,
-            Target::Actor(actor) => self.eval.facts.actor(actor).is_some(),
-            Target::Location(at) => at.is_finite() && self.eval.host.contains(at),
-            Target::Direction(toward) => toward.normalized().is_some(),
+        let (fits_type, failure) = match self.order.target {
+            Target::None => {
+                (self.rules.target == TargetType::NoTarget, Failure::NoTarget(self.rules.target))
+            }
+            Target::Actor(actor) => (self.eval.facts.actor(actor).is_some(), Failure::TargetGone),
+            Target::Location(at) => {
+                (at.is_finite() && self.eval.host.contains(at), Failure::TargetOffMap)
+            }
+            Target::Direction(toward) => {
+                (toward.normalized().is_some(), Failure::NoTarget(TargetType::Direction))
+            }
         };
         if !fits_type {
             let site = Site::Command(self.order.command, CommandField::Target);
-            self.eval.record(None, || (site, DecisionResult::Failed(Failure::InvalidTarget)));
+            self.eval.record(None, || (site, DecisionResult::Failed(failure)));
         }
         let condition = &self.rules.valid_target;
         let is_valid = fits_type
@@ -342,6 +348,8 @@ pub fn offending_tags<'a>(
     });
     offending.map(move |&(list, tag)| {
         let expiry = subject(list).and_then(|it| eval.facts.actor(it)?.tags.expiry(eval.pack, tag));
-        OffendingTag { list, tag, time_left: expiry.map(|end| end - eval.facts.now) }
+        let time_left = expiry.map(|end| end - eval.facts.now);
+        let is_target_missing = list.is_for_target() && target.actor().is_none();
+        OffendingTag { list, tag, time_left, is_target_missing }
     })
 }

@@ -5,7 +5,7 @@ use super::{
     Reason, TagIndex, Tick, Value,
 };
 
-use crate::model::TreeKind;
+use crate::model::{TargetType, TreeKind};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decision {
@@ -117,8 +117,10 @@ pub enum Failure {
     ForcedByDecorator,
     /// No path from the root to a leaf can be entered.
     NoEnterableState,
-    /// The target is missing, gone or off the map.
-    InvalidTarget,
+    /// The order has no target of the type that its command aims at.
+    NoTarget(TargetType),
+    TargetGone,
+    TargetOffMap,
     UnmetTags(Vec<OffendingTag>),
     Template,
     TakesNoOrders,

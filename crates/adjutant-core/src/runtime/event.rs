@@ -294,4 +294,7 @@ pub struct OffendingTag {
     pub tag: TagIndex,
     /// The time until a blocking tag expires, if it is timed.
     pub time_left: Option<Ticks>,
+    /// Whether the tag is asked of the target, and the order aims at no actor.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_target_missing: bool,
 }
