@@ -70,7 +70,7 @@ fn copies_of_a_building_keep_apart_and_off_the_routes() {
     let compare = |huts: u32| format!("compare p s --seeds 1 --vary scenario.Red.count.hut={huts}");
     let (open, crossed) = (with_route(""), with_route(r#""road": [(7, 0), (7, 3)]"#));
     open.call(&compare(3)).exits(0);
-    open.call(&compare(4)).exits(1).says("room for");
+    open.call(&compare(9)).exits(1).says("use at most 3");
     crossed.call(&compare(2)).exits(0);
     crossed.call(&compare(3)).exits(1).says("room for");
 }

@@ -88,6 +88,12 @@ fn a_fight_is_solved_and_a_cell_of_a_sweep_opens_its_run() {
     desk.comes_to_see("\"red wins\" is");
     desk.click(&desk.label_starting("Use "));
     assert!(desk.shows("The project uses") && !desk.shows("Stale"));
+    desk.click("Command Attack");
+    desk.fill("Name", "Smite");
+    desk.go_to("Compare settings");
+    desk.sees("before the last edits");
+    desk.sees("The project uses");
+    desk.shortcut(Key::Z);
     desk.pick_in("Second setting: Nothing else", "Red: how many");
     desk.click("Run the comparison");
     desk.comes_to_see("red wins at 30, 4");

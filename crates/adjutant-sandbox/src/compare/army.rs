@@ -35,27 +35,28 @@ impl Army {
     }
 
     /// Drops the last members with their orders, or adds copies of the last one on the free tiles nearest to it.
-    /// Returns `None` if the map has no room for so many.
-    pub fn resize(&self, scenario: &mut Scenario, project: &Project, size: u32) -> Option<()> {
+    /// Returns the new size, which is smaller than `size` if there is no room for so many.
+    pub fn resize(&self, scenario: &mut Scenario, project: &Project, size: u32) -> u32 {
         let members = scenario.actors.iter().enumerate().filter(|(_, actor)| self.has(actor));
         let (positions, names): (Vec<usize>, BTreeSet<ActorName>) =
             members.skip(size as usize).map(|(at, actor)| (at, actor.name.clone())).unzip();
         scenario.remove_actors(&positions);
         scenario.forget_actors(&names);
         let kept = self.size(scenario);
-        let missing =
-            Some(size.saturating_sub(kept) as usize).filter(|&it| it <= limits::ACTORS)?;
+        let missing = (size.saturating_sub(kept) as usize)
+            .min(limits::ACTORS.saturating_sub(scenario.actors.len()));
         let Some(model) = scenario.actors.iter().rfind(|actor| self.has(actor)).cloned() else {
-            return (missing == 0).then_some(());
+            return kept;
         };
-        let places = Ground::of(scenario, project)?.places_for(&model, missing)?;
+        let ground = Ground::of(scenario, project);
+        let places = ground.and_then(|it| it.places_for(&model, missing)).unwrap_or_default();
         let copies = (1..).zip(&places).map(|(number, &at)| PlacedActor {
             name: ActorName(format!("{} +{number}", model.name)),
             at: Some(at),
             ..model.clone()
         });
         scenario.actors.extend(copies);
-        (places.len() == missing).then_some(())
+        self.size(scenario)
     }
 }
 

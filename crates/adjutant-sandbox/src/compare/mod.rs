@@ -58,6 +58,8 @@ pub enum Error {
     UnknownSetting { name: String, fix: String },
     #[error("\"{typed}\" is not a valid value for {setting}; use {expected}")]
     WrongValue { setting: String, typed: String, expected: &'static str },
+    #[error("there is no room for {size} as {setting}; use at most {room}, or a larger map")]
+    NoRoom { setting: String, size: u32, room: u32 },
     #[error("{0} is given twice; give each value once")]
     DuplicateValue(Value),
     #[error("give from 1 value up to the limit of {}, with commas between", limits::VARIANTS)]

@@ -157,6 +157,9 @@ impl Results {
     }
 }
 
+/// A larger change starts from almost nothing, and its percentage would say nothing.
+const MAX_RELATIVE_CHANGE: f64 = 10.0;
+
 impl Row {
     /// The headings of [`Self::cells`].
     pub const HEADINGS: [&str; 7] =
@@ -172,7 +175,11 @@ impl Row {
         if let Some(stats) = self.change {
             change = match stats.mean {
                 _ if stats.min == 0.0 && stats.max == 0.0 => "same".to_owned(),
-                by if self.baseline_mean == 0.0 || self.is_rate => self.format_signed(by),
+                by if self.is_rate
+                    || by.abs() >= MAX_RELATIVE_CHANGE * self.baseline_mean.abs() =>
+                {
+                    self.format_signed(by)
+                }
                 by => {
                     let percent = format_signed(100.0 * by / self.baseline_mean.abs(), 1);
                     format!("{} ({percent}%)", self.format_signed(by))

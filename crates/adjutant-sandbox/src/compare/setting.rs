@@ -200,14 +200,14 @@ impl Setting {
         }
         let (Self::ArmySize(army), Value::Number(size)) = (self, value) else { return Ok(()) };
         let before = project.clone();
-        let resized = asset_mut(&mut project.scenarios, scenario)
-            .and_then(|it| army.resize(it, &before, size.get() as u32));
-        let (setting, typed) = (self.to_string(), value.to_string());
-        resized.ok_or(Error::WrongValue {
-            setting,
-            typed,
-            expected: "as many as the map has room for",
-        })
+        let size = size.get() as u32;
+        let room = asset_mut(&mut project.scenarios, scenario)
+            .map_or(0, |it| army.resize(it, &before, size));
+        if room < size {
+            Err(Error::NoRoom { setting: self.to_string(), size, room })
+        } else {
+            Ok(())
+        }
     }
 
     pub fn parse(&self, project: &Project, scenario: &str, typed: &str) -> Result<Value, Error> {

@@ -35,6 +35,8 @@ pub struct RunChoice {
 enum Freshness {
     Same,
     HasAnswer,
+    /// It has the answer, and other edits too.
+    StaleWithAnswer,
     Stale,
 }
 
@@ -80,7 +82,7 @@ impl ComparisonReport {
 
     /// Whether anything that the runs used has been edited. Undoing that makes them fresh again.
     pub fn is_stale(&mut self, document: &Document) -> bool {
-        self.freshness(document) == Freshness::Stale
+        matches!(self.freshness(document), Freshness::Stale | Freshness::StaleWithAnswer)
     }
 
     fn freshness(&mut self, document: &Document) -> Freshness {
@@ -102,9 +104,18 @@ impl ComparisonReport {
             played(document.project()) == played(other)
                 && !document.project().changed_sources(other).iter().any(was_used)
         };
+        let has_answer = |solved: &Project| {
+            self.results.plan.variations.iter().all(|it| {
+                let value_in = |project: &Project| it.setting().get(project, scenario).ok();
+                value_in(document.project()) == value_in(solved)
+            })
+        };
         let freshness = || match () {
             () if self.solved_project.as_ref().is_some_and(is_like) => Freshness::HasAnswer,
             () if is_like(&self.project) => Freshness::Same,
+            () if self.solved_project.as_ref().is_some_and(has_answer) => {
+                Freshness::StaleWithAnswer
+            }
             () => Freshness::Stale,
         };
         self.known_freshness.get_or_insert_with(|| (document.revision(), freshness())).1
@@ -126,7 +137,8 @@ impl ComparisonReport {
             ui.label(widgets::strong(&title, ui));
             ui.weak(format!("{}{when}", self.results.describe_seeds()));
         });
-        let has_answer = self.freshness(document) == Freshness::HasAnswer;
+        let has_answer =
+            matches!(self.freshness(document), Freshness::HasAnswer | Freshness::StaleWithAnswer);
         let (findings, answer) = &self.findings;
         findings.iter().for_each(|finding| _ = ui.label(finding));
         let answer = answer.filter(|&variant| {
