@@ -277,7 +277,9 @@ impl Editor {
             (KeepTest, _) => Dialog::KeepTest(shell::KeepTestDialog::new(&mut workspace.preview)),
             (Attach, _) => Dialog::Attach(shell::AttachDialog::new(self.games_folder.clone())),
             (OpenRecording, _) => Dialog::path(PathPurpose::Recording, String::new()),
-            (SaveRecording, _) => shell::save_recording_dialog(workspace),
+            (SaveRecording, _) => {
+                shell::save_recording_dialog(workspace, &*workspace.preview.history)
+            }
             (ReturnToGame, _) => return shell::return_to_game(workspace),
             (Controls, _) => Dialog::Controls,
             (About, _) => Dialog::about(),

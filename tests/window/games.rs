@@ -239,3 +239,15 @@ fn the_timeline_shows_an_order_that_began_before_the_recording() {
     let span = lanes.get(game.soldier).unwrap().spans[0];
     assert_eq!((span.from, game.world.pack().command_id(span.command)), (Tick(5), "move"));
 }
+
+#[test]
+fn attaching_again_offers_to_save_what_it_would_discard() {
+    let (mut desk, game) = Game::on_map().attach();
+    desk.click("Detach");
+    desk.shortcut(Key::G);
+    desk.sees("discards what was received of Siege");
+    desk.click("Save it first…");
+    let file = game.state.path().join("first.adjrec");
+    desk.answer_path(file.clone());
+    assert!(!Recording::open(&file, DriftEntries::Summed).unwrap().frames.is_empty());
+}

@@ -227,3 +227,11 @@ fn merging_keeps_the_edit_that_contradicts_the_disk_and_all_else_from_the_disk()
     let text = desk.saved(ATTACK);
     assert!(text.contains("Smite") && text.contains("endless: true"), "{text}");
 }
+
+#[test]
+fn a_conflict_says_that_the_file_was_removed() {
+    let mut desk = Desk::new("outpost");
+    desk.fill("Name", "Smite");
+    fs::remove_file(desk.path(ATTACK)).unwrap();
+    desk.comes_to_see("removed from the disk");
+}

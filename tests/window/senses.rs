@@ -105,3 +105,12 @@ fn a_formula_replaces_the_word_whose_menu_opened_it() {
     desk.enter("2 ^ 3");
     assert!(desk.saved("actors/archer.ron").contains("sight: Power(Number(2.0), Number(3.0))"));
 }
+
+#[test]
+fn an_open_formula_leaves_the_keys_to_a_dialog_above_it() {
+    let mut desk = playing("the_job");
+    desk.go_to("Archer");
+    desk.click("Type Notices as a formula");
+    desk.go_to("Attach to a game");
+    desk.sees("No game is listening");
+}

@@ -3,7 +3,7 @@
 use adjutant_core::model::{NodePath, TreeOf, pluralize};
 use adjutant_project::Project;
 use adjutant_project::sentence;
-use egui::{Key, Modifiers, Ui};
+use egui::{Key, Ui};
 
 use super::CanvasNode;
 use crate::editor::theme;
@@ -62,8 +62,8 @@ impl Finder {
     /// Shows the search, and returns the node that was picked.
     pub fn ui(&mut self, ui: &mut Ui) -> Option<NodePath> {
         ui.set_width(WIDTH);
-        let [down, up, enter] = [Key::ArrowDown, Key::ArrowUp, Key::Enter]
-            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        let [down, up, enter] =
+            [Key::ArrowDown, Key::ArrowUp, Key::Enter].map(|key| widgets::take_key(ui, key));
         let hint = "Find by name, action, condition or note";
         let field = widgets::flow(ui, "Find", |ui| widgets::text_ui(ui, &mut self.query, hint));
         widgets::hold_focus(&field);

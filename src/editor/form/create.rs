@@ -104,7 +104,7 @@ fn name_prompt_ui(ui: &mut Ui, noun: &str, name: &mut String) -> bool {
     ui.set_width(240.0);
     let label = format!("Name of the new {noun}");
     ui.label(widgets::strong(&label, ui));
-    let is_entered = ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
+    let is_entered = widgets::take_key(ui, Key::Enter);
     let field = widgets::flow(ui, &label, |ui| widgets::text_ui(ui, name, ""));
     if ui.memory(|memory| memory.focused().is_none()) || name.is_empty() {
         field.request_focus();

@@ -4,8 +4,7 @@ use adjutant_core::model::{Expr, Type};
 use adjutant_project::sentence;
 use egui::text::{CCursor, CCursorRange, LayoutJob};
 use egui::{
-    FontId, Id, Key, Modifiers, Popup, PopupCloseBehavior, Response, Stroke, TextEdit, TextFormat,
-    Ui,
+    FontId, Id, Key, Popup, PopupCloseBehavior, Response, Stroke, TextEdit, TextFormat, Ui,
 };
 
 use super::Form;
@@ -81,7 +80,7 @@ impl FormulaDraft {
     fn ui(&mut self, ui: &mut Ui, field: Id, expected: Type, names: Names<'_>) -> Option<Expr> {
         ui.set_width(WIDTH);
         let [down, up, tab, enter] = [Key::ArrowDown, Key::ArrowUp, Key::Tab, Key::Enter]
-            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+            .map(|key| widgets::take_key(ui, key));
         let is_new = self.is_new;
         if is_new {
             select(ui, field, 0, self.text.chars().count());

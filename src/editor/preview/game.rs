@@ -18,6 +18,8 @@ use super::{BUSY_POLL_INTERVAL, Preview, TICKING_BUDGET};
 pub struct LeftGame {
     pub name: String,
     pub history: Arc<dyn HistoryView>,
+    /// Whether it came from a running game, and so is in no file.
+    was_attached: bool,
 }
 
 impl Preview {
@@ -39,11 +41,23 @@ impl Preview {
         self.select(PendingSelection::Subject(None));
     }
 
+    fn shown_game(&self) -> Option<LeftGame> {
+        self.game().map(|game| LeftGame {
+            name: game.name.clone(),
+            history: Arc::clone(&self.history),
+            was_attached: !matches!(game.state, GameState::Reading(_) | GameState::Read(_)),
+        })
+    }
+
+    /// Returns what was received of an attached game, which showing another would discard.
+    pub fn received_game(&self) -> Option<LeftGame> {
+        self.shown_game().or_else(|| self.left_game.clone()).filter(|it| it.was_attached)
+    }
+
     /// Leaves the recording, or lets the game go on alone.
     pub(super) fn leave_game(&mut self) {
-        if let Some(game) = self.game() {
-            self.left_game =
-                Some(LeftGame { name: game.name.clone(), history: Arc::clone(&self.history) });
+        if let Some(game) = self.shown_game() {
+            self.left_game = Some(game);
             let mut sandbox = Simulation::empty(Arc::clone(&self.running.pack));
             sandbox.count_on_from(&self.run);
             self.switch_to(sandbox);

@@ -213,7 +213,7 @@ impl Dialog {
             Self::Palette(palette) => palette.ui(ui, workspace),
             Self::Merge(dialog) => dialog.ui(ui, workspace),
             Self::FirstMerge => super::merging::first_conflict(workspace),
-            Self::Attach(dialog) => dialog.ui(ui),
+            Self::Attach(dialog) => dialog.ui(ui, workspace),
             Self::Controls => help::controls_ui(ui),
             Self::History => history::history_ui(ui, workspace),
             Self::DiscardedRuns => replay::discarded_runs_ui(ui, workspace),

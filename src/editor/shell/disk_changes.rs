@@ -111,8 +111,10 @@ pub fn conflict_ui(ui: &mut Ui, workspace: &mut Workspace, then: &AfterConflict)
     ui.label("Each of these has unsaved edits, and has changed on disk:");
     let lines = conflicts.iter().map(|file| {
         let damage = found.project().read_error(file).map(|why| format!(", broken on disk: {why}"));
+        let is_removed = !found.project().has_file(file);
+        let note = damage.or(is_removed.then(|| ", removed from the disk".to_owned()));
         let caption = document.project().file_caption(file);
-        format!("{caption} ({}){}", document.project().file_path(file), damage.unwrap_or_default())
+        format!("{caption} ({}){}", document.project().file_path(file), note.unwrap_or_default())
     });
     bullets_ui(ui, lines);
     let mut readable = conflicts.clone();

@@ -9,6 +9,7 @@ use adjutant_core::model::{AssetKind, Map, MapId, ScenarioId, Source, id_to_titl
 use adjutant_core::recording::frame;
 use adjutant_core::recording::link::{RunningGame, running_games};
 use adjutant_project::{Error, Project};
+use adjutant_sandbox::HistoryView;
 use adjutant_sandbox::game::{GameSource, MomentScenario, Recording, scenario_of};
 use egui::{Align, Layout, RichText, Ui};
 
@@ -46,7 +47,7 @@ impl AttachDialog {
         Self { folder, games: Vec::new(), next_refresh: 0.0 }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui) -> Next {
+    pub fn ui(&mut self, ui: &mut Ui, workspace: &Workspace) -> Next {
         let now = ui.input(|input| input.time);
         if now >= self.next_refresh {
             self.games = self.folder.as_deref().map(running_games).unwrap_or_default();
@@ -68,7 +69,19 @@ impl AttachDialog {
                 }
             }
         });
-        if buttons_ui(ui, |ui| ui.button("Cancel").clicked()) { Next::Close } else { next }
+        let received = workspace.preview.received_game();
+        if let Some(game) = &received {
+            let warning = format!("Attaching discards what was received of {}.", game.name);
+            ui.colored_label(palette(ui).warning.text, warning);
+        }
+        buttons_ui(ui, |ui| {
+            let is_cancelled = ui.button("Cancel").clicked();
+            match received.filter(|_| ui.button("Save it first…").clicked()) {
+                Some(game) => Next::Show(save_recording_dialog(workspace, &*game.history)),
+                None if is_cancelled => Next::Close,
+                None => next,
+            }
+        })
     }
 }
 
@@ -113,8 +126,8 @@ pub fn open_recording(
     })
 }
 
-pub fn save_recording_dialog(workspace: &Workspace) -> Dialog {
-    let bytes = workspace.preview.history.game_recording().unwrap_or_default();
+pub fn save_recording_dialog(workspace: &Workspace, history: &dyn HistoryView) -> Dialog {
+    let bytes = history.game_recording().unwrap_or_default();
     let suggested = files::suggested_path(workspace, &format!("_game.{}", frame::EXTENSION));
     Dialog::path(PathPurpose::SaveRecording(bytes), suggested)
 }

@@ -1,7 +1,7 @@
 //! Gives keyboard focus to a field that is about to appear, so that it can be typed in at once.
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Context, Id, Response, TextEdit, Ui};
+use egui::{Context, Id, Key, Modifiers, Response, TextEdit, Ui};
 
 use super::FieldPath;
 use super::rows::field_id;
@@ -34,6 +34,12 @@ pub fn hold_focus(field: &Response) {
     if !field.has_focus() && field.ctx.memory(|it| it.is_above_modal_layer(field.layer_id)) {
         field.request_focus();
     }
+}
+
+/// Takes a key press for a popup, unless a dialog has opened above it.
+pub fn take_key(ui: &Ui, key: Key) -> bool {
+    ui.memory(|it| it.is_above_modal_layer(ui.layer_id()))
+        && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
 }
 
 pub(super) fn focus_if_requested(ui: &Ui, field: Response) -> Response {

@@ -19,7 +19,7 @@ pub use field_path::{FieldPath, NO_FIELD};
 pub use fields::*;
 pub use focus::FocusGuard;
 pub use icon::*;
-pub use keyboard::{REQUEST_FRAMES, focus_and_select, hold_focus, request_field_focus};
+pub use keyboard::{REQUEST_FRAMES, focus_and_select, hold_focus, request_field_focus, take_key};
 pub use list::*;
 pub use paint::*;
 pub use picker::*;

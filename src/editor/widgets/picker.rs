@@ -213,8 +213,8 @@ impl SearchMenu {
     ) -> Option<T> {
         ui.set_width(width);
         let height = (items.len().max(1) as f32 * theme::ROW).min(MAX_HEIGHT);
-        let [down, up, enter] = [Key::ArrowDown, Key::ArrowUp, Key::Enter]
-            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        let [down, up, enter] =
+            [Key::ArrowDown, Key::ArrowUp, Key::Enter].map(|key| super::take_key(ui, key));
         if has_field {
             let field = flow(ui, "Search", |ui| text_ui(ui, &mut self.query, "Type to search"));
             super::hold_focus(&field);

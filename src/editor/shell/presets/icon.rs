@@ -3,7 +3,7 @@
 use adjutant_project::icons;
 
 /// Each icon, with other words that it suits.
-const SYNONYMS: [(&str, &[&str]); 16] = [
+const SYNONYMS: [(&str, &[&str]); 17] = [
     ("air", &["breathe", "oxygen", "vent"]),
     ("bed", &["bunk", "cot", "hammock"]),
     ("creature", &["animal", "beast", "monster"]),
@@ -20,6 +20,7 @@ const SYNONYMS: [(&str, &[&str]); 16] = [
     ("shelf", &["stockpile", "storage", "store"]),
     ("sleep", &["nap", "rest"]),
     ("sweep", &["clean", "tidy"]),
+    ("tower", &["castle", "fort", "keep", "turret", "watchtower"]),
 ];
 
 /// Returns the icon for the first word of `name` that has one.

@@ -71,7 +71,7 @@ impl KindPreset {
                 let FlatKind { tag_rules, receivers, .. } = unit;
                 (
                     FlatKind { tags, footprint, blocks: true, tag_rules, receivers, ..bare },
-                    &["house"],
+                    &["house", "tower"],
                 )
             }
             Self::Object => (
