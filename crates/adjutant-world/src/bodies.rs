@@ -4,7 +4,7 @@ use adjutant_core::model::Location;
 use adjutant_core::runtime::prefetch::prefetch_some;
 use adjutant_core::runtime::validate::{InvalidState, ensure};
 use adjutant_core::runtime::{ActorId, ActorMap, AttributeIndex, KindIndex, OrderedMap, Stack};
-use adjutant_nav::{Area, SpatialHash, tile_of};
+use adjutant_nav::{Area, SpatialHash, Tile, tile_of};
 use serde::{Deserialize, Deserializer, Serialize};
 use smallvec::SmallVec;
 
@@ -19,10 +19,9 @@ pub struct Bodies {
     positions: ActorMap<Location>,
 }
 
-/// The data that a search needs about an actor, stored inline so that a cell is contiguous.
+/// It has no position, so that a step within a cell need not touch the cell.
 #[derive(Clone, Copy, Debug)]
 struct CellEntry {
-    at: Location,
     has_contents: bool,
 }
 
@@ -82,6 +81,7 @@ impl Bodies {
         let mut bodies = Self { all: all.into(), ..Self::default() };
         for id in Vec::from_iter(bodies.ids()) {
             bodies.set_position(id, bodies.all[&id].at);
+            bodies.update_cell(id, None);
         }
         bodies
     }
@@ -145,9 +145,17 @@ impl Bodies {
             (Some(at), None) => _ = self.positions.insert(id, at),
             (None, _) => _ = self.positions.swap_remove(&id),
         }
-        let from = std::mem::replace(&mut body.at, at).map(tile_of);
-        let has_contents = !body.contents.is_empty();
-        self.cells.relocate(id, from, at.map(|at| (tile_of(at), CellEntry { at, has_contents })));
+        let (from, to) = (std::mem::replace(&mut body.at, at).map(tile_of), at.map(tile_of));
+        if from != to {
+            self.update_cell(id, from);
+        }
+    }
+
+    /// `from` is the tile that the actor was last listed on.
+    fn update_cell(&mut self, id: ActorId, from: Option<Tile>) {
+        let Some(body) = self.all.get(&id) else { return };
+        let entry = CellEntry { has_contents: !body.contents.is_empty() };
+        self.cells.relocate(id, from, body.at.map(|at| (tile_of(at), entry)));
     }
 
     /// Sets an actor's stack. A stack that loses its holder is dropped at the holder's position.
@@ -167,7 +175,7 @@ impl Bodies {
         }
         self.set_position(id, at.filter(|_| to.is_none()));
         for holder in from.into_iter().chain(to) {
-            self.set_position(holder, self.get(holder).and_then(|body| body.at));
+            self.update_cell(holder, None);
         }
     }
 
@@ -179,8 +187,9 @@ impl Bodies {
         if !self.cells.is_quicker(area, self.len()) {
             return false;
         }
-        for (id, entry) in self.cells.near(area).filter(|(_, it)| it.at.distance(center) <= radius)
-        {
+        let is_within = |at: &Location| at.distance(center) <= radius;
+        let near = self.cells.near(area);
+        for (id, entry) in near.filter(|(id, _)| self.positions.get(id).is_some_and(is_within)) {
             found.push(*id);
             if entry.has_contents {
                 found.extend(self.contents(*id));
@@ -191,6 +200,7 @@ impl Bodies {
 
     /// Returns the actors that stand in an area, without the items that they hold.
     pub fn in_area(&self, area: Area) -> impl Iterator<Item = ActorId> + '_ {
-        self.cells.near(area).filter(move |(_, it)| area.contains(tile_of(it.at))).map(|it| it.0)
+        let near = self.cells.near(area).map(|&(id, _)| id);
+        near.filter(move |id| self.positions.get(id).is_some_and(|&at| area.contains(tile_of(at))))
     }
 }

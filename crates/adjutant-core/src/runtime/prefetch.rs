@@ -9,8 +9,8 @@ use super::{Host, Runtime};
 const CACHE_LINE_BYTES: usize = 64;
 /// WebAssembly has no instruction for it.
 pub const CAN_PREFETCH: bool = !cfg!(target_family = "wasm");
-/// Fewer units than this stay in the cache anyway.
-pub const MIN_PREFETCHED_UNITS: usize = 512;
+/// Fewer actors than this stay in the cache anyway.
+pub const MIN_PREFETCHED_ACTORS: usize = 512;
 
 /// How far ahead a loop over all actors prefetches.
 pub const PREFETCH_AHEAD: usize = 8;

@@ -1,7 +1,7 @@
 //! Rounds, in which units take turns in an order that the seed decides.
 
 use super::facts::TreeEvent;
-use super::prefetch::{CAN_PREFETCH, MIN_PREFETCHED_UNITS};
+use super::prefetch::{CAN_PREFETCH, MIN_PREFETCHED_ACTORS};
 use super::run::RunContext;
 use super::unit::Unit;
 use super::{ActorId, Body, Event, EventKind, GroupKind, Host, Runtime, Tick, Ticks};
@@ -83,7 +83,7 @@ impl Runtime {
         self.run_round(host, |this, host| {
             this.shuffle_turns(phase, &mut turns);
             for (taken, &turn) in turns.iter().enumerate() {
-                if CAN_PREFETCH && turns.len() >= MIN_PREFETCHED_UNITS {
+                if CAN_PREFETCH && this.world.facts.actors.len() >= MIN_PREFETCHED_ACTORS {
                     this.prefetch_turns(host, phase, &turns[taken + 1..]);
                 }
                 this.take_turn(host, turn, &work);

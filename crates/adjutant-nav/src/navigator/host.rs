@@ -50,16 +50,14 @@ pub trait NavigatorHost: Host + Sized {
 
     /// For [`Host::poll_action`]. Returns `None` if the action is not one of the navigator's moves.
     fn poll_move(&mut self, cx: &mut ActionContext<'_>) -> Option<Status> {
-        let is_known = self.navigator_mut().motions.contains_key(&cx.handle());
+        let is_known = self.navigator_mut().motions.get_mut(cx.unit(), cx.handle()).is_some();
         is_known.then(|| advance(self, cx, cx.tick_seconds()).unwrap_or(Status::Failed))
     }
 
     /// For [`Host::stop_action`]. It does nothing if the action is not one of the navigator's moves.
     fn stop_move(&mut self, cx: &ActionContext<'_>) {
         let navigator = self.navigator_mut();
-        navigator.motions.remove(&cx.handle());
-        if navigator.latest.get(&cx.unit()) == Some(&cx.handle()) {
-            navigator.latest.swap_remove(&cx.unit());
+        if navigator.motions.remove(cx.unit(), cx.handle()) {
             navigator.crowd.release(cx.unit());
         }
     }
@@ -115,7 +113,7 @@ fn advance(
     let (unit, handle) = (cx.unit(), cx.handle());
     let (at, radius) =
         (host.position(unit).filter(|at| at.is_finite())?, cx.body_radius(host, unit));
-    let goal = host.navigator_mut().motions.get(&handle)?.goal();
+    let goal = host.navigator_mut().motions.get_mut(unit, handle)?.goal();
     let target = goal.and_then(|goal| cx.extent(host, goal)).filter(|it| it.at.is_finite());
     if let Some(radius) = radius {
         return host.navigator_mut().request(cx, at, radius, target);
@@ -128,7 +126,7 @@ fn advance(
     // The map is flat, and a unit keeps its height.
     let goal = target.map(|it| Extent { at: it.at.flat(), ..it });
     let mut step = MoveStep { terrain, at: at.flat(), goal, budget: speed * seconds, seconds };
-    let status = motions.get_mut(&handle)?.advance(&mut step);
+    let status = motions.get_mut(unit, handle)?.advance(&mut step);
     let to = Location { z: at.z, ..step.at };
     if is_building && status == Status::Running {
         cx.explain_failure(MoveFailure::Immobile);
@@ -147,8 +145,7 @@ fn advance(
 
 impl Navigator {
     pub(super) fn begin(&mut self, cx: &ActionContext<'_>, motion: Motion) {
-        self.motions.insert(cx.handle(), motion);
-        self.latest.insert(cx.unit(), cx.handle());
+        self.motions.insert(cx.unit(), cx.handle(), motion);
         self.crowd.release(cx.unit());
     }
 
@@ -173,12 +170,10 @@ impl Navigator {
         target: Option<Extent>,
     ) -> Option<Status> {
         let (actor, handle) = (cx.unit(), cx.handle());
-        match self.latest.get(&actor) {
-            Some(&latest) if latest != handle => return Some(Status::Running),
-            Some(_) => {}
-            None => _ = self.latest.insert(actor, handle),
+        if !self.motions.take_lead(actor, handle) {
+            return Some(Status::Running);
         }
-        let motion = self.motions.get_mut(&handle)?;
+        let motion = self.motions.get_mut(actor, handle)?;
         // Should it lose its body midway, it must not dash the whole distance again.
         if let (Motion::Dash { left, .. }, Some(rest)) = (&mut *motion, self.crowd.dash_left(actor))
         {

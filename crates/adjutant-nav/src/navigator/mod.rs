@@ -1,6 +1,7 @@
 //! The navigator: a map, what stands on it, and the moves in progress.
 
 mod host;
+mod motions;
 mod path_search;
 mod room;
 mod save;
@@ -9,13 +10,12 @@ mod search;
 use std::sync::Arc;
 
 use adjutant_core::model::{Extent, Footprint, GROUND, Map, TerrainType, WALL};
-use adjutant_core::runtime::ActorMap;
 use adjutant_core::runtime::OrderedMap;
-use adjutant_core::runtime::prefetch::prefetch;
-use adjutant_core::{ActionHandle, ActorId, KindIndex, Location, Pack};
-use rustc_hash::FxHashMap;
+use adjutant_core::runtime::prefetch::{prefetch, prefetch_some};
+use adjutant_core::{ActorId, KindIndex, Location, Pack};
 
 pub use self::host::NavigatorHost;
+use self::motions::Motions;
 pub use self::room::{Builder, wait_for_room};
 use crate::crowd::Crowd;
 use crate::motion::Motion;
@@ -34,9 +34,7 @@ pub struct Navigator {
     terrain: Terrain,
     /// The actors that block tiles or have a footprint.
     sites: OrderedMap<ActorId, Site>,
-    motions: FxHashMap<ActionHandle, Motion>,
-    /// The latest move of each unit. If a unit with a body has several, this one moves it.
-    latest: ActorMap<ActionHandle>,
+    motions: Motions,
     crowd: Crowd,
 }
 
@@ -96,15 +94,18 @@ impl Navigator {
 
     #[doc(hidden)]
     pub fn from_map(map: Arc<Map>) -> Self {
-        let (sites, motions, latest, crowd) = Default::default();
-        Self { terrain: Terrain::new(map), sites, motions, latest, crowd }
+        let (sites, motions, crowd) = Default::default();
+        Self { terrain: Terrain::new(map), sites, motions, crowd }
     }
 
     #[doc(hidden)]
     #[inline]
     pub fn prefetch(&self, actor: ActorId) {
-        if let Some(handle) = self.latest.get(&actor) {
-            prefetch(handle);
+        if let Some(latest) = self.motions.latest(actor) {
+            prefetch(latest);
+            if let (_, Motion::Walk(walk)) = latest {
+                prefetch_some(walk.route.last());
+            }
             self.crowd.prefetch(actor);
         }
     }
@@ -244,7 +245,7 @@ impl Navigator {
     }
 
     fn tile_motion(&self, actor: ActorId) -> Option<&Motion> {
-        self.motions.get(self.latest.get(&actor)?).filter(|_| self.crowd.position(actor).is_none())
+        Some(&self.motions.latest(actor)?.1).filter(|_| self.crowd.position(actor).is_none())
     }
 
     fn set_site(&mut self, actor: ActorId, site: Option<Site>) {

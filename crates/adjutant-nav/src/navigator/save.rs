@@ -13,7 +13,7 @@ use adjutant_core::{
 };
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Navigator, Site};
+use super::{Motions, Navigator, Site};
 use crate::Tile;
 use crate::crowd::save_format::SavedCrowd;
 use crate::flee::FleeState;
@@ -99,12 +99,9 @@ impl Navigator {
             navigator.set_site(actor, Some(site.restore(YAxis::Down)));
         }
         navigator.terrain.set_counts(saved.counts);
-        navigator.motions = saved
-            .motions
-            .into_iter()
-            .map(|(handle, it)| (handle, it.restore(YAxis::Down)))
-            .collect();
-        navigator.latest = saved.latest.into();
+        let motions =
+            saved.motions.into_iter().map(|(handle, it)| (handle, it.restore(YAxis::Down)));
+        navigator.motions = Motions::from_parts(btree_map_of(motions), saved.latest);
         navigator.crowd = saved.crowd.restore(YAxis::Down);
         Ok(navigator)
     }
@@ -125,9 +122,9 @@ impl Navigator {
             counts: self.terrain.counts(),
             sites: SavedForm::save(&self.sites),
             motions: btree_map_of(
-                self.motions.iter().map(|(&handle, it)| (handle, SavedForm::save(it))),
+                self.motions.all().map(|(handle, it)| (handle, SavedForm::save(it))),
             ),
-            latest: OrderedMap::clone(&self.latest),
+            latest: self.motions.latest_handles(),
             crowd: SavedForm::save(&self.crowd),
         }
     }

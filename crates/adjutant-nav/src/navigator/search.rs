@@ -57,7 +57,7 @@ impl Navigator {
     pub fn route_left(&self, host: &dyn Host, unit: ActorId) -> Option<f64> {
         match self.tile_motion(unit) {
             Some(motion) => motion.route_left(&self.terrain, host.position(unit)?),
-            None => self.latest.get(&unit).and_then(|_| self.crowd.route_left(unit)),
+            None => self.motions.latest(unit).and_then(|_| self.crowd.route_left(unit)),
         }
     }
 
