@@ -85,7 +85,9 @@ impl BoardView<'_> {
     ) -> Option<Bid> {
         let posting = self.board.postings.get(&alert)?;
         let def = self.def(posting.task);
-        (is_new || posting.claims.len() < def.slots as usize).then_some(())?;
+        let mut claims = posting.claims.iter().filter_map(|order| self.board.claims.get(order));
+        let is_contested = is_new && claims.any(|it| it.can_be_taken_over(self.runtime.now()));
+        (is_contested || posting.claims.len() < def.slots as usize).then_some(())?;
         let mode = if is_new { ClaimMode::Takeover } else { ClaimMode::FreeSlot };
         let responders =
             responders.entry(posting.task.task_type).or_insert_with(|| self.responders(posting));
@@ -124,36 +126,66 @@ impl BoardView<'_> {
         let aging = self.aging(rate, posting.waiting_since);
         let base = |it: &Responder| it.type_weight * posting.object_weight * aging;
         let site = self.host.position(object);
-        let bound =
-            |it: &Responder| self.falloff.max_weight(base(it), self.min_distance(it.at, site));
-        // The bits of a number that is not negative sort as the number does.
-        let bounds = responders
-            .iter()
-            .zip(0..)
-            .map(|(it, place)| (bound(it).abs().to_bits(), Reverse(place)));
-        let mut bounds: BinaryHeap<(u64, Reverse<usize>)> = bounds.collect();
+        let bound = |it: &Responder| {
+            self.falloff.max_weight(base(it), self.min_distance(it.at, site)).abs()
+        };
         let (mut search, mut best) = (self.search_toward(object), Shortlist::new(1));
-        while let Some((bound, Reverse(place))) = bounds.pop() {
-            let responder @ &Responder { worker, .. } = &responders[place];
-            if let Some(total) = best.cutoff().map(|bid| bid.weight.total) {
-                if f64::from_bits(bound) < total {
-                    break;
-                }
-                if search
-                    .distance_to(worker, self.falloff.max_distance(base(responder), total))
-                    .is_none()
-                {
-                    continue;
-                }
-            }
-            if self.is_available(worker, Urgency::Alert) {
+        let mut ask = |best: &mut Shortlist, responder: &Responder| {
+            let worker = responder.worker;
+            let may_win = best.cutoff().is_none_or(|bid| {
+                let limit = self.falloff.max_distance(base(responder), bid.weight.total);
+                search.distance_to(worker, limit).is_some_and(|distance| distance <= limit)
+            });
+            if may_win && self.is_available(worker, Urgency::Alert) {
                 for bid in
                     Eligibility::new(self, worker, mode).unmeasured_bids(posting, Urgency::Alert)
                 {
-                    self.measure_bid(&mut best, bid, |limit| search.distance_to(worker, limit));
+                    self.measure_bid(best, bid, |limit| search.distance_to(worker, limit));
                 }
             }
+        };
+        let to_beat = |best: &Shortlist| best.cutoff().map_or(0.0, |bid| bid.weight.total);
+
+        // The likeliest worker's bid rules out most of the others, which then need no sorting.
+        let mut likeliest: Option<(f64, usize)> = None;
+        sift(responders, site, |place, it| {
+            let own = bound(it);
+            let is_likelier = likeliest.is_none_or(|(most, _)| own > most);
+            likeliest = is_likelier.then_some((own, place)).or(likeliest);
+            is_likelier
+        });
+        let (_, first) = likeliest?;
+        ask(&mut best, &responders[first]);
+        let mut rivals: BinaryHeap<(u64, Reverse<usize>)> = BinaryHeap::new();
+        sift(responders, site, |place, it| {
+            let own = Some(bound(it)).filter(|&own| own >= to_beat(&best));
+            // The bits of a number that is not negative sort as the number does.
+            rivals.extend(own.filter(|_| place != first).map(|it| (it.to_bits(), Reverse(place))));
+            own.is_some()
+        });
+        while let Some((bound, Reverse(place))) = rivals.pop()
+            && f64::from_bits(bound) >= to_beat(&best)
+        {
+            ask(&mut best, &responders[place]);
         }
         best.bids.pop()
+    }
+}
+
+/// Offers each responder to `accept`, except those that are no nearer to `site`, and no more
+/// willing, than one that it has turned down.
+fn sift(
+    responders: &[Responder],
+    site: Option<Location>,
+    mut accept: impl FnMut(usize, &Responder) -> bool,
+) {
+    let (mut refused_square, mut refused_weight) = (f64::INFINITY, 0.0);
+    for (place, responder) in responders.iter().enumerate() {
+        let offset = responder.at.zip(site).map(|(at, site)| at - site).unwrap_or_default();
+        let square = offset.x * offset.x + offset.y * offset.y;
+        let is_outdone = square >= refused_square && responder.type_weight <= refused_weight;
+        if !is_outdone && !accept(place, responder) && square < refused_square {
+            (refused_square, refused_weight) = (square, responder.type_weight);
+        }
     }
 }

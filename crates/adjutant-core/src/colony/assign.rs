@@ -3,7 +3,7 @@
 use super::auction::AuctionBuffers;
 use super::candidates::CandidateBuffers;
 use super::choose::Bid;
-use super::contested::ContestedTask;
+use super::contested::ContestedTasks;
 use super::task::{Load, LoadStage};
 use super::view::BoardView;
 use super::{Board, ColonyHost, SmallList, Urgency};
@@ -56,7 +56,7 @@ pub(super) struct Buffers {
     workers: Vec<ActorId>,
     candidates: CandidateBuffers,
     pub auction: AuctionBuffers,
-    pub contested: Vec<ContestedTask>,
+    pub contested: ContestedTasks,
 }
 
 pub(super) struct AssignPass<'a> {

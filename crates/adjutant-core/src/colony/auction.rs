@@ -107,7 +107,7 @@ impl AssignPass<'_> {
         }
         bidders.clear();
         waiting.clear();
-        self.board.buffers.contested.clear();
+        self.board.buffers.contested.tasks.clear();
         self.board.buffers.auction = AuctionBuffers { bidders, ranks, waiting };
     }
 

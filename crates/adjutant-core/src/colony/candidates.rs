@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::contested::ContestedTask;
 use super::eligibility::ClaimMode;
 use super::materials::MaterialSet;
 use super::task::Posting;
@@ -92,8 +91,8 @@ impl<'s, 'a> Candidates<'s, 'a> {
             last: None,
             buffers,
         };
-        let contested =
-            if mode == ClaimMode::Takeover { &view.board.buffers.contested[..] } else { &[] };
+        let list = &view.board.buffers.contested;
+        let contested = if mode == ClaimMode::Takeover { &list.tasks[..] } else { &[] };
         for (task_type, chunks) in view.board.task_grid.by_type() {
             let mut chunks = chunks.peekable();
             let first_task = chunks.peek().and_then(|it| it.cells.first()?.1.tasks.first());
@@ -106,9 +105,11 @@ impl<'s, 'a> Candidates<'s, 'a> {
                     view.charge_tiles(BOUND_COST_TILES * cells.len() as u64);
                 }
             }
-            for ContestedTask { task, bounds, least_weight } in contested {
-                if task.task_type == task_type {
-                    candidates.push_task(factors, task.id, bounds, *least_weight);
+            let direct = here.zip(factors.base).filter(|_| !factors.is_via_source);
+            for it in contested.iter().filter(|it| it.task.task_type == task_type) {
+                if direct.is_none_or(|(here, base)| !list.is_too_far(it, here, base, view.falloff))
+                {
+                    candidates.push_task(factors, it.task.id, &it.bounds, it.least_weight);
                 }
             }
         }

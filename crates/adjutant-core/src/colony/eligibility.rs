@@ -6,7 +6,7 @@ use smallvec::smallvec;
 
 use super::rationing::MaterialPlan;
 use super::stock::ItemCounts;
-use super::task::{Approach, Claim, ClaimPhase, Load, Posting, SupplySource};
+use super::task::{Approach, Claim, Load, Posting, SupplySource};
 use super::view::BoardView;
 use super::{Obstacle, SmallList, Task, Weight};
 use crate::model::SupplyScheme;
@@ -232,9 +232,7 @@ impl<'s, 'a> Eligibility<'s, 'a> {
             return Some(0.0);
         }
         let view = self.view;
-        let is_open = claim.phase == ClaimPhase::Walking
-            && !claim.is_direct
-            && claim.made_at < view.runtime.now()
+        let is_open = claim.can_be_taken_over(view.runtime.now())
             && view.def(posting.task).need().is_none()
             && !claim.past_holders.contains(&self.worker);
         let margin = view.settings.takeover_margin.filter(|_| is_open)?.get();

@@ -97,6 +97,13 @@ pub(super) struct Claim {
     pub cancel_reason: Option<Release>,
 }
 
+impl Claim {
+    /// Returns whether a worker that is much better placed could have the task instead.
+    pub fn can_be_taken_over(&self, now: Tick) -> bool {
+        self.phase == ClaimPhase::Walking && !self.is_direct && self.made_at < now
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum ClaimPhase {
     /// The claim's order is a direct one that is still in the queue.

@@ -1,14 +1,14 @@
 //! The distances from one actor to others, which the task board asks for one after another.
 //!
 //! A flood answers all of them, but costs the square of the furthest. So a far one is first tried
-//! with A*, which across open ground costs only its length. Both give the same distance.
+//! along a straight way, and then with A*, which cost little more than its length. All give the same distance.
 
 use adjutant_core::colony::Search;
 use adjutant_core::{ActorId, Host};
 
 use super::Navigator;
 use crate::route::{OverBudget, SearchLimits};
-use crate::{Area, Cost, DistanceField, Tile};
+use crate::{Area, Cost, DistanceField, Grid, Tile};
 
 /// A flood reaches about this many tiles for each square of a tile of distance.
 const FLOOD_DENSITY: f64 = 2.5;
@@ -67,14 +67,18 @@ impl<'a> PathSearch<'a> {
             (sources, &[end]) if sources.len() <= MAX_GOALS => (end, sources),
             _ => return Err(OverBudget),
         };
-        let straight = goals.iter().map(|&goal| Cost::octile_distance(from, goal)).min();
-        let Some(straight) = straight.map(Cost::tiles).filter(|&it| it <= limit) else {
-            return Ok(None);
-        };
+        let each = goals.iter().map(|&goal| (Cost::octile_distance(from, goal), goal));
+        let nearest = each.min_by_key(|&(cost, _)| cost).filter(|(cost, _)| cost.tiles() <= limit);
+        let Some((least, nearest)) = nearest else { return Ok(None) };
+        let straight = least.tiles();
         let saved = FLOOD_DENSITY * straight * straight - self.field.tiles_marked() as f64;
         let budget = ROUTING_SHARE * saved / TOUCH_COST as f64 - self.routed_tiles as f64;
         if self.is_obstructed || budget <= TOUCHES_PER_TILE * straight {
             return Err(OverBudget);
+        }
+        if direct_cost(grid, from, nearest) == Some(least) {
+            self.routed_tiles += straight as usize;
+            return Ok(Some(least));
         }
         let mut router = self.navigator.terrain.router();
         let found = router.search(
@@ -105,6 +109,16 @@ impl<'a> PathSearch<'a> {
         });
         ways.min()
     }
+}
+
+/// Returns the cost of going diagonally and then straight, if nothing is in the way.
+fn direct_cost(grid: &Grid, mut from: Tile, to: Tile) -> Option<Cost> {
+    let mut cost = Cost::default();
+    while from != to {
+        let next = from.offset((to.x - from.x).signum(), (to.y - from.y).signum());
+        (cost, from) = (cost + grid.step_cost(from, next)?, next);
+    }
+    Some(cost)
 }
 
 impl Search for PathSearch<'_> {
