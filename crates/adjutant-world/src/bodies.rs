@@ -19,7 +19,7 @@ pub struct Bodies {
     positions: ActorMap<Location>,
 }
 
-/// It has no position, so that a step within a cell need not touch the cell.
+/// What a cell knows of a body. It has no position, so a step within a cell leaves the cell alone.
 #[derive(Clone, Copy, Debug)]
 struct CellEntry {
     has_contents: bool,

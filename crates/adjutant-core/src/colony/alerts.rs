@@ -147,22 +147,10 @@ impl BoardView<'_> {
         let to_beat = |best: &Shortlist| best.cutoff().map_or(0.0, |bid| bid.weight.total);
 
         // The likeliest worker's bid rules out most of the others, which then need no sorting.
-        let mut likeliest: Option<(f64, usize)> = None;
-        sift(responders, site, |place, it| {
-            let own = bound(it);
-            let is_likelier = likeliest.is_none_or(|(most, _)| own > most);
-            likeliest = is_likelier.then_some((own, place)).or(likeliest);
-            is_likelier
-        });
-        let (_, first) = likeliest?;
+        let first = likeliest(responders, site, bound)?;
         ask(&mut best, &responders[first]);
-        let mut rivals: BinaryHeap<(u64, Reverse<usize>)> = BinaryHeap::new();
-        sift(responders, site, |place, it| {
-            let own = Some(bound(it)).filter(|&own| own >= to_beat(&best));
-            // The bits of a number that is not negative sort as the number does.
-            rivals.extend(own.filter(|_| place != first).map(|it| (it.to_bits(), Reverse(place))));
-            own.is_some()
-        });
+        let mut rivals = rivals(responders, site, bound, to_beat(&best));
+        rivals.retain(|&(_, Reverse(place))| place != first);
         while let Some((bound, Reverse(place))) = rivals.pop()
             && f64::from_bits(bound) >= to_beat(&best)
         {
@@ -172,8 +160,41 @@ impl BoardView<'_> {
     }
 }
 
+/// Returns the place of the first responder with the highest bound.
+fn likeliest(
+    responders: &[Responder],
+    site: Option<Location>,
+    bound: impl Fn(&Responder) -> f64,
+) -> Option<usize> {
+    let mut likeliest: Option<(f64, usize)> = None;
+    sift(responders, site, |place, it| {
+        let own = bound(it);
+        let is_likelier = likeliest.is_none_or(|(most, _)| own > most);
+        likeliest = is_likelier.then_some((own, place)).or(likeliest);
+        is_likelier
+    });
+    likeliest.map(|(_, place)| place)
+}
+
+/// Returns the bounds that reach `to_beat`, each with its responder's place. They are given as
+/// bits, which sort as numbers that are not negative do.
+fn rivals(
+    responders: &[Responder],
+    site: Option<Location>,
+    bound: impl Fn(&Responder) -> f64,
+    to_beat: f64,
+) -> BinaryHeap<(u64, Reverse<usize>)> {
+    let mut rivals = BinaryHeap::new();
+    sift(responders, site, |place, it| {
+        let own = Some(bound(it)).filter(|&own| own >= to_beat);
+        rivals.extend(own.map(|own| (own.to_bits(), Reverse(place))));
+        own.is_some()
+    });
+    rivals
+}
+
 /// Offers each responder to `accept`, except those that are no nearer to `site`, and no more
-/// willing, than one that it has turned down.
+/// willing, than one that it has turned down. Their bounds cannot be higher than that one's.
 fn sift(
     responders: &[Responder],
     site: Option<Location>,
@@ -181,8 +202,8 @@ fn sift(
 ) {
     let (mut refused_square, mut refused_weight) = (f64::INFINITY, 0.0);
     for (place, responder) in responders.iter().enumerate() {
-        let offset = responder.at.zip(site).map(|(at, site)| at - site).unwrap_or_default();
-        let square = offset.x * offset.x + offset.y * offset.y;
+        let ends = responder.at.zip(site);
+        let square = ends.map_or(0.0, |(at, site)| at.ground_distance_squared(site));
         let is_outdone = square >= refused_square && responder.type_weight <= refused_weight;
         if !is_outdone && !accept(place, responder) && square < refused_square {
             (refused_square, refused_weight) = (square, responder.type_weight);

@@ -10,11 +10,14 @@ use super::view::BoardView;
 use super::weight::Falloff;
 use crate::model::Location;
 
+/// The last ring starts about 700 tiles away, and has no end.
+const RINGS: usize = 20;
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct ContestedTasks {
     pub tasks: Vec<ContestedTask>,
     /// Entry `i` is the shortest path between actors whose squared distance is `2ⁱ` or more.
-    min_paths: [f64; 20],
+    min_paths: [f64; RINGS],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,10 +41,9 @@ impl ContestedTasks {
         base: f64,
         falloff: Falloff,
     ) -> bool {
-        let offset = it.bounds.position().map(|at| at - here).unwrap_or_default();
-        let square = (offset.x * offset.x + offset.y * offset.y) as u32;
+        let square = it.bounds.position().map_or(0, |at| at.ground_distance_squared(here) as u32);
         square.checked_ilog2().is_some_and(|ring| {
-            let min_path = self.min_paths[(ring as usize).min(self.min_paths.len() - 1)];
+            let min_path = self.min_paths[(ring as usize).min(RINGS - 1)];
             min_path > falloff.max_distance(base * it.own_factors, it.least_weight)
         })
     }

@@ -27,8 +27,8 @@ pub trait ColonyHost: Host {
         0
     }
 
-    /// Returns a lower bound on the path length between two actors that are `straight` apart on the
-    /// ground. The tighter the bound, the sooner a search stops.
+    /// Returns a lower bound on the path length between two actors that are at least `straight` apart
+    /// on the ground. The tighter the bound, the sooner a search stops.
     fn shortest_path(&self, _straight: f64) -> f64 {
         0.0
     }

@@ -54,6 +54,13 @@ impl Location {
         Self::new(self.x, self.y)
     }
 
+    /// Returns the square of the distance to `other` on the ground.
+    #[inline]
+    pub(crate) fn ground_distance_squared(self, other: Self) -> f64 {
+        let offset = other - self;
+        offset.x * offset.x + offset.y * offset.y
+    }
+
     #[doc(hidden)]
     pub fn tile_center(self) -> Self {
         Self::new((self.x + 0.5).floor(), (self.y + 0.5).floor())

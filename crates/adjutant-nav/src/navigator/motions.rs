@@ -47,8 +47,11 @@ impl Motions {
         }
     }
 
+    /// Makes the move its unit's latest. It replaces one with the same handle.
     pub fn insert(&mut self, unit: ActorId, handle: ActionHandle, motion: Motion) {
+        self.earlier.remove(&handle);
         match self.latest.get_mut(&unit) {
+            Some((latest, restarted)) if *latest == handle => *restarted = motion,
             Some(latest) => self.earlier.extend([std::mem::replace(latest, (handle, motion))]),
             None => _ = self.latest.insert(unit, (handle, motion)),
         }
@@ -73,5 +76,26 @@ impl Motions {
 
     fn is_latest(&self, unit: ActorId, handle: ActionHandle) -> bool {
         self.latest(unit).is_some_and(|(latest, _)| *latest == handle)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use adjutant_core::Location;
+
+    use super::*;
+
+    #[test]
+    fn a_restarted_move_replaces_itself_among_overlapping_moves() {
+        let mut motions = Motions::default();
+        for (handle, left) in [(1, 1.0), (1, 2.0), (2, 3.0), (1, 4.0)] {
+            let dash = Motion::Dash { direction: Location::new(1.0, 0.0), left, speed: 1.0 };
+            motions.insert(ActorId(0), ActionHandle(handle), dash);
+        }
+        let left = Vec::from_iter(motions.all().filter_map(|(handle, motion)| match motion {
+            Motion::Dash { left, .. } => Some((handle.0, *left)),
+            _ => None,
+        }));
+        assert_eq!(left, [(1, 4.0), (2, 3.0)]);
     }
 }
