@@ -1,6 +1,6 @@
 //! Expectations that check when a test's orders change, and when its tags are added or removed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use adjutant_core::model::{ActorName, Expectation, Expr, Scenario};
 use adjutant_core::runtime::{ActorId, Pack, TagIndex, Tick, Ticks};
@@ -10,6 +10,7 @@ use crate::{RecordedInput, Sandbox};
 
 /// How much sooner or later a change may come.
 const SLACK_SECONDS: f64 = 0.25;
+const MAX_CHANGES_PER_TAG: usize = 2;
 
 pub struct ChangeTracker {
     units: Vec<TrackedUnit>,
@@ -81,10 +82,16 @@ impl TrackedUnit {
         let has = |granted: &BTreeSet<TagIndex>, tag: TagIndex| {
             granted.iter().any(|&it| pack.tags[it].lineage.contains(&tag))
         };
-        let mut changes = Vec::new();
+        // One round shows how a tag is timed. Those of a cooldown would crowd out all else.
+        let (mut changes, mut counts) = (Vec::new(), BTreeMap::<TagIndex, usize>::new());
         for (at, sides @ [(_, before), (_, after)]) in self.tags.changes(slack, end) {
             let changed = before.symmetric_difference(after).copied();
             for tag in changed.filter(|&tag| has(before, tag) != has(after, tag)) {
+                let count = counts.entry(tag).or_default();
+                *count += 1;
+                if *count > MAX_CHANGES_PER_TAG {
+                    continue;
+                }
                 let sides = sides.map(|(tick, granted)| {
                     let actor = Box::new(Expr::Actor(self.name.clone()));
                     let test = Expr::HasTag(actor, pack.tag_name(tag).into());

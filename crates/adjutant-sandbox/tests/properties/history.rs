@@ -3,7 +3,9 @@
 use adjutant_sandbox::World;
 use std::sync::Arc;
 
-use adjutant_core::model::{AssetKind, Location, PlacedActor, Real, Scenario, Source};
+use adjutant_core::model::{
+    AssetKind, Expectation, Expr, Location, PlacedActor, Real, Scenario, Source,
+};
 use adjutant_core::runtime::Value;
 use adjutant_core::runtime::program::Code;
 use adjutant_core::runtime::{ActorId, Host, Target, TaskTypeIndex, Tick, Ticks, Way};
@@ -296,6 +298,16 @@ fn a_kept_run_fails_once_its_order_ends_much_sooner_or_later() {
 #[test]
 fn a_kept_run_fails_once_a_tag_ends_much_sooner_or_later() {
     assert_a_kept_run_is_timed(r#"action: "add_tag", with: {"tag": Tag("Status.Hidden"), "#);
+}
+
+#[test]
+fn a_kept_run_times_a_cooldown_once() {
+    let mut run = Run::new("starter", "first_orders");
+    run.play(400);
+    let kept = run.recording().to_test(&Progress::default()).unwrap().scenario;
+    let cooldown = Expr::HasTag(Box::new(Expr::Actor("Captain".into())), "Cooldown.Attack".into());
+    let holds = kept.expect.iter().filter(|it| it.1 == Expectation::Holds(cooldown.clone()));
+    assert_eq!(holds.count(), 2);
 }
 
 /// `call` is the start of an action, which lacks only its seconds.
