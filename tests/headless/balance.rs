@@ -85,6 +85,17 @@ fn a_comparison_says_in_how_many_runs_an_order_of_the_script_was_rejected() {
 }
 
 #[test]
+fn a_comparison_says_when_the_time_ran_out_on_units_that_were_under_way() {
+    let project = Project::new()
+        .with_calls(&[r#"(action: "move_to", with: {"to": Location(2, 0)})"#])
+        .actors(&["a trooper 0,0"])
+        .scenario_fields("ends_when: Never,");
+    let compare = "compare p s --seeds 1 --vary attributes.speed=0.1,9";
+    let answer = project.staged(&["0 Issue a t"]).call(compare);
+    answer.exits(0).says("In 1 of 2 runs, the time ran out");
+}
+
+#[test]
 fn a_smaller_army_loses_the_orders_of_those_left_out_and_no_others() {
     let project = Project::new()
         .actors(&[r#"a trooper 0,0 team: "Red""#, r#"b trooper 0,1 team: "Red""#])
@@ -174,6 +185,7 @@ fn solving_finds_the_value_or_says_that_there_is_none() {
         .exits(0)
         .says("attributes.mana = 70");
     project.call(&format!("{solve} win=1 --seeds 1")).exits(1).says(r#"did you mean "wins""#);
+    project.call(&format!("{solve} wins=50 --seeds 1")).exits(1).says("a goal from 0 to 1");
 }
 
 #[test]

@@ -114,6 +114,8 @@ pub struct RunMetrics {
     pub hash: u64,
     /// The first order of the script that was rejected, in words.
     pub(super) rejection: Option<String>,
+    /// Whether the time ran out before the scenario's end condition held, while units still walked.
+    pub(super) is_cut_short: bool,
 }
 
 impl RunMetrics {
@@ -129,6 +131,8 @@ pub struct MetricsRecorder {
     counts: FxHashMap<Measure, f64>,
     positions: FxHashMap<ActorId, Location>,
     tiles_walked: f64,
+    /// Whether any unit walked in the latest tick.
+    is_moving: bool,
     time: UnitTicks,
     work: WorkPhase,
     rejection: Option<String>,
@@ -174,6 +178,7 @@ impl MetricsRecorder {
         if self.rejection.is_none() {
             self.rejection = records.iter().find_map(|it| script_rejection(sandbox, it));
         }
+        let walked_before = self.tiles_walked;
         for unit in sandbox.world.runtime.units() {
             self.time.total += 1;
             self.time.idle += u64::from(sandbox.world.runtime.current_order(unit).is_none());
@@ -182,6 +187,7 @@ impl MetricsRecorder {
                 self.tiles_walked += from.map_or(0.0, |from| from.distance(at));
             }
         }
+        self.is_moving = self.tiles_walked > walked_before;
         let now = sandbox.now();
         self.work = match self.work {
             WorkPhase::Finished(..) => return,
@@ -219,7 +225,10 @@ impl MetricsRecorder {
             }
         };
         let own = sandbox.end.iter().flat_map(|end| end.measures.iter().copied());
+        let scenario = &sandbox.scenario;
+        let is_out_of_time = sandbox.end.as_ref().is_some_and(|it| it.tick >= scenario.last_tick);
         RunMetrics {
+            is_cut_short: is_out_of_time && scenario.ends_when.is_some() && self.is_moving,
             values: Measure::ALL.iter().map(value).chain(own).collect(),
             hash: sandbox.hash(),
             rejection: self.rejection.clone(),

@@ -72,6 +72,8 @@ pub enum Error {
     WrongRange(String),
     #[error("\"{0}\" is not a goal; write a measure and its mean, as in \"red wins=0.5\"")]
     WrongGoal(String),
+    #[error("\"{0}\" is a share of the runs; give it a goal from 0 to 1, or one such as 50%")]
+    ImpossibleShare(String),
     #[error("there is no measure \"{name}\"; {fix}")]
     UnknownMeasure { name: String, fix: String },
     #[error("to solve, vary one number over a range, such as 10..80")]

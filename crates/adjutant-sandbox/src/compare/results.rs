@@ -78,6 +78,13 @@ impl Results {
                 "In {count} of {all} runs, an order of the script was rejected, such as {first}."
             ));
         }
+        let cut_short = runs().filter(|run| run.is_cut_short).count();
+        if cut_short > 0 {
+            caveats.push(format!(
+                "In {cut_short} of {} runs, the time ran out while units were still on their way. A longer scenario may give other results.",
+                runs().count()
+            ));
+        }
         let lacking = |metric: &Metric| runs().filter(|run| run.get(metric).is_none()).count();
         let own = self.metrics.iter().filter(|it| it.builtin.is_none());
         caveats.extend(own.clone().filter(|it| lacking(it) > 0).map(|it| {
@@ -186,7 +193,9 @@ impl Row {
                 }
             };
             if let Some(margin) = stats.margin_of_error().filter(|&margin| margin > 0.0) {
-                let [low, high] = [-margin, margin].map(|off| self.format_signed(stats.mean + off));
+                let most = if self.is_rate { 1.0 } else { f64::INFINITY };
+                let end = |off: f64| self.format_signed((stats.mean + off).clamp(-most, most));
+                let [low, high] = [-margin, margin].map(end);
                 interval = format!("{low} to {high}");
             }
         }

@@ -85,6 +85,9 @@ impl Plan {
                 let fix = suggest(&goal.measure, metrics.iter().rev().map(Metric::column));
                 Error::UnknownMeasure { name: goal.measure.clone(), fix }
             })?;
+        if metric.is_rate && !(0.0..=1.0).contains(&goal.mean) {
+            return Err(Error::ImpossibleShare(goal.measure.clone()));
+        }
         let (target, range, tried) = (goal.mean, [min, max], BTreeMap::new());
         let mut search =
             Search { plan: self, project, progress, metric, target, range, step, tried };

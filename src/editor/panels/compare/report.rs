@@ -31,13 +31,11 @@ pub struct RunChoice {
 }
 
 /// How the project stands to the one that the runs used.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Freshness {
-    Same,
-    HasAnswer,
-    /// It has the answer, and other edits too.
-    StaleWithAnswer,
-    Stale,
+#[derive(Clone, Copy)]
+struct Freshness {
+    has_answer: bool,
+    /// Whether it has edits other than the answer.
+    is_stale: bool,
 }
 
 pub struct ComparisonReport {
@@ -82,7 +80,7 @@ impl ComparisonReport {
 
     /// Whether anything that the runs used has been edited. Undoing that makes them fresh again.
     pub fn is_stale(&mut self, document: &Document) -> bool {
-        matches!(self.freshness(document), Freshness::Stale | Freshness::StaleWithAnswer)
+        self.freshness(document).is_stale
     }
 
     fn freshness(&mut self, document: &Document) -> Freshness {
@@ -107,16 +105,14 @@ impl ComparisonReport {
         let has_answer = |solved: &Project| {
             self.results.plan.variations.iter().all(|it| {
                 let value_in = |project: &Project| it.setting().get(project, scenario).ok();
-                value_in(document.project()) == value_in(solved)
+                value_in(solved).is_some_and(|value| value_in(document.project()) == Some(value))
             })
         };
-        let freshness = || match () {
-            () if self.solved_project.as_ref().is_some_and(is_like) => Freshness::HasAnswer,
-            () if is_like(&self.project) => Freshness::Same,
-            () if self.solved_project.as_ref().is_some_and(has_answer) => {
-                Freshness::StaleWithAnswer
-            }
-            () => Freshness::Stale,
+        let freshness = || {
+            let is_solved = self.solved_project.as_ref().is_some_and(is_like);
+            let is_stale = !is_solved && !is_like(&self.project);
+            let kept_answer = is_stale && self.solved_project.as_ref().is_some_and(has_answer);
+            Freshness { has_answer: is_solved || kept_answer, is_stale }
         };
         self.known_freshness.get_or_insert_with(|| (document.revision(), freshness())).1
     }
@@ -137,8 +133,7 @@ impl ComparisonReport {
             ui.label(widgets::strong(&title, ui));
             ui.weak(format!("{}{when}", self.results.describe_seeds()));
         });
-        let has_answer =
-            matches!(self.freshness(document), Freshness::HasAnswer | Freshness::StaleWithAnswer);
+        let has_answer = self.freshness(document).has_answer;
         let (findings, answer) = &self.findings;
         findings.iter().for_each(|finding| _ = ui.label(finding));
         let answer = answer.filter(|&variant| {
