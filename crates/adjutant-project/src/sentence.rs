@@ -189,6 +189,9 @@ fn call_summary(id: &str, with: &Table<Expr>, project: &Project) -> String {
         let is_name = argument.is_some_and(|argument| argument.takes != Type::Text);
         match with.get(name).or(argument.and_then(|argument| argument.default.as_ref())) {
             Some(Expr::Text(name)) if is_name => name.clone(),
+            Some(value) if needs_brackets(value) && template.contains(&format!("{{{name}}} ×")) => {
+                format!("({})", describe_expr(value, project))
+            }
             Some(value) => describe_expr(value, project),
             None => "?".to_owned(),
         }

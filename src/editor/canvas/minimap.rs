@@ -11,6 +11,8 @@ use crate::editor::widgets;
 const SIZE: Vec2 = vec2(132.0, 80.0);
 /// A very wide tree is squeezed sideways only, so that its rows can still be told apart.
 const MIN_ROW_SCALE: f32 = 0.08;
+/// With no more than this out of view, the minimap would hide more than it shows.
+const MAX_HIDDEN_EDGE: f32 = 64.0;
 
 /// Returns the cards as rectangles on the minimap. Those that touch are merged, so there are few.
 pub fn marks(bounds: Rect, cards: &[Card]) -> Vec<Rect> {
@@ -40,9 +42,9 @@ fn mark(to_minimap: &RectTransform, rect: Rect) -> Rect {
     Rect::from_min_size(corner, small.size().max(Vec2::splat(2.0)))
 }
 
-/// Returns whether part of the tree is out of view, and there is room for the minimap.
+/// Returns whether more than an edge of the tree is out of view, and there is room for the minimap.
 pub fn shows_by_default(area: Rect, camera: &Camera, diagram: &Diagram) -> bool {
-    !camera.visible_rect(area).contains_rect(diagram.bounds())
+    !camera.visible_rect(area).expand(MAX_HIDDEN_EDGE).contains_rect(diagram.bounds())
         && area.size().min_elem() >= 2.0 * SIZE.y
 }
 

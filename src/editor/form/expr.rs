@@ -40,6 +40,16 @@ impl Form<'_> {
         }
     }
 
+    /// Edits a value that has a column to itself, without changing its type.
+    pub fn typed_value_ui(&mut self, ui: &mut Ui, value: &mut Expr) {
+        let expected = self.type_of(value);
+        if !widgets::is_at_row_start(ui) && is_long(ui, value) {
+            self.formula_button_ui(ui, value, expected);
+            ui.end_row();
+        }
+        self.expr_ui(ui, value, expected);
+    }
+
     /// Edits an expression that reads `Candidate`.
     pub fn candidate_expr_ui(&mut self, ui: &mut Ui, expr: &mut Expr, expected: Type) {
         self.with_candidate(true, |form| form.expr_ui(ui, expr, expected));
@@ -210,6 +220,10 @@ impl Form<'_> {
 /// Returns whether an expression would wrap beside its row's label. It counts parts instead of
 /// measuring text, so that typing in a field never moves the field.
 fn needs_more_room(ui: &Ui, expr: &Expr) -> bool {
+    widgets::is_at_row_start(ui) && is_long(ui, expr)
+}
+
+fn is_long(ui: &Ui, expr: &Expr) -> bool {
     /// This is the rough width of one part, with the words that join it.
     const PART_WIDTH: f32 = 68.0;
     let mut pending = vec![expr];
@@ -224,7 +238,7 @@ fn needs_more_room(ui: &Ui, expr: &Expr) -> bool {
         };
         pending.extend(part.children());
     }
-    width > room && !expr.children().is_empty() && widgets::is_at_row_start(ui)
+    width > room && !expr.children().is_empty()
 }
 
 fn bracketed_ui(ui: &mut Ui, is_bracketed: bool, content: impl FnOnce(&mut Ui)) {

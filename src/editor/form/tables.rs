@@ -88,12 +88,6 @@ impl Form<'_> {
         renamed
     }
 
-    /// Edits a value without changing its type.
-    pub fn typed_value_ui(&mut self, ui: &mut Ui, value: &mut Expr) {
-        let expected = self.type_of(value);
-        self.expr_ui(ui, value, expected);
-    }
-
     /// Edits an `attributes` table. A new entry starts at the attribute's default.
     pub fn attributes_ui(&mut self, ui: &mut Ui, table: &mut Table<Real>) {
         numbers_ui(ui, "attributes", table);

@@ -69,6 +69,8 @@ pub fn is_at_row_start(ui: &Ui) -> bool {
 pub fn under_label_ui(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
     ui.end_row();
     let room = ui.available_rect_before_wrap();
+    // A value's caret may overhang the end of a line.
+    let room = room.with_max_x(room.right() - super::CARET_WIDTH);
     let room = room.with_min_x(room.left() - LABEL_WIDTH + theme::GAP);
     let mut wide =
         ui.new_child(UiBuilder::new().max_rect(room).layout(Layout::top_down(Align::Min)));

@@ -9,6 +9,15 @@ use super::{KindId, Location, Table, is_default, whole};
 pub const WALL: char = '#';
 pub const GROUND: char = '.';
 const NEW_TERRAIN_NAME: &str = "Rough ground";
+/// A new terrain type gets the first of these that the map does not use yet.
+const NEW_TERRAIN_COLORS: [Option<(u8, u8, u8)>; 6] = [
+    None,
+    Some((60, 120, 200)),
+    Some((70, 160, 70)),
+    Some((215, 190, 100)),
+    Some((150, 90, 190)),
+    Some((200, 80, 60)),
+];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -123,8 +132,10 @@ impl Map {
         let symbol = Self::letters().find(|&it| self.terrain_of(it).is_none())?;
         let is_taken = |name: &str| self.terrain.values().any(|terrain| terrain.name == name);
         let name = super::unique_name(NEW_TERRAIN_NAME, ' ', is_taken);
-        self.terrain
-            .insert(symbol.to_string(), TerrainType { name, cost: 2, ..TerrainType::default() });
+        let is_used = |color: &Option<_>| self.terrain.values().any(|it| it.color == *color);
+        let color = NEW_TERRAIN_COLORS.into_iter().find(|it| !is_used(it)).flatten();
+        let terrain = TerrainType { name, cost: 2, color, ..TerrainType::default() };
+        self.terrain.insert(symbol.to_string(), terrain);
         Some(symbol)
     }
 
