@@ -78,6 +78,8 @@ pub struct Preview {
     /// The actor that the second of two tree views shows.
     pub watched_beside: Option<ActorId>,
     pub left_game: Option<game::LeftGame>,
+    /// Whether the game that is shown came from a running one, and so is in no file.
+    pub was_game_attached: bool,
     /// What the last breakpoint has paused on, until a live game is resumed.
     pub breakpoint_hit: Option<String>,
     /// The project has new errors, so an earlier version runs.
@@ -130,6 +132,7 @@ impl Preview {
             discarded_runs: Vec::new(),
             watched_beside: None,
             left_game: None,
+            was_game_attached: false,
             breakpoint_hit: None,
             is_outdated: false,
             stored_breakpoints: None,

@@ -169,6 +169,10 @@ fn an_alert_calls_a_busy_worker_away() {
     desk.step(1);
     desk.sees("Ada is doing Mine Boulder");
     desk.sees("Ada: Left Mine Iron lode. An alert came up");
+    desk.click("Events");
+    desk.fill("Filter events", "alert came");
+    desk.click(&desk.label_starting("Why? Ada"));
+    desk.comes_to_see("It turned to Mine Boulder");
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn a_comparison_is_run_and_saved_as_the_command_line_has_it() {
 
     let file = desk.dir.path().join("runs.csv");
     desk.answer_path(file.clone());
-    desk.sees("Saved the CSV to");
+    desk.sees("Saved to");
     let mut adjutant = std::process::Command::new(env!("CARGO_BIN_EXE_adjutant"));
     adjutant.arg("compare").arg(desk.path("")).args(["supply_at_pickup", "--seeds=2", "--csv=-"]);
     let saved = fs::read_to_string(file).unwrap();

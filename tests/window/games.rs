@@ -121,6 +121,7 @@ fn a_game_with_no_map_is_shown_on_open_ground_and_becomes_a_scenario() {
     (options.ground, options.movement) = (Ground::Unbounded, Movement::Game);
     let (mut desk, _game) = Game::new(options, Location::new(-300.0, -40.0)).open_recording();
     assert!(desk.labels().iter().any(|label| label.starts_with("Ann")), "{:?}", desk.labels());
+    let left = desk.clock();
     desk.click("Make a scenario");
     assert!(!desk.shows("Recording: bug.adjrec"));
     desk.step(31);
@@ -128,6 +129,7 @@ fn a_game_with_no_map_is_shown_on_open_ground_and_becomes_a_scenario() {
     desk.go_to("Back to the game");
     desk.comes_to_see("0.0 s to 11.0 s");
     desk.comes_to_see("Save…");
+    assert_eq!(desk.clock(), left);
 }
 
 #[test]
@@ -244,10 +246,19 @@ fn the_timeline_shows_an_order_that_began_before_the_recording() {
 fn attaching_again_offers_to_save_what_it_would_discard() {
     let (mut desk, game) = Game::on_map().attach();
     desk.click("Detach");
+    desk.click("Run");
+    desk.click("Back to the game's recording");
+    desk.comes_to_see("Recording: Siege");
+    desk.click("Run");
+    desk.click("Open a recording…");
+    desk.sees("discards what was received of Siege");
+    desk.click("Cancel");
     desk.shortcut(Key::G);
     desk.sees("discards what was received of Siege");
     desk.click("Save it first…");
     let file = game.state.path().join("first.adjrec");
     desk.answer_path(file.clone());
     assert!(!Recording::open(&file, DriftEntries::Summed).unwrap().frames.is_empty());
+    desk.shortcut(Key::G);
+    assert!(!desk.shows("discards what was received"));
 }

@@ -13,7 +13,7 @@ use adjutant_nav::{Area, Steering, Terrain, Tile, tile_of};
 use adjutant_project::ResolvedScenario;
 use adjutant_world::Describe;
 
-use super::history::{Log, LogEntry, TimedChange};
+use super::history::{Log, TimedChange};
 use super::{RecordedInput, RunEnd, Sandbox, TracedDecision, Verdict};
 
 /// A world at one moment. Nothing here changes it.
@@ -67,6 +67,7 @@ pub trait HistoryView: Send + Sync {
     fn game_calls(&self, _moments: RangeInclusive<Tick>) -> Vec<(Tick, Call)> {
         Vec::new()
     }
+
     /// Returns a game's world before the log's first entry, when its units may already be busy.
     fn world_before_log(&self) -> Option<&dyn WorldView> {
         None
@@ -80,8 +81,8 @@ pub trait HistoryView: Send + Sync {
     fn furthest(&self) -> Tick;
     /// Returns an estimate of the memory in use.
     fn bytes(&self) -> usize;
-    /// Returns a world that knows the names in a log entry, which may be the `shown` one.
-    fn world_for<'a>(&'a self, shown: &'a dyn WorldView, entry: &LogEntry) -> &'a dyn WorldView;
+    /// Returns a world that knows the names in use at a moment, which may be the `shown` one.
+    fn world_for<'a>(&'a self, shown: &'a dyn WorldView, moment: Tick) -> &'a dyn WorldView;
 
     /// Returns how many ticks [`Self::rerun`] would run.
     fn rerun_length(&self, moment: Tick, lead: Ticks) -> Ticks;

@@ -147,7 +147,7 @@ impl EventLog {
             }
             let subject = entry.record.subject();
             let matches_text = || {
-                let world = history.world_for(&*preview.world, entry);
+                let world = history.world_for(&*preview.world, entry.moment);
                 let text = world.describe_record(&entry.record);
                 let line = format!("{} {text}", world.name(subject)).to_lowercase();
                 wanted.split_whitespace().all(|word| line.contains(word))
@@ -167,7 +167,7 @@ impl EventLog {
 
 /// Returns whether the row was clicked, and whether its "Why?" button was.
 fn row_ui(ui: &mut Ui, preview: &Preview, entry: &LogEntry) -> (bool, bool) {
-    let world = preview.history.world_for(&*preview.world, entry);
+    let world = preview.history.world_for(&*preview.world, entry.moment);
     let colors = palette(ui);
     let name = world.name(entry.record.subject());
     let text = format!("{name}  ·  {}", world.describe_record(&entry.record));

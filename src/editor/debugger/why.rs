@@ -103,7 +103,7 @@ impl RunSnapshot {
 
     /// Returns an entry's explanation, with no causes yet.
     pub fn heading(&self, entry: &LogEntry) -> Explanation {
-        let world = self.history.world_for(&*self.world, entry);
+        let world = self.history.world_for(&*self.world, entry.moment);
         let name = world.name(entry.record.subject());
         Explanation {
             title: world.describe_record(&entry.record),
@@ -145,7 +145,7 @@ pub fn claim_entry(preview: &Preview, worker: ActorId) -> Option<Serial> {
 
 pub(super) fn entry_causes(run: &RunSnapshot, entry: &LogEntry) -> Vec<Cause> {
     let (history, project) = (&run.history, &run.project);
-    let describer = Describer { world: history.world_for(&*run.world, entry), project };
+    let describer = Describer { world: history.world_for(&*run.world, entry.moment), project };
     let event = match &entry.record {
         Record::Runtime(event) => event,
         Record::Board(event) => return claim_causes(run, entry, event),

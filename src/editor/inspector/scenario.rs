@@ -57,10 +57,10 @@ pub fn scenario_ui(ui: &mut Ui, mut page: Page<'_, '_>, scenario: &mut Scenario)
         row(ui, "seed", "Seed", "The same seed gives the same run.", |ui| {
             widgets::named(ui.add(DragValue::new(&mut scenario.seed)), "Seed")
         });
-        if scenario.seed_tick > 0 {
+        if scenario.seed_offset > 0 {
             let help = "Units take their turns as they did in the game from this tick on.";
-            row(ui, "seed_tick", "Turns from tick", help, |ui| {
-                widgets::count_ui(ui, &mut scenario.seed_tick, 1, "")
+            row(ui, "seed_offset", "Turns from tick", help, |ui| {
+                widgets::count_ui(ui, &mut scenario.seed_offset, 1, "")
             });
         }
     });

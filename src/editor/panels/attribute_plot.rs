@@ -143,8 +143,9 @@ fn thinned(line: &[Pos2]) -> Vec<Pos2> {
 /// Leaves out the name of the attribute, which stands above the plot.
 fn describe(preview: &Preview, attribute: AttributeIndex, step: &AttributeStep) -> String {
     let entry = preview.history.log().get(step.serial);
-    let text =
-        entry.map(|it| preview.history.world_for(&*preview.world, it).describe_record(&it.record));
+    let text = entry.map(|it| {
+        preview.history.world_for(&*preview.world, it.moment).describe_record(&it.record)
+    });
     let (text, name) = (text.unwrap_or_default(), preview.world.pack().attribute_name(attribute));
     let text = text.strip_prefix(name).unwrap_or(&text).trim_start();
     format!("{}: {text}", preview.world.describe_time(step.ticks[1]))

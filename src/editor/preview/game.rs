@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use adjutant_core::runtime::Tick;
 use adjutant_sandbox::HistoryView;
 use adjutant_sandbox::game::GameSource;
 use adjutant_sandbox::simulation::{
@@ -18,8 +19,14 @@ use super::{BUSY_POLL_INTERVAL, Preview, TICKING_BUDGET};
 pub struct LeftGame {
     pub name: String,
     pub history: Arc<dyn HistoryView>,
+    /// The moment that was shown last.
+    pub moment: Tick,
     /// Whether it came from a running game, and so is in no file.
-    was_attached: bool,
+    pub was_attached: bool,
+}
+
+fn is_recording(game: &GameStatus) -> bool {
+    matches!(game.state, GameState::Reading(_) | GameState::Read(_))
 }
 
 impl Preview {
@@ -36,6 +43,7 @@ impl Preview {
         (self.run.id, self.left_game) = (self.latest_run, None);
         source.count_on_from(&self.run, Arc::clone(&self.running.pack));
         self.switch_to(source);
+        self.was_game_attached = self.game().is_some_and(|game| !is_recording(game));
         self.is_playing = true;
         self.speed = 1.0;
         self.select(PendingSelection::Subject(None));
@@ -45,13 +53,23 @@ impl Preview {
         self.game().map(|game| LeftGame {
             name: game.name.clone(),
             history: Arc::clone(&self.history),
-            was_attached: !matches!(game.state, GameState::Reading(_) | GameState::Read(_)),
+            moment: self.world.now(),
+            was_attached: self.was_game_attached,
         })
     }
 
     /// Returns what was received of an attached game, which showing another would discard.
     pub fn received_game(&self) -> Option<LeftGame> {
         self.shown_game().or_else(|| self.left_game.clone()).filter(|it| it.was_attached)
+    }
+
+    /// Notes that a file has `bytes`. If they are all of a game that has ended, it cannot be lost.
+    pub fn note_saved_recording(&mut self, bytes: &[u8]) {
+        let is_saved = |it: LeftGame| it.history.game_recording().is_some_and(|all| all == bytes);
+        if !self.is_live() && self.received_game().is_some_and(is_saved) {
+            self.was_game_attached = false;
+            self.left_game.iter_mut().for_each(|game| game.was_attached = false);
+        }
     }
 
     /// Leaves the recording, or lets the game go on alone.

@@ -166,13 +166,12 @@ pub fn use_path(workspace: &mut Workspace, purpose: PathPurpose, path: PathBuf) 
                 Ok(JobOutput::new(move |workspace| finish_export(workspace, exported, path)))
             })
         }
-        PathPurpose::Csv(bytes) => close_or_ask_again(write_as(workspace, &path, "csv", bytes)),
-        PathPurpose::SaveRecording(bytes) => close_or_ask_again(write_as(
-            workspace,
-            &path,
-            adjutant_core::recording::frame::EXTENSION,
-            bytes,
-        )),
+        PathPurpose::Csv(bytes) => close_or_ask_again(write_as(workspace, &path, "csv", &bytes)),
+        PathPurpose::SaveRecording(bytes) => {
+            let extension = adjutant_core::recording::frame::EXTENSION;
+            let written = write_as(workspace, &path, extension, &bytes);
+            close_or_ask_again(written.map(|()| workspace.preview.note_saved_recording(&bytes)))
+        }
         PathPurpose::Import => super::import::import(workspace, path),
         PathPurpose::ExportTags => super::import::export_tags(workspace, path),
         PathPurpose::Icon(id, state) => close_or_ask_again(use_icon(workspace, &id, state, &path)),
@@ -184,13 +183,13 @@ fn write_as(
     workspace: &mut Workspace,
     path: &Path,
     extension: &str,
-    bytes: Vec<u8>,
+    bytes: &[u8],
 ) -> Result<(), String> {
     if path.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case(extension)) {
         return Err(format!("the file's name must end in .{extension}"));
     }
-    adjutant_project::write_file(path, bytes).map_err(|error| error.to_string())?;
-    workspace.notify(format!("Saved the CSV to {}", path.display()));
+    adjutant_project::write_file(path, bytes.to_vec()).map_err(|error| error.to_string())?;
+    workspace.notify(format!("Saved to {}", path.display()));
     Ok(())
 }
 

@@ -69,20 +69,20 @@ impl AttachDialog {
                 }
             }
         });
-        let received = workspace.preview.received_game();
-        if let Some(game) = &received {
-            let warning = format!("Attaching discards what was received of {}.", game.name);
-            ui.colored_label(palette(ui).warning.text, warning);
-        }
-        buttons_ui(ui, |ui| {
-            let is_cancelled = ui.button("Cancel").clicked();
-            match received.filter(|_| ui.button("Save it first…").clicked()) {
-                Some(game) => Next::Show(save_recording_dialog(workspace, &*game.history)),
-                None if is_cancelled => Next::Close,
-                None => next,
-            }
-        })
+        let next = discard_warning_ui(ui, workspace).map_or(next, Next::Show);
+        buttons_ui(ui, |ui| if ui.button("Cancel").clicked() { Next::Close } else { next })
     }
+}
+
+/// Warns if showing another game would lose one. Returns the dialog that saves it, when asked for.
+pub fn discard_warning_ui(ui: &mut Ui, workspace: &Workspace) -> Option<Dialog> {
+    let game = workspace.preview.received_game()?;
+    let row = ui.horizontal_wrapped(|ui| {
+        let warning = format!("This discards what was received of {}.", game.name);
+        ui.colored_label(palette(ui).warning.text, warning);
+        ui.button("Save it first…").clicked()
+    });
+    row.inner.then(|| save_recording_dialog(workspace, &*game.history))
 }
 
 /// Returns whether its button was clicked.
@@ -139,10 +139,16 @@ pub fn return_to_game(workspace: &Workspace) -> Next {
     Job::start_read("Opening the recording", on_failure, move |_| {
         let bytes = game.history.game_recording().unwrap_or_default();
         Ok(match Recording::read(&bytes[..], DriftEntries::Summed) {
-            Ok(recording) => JobOutput::new(move |workspace| {
-                workspace.show_game(GameSource::of_recording(game.name, recording));
-                Next::Close
-            }),
+            Ok(recording) => {
+                let mut source = GameSource::of_recording(game.name, recording);
+                source.read_to(game.moment);
+                JobOutput::new(move |workspace| {
+                    workspace.show_game(source);
+                    workspace.preview.was_game_attached = game.was_attached;
+                    workspace.preview.is_playing = false;
+                    Next::Close
+                })
+            }
             Err(error) => JobOutput::new(move |_| Next::Show(on_failure(&error.to_string()))),
         })
     })

@@ -10,7 +10,7 @@ use adjutant_project::import::EXTENSIONS;
 use egui::Ui;
 
 use super::dialogs::{confirm_ui, title_ui};
-use super::{LeaveAction, Next, files};
+use super::{LeaveAction, Next, files, games};
 use crate::editor::theme::palette;
 use crate::editor::widgets::{self, glyphs};
 use crate::editor::workspace::Workspace;
@@ -117,6 +117,11 @@ impl PathDialog {
         if matches!(self.purpose, PathPurpose::Export) {
             workspace.export.switch_ui(ui);
             export_caveats_ui(ui, workspace);
+        }
+        if matches!(self.purpose, PathPurpose::Recording)
+            && let Some(dialog) = games::discard_warning_ui(ui, workspace)
+        {
+            return Next::Show(dialog);
         }
         if let Some(error) = &self.error {
             ui.colored_label(palette(ui).bad.text, error);

@@ -18,7 +18,7 @@ pub struct Scenario {
     pub seed: u64,
     /// The tick of a run with this seed at which the scenario picks up its order of turns.
     #[serde(default, skip_serializing_if = "is_default", deserialize_with = "whole")]
-    pub seed_tick: u32,
+    pub seed_offset: u32,
     /// How long a headless run lasts.
     pub seconds: Real,
     /// A condition that ends a run before its `seconds` are over.

@@ -105,7 +105,7 @@ impl ResolvedScenario {
         let mut resolved = Self {
             map: map.cloned().unwrap_or_default(),
             seed: scenario.seed,
-            seed_offset: Ticks(scenario.seed_tick.into()),
+            seed_offset: Ticks(scenario.seed_offset.into()),
             supply: scenario.supply,
             haul: scenario.haul,
             later_actors: scenario.later.as_slice().into(),

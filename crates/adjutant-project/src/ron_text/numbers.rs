@@ -13,7 +13,7 @@ const NODE_FIELDS: [&str; 2] = ["root", "children"];
 /// The fields that tell an entry of a list from the others, the most telling first.
 const NAMING_FIELDS: [&str; 5] = ["name", "action", "attribute", "tag", "id"];
 /// Their numbers are no quantities of the design.
-const SKIPPED_FIELDS: [&str; 5] = ["id", "seed", "seed_tick", "expect", "card"];
+const SKIPPED_FIELDS: [&str; 5] = ["id", "seed", "seed_offset", "expect", "card"];
 
 /// Returns the path and the bytes of each number in a text that Adjutant has printed. Several
 /// numbers with one path, as in a formula, are numbered from 1.

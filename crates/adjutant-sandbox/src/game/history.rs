@@ -10,7 +10,7 @@ use adjutant_core::recording::frame::{self, Frame, FrameKind};
 use adjutant_core::{ActorId, Tick, Ticks};
 
 use super::GameWorld;
-use crate::history::{DEFAULT_BUDGET_BYTES, Log, LogEntry, Serial, TimedChange};
+use crate::history::{DEFAULT_BUDGET_BYTES, Log, Serial, TimedChange};
 use crate::simulation::Debuggee;
 use crate::{Describe, HistoryView, TracedDecision, WorldView};
 
@@ -196,8 +196,8 @@ impl HistoryView for GameHistory {
         self.log.bytes() + sections.sum::<usize>()
     }
 
-    fn world_for<'a>(&'a self, shown: &'a dyn WorldView, entry: &LogEntry) -> &'a dyn WorldView {
-        let after = self.sections.partition_point(|it| it.start.now() <= entry.moment);
+    fn world_for<'a>(&'a self, shown: &'a dyn WorldView, moment: Tick) -> &'a dyn WorldView {
+        let after = self.sections.partition_point(|it| it.start.now() <= moment);
         self.sections
             .get(after)
             .map(|it| it.start.view())

@@ -65,10 +65,15 @@ impl GameSource {
         let feed = Feed::File { count: frames.len(), frames: frames.into_iter(), ending };
         let mut source = Self::new(name, start, first_keyframe, feed);
         // The actors are often added only after the first keyframe.
-        let first = source.latest.now();
-        while source.latest.now() == first && source.receive_one() {}
-        source.follows = false;
+        source.read_to(source.latest.now() + Ticks(1));
         source
+    }
+
+    /// Reads a recording up to a moment, and shows that.
+    pub fn read_to(&mut self, moment: Tick) {
+        self.follows = true;
+        while self.latest.now() < moment && self.receive_one() {}
+        self.follows = false;
     }
 
     /// Connects, and takes in what the game has kept. The game answers only while it ticks.

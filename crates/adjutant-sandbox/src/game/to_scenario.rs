@@ -64,7 +64,7 @@ pub fn scenario_of(world: &dyn WorldView, history: &dyn HistoryView) -> MomentSc
     let (seed, seed_offset) = runtime.seed_position();
     let scenario = Scenario {
         seed,
-        seed_tick: u32::try_from(seed_offset.0).unwrap_or_default(),
+        seed_offset: u32::try_from(seed_offset.0).unwrap_or_default(),
         seconds: Real::new(SECONDS),
         notes: match maker.ground.origin {
             origin if origin == Location::default() => String::new(),

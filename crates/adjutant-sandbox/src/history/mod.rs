@@ -284,8 +284,8 @@ impl HistoryView for History {
         self.keyframes.bytes() + self.bytes_beside_keyframes()
     }
 
-    fn world_for<'a>(&'a self, shown: &'a dyn WorldView, entry: &LogEntry) -> &'a dyn WorldView {
-        let keyframe = self.keyframes.after(entry.moment).or(self.present.as_deref());
+    fn world_for<'a>(&'a self, shown: &'a dyn WorldView, moment: Tick) -> &'a dyn WorldView {
+        let keyframe = self.keyframes.after(moment).or(self.present.as_deref());
         keyframe.map_or(shown, |keyframe| &keyframe.sandbox)
     }
 

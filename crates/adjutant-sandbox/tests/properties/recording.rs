@@ -3,15 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use adjutant_core::DriftEntries;
 use adjutant_core::colony::Record;
-use adjutant_core::model::{AssetKind, Scenario, Source};
+use adjutant_core::model::{AssetKind, InputOf, Scenario, Source};
 use adjutant_core::recording::frame::FrameKind;
 use adjutant_core::runtime::{ActorId, Tick};
+use adjutant_core::{DriftEntries, Order, Target, Way};
 use adjutant_project::{Project, check};
 use adjutant_sandbox::game::{GameSource, Recording, scenario_of};
 use adjutant_sandbox::simulation::{GameRequest, Request, WorldSource};
-use adjutant_sandbox::{Sandbox, Setup, WorldView};
+use adjutant_sandbox::{Sandbox, Setup, World, WorldView};
 
 use crate::colony::{self, Colony};
 use crate::saving::scenarios;
@@ -190,14 +190,42 @@ fn a_scenario_of_a_game_at_rest_gives_its_units_the_games_turns() {
         let places = |world: &dyn WorldView| {
             Vec::from_iter(world.runtime().units().filter_map(|it| world.host().position(it)))
         };
-        let mut places_from = |seed_tick: u32| {
-            let scenario = Scenario { map: "training_ground".into(), seed_tick, ..made.clone() };
+        let mut places_from = |seed_offset: u32| {
+            let scenario = Scenario { map: "training_ground".into(), seed_offset, ..made.clone() };
             project.scenarios.insert("s".into(), Arc::new(scenario));
             let mut copy = setup(project.clone()).start();
-            (13..150).for_each(|_| copy.step());
+            (13..20).for_each(|_| copy.step());
+            copy.world =
+                World::restore(&copy.world.save(), Arc::clone(copy.world.runtime.pack())).unwrap();
+            (20..150).for_each(|_| copy.step());
             places(&copy)
         };
-        assert_eq!(places_from(made.seed_tick), places(&game), "seed {seed}");
+        assert_eq!(places_from(made.seed_offset), places(&game), "seed {seed}");
         assert_ne!(places_from(0), places(&game), "the turns make no difference");
     }
+}
+
+#[test]
+fn a_scenario_has_the_orders_of_a_command_that_the_game_got_later() {
+    let (_, mut game) = scenarios("starter").next().unwrap();
+    record(&mut game);
+    (0..30).for_each(|_| game.step());
+    let mut project = samples::load("starter");
+    project.read(&Source::Asset(AssetKind::Command.with_id("duck")), "Command()");
+    game.rebind(check(&project, Some(game.pack())).pack);
+    let (duck, World { runtime, host, .. }) =
+        (game.pack().command("duck").unwrap(), &mut game.world);
+    let unit = runtime.units().next().unwrap();
+    runtime.give(host, unit, Order::new(duck, Target::None), Way::Issue);
+    (0..30).for_each(|_| game.step());
+
+    let mut source = GameSource::of_recording("game".to_owned(), recording_of(&game));
+    source.read_to(Tick(60));
+    source.handle(Request::Seek(Tick(15)));
+    let shown = source.report().1;
+    let script = scenario_of(&*shown.world, &*shown.history).scenario.script;
+    let ducks = script.iter().filter_map(|(at, step)| {
+        matches!(step, InputOf::Issue { command, .. } if &**command == "duck").then(|| at.get())
+    });
+    assert_eq!(Vec::from_iter(ducks), [0.5]);
 }

@@ -41,7 +41,8 @@ impl LaneView<'_> {
         });
         let entry = last.filter(|_| !exists).and_then(|serial| preview.history.log().get(serial));
         let world = &*preview.world;
-        let name = entry.map_or(world, |it| preview.history.world_for(world, it)).name(self.unit);
+        let name =
+            entry.map_or(world, |it| preview.history.world_for(world, it.moment)).name(self.unit);
         let header = ListRow {
             is_selected: preview.selection.contains(&self.unit),
             is_dim: !exists,
@@ -131,8 +132,9 @@ impl LaneView<'_> {
                 tone.text,
                 egui::Stroke::new(1.0, colors.panel),
             );
-            let text =
-                history.world_for(&*self.preview.world, entry).describe_record(&entry.record);
+            let text = history
+                .world_for(&*self.preview.world, entry.moment)
+                .describe_record(&entry.record);
             let area = Rect::from_center_size(center, Vec2::splat(SIZE + 2.0));
             let response = ui.interact(area, ui.id().with(serial), Sense::CLICK);
             let response = widgets::as_button(response, &format!("Mark of {name}: {text}"), false);
@@ -162,7 +164,7 @@ impl LaneView<'_> {
         let (history, world) = (&self.preview.history, &*self.preview.world);
         span.cause
             .and_then(|it| history.log().get(it))
-            .map_or(world, |entry| history.world_for(world, entry))
+            .map_or(world, |entry| history.world_for(world, entry.moment))
     }
 
     fn icons(&self, span: &Span) -> Option<&Icons> {
@@ -253,8 +255,9 @@ impl LaneView<'_> {
             };
             ui.painter().circle_filled(center, MARK_SIZE / 2.0 + 1.0, palette(ui).panel);
             widgets::paint_glyph(ui.painter(), center, glyph, tone.text);
-            let text =
-                history.world_for(&*self.preview.world, entry).describe_record(&entry.record);
+            let text = history
+                .world_for(&*self.preview.world, entry.moment)
+                .describe_record(&entry.record);
             let area = Rect::from_center_size(center, Vec2::splat(MARK_SIZE + 2.0));
             let response = ui.interact(area, ui.id().with(serial), Sense::click());
             widgets::paint_focus(ui, &response, theme::CORNER);

@@ -18,7 +18,7 @@ const MAX_ALTERNATIVES: usize = 5;
 pub fn claim_causes(run: &RunSnapshot, entry: &LogEntry, event: &BoardEvent) -> Vec<Cause> {
     let before =
         || run.history.rerun(Tick(entry.moment.0.saturating_sub(1)), Ticks(0), &[], &mut drop);
-    let world = run.history.world_for(&*run.world, entry);
+    let world = run.history.world_for(&*run.world, entry.moment);
     let describer = Describer { world, project: &run.project };
     let task = event.task;
     let file = Place::from(AssetKind::TaskType.with_id(world.pack().task_type_id(task.task_type)));
@@ -55,6 +55,17 @@ pub fn claim_causes(run: &RunSnapshot, entry: &LogEntry, event: &BoardEvent) -> 
             {
                 return entry_causes(run, order);
             }
+            let mut same_tick = run.history.log().at(entry.moment).map(|(_, it)| it);
+            if matches!(why, Release::Interrupted(_))
+                && let Some(urgent) = same_tick.find_map(|it| urgent_task_of(event.worker, it))
+            {
+                let text =
+                    format!("It turned to {}, which could not wait.", world.describe_task(urgent));
+                let id = world.pack().task_type_id(urgent.task_type);
+                return vec![
+                    Cause::new(Against, text).link_to(Place::from(AssetKind::TaskType.with_id(id))),
+                ];
+            }
             let cause = Cause::new(Against, format!("{}.", world.describe_release(*why)));
             match world.pack().task_types[task.task_type].command {
                 Some(command) if *why == Release::Cancelled => {
@@ -74,6 +85,13 @@ pub fn claim_causes(run: &RunSnapshot, entry: &LogEntry, event: &BoardEvent) -> 
         }
         ClaimChange::Completed => Vec::new(),
     }
+}
+
+/// Returns the urgent task that `worker` claims in an entry.
+fn urgent_task_of(worker: ActorId, entry: &LogEntry) -> Option<Task> {
+    let Record::Board(event) = &entry.record else { return None };
+    let ClaimChange::Claimed { urgency, .. } = event.change else { return None };
+    (event.worker == worker && urgency != Urgency::Usual).then_some(event.task)
 }
 
 fn takeover_causes(

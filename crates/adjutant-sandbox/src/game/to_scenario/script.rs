@@ -2,7 +2,7 @@
 
 use adjutant_core::model::{Expr, InputOf, Real, ScriptStep};
 use adjutant_core::recording::call::Call;
-use adjutant_core::{ActorId, Location, Order, Target, Value, Way, Whom};
+use adjutant_core::{ActorId, Location, Order, Pack, Target, Value, Way, Whom};
 
 use super::{Maker, SECONDS};
 use crate::{HistoryView, WorldView};
@@ -41,7 +41,9 @@ impl Maker<'_> {
         let mut script = Vec::from_iter(steps.into_iter().map(|step| (Real::ZERO, step)));
         for (tick, call) in history.game_calls(now..=now + pack.ticks(SECONDS)) {
             let seconds = Real::new((pack.seconds(tick - now) * 1e3).round() / 1e3);
-            let steps = self.steps_of(call.fits(pack).then_some(call), tick == now);
+            // The game may have got its command after the scenario's moment.
+            let pack = history.world_for(self.world, tick).pack();
+            let steps = self.steps_of(pack, call.fits(pack).then_some(call), tick == now);
             script.extend(steps.into_iter().map(|step| (seconds, step)));
         }
         script
@@ -65,7 +67,8 @@ impl Maker<'_> {
         let runtime = self.world.runtime();
         let held = runtime.current_order(unit).into_iter().chain(runtime.queue(unit));
         let given = held.filter(|it| self.world.board().task_of_order(it.id).is_none());
-        given.filter_map(move |it| self.order_step(&[unit], it.order, Way::Append, Whom::All))
+        let pack = self.world.pack();
+        given.filter_map(move |it| self.order_step(pack, &[unit], it.order, Way::Append, Whom::All))
     }
 
     fn state_steps(&self, actor: ActorId) -> Vec<ScriptStep> {
@@ -90,14 +93,14 @@ impl Maker<'_> {
     }
 
     /// Of the orders that the game gave at the first moment, those that were taken are held already.
-    fn steps_of(&self, call: Option<Call>, is_first_moment: bool) -> Vec<ScriptStep> {
+    fn steps_of(&self, pack: &Pack, call: Option<Call>, is_first_moment: bool) -> Vec<ScriptStep> {
         let runtime = self.world.runtime();
         let order_step = |units: &[ActorId], order: &Order, way: Way, whom: Whom| {
             let members = runtime.expand_groups(units).into_iter();
             let mut held = members
                 .flat_map(|it| runtime.current_order(it).into_iter().chain(runtime.queue(it)));
             let is_held = is_first_moment && held.any(|it| it.order.command == order.command);
-            self.order_step(units, order, way, whom).filter(|_| !is_held)
+            self.order_step(pack, units, order, way, whom).filter(|_| !is_held)
         };
         let step = match call {
             Some(Call::Give(unit, order, way)) => order_step(&[unit], &order, way, Whom::All),
@@ -130,18 +133,21 @@ impl Maker<'_> {
 
     fn order_step(
         &self,
+        pack: &Pack,
         units: &[ActorId],
         order: &Order,
         way: Way,
         whom: Whom,
     ) -> Option<ScriptStep> {
         let mut names = units.iter().filter_map(|&unit| self.name(Some(unit)));
-        let (unit, command) = (names.next()?, self.world.pack().command_id(order.command).into());
+        let (unit, command) = (names.next()?, pack.command_id(order.command).into());
         let (target, only_best) = (self.target(order.target)?, whom == Whom::MostSuitable);
         let mut step = ScriptStep::order(way, unit, names.collect(), command, target, only_best);
         let (.., arguments) = step.order_mut()?;
         arguments.extend(
-            order.arguments().filter_map(|(name, it)| Some((name.to_owned(), self.literal(it)?))),
+            order
+                .arguments()
+                .filter_map(|(name, it)| Some((name.to_owned(), self.literal(pack, it)?))),
         );
         if let InputOf::Issue { issuer, .. }
         | InputOf::Append { issuer, .. }
@@ -154,11 +160,12 @@ impl Maker<'_> {
 
     /// The outer `None` means a target that the scenario does not have.
     fn target(&self, target: Target) -> Option<Option<Expr>> {
-        if target == Target::None { Some(None) } else { self.literal(&target.into()).map(Some) }
+        let literal = || self.literal(self.world.pack(), &target.into());
+        if target == Target::None { Some(None) } else { literal().map(Some) }
     }
 
-    fn literal(&self, value: &Value) -> Option<Expr> {
-        let (pack, real) = (self.world.pack(), Real::new);
+    fn literal(&self, pack: &Pack, value: &Value) -> Option<Expr> {
+        let real = Real::new;
         Some(match *value {
             Value::Number(number) => Expr::Number(real(number)),
             Value::Bool(true) => Expr::Always,
