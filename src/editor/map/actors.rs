@@ -220,11 +220,11 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
         ui.painter().rect_stroke(ring, corner, stroke, egui::StrokeKind::Outside);
     }
     let name = world.name(actor);
-    // Workers show their names while there are few units, unless that would cover one.
+    // Workers show their names while there are few units, unless that would cover one, or its name.
     let shows_name = radius >= 11.0
         && sprite.is_worker
         && world.runtime().units().nth(12).is_none()
-        && !has_unit_below(world, actor);
+        && !has_unit_near_name(world, actor);
     if shows_name || (sprite.is_selected && preview.selection == [actor]) {
         let label = widgets::layout_line(ui.painter(), name, widgets::small_font(), 160.0);
         let rect =
@@ -238,11 +238,11 @@ pub fn sprite_ui(ui: &Ui, preview: &Preview, sprite: &ActorSprite, validity: Tar
     widgets::as_button(response, &format!("Actor {name}"), sprite.is_selected);
 }
 
-fn has_unit_below(world: &dyn WorldView, actor: ActorId) -> bool {
+fn has_unit_near_name(world: &dyn WorldView, actor: ActorId) -> bool {
     let place = |actor: ActorId| world.host().position(actor);
-    let mut offsets =
-        world.runtime().units().filter_map(|other| Some(place(other)? - place(actor)?));
-    offsets.any(|offset| offset.x.abs() < 1.2 && (0.2..1.5).contains(&offset.y))
+    let others = world.runtime().units().filter(|&other| other != actor);
+    let mut offsets = others.filter_map(|other| Some(place(other)? - place(actor)?));
+    offsets.any(|offset| offset.x.abs() < 1.5 && (-0.2..1.5).contains(&offset.y))
 }
 
 /// A body wears its health on its rim, since a bar above it would lie on its neighbor in a crowd.
