@@ -53,6 +53,23 @@ fn one_still_on_its_way_is_released_when_another_finishes() {
 }
 
 #[test]
+fn every_holder_succeeds_when_the_goal_of_a_shared_task_is_met() {
+    let strike = r#"(action: "change_attribute", with: {"actor": Target, "attribute": Text("effort"), "by": Number(-1)})"#;
+    let wait = r#"(action: "wait", with: {"seconds": Number(0.5)})"#;
+    let goal = r#"succeeds_when: Compare(Attribute(Target, "effort"), AtMost, Number(0))"#;
+    let trace = Project::colony()
+        .with_calls(&[wait, strike, wait])
+        .edit("actors/worker", "[StateTree", "[BehaviorTree, StateTree")
+        .adding("commands/t", &format!("target: Actor, {goal}"))
+        .with("tasks/chore", r#"TaskType(command: "t", slots: 2)"#)
+        .actors(&["v worker 0,0", "w worker 2,0", "x post 1,0"])
+        .play(&["0 Post x chore"]);
+    let results = trace.events("ended").into_iter().map(|line| line["result"].as_str().unwrap());
+    assert_eq!(Vec::from_iter(results), ["succeeded"; 2]);
+    assert_eq!(trace.events("completed").len(), 1);
+}
+
+#[test]
 fn an_alert_at_once_interrupts_the_best_placed_as_many_as_it_takes() {
     assert_eq!(answered(&crew(Project::colony()), &[]), "w at 10");
     let rescue = Project::colony()

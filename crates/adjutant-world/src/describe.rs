@@ -96,7 +96,7 @@ pub trait Describe {
             Release::Rejected => "Its order was rejected",
             Release::Cancelled => "Its order was cancelled",
             Release::Withdrawn => "It was taken off the board",
-            Release::FinishedByAnother => "Another worker finished it",
+            Release::FinishedByAnother => "The task is done",
             Release::Interrupted(Urgency::Vital) => "A vital need came up",
             Release::Interrupted(_) => "An alert came up",
             Release::Forbidden => "It was forbidden",

@@ -173,10 +173,13 @@ impl Board {
         let Some(&Claim { worker, cancel_reason: Some(why), .. }) = self.claims.get(&order) else {
             return;
         };
-        if runtime.current_order(worker).is_some_and(|current| current.id == order) {
-            runtime.cancel(host, worker);
-        } else {
+        if runtime.current_order(worker).is_none_or(|current| current.id != order) {
             runtime.remove_queued(host, worker, order);
+        } else if why == Release::FinishedByAnother {
+            // Its turn may only have come sooner, or it may be the one who struck the last blow.
+            runtime.finish_or_cancel(host, worker);
+        } else {
+            runtime.cancel(host, worker);
         }
         self.process_events(runtime, host);
         self.end_claim(runtime, host, order, runtime.now(), Err(why));

@@ -130,6 +130,11 @@ impl Runtime {
         self.with_unit(host, unit, Unit::cancel);
     }
 
+    /// Like [`Self::cancel`], but an order whose `succeeds_when` holds succeeds.
+    pub(crate) fn finish_or_cancel(&mut self, host: &mut dyn Host, unit: ActorId) {
+        self.with_unit(host, unit, Unit::finish_or_cancel);
+    }
+
     /// Drops every order that waits in a unit's queue.
     pub fn clear_queue(&mut self, host: &mut dyn Host, unit: ActorId) {
         if self.is_recorded() {

@@ -179,8 +179,18 @@ impl Unit {
     }
 
     pub fn cancel(&mut self, cx: &mut RunContext<'_>) {
+        self.end_early(cx, Outcome::Cancelled);
+    }
+
+    /// Ends the current order as a success if its `succeeds_when` holds, and otherwise cancels it.
+    pub fn finish_or_cancel(&mut self, cx: &mut RunContext<'_>) {
+        let is_done = self.run.as_ref().is_some_and(|run| run.has_met_goal(cx));
+        self.end_early(cx, if is_done { Outcome::Succeeded } else { Outcome::Cancelled });
+    }
+
+    fn end_early(&mut self, cx: &mut RunContext<'_>, outcome: Outcome) {
         if self.current.is_some() && !self.is_uncancellable(cx.pack) {
-            self.end(cx, Ending::Finished(Outcome::Cancelled));
+            self.end(cx, Ending::Finished(outcome));
             self.start_next(cx);
         }
     }

@@ -224,8 +224,9 @@ fn a_scenario_has_the_orders_of_a_command_that_the_game_got_later() {
     source.handle(Request::Seek(Tick(15)));
     let shown = source.report().1;
     let script = scenario_of(&*shown.world, &*shown.history).scenario.script;
-    let ducks = script.iter().filter_map(|(at, step)| {
-        matches!(step, InputOf::Issue { command, .. } if &**command == "duck").then(|| at.get())
+    let ducks = script.iter().filter_map(|(at, step)| match step {
+        InputOf::Issue { command, .. } if &**command == "duck" => Some(at.get()),
+        _ => None,
     });
     assert_eq!(Vec::from_iter(ducks), [0.5]);
 }

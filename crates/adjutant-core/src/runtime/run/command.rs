@@ -165,6 +165,12 @@ impl CommandRun {
         self.update_outcome();
     }
 
+    pub fn has_met_goal(&self, cx: &mut RunContext<'_>) -> bool {
+        let rules = &cx.pack.commands[self.command].rules;
+        let site = || Site::Command(self.command, CommandField::SucceedsWhen);
+        cx.eval(&self.frame).check_condition(&rules.succeeds_when, site)
+    }
+
     /// Checks the end conditions, success first.
     fn check_end(&self, cx: &mut RunContext<'_>) -> Option<EndCheck> {
         let rules = &cx.pack.commands[self.command].rules;
