@@ -158,3 +158,24 @@ fn a_conflict_names_its_branches_and_what_was_there_before() {
     desk.comes_to_see("Ours is the branch “main”, and theirs is “raids”");
     assert!(desk.shows("Before, in this file: A") && desk.has("Theirs: Q"));
 }
+
+#[test]
+#[cfg_attr(not(unix), ignore = "it needs git")]
+fn a_conflict_of_tiles_names_their_place_and_their_terrain() {
+    let mut desk = Desk::prepared("starter", |root| {
+        let set_row = |old: &str, new: &str| {
+            let [old, new] = [old, new].map(|row| format!("##\",\n        \"#{row}"));
+            replace(&root, "maps/field.ron", &old, &new);
+        };
+        let terrain = r#"Map(terrain: {"m": (name: "Mud"), "w": (name: "Water")},"#;
+        replace(&root, "maps/field.ron", "Map(", terrain);
+        assert!(git(&root, &["init -b main", "add .", "commit -m First", "checkout -b raids"]));
+        set_row("...", "mm#");
+        assert!(git(&root, &["commit -am Second", "checkout main"]));
+        set_row("...", "www");
+        assert!(!git(&root, &["commit -am Third", "merge raids"]));
+    });
+    desk.comes_to_see("3 tiles between 1, 1 and 3, 1");
+    assert!(desk.has("Ours: Water") && desk.has("Theirs: 2 × Mud, 1 × Wall"));
+    desk.sees("Before, in this file: Ground");
+}

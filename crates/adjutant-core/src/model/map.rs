@@ -151,6 +151,15 @@ impl Map {
         if is_plain { None } else { self.terrain.get(&*symbol.encode_utf8(&mut [0; 4])) }
     }
 
+    pub fn terrain_name(&self, symbol: char) -> &str {
+        match self.terrain_of(symbol) {
+            Some(terrain) if terrain.name.trim().is_empty() => "Unnamed terrain",
+            Some(terrain) => &terrain.name,
+            None if symbol == GROUND => "Ground",
+            None => "Wall",
+        }
+    }
+
     /// An undefined character counts as a wall.
     pub fn is_wall(&self, symbol: char) -> bool {
         self.terrain_of(symbol).map_or(symbol != GROUND, |terrain| terrain.wall)

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use adjutant_core::model::Location;
+
 use super::pairing::{Pairing, Slots};
 use super::{Side, Versions, order, rules};
 use crate::ron_text::{Bracket, Entry, Value};
@@ -32,7 +34,8 @@ pub enum Difference<'a> {
     },
     /// Where a node hangs, in words.
     Parent([String; 2]),
-    Tiles(usize),
+    /// The places on a map that differ.
+    Tiles(Vec<Location>),
 }
 
 pub type Chooser<'a> = dyn FnMut(&[Segment], Difference<'_>) -> Side + 'a;
@@ -284,8 +287,11 @@ impl<'a> Combiner<'a> {
             (0..rows.base.len()).map(move |x| rows.map(|row| row[x]))
         };
         let all = 0..grids.base.len();
-        let open = all.clone().flat_map(row).filter(|tile| self.settled(tile).is_none()).count();
-        let side = if open > 0 { self.ask(Difference::Tiles(open)) } else { Side::Ours };
+        let open = Vec::from_iter(all.clone().flat_map(|y| {
+            let open = row(y).enumerate().filter(|(_, tile)| self.settled(tile).is_none());
+            open.map(move |(x, _)| Location::new(x as f64, y as f64))
+        }));
+        let side = if open.is_empty() { Side::Ours } else { self.ask(Difference::Tiles(open)) };
         let merged =
             |y| String::from_iter(row(y).map(|it| it.get(self.settled(&it).unwrap_or(side))));
         Some(Value::list(all.map(|y| Value::string(&merged(y)))))

@@ -1,6 +1,6 @@
 //! A file with conflict markers: writing one, and choosing between its two versions.
 
-use adjutant_core::model::Source;
+use adjutant_core::model::{Location, Source};
 use diffy::{DiffOptions, Line};
 
 use super::combine::Difference;
@@ -65,6 +65,8 @@ pub struct ConflictChoice {
     pub options: [String; 2],
     /// What was there before either changed it, if that is known.
     pub original: Option<String>,
+    /// The places that differ, if it is about a map's tiles.
+    tiles: Option<Vec<Location>>,
 }
 
 /// The two versions in a file that a merge has left markers in.
@@ -86,12 +88,12 @@ impl Conflict {
                 [Value::of(&file.reprint(&texts[0])?), Value::of(&file.reprint(&texts[1])?)];
             let mut choices = Vec::new();
             combine::compare(values.each_ref(), &mut |path, difference| {
-                let words = wording::describe(project, path, &difference);
-                choices.push(ConflictChoice {
-                    subject: words.subject,
-                    options: words.sides,
-                    original: None,
-                });
+                let Words { subject, sides, .. } = wording::describe(project, path, &difference);
+                let tiles = if let Difference::Tiles(all) = difference { Some(all) } else { None };
+                let terrain =
+                    |side: usize| wording::describe_terrain(&values[side], tiles.as_ref()?);
+                let options = terrain(0).zip(terrain(1)).map_or(sides, Into::into);
+                choices.push(ConflictChoice { subject, options, original: None, tiles });
                 Side::Ours
             });
             Some(Self { choices, file, marked: marked.to_owned(), texts, values })
@@ -104,6 +106,9 @@ impl Conflict {
         ron_text::on_large_stack(|| {
             let Some(base) = file.reprint(&ron_text::normalized(base)) else { return };
             let base = Value::of(&base);
+            for ConflictChoice { original, tiles, .. } in choices.iter_mut() {
+                *original = tiles.as_ref().and_then(|it| wording::describe_terrain(&base, it));
+            }
             for (side, value) in values.iter().enumerate() {
                 combine::compare([&base, value], &mut |path, difference| {
                     let Words { subject, sides: [old, new], .. } =

@@ -1,7 +1,9 @@
 //! Putting a difference into the designer's words.
 
+use std::collections::BTreeMap;
+
 use adjutant_core::model::{
-    ActionCall, Behavior, BehaviorNode, Expr, Node, Transition, id_to_title, pluralize,
+    ActionCall, Behavior, BehaviorNode, Expr, Location, Map, Node, Transition, id_to_title,
 };
 use serde::de::DeserializeOwned;
 
@@ -85,9 +87,9 @@ pub fn describe(project: &Project, path: &[Segment], difference: &Difference<'_>
         Difference::Parent(sides @ [_, new]) => {
             (ChangeKind::Changed, sides.clone(), format!("moved, and is now {new}"))
         }
-        Difference::Tiles(count) => {
-            parts = vec![pluralize(*count, "tile")];
-            let sides = ["our paint", "their paint"].map(str::to_owned);
+        Difference::Tiles(tiles) => {
+            parts = vec![describe_tiles(tiles)];
+            let sides = ["one terrain", "another"].map(str::to_owned);
             (ChangeKind::Changed, sides, "painted".to_owned())
         }
     };
@@ -98,6 +100,31 @@ pub fn describe(project: &Project, path: &[Segment], difference: &Difference<'_>
         ""
     };
     Words { kind, change: format!("{subject}{colon} {verb}"), subject, sides }
+}
+
+fn describe_tiles(tiles: &[Location]) -> String {
+    let corner = |pick: fn(f64, f64) -> f64| {
+        let pair = |a: Location, b: Location| Location::new(pick(a.x, b.x), pick(a.y, b.y));
+        tiles.iter().copied().reduce(pair).unwrap_or_default()
+    };
+    match tiles {
+        [only] => format!("tile {only}"),
+        _ => format!("{} tiles between {} and {}", tiles.len(), corner(f64::min), corner(f64::max)),
+    }
+}
+
+/// Names the terrain that the map in `file` has at `tiles`, with a count for each of several types.
+pub fn describe_terrain(file: &Value, tiles: &[Location]) -> Option<String> {
+    let map: Map = parse(file)?;
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for &tile in tiles {
+        *counts.entry(map.terrain_name(map.tile_at(tile)?)).or_default() += 1;
+    }
+    let parts = counts.iter().map(|(name, count)| match counts.len() {
+        1 => (*name).to_owned(),
+        _ => format!("{count} × {name}"),
+    });
+    Some(shorten(Vec::from_iter(parts).join(", ")))
 }
 
 fn last_field(path: &[Segment]) -> Option<&str> {

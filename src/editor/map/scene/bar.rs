@@ -7,7 +7,6 @@ use adjutant_nav::Tile;
 use adjutant_project::Project;
 use egui::{Align, Align2, Layout, Rect, Ui, UiBuilder, vec2};
 
-use super::changes::terrain_name;
 use super::edited_scene::EditedScene;
 use super::gestures::is_picking;
 use super::{BrushShape::*, SceneEditor, TeamChoice, Tool};
@@ -174,7 +173,7 @@ impl SceneEditor {
             Tool::Place(_) => "Click or drag to place. Esc stops.",
         };
         let place = match hovered.and_then(|tile| Some((tile, scene.symbol_at(tile)?))) {
-            Some((tile, it)) => format!("{} {}, {}", terrain_name(&scene.map, it), tile.x, tile.y),
+            Some((tile, it)) => format!("{} {}, {}", scene.map.terrain_name(it), tile.x, tile.y),
             None => project.title(&match &scene.scenario {
                 Some((id, _)) => AssetKind::Scenario.with_id(id),
                 None => AssetKind::Map.with_id(&scene.map_id),

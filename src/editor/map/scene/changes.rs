@@ -177,7 +177,7 @@ impl EditedScene {
             let scenario = project.title(&AssetKind::Scenario.with_id(id));
             format!("No wall was put on {name} in {scenario}{others}")
         });
-        let label = format!("Paint {}", terrain_name(&self.map, symbol).to_lowercase());
+        let label = format!("Paint {}", self.map.terrain_name(symbol).to_lowercase());
         let (id, map) = (self.map_id.clone(), Arc::new(map));
         workspace.document.edit(&label, |project| project.maps.insert(id, map));
         if let Some(notice) = notice {
@@ -304,15 +304,6 @@ impl EditedScene {
             &[only] if let Some(actor) = self.actors().get(only) => actor.name.to_string(),
             _ => pluralize(actors.len(), "actor"),
         }
-    }
-}
-
-pub fn terrain_name(map: &Map, symbol: char) -> &str {
-    match map.terrain_of(symbol) {
-        Some(terrain) if terrain.name.trim().is_empty() => "Unnamed terrain",
-        Some(terrain) => &terrain.name,
-        None if symbol == GROUND => "Ground",
-        None => "Wall",
     }
 }
 

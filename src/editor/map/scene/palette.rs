@@ -8,7 +8,6 @@ use adjutant_core::model::{
 use adjutant_project::Project;
 use egui::{Rect, Response, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2};
 
-use super::changes::terrain_name;
 use super::edited_scene::EditedScene;
 use super::{SceneEditor, Tool, marks};
 use crate::editor::theme::{self, palette};
@@ -101,7 +100,7 @@ impl SceneEditor {
                     .show(ui, &format!("{title} to put down"))
             }
             Entry::Terrain(symbol) => {
-                let name = terrain_name(map, symbol);
+                let name = map.terrain_name(symbol);
                 let is_selected = self.tool == Tool::Paint(symbol);
                 let row = ListRow { is_selected, ..ListRow::new(RowIcon::Glyph(""), name) };
                 let response = row.show(ui, &format!("Paint {name}"));
