@@ -76,5 +76,6 @@ int main(int count, char **arguments) {
         }
         play_a_second(world, pack.info()->ticks_per_second);
     }
+    draw(world, player);
     std::cout << (living(world, player).empty() ? "The raiders have won.\n" : "You have won.\n");
 }

@@ -93,7 +93,11 @@ pub fn page_ui(ui: &mut Ui, page: Page<'_, '_>, scenario: &mut Scenario, selecte
         1 => (glyphs::USER, name.to_string()),
         count => (glyphs::USERS_THREE, pluralize(count, "actor")),
     };
-    header_ui(ui, RowIcon::Glyph(glyph), &title, &format!("in the scenario {scene}"), |ui| {
+    let icons = kind.and_then(|it| it.icon.as_deref()).filter(|_| selected.len() == 1);
+    let icons = icons.map(widgets::builtin_icons);
+    let icon =
+        icons.as_ref().map_or(RowIcon::Glyph(glyph), |it| RowIcon::Command(form.project, it));
+    header_ui(ui, icon, &title, &format!("in the scenario {scene}"), |ui| {
         if widgets::icon_button(ui, glyphs::X, &format!("Back to {scene}")).clicked() {
             page.effects.select_actors = Some(Vec::new());
         }

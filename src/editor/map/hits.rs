@@ -14,8 +14,10 @@ use crate::editor::widgets;
 
 /// On smaller tiles, the numbers would bury the units.
 const MIN_TILE_SIZE_FOR_NUMBERS: f32 = 16.0;
-/// How far a number floats up, in tiles.
-const RISE: f32 = 0.5;
+/// How far above its actor's center a number starts, and how far it floats up, in tiles. Any
+/// higher, and it would seem to belong to the unit in the next row.
+const LIFT: f32 = 0.15;
+const RISE: f32 = 0.2;
 const PADDING: f32 = 2.0;
 
 fn center_of(frame: MapFrame<'_>, preview: &Preview, actor: ActorId) -> Option<Pos2> {
@@ -58,7 +60,7 @@ pub fn paint_numbers(frame: MapFrame<'_>, preview: &Preview) {
             if is_healing { ("+", palette(ui).good) } else { ("−", palette(ui).bad) };
         let text = format!("{sign}{}", Real::new((total.change.abs() * 10.0).round() / 10.0));
         let line = widgets::layout_line(ui.painter(), &text, widgets::small_font(), f32::INFINITY);
-        let foot = center - vec2(0.0, tile_size * (0.5 + RISE * age_of(preview, total)));
+        let foot = center - vec2(0.0, tile_size * (LIFT + RISE * age_of(preview, total)));
         let align = match totals.contains_key(&(actor, !is_healing)) {
             false => Align2::CENTER_BOTTOM,
             true if is_healing => Align2::LEFT_BOTTOM,

@@ -66,13 +66,14 @@ impl<T> Item<T> {
         let label = self.label.to_lowercase();
         let row = format!("{label} {}", self.group.to_lowercase());
         let has_words = |text: &str| query.split_whitespace().all(|word| text.contains(word));
+        let first_word = query.split_whitespace().next().unwrap_or_default();
         match () {
-            () if self.is_last => has_words(&row).then_some(5),
+            () if self.is_last => has_words(&row).then_some(6),
             () if label == query => Some(0),
             () if label.starts_with(query) => Some(1),
             () if row.contains(query) => Some(2),
-            () if has_words(&row) => Some(3),
-            () => has_words(&format!("{row} {}", self.help.to_lowercase())).then_some(4),
+            () if has_words(&row) => Some(if label.starts_with(first_word) { 3 } else { 4 }),
+            () => has_words(&format!("{row} {}", self.help.to_lowercase())).then_some(5),
         }
     }
 

@@ -140,7 +140,8 @@ impl UiAction {
     }
 
     pub fn shortcut_text(self, ctx: &egui::Context) -> String {
-        self.shortcut().map_or(String::new(), |shortcut| ctx.format_shortcut(&shortcut))
+        let text = self.shortcut().map_or(String::new(), |shortcut| ctx.format_shortcut(&shortcut));
+        text.replace(egui::Key::Backslash.name(), egui::Key::Backslash.symbol_or_name())
     }
 
     pub fn menu_button(self, ui: &mut Ui, workspace: &mut Workspace) {

@@ -30,6 +30,7 @@ while (Living(player).Any() && Living(raiders).Any())
     if (words.Length > 0) GiveOrder(words);
     for (int tick = 0; tick < pack.Info.TicksPerSecond; tick++) Tick();
 }
+Draw();
 Console.WriteLine(Living(player).Any() ? "You have won." : "The raiders have won.");
 
 string Choose(int position, string noun, string usual, string[] known)

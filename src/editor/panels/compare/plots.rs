@@ -3,7 +3,7 @@
 use adjutant_core::model::Real;
 use adjutant_sandbox::compare::{Metric, Results, Row, Stats};
 use egui::{Align, Layout, RichText, Stroke, Ui, vec2};
-use egui_plot::{BoxElem, BoxPlot, BoxSpread, GridMark, Plot, Points};
+use egui_plot::{BoxElem, BoxPlot, BoxSpread, GridMark, Plot, Points, VPlacement};
 
 use super::report::RunChoice;
 use crate::editor::theme::{self, palette};
@@ -88,6 +88,8 @@ impl Chart {
             .show_grid([true, false])
             .grid_color(colors.hover)
             .sense(egui::Sense::click())
+            // Solving gives more rows than fit in view.
+            .x_axis_position(VPlacement::Top)
             .x_grid_spacer(|input| round_marks(input.bounds))
             .x_axis_formatter(|mark, _| Real::new(mark.value).to_string())
             .y_grid_spacer(|_| (0..names.len()).map(lane).collect())
