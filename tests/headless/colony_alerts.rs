@@ -55,18 +55,25 @@ fn one_still_on_its_way_is_released_when_another_finishes() {
 #[test]
 fn every_holder_succeeds_when_the_goal_of_a_shared_task_is_met() {
     let strike = r#"(action: "change_attribute", with: {"actor": Target, "attribute": Text("effort"), "by": Number(-1)})"#;
-    let wait = r#"(action: "wait", with: {"seconds": Number(0.5)})"#;
-    let goal = r#"succeeds_when: Compare(Attribute(Target, "effort"), AtMost, Number(0))"#;
-    let trace = Project::colony()
-        .with_calls(&[wait, strike, wait])
-        .edit("actors/worker", "[StateTree", "[BehaviorTree, StateTree")
-        .adding("commands/t", &format!("target: Actor, {goal}"))
-        .with("tasks/chore", r#"TaskType(command: "t", slots: 2)"#)
-        .actors(&["v worker 0,0", "w worker 2,0", "x post 1,0"])
-        .play(&["0 Post x chore"]);
-    let results = trace.events("ended").into_iter().map(|line| line["result"].as_str().unwrap());
-    assert_eq!(Vec::from_iter(results), ["succeeded"; 2]);
-    assert_eq!(trace.events("completed").len(), 1);
+    let is_done = r#"Compare(Attribute(Target, "effort"), AtMost, Number(0))"#;
+    // The board may notice the end before the orders do, or after them.
+    for (slots, tenths) in [1, 2].into_iter().flat_map(|slots| (3..13).map(move |it| (slots, it))) {
+        let seconds = f64::from(tenths) / 10.0;
+        let wait = format!(r#"(action: "wait", with: {{"seconds": Number({seconds})}})"#);
+        let posted = format!(r#"objects: "Object.Air", posted: While(Not({is_done}))"#);
+        let trace = Project::colony()
+            .with_calls(&[&wait, strike, &wait])
+            .edit("actors/worker", "[StateTree", "[BehaviorTree, StateTree")
+            .adding("actors/post", r#"tags: ["Object.Air"]"#)
+            .adding("commands/t", &format!("target: Actor, succeeds_when: {is_done}"))
+            .with("tasks/chore", &format!(r#"TaskType(command: "t", slots: {slots}, {posted})"#))
+            .actors(&["v worker 0,0", "w worker 2,0", "x post 1,0"])
+            .lasting(3.0)
+            .play(&[]);
+        let results = trace.events("ended").into_iter().map(|it| it["result"].as_str().unwrap());
+        assert_eq!(Vec::from_iter(results), vec!["succeeded"; slots], "{seconds}");
+        assert_eq!(trace.events("completed").len(), 1, "{seconds}");
+    }
 }
 
 #[test]

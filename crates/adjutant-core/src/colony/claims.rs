@@ -175,11 +175,11 @@ impl Board {
         };
         if runtime.current_order(worker).is_none_or(|current| current.id != order) {
             runtime.remove_queued(host, worker, order);
-        } else if why == Release::FinishedByAnother {
-            // Its turn may only have come sooner, or it may be the one who struck the last blow.
-            runtime.finish_or_cancel(host, worker);
-        } else {
+        } else if why == Release::Cancelled {
             runtime.cancel(host, worker);
+        } else {
+            // An order tests its goal only at its next turn, and may have met it since the last.
+            runtime.finish_or_cancel(host, worker);
         }
         self.process_events(runtime, host);
         self.end_claim(runtime, host, order, runtime.now(), Err(why));
@@ -281,13 +281,15 @@ impl Board {
         let load = self.claims.get(&order).and_then(|claim| claim.load);
         self.set_load(order, None);
         let Some(claim) = self.claims.remove(&order) else { return };
-        let Claim { worker, task, cancel_reason, carried, .. } = claim;
+        let Claim { worker, task, cancel_reason, carried, phase, .. } = claim;
         if let Some(state) = self.workers.get_mut(&worker) {
             state.claim.take_if(|held| *held == order);
         }
         self.dirty_objects.insert(task.object);
         self.revision += 1;
-        let end = cancel_reason.map_or(end, Err);
+        let has_done_it =
+            end.is_ok() && phase == ClaimPhase::Working && self.postings.contains_key(&task.id);
+        let end = cancel_reason.filter(|_| !has_done_it).map_or(end, Err);
         let origin = &runtime.pack().task_types[task.task_type].origin;
         let change = end.map_or_else(ClaimChange::Released, |()| ClaimChange::Completed);
         self.records.push(Record::Board(BoardEvent { tick, worker, task, change }));
