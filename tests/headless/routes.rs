@@ -1,5 +1,7 @@
 //! Walking the routes of a map. A unit walks one tile in a tick.
 
+use std::collections::BTreeSet;
+
 use crate::support::{Project, Trace};
 
 fn with_routes(arguments: &str) -> Project {
@@ -63,4 +65,32 @@ fn an_unknown_or_misplaced_route_is_an_error_with_a_fix() {
     says(with_routes("").actors(&[r#"a trooper 0,0 route: "rond""#]), r#"did you mean "round""#);
     says(with_routes("").actors(&["a trooper 0,0 facing: (0, 0)"]), "no direction");
     says(with_routes("").edit("maps/field", "(5, 3)", "(50, 3)"), "off the map");
+}
+
+#[test]
+fn a_crowd_passes_a_corner_without_each_touching_it_and_a_lone_body_touches_it() {
+    let touches = |count: usize| {
+        let place = |index: usize| format!("u{index} trooper {},{}", index % 4, index / 4);
+        let actors = Vec::from_iter((0..count).map(place));
+        let walk = r#"(action: "walk_route", with: {"route": Text("lane")})"#;
+        let project = Project::new()
+            .ground(&[".............."; 10])
+            .adding("maps/field", r#"routes: {"lane": [(9, 2), (9, 8)]}"#)
+            .adding("actors/trooper", "body: (radius: 0.4)")
+            .actors(&Vec::from_iter(actors.iter().map(String::as_str)))
+            .with_calls(&[walk, r#"(action: "remove", with: {"actor": Unit})"#])
+            .lasting(30.0);
+        let script = Vec::from_iter((0..count).map(|index| format!("0 Issue u{index} t")));
+        let script = Vec::from_iter(script.iter().map(String::as_str));
+        let run = project.staged(&script).call("run p s --trace - --detail positions");
+        let trace = Trace::of(&run.exits(0).out);
+        assert_eq!(trace.events("removed").len(), count);
+        let is_at_corner = |x: f64, y: f64| (x - 9.0).hypot(y - 2.0) < 0.2;
+        let moves = trace.events("moved").into_iter();
+        let moves =
+            moves.filter(|it| is_at_corner(it["x"].as_f64().unwrap(), it["y"].as_f64().unwrap()));
+        BTreeSet::from_iter(moves.map(|it| it["actor"].to_string())).len()
+    };
+    assert_eq!(touches(1), 1);
+    assert!(touches(20) < 10, "{}", touches(20));
 }

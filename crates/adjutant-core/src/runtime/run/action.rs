@@ -229,7 +229,12 @@ impl ActionRun {
         }
     }
 
-    fn poll(&mut self, cx: &mut RunContext<'_>, call: &Call, frame: &mut Frame) -> Status {
+    pub(super) fn poll(
+        &mut self,
+        cx: &mut RunContext<'_>,
+        call: &Call,
+        frame: &mut Frame,
+    ) -> Status {
         let outputs = &call.outputs;
         match self {
             Self::Done(_) => return self.status(),
@@ -256,8 +261,7 @@ impl ActionRun {
                 self.apply_status(cx, status);
             }
             Self::WalkingRoute(walk) => {
-                walk.action.poll(cx, call, frame);
-                let status = walk.advance(cx, call, frame);
+                let status = walk.poll(cx, call, frame);
                 self.apply_status(cx, status);
             }
             Self::Producing(run) => {
@@ -332,7 +336,7 @@ impl ActionRun {
     }
 
     #[inline]
-    fn stop(&mut self, cx: &mut RunContext<'_>, reason: ExitReason, succeeded: bool) {
+    pub(super) fn stop(&mut self, cx: &mut RunContext<'_>, reason: ExitReason, succeeded: bool) {
         if !matches!(self, Self::Done(_)) {
             self.exit(cx, reason, succeeded);
         }

@@ -9,10 +9,15 @@ use crate::runtime::decision::Failure;
 use crate::runtime::eval::Frame;
 use crate::runtime::facts::RouteProgress;
 use crate::runtime::program::Call;
-use crate::runtime::{Goal, HostAction, Status, Text};
+use crate::runtime::{ExitReason, Goal, HostAction, Status, Text};
 
 /// A loop whose points are all where the unit stands goes on in the next tick.
 const MAX_STAGES_PER_TICK: usize = 16;
+/// From how far a body may pass a crowded point, in its own radii.
+const MAX_PASSING_RADII: f64 = 12.0;
+/// The share of the ground around a point that bodies cover when it is crowded. A single file
+/// covers less, and so keeps to the route.
+const CROWDED_SHARE: f64 = 0.25;
 
 #[derive(Clone, Debug)]
 pub struct RouteWalk {
@@ -47,8 +52,63 @@ impl RouteWalk {
         })
     }
 
+    pub fn poll(&mut self, cx: &mut RunContext<'_>, call: &Call, frame: &mut Frame) -> Status {
+        self.action.poll(cx, call, frame);
+        if self.stage == RouteStage::Walking
+            && self.action.status() == Status::Running
+            && self.can_pass_point(cx, call, frame) == Some(true)
+        {
+            self.action.stop(cx, ExitReason::Interrupted, true);
+        }
+        self.advance(cx, call, frame)
+    }
+
+    /// Returns whether the unit is in a crowd of walkers around its point. If each had to touch
+    /// the point, those that leave it would push against those that come.
+    fn can_pass_point(&self, cx: &mut RunContext<'_>, call: &Call, frame: &Frame) -> Option<bool> {
+        let (radius, _) = cx.pack.kinds[cx.world.facts.kind_of(cx.unit)?].body.as_ref()?;
+        let next = self.progress(cx)?.next;
+        let points = points_of(cx, &self.route);
+        let (point, after) = (*points.get(next)?, points.get(next + 1).copied());
+        let here = cx.host.position(cx.unit)?;
+        let distance = here.distance(point);
+        // From behind an obstacle, the way on might lead round it and against the crowd.
+        let can_pass = distance <= MAX_PASSING_RADII * radius
+            && self.is_crowded(cx, point, distance)
+            && after.into_iter().chain([point]).all(|to| cx.host.is_line_clear(here, to));
+        if !can_pass || after.is_some() {
+            return Some(can_pass);
+        }
+        let BuiltinCall::WalkRoute { r#loop, back_and_forth, .. } =
+            Builtin::WalkRoute.bind(&call.arguments)?
+        else {
+            return None;
+        };
+        // What follows the walk may rely on the unit's being at the end.
+        Some(cx.eval(frame).get((r#loop, back_and_forth))? != (false, false))
+    }
+
+    /// Returns whether other walkers of the route crowd the circle around `point`.
+    fn is_crowded(&self, cx: &mut RunContext<'_>, point: Location, radius: f64) -> bool {
+        let mut near = cx.world.scratch.take_list();
+        if !cx.host.find_actors(point, radius, &mut near) {
+            near.extend(cx.world.facts.actors.keys());
+        }
+        near.retain(|&other| {
+            let itinerary = cx.world.facts.actor(other).and_then(|it| it.itinerary.as_ref());
+            itinerary.is_some_and(|it| it.progress.iter().any(|it| it.route == self.route))
+                && cx.host.position(other).is_some_and(|at| at.distance(point) < radius)
+        });
+        near.sort_unstable();
+        near.dedup();
+        let radii = near.iter().filter_map(|&it| cx.world.body_radius(cx.pack, cx.host, it));
+        let (count, area) = radii.fold((0, 0.0), |(count, area), it| (count + 1, area + it * it));
+        cx.world.scratch.return_list(near);
+        count > 1 && area >= CROWDED_SHARE * radius * radius
+    }
+
     /// Goes on to the next stage for as long as the current one is over.
-    pub fn advance(&mut self, cx: &mut RunContext<'_>, call: &Call, frame: &mut Frame) -> Status {
+    fn advance(&mut self, cx: &mut RunContext<'_>, call: &Call, frame: &mut Frame) -> Status {
         for _ in 0..MAX_STAGES_PER_TICK {
             let next = match (self.action.status(), self.stage) {
                 (Status::Succeeded, RouteStage::Walking) => self.arrive(cx, call, frame),
