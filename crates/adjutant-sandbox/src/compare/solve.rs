@@ -95,6 +95,7 @@ impl Plan {
         let mut results = search.play((0..=FIRST_PARTS).map(|part| part * last / FIRST_PARTS))?;
         let best = search.narrow()?;
         let stretch = best.map(|it| search.stretch_around(it)).transpose()?.flatten();
+        let best = best.map(|it| search.nearest_hit(it, stretch).unwrap_or(it));
 
         let values = search.tried.keys().map(|&it| search.value(it)).collect();
         results.plan.variations = vec![Variation { setting: setting.clone(), values }];
@@ -190,6 +191,16 @@ impl Search<'_> {
         let below = Vec::from_iter(self.tried.range(..best).rev().map(|(&it, _)| it));
         let above = Vec::from_iter(self.tried.range(best + 1..).map(|(&it, _)| it));
         Ok(Some([self.last_that_fits(best, &below)?, self.last_that_fits(best, &above)?]))
+    }
+
+    /// Returns the position nearest to `best` that gives the very mean, since playing the ends of
+    /// the stretch may have found one.
+    fn nearest_hit(&self, best: i64, stretch: Option<[i64; 2]>) -> Option<i64> {
+        let [low, high] = stretch?;
+        let tried = self.tried.range(low..=high).map(|(&it, _)| it);
+        tried
+            .filter(|&it| self.side(it) == Some(Ordering::Equal))
+            .min_by_key(|it| it.abs_diff(best))
     }
 
     /// `further` has the positions that have been played on one side, nearest first.
