@@ -92,6 +92,9 @@ pub fn describe_expr(expr: &Expr, project: &Project) -> String {
         Expr::Not(negated) if let Expr::ClearLine(from, to) = &**negated => {
             format!("the line from {} to {} is blocked", inner(from), inner(to))
         }
+        Expr::Not(negated) if let Expr::InCover(place, threat) = &**negated => {
+            format!("{} is not in cover from {}", inner(place), inner(threat))
+        }
         Expr::Not(negated) if let Expr::Exists(actor) = &**negated => {
             format!("there is no {}", inner(actor))
         }

@@ -15,7 +15,7 @@ use super::abilities::round_down;
 use super::describe_moment;
 use super::details::is_constant;
 use super::sites::{self, Content};
-use super::why::Describer;
+use super::why::{Describer, Searcher};
 use crate::editor::explanation::Polarity::{self, Against, For, Neutral};
 use crate::editor::explanation::{Cause, CauseDetail};
 
@@ -25,6 +25,11 @@ impl Describer<'_> {
         let TracedDecision { pack, decision } = traced;
         let field = sites::field_of(&decision.site, pack, self.project)?;
         let (owner, first) = (&field.owner, decision.traces.first());
+        let tree = match &decision.site {
+            Site::Node(node, _) => Some(pack.tree_id(node.tree()).into()),
+            _ => None,
+        };
+        let by = Searcher { unit: decision.actor, tree: tree.as_ref() };
         let (polarity, text) = match (&decision.result, field.content) {
             (&DecisionResult::Condition(holds), Content::Call(call)) => {
                 let action = sentence::describe_call(call, self.project);
@@ -49,7 +54,7 @@ impl Describer<'_> {
             (&DecisionResult::Finished(has_succeeded), Content::Call(call))
                 if matches!(decision.site, Site::Effect { .. }) =>
             {
-                let cause = self.effect_cause(owner, call, has_succeeded, &decision.traces)?;
+                let cause = self.effect_cause(owner, call, has_succeeded, &decision.traces, by)?;
                 return Some(cause.link_to(field.place));
             }
             (DecisionResult::Changed, Content::Call(call)) => {
@@ -83,9 +88,11 @@ impl Describer<'_> {
         };
         let evaluated = first.filter(|trace| trace.value != TracedValue::NotEvaluated);
         let details = match (field.content, evaluated) {
-            (Content::Expr(expr), Some(trace)) => self.details(expr, trace),
-            (Content::Transition(transition), Some(trace)) => self.details(&transition.when, trace),
-            (Content::Call(call), _) => self.argument_details(call, &decision.traces),
+            (Content::Expr(expr), Some(trace)) => self.details(expr, trace, by),
+            (Content::Transition(transition), Some(trace)) => {
+                self.details(&transition.when, trace, by)
+            }
+            (Content::Call(call), _) => self.argument_details(call, &decision.traces, by),
             _ => Vec::new(),
         };
         let text = match first.and_then(find_failure).filter(|_| polarity == Against) {
@@ -115,6 +122,7 @@ impl Describer<'_> {
         call: &ActionCall,
         has_succeeded: bool,
         traces: &[ExprTrace],
+        by: Searcher<'_>,
     ) -> Option<Cause> {
         let (only_if, arguments) = traces.split_last()?;
         let has_run = arguments.iter().any(|it| it.value != TracedValue::NotEvaluated);
@@ -128,14 +136,19 @@ impl Describer<'_> {
             (.., true) => (Against, "reached nobody"),
             _ => (For, "was carried out"),
         };
-        let mut details = self.details(&call.when, only_if);
-        details.extend(self.argument_details(call, arguments));
+        let mut details = self.details(&call.when, only_if, by);
+        details.extend(self.argument_details(call, arguments, by));
         let action = sentence::describe_call(call, self.project);
         let text = format!("The effect “{action}” of {ability} {outcome}.");
         Some(Cause { details, ..Cause::new(polarity, text) })
     }
 
-    fn argument_details(&self, call: &ActionCall, traces: &[ExprTrace]) -> Vec<CauseDetail> {
+    fn argument_details(
+        &self,
+        call: &ActionCall,
+        traces: &[ExprTrace],
+        by: Searcher<'_>,
+    ) -> Vec<CauseDetail> {
         let action = find_action(&self.project.actions, &call.action);
         let arguments = action.into_iter().flat_map(|it| it.arguments.iter()).zip(traces);
         let evaluated = arguments.filter(|(_, trace)| trace.value != TracedValue::NotEvaluated);
@@ -143,7 +156,7 @@ impl Describer<'_> {
         for ((name, argument), trace) in evaluated {
             let expr = call.with.get(name).or(argument.default.as_ref());
             if let Some(expr) = expr.filter(|it| !is_constant(it) && **it != Expr::Unit) {
-                self.add_details(expr, trace, 0, &mut details);
+                self.add_details(expr, trace, by, 0, &mut details);
             }
         }
         details

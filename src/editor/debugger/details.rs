@@ -5,7 +5,7 @@ use adjutant_core::runtime::decision::{ExprTrace, TracedValue};
 use adjutant_core::runtime::{ActorId, Value};
 use adjutant_project::sentence;
 
-use super::why::Describer;
+use super::why::{Describer, Searcher};
 use crate::editor::explanation::{Cause, CauseDetail, Link};
 
 /// A longer list would push the other causes out of sight.
@@ -14,9 +14,14 @@ const MAX_DETAILS: usize = 24;
 const MAX_WHOLE_CHARS: usize = 90;
 
 impl Describer<'_> {
-    pub(super) fn details(&self, expr: &Expr, trace: &ExprTrace) -> Vec<CauseDetail> {
+    pub(super) fn details(
+        &self,
+        expr: &Expr,
+        trace: &ExprTrace,
+        by: Searcher<'_>,
+    ) -> Vec<CauseDetail> {
         let mut details = Vec::new();
-        self.add_details(expr, trace, 0, &mut details);
+        self.add_details(expr, trace, by, 0, &mut details);
         details
     }
 
@@ -24,6 +29,7 @@ impl Describer<'_> {
         &self,
         expr: &Expr,
         trace: &ExprTrace,
+        by: Searcher<'_>,
         depth: usize,
         details: &mut Vec<CauseDetail>,
     ) {
@@ -31,7 +37,7 @@ impl Describer<'_> {
         let value = self.describe_result(expr, &trace.value);
         let is_listed = !name.contains('…')
             && details.iter().any(|detail| detail.name == name && detail.value == value);
-        if is_constant(expr) || is_listed || details.len() == MAX_DETAILS {
+        if is_constant(expr) || is_listed || details.len() >= MAX_DETAILS {
             return;
         }
         details.push(CauseDetail { depth, name, value });
@@ -44,8 +50,11 @@ impl Describer<'_> {
         let is_list = matches!(expr, Expr::All(_) | Expr::Any(_));
         for (child, trace) in expr.children().into_iter().zip(&trace.operands) {
             if *child != Expr::Unit && (trace.value != TracedValue::NotEvaluated || is_list) {
-                self.add_details(child, trace, depth + 1, details);
+                self.add_details(child, trace, by, depth + 1, details);
             }
+        }
+        if matches!(&trace.value, TracedValue::Value(Value::Actors(found)) if found.is_empty()) {
+            details.extend(self.near_misses(by, expr, depth + 1));
         }
     }
 
@@ -92,7 +101,8 @@ impl Describer<'_> {
                 name: "searched for".into(),
                 value,
             });
-            cause.details.extend(self.near_misses((unit, &id.into()), search, detail.depth + 1));
+            let by = Searcher { unit, tree: Some(&id.into()) };
+            cause.details.extend(self.near_misses(by, search, detail.depth + 1));
             let list =
                 if evaluators.contains_key(&detail.name) { "evaluators" } else { "variables" };
             let file = Place::from(AssetKind::Tree.with_id(id));

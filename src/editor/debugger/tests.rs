@@ -277,3 +277,17 @@ fn the_root_tells_why_a_global_action_failed() {
         "{answer}"
     );
 }
+
+#[test]
+fn a_search_in_an_argument_lists_whom_it_passed_over() {
+    let tree = r#"StateTree(root: (name: "Top", transitions: [(on: Failed, to: Fail)], actions: [(action: "move_to",
+        with: {"to": First(Find(around: Unit, radius: Number(2), has: ["Status.Stunned"]))})]))"#;
+    let scenario = LONE_ORDER.replace(
+        r#""it", at"#,
+        r#""soldier", at: (9, 5)), (name: "Bo", tags: ["Status.Stunned"], kind: "soldier", at"#,
+    );
+    let files =
+        [(AssetKind::Tree, tree), (AssetKind::Command, COMMAND), (AssetKind::Scenario, &scenario)];
+    let answer = explanations_with(&files, Topic::is_setback).remove(0);
+    assert!(answer.contains("[Bo, now = is 5 tiles away, not within 2]"), "{answer}");
+}

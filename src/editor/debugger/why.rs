@@ -9,6 +9,7 @@ mod search;
 mod senses;
 
 pub use node::node_causes;
+pub use search::Searcher;
 pub use senses::{hiding_tile, place_cause, sight_cause};
 
 use std::sync::Arc;

@@ -161,10 +161,11 @@ impl HeatMap {
         response.clone().on_hover_ui_at_pointer(|ui| {
             let view =
                 judging::viewpoint_of(scene.world.runtime(), scene.host, *unit, tree.as_ref());
+            let by = why::Searcher { unit: *unit, tree: tree.as_ref() };
             ui.set_min_width(300.0);
             causes_ui(
                 ui,
-                why::place_cause(scene.world, scene.project, &view, query, place).as_slice(),
+                why::place_cause(scene.world, scene.project, (&view, by), query, place).as_slice(),
                 None,
             );
         });

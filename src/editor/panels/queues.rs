@@ -161,7 +161,7 @@ impl UnitRows<'_> {
                 ..ListRow::new(RowIcon::Glyph(glyphs::PROHIBIT), &text)
             };
             let label = format!("{name}: {}. {}", setback.what, setback.why);
-            let rect = row.show(ui, &label).on_hover_text(&label).rect;
+            let rect = row.show(ui, &label).rect;
             let corner =
                 UiBuilder::new().max_rect(rect.with_min_x(rect.right() - WHY_WIDTH).shrink(2.0));
             let what = format!("{name}: {}", setback.what);

@@ -15,16 +15,23 @@ const MAX_CANDIDATES: usize = 3;
 /// Far enough for any map.
 const WHOLE_MAP: f64 = 1e6;
 
+/// Who ran a search, and in which tree, whose variables it may read.
+#[derive(Clone, Copy)]
+pub struct Searcher<'a> {
+    pub unit: ActorId,
+    pub tree: Option<&'a TreeId>,
+}
+
 impl Describer<'_> {
     /// Returns a line for each of the nearest actors that `search` passes over now.
     pub(in crate::editor::debugger) fn near_misses(
         &self,
-        (unit, tree): (ActorId, &TreeId),
+        Searcher { unit, tree }: Searcher<'_>,
         search: &Expr,
         depth: usize,
     ) -> Vec<CauseDetail> {
         let (runtime, host) = (self.world.runtime(), self.world.host());
-        let mut view = viewpoint_of(runtime, host, unit, Some(tree));
+        let mut view = viewpoint_of(runtime, host, unit, tree);
         let list = if let Expr::First(list) | Expr::Best(list, _) = search { list } else { search };
         let misses: Vec<(ActorId, String)> = match list {
             Expr::Find { .. } => {

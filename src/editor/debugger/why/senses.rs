@@ -8,7 +8,7 @@ use adjutant_nav::{Tile, center_of};
 use adjutant_project::Project;
 use adjutant_sandbox::WorldView;
 
-use super::{Describer, RunSnapshot};
+use super::{Describer, RunSnapshot, Searcher};
 use crate::editor::debugger::sites;
 use crate::editor::explanation::Cause;
 use crate::editor::explanation::Polarity::{Against, For, Neutral};
@@ -75,7 +75,8 @@ pub fn sight_cause(
     };
     let mut view = runtime.viewpoint(world.host(), actor, None, None);
     view.candidate = Some(other);
-    let details = condition.map(|it| Describer { world, project }.details(it, &view.trace(it)));
+    let (describer, by) = (Describer { world, project }, Searcher { unit: actor, tree: None });
+    let details = condition.map(|it| describer.details(it, &view.trace(it), by));
     let place = sites::kind_field(project, kind, "senses").field(field);
     let cause = Cause::new(Against, format!("{name} cannot see {others}: {why}.")).link_to(place);
     Some(Cause { details: details.unwrap_or_default(), ..cause })
@@ -113,7 +114,7 @@ pub(super) fn sense_causes(
 pub fn place_cause(
     world: &dyn WorldView,
     project: &Project,
-    view: &Viewpoint<'_>,
+    (view, by): (&Viewpoint<'_>, Searcher<'_>),
     query: &Expr,
     (at, verdict): (Location, PlaceVerdict),
 ) -> Option<Cause> {
@@ -122,13 +123,13 @@ pub fn place_cause(
         (view.place_traces(query, at)?, Describer { world, project });
     let (polarity, text, details) = match verdict {
         PlaceVerdict::Scored(value) => {
-            (For, format!("scores {}", short(value)), describer.details(score, &scored))
+            (For, format!("scores {}", short(value)), describer.details(score, &scored, by))
         }
         PlaceVerdict::NoScore => {
-            (Against, "has no score".to_owned(), describer.details(score, &scored))
+            (Against, "has no score".to_owned(), describer.details(score, &scored, by))
         }
         PlaceVerdict::ConditionFalse => {
-            (Against, "fails the condition".to_owned(), describer.details(when, &condition))
+            (Against, "fails the condition".to_owned(), describer.details(when, &condition, by))
         }
         PlaceVerdict::ReservedBy(unit) => {
             (Against, format!("is too near the place of {}", world.name(unit)), Vec::new())
