@@ -67,7 +67,7 @@ fn every_holder_succeeds_when_the_goal_of_a_shared_task_is_met() {
             .adding("actors/post", r#"tags: ["Object.Air"]"#)
             .adding("commands/t", &format!("target: Actor, succeeds_when: {is_done}"))
             .with("tasks/chore", &format!(r#"TaskType(command: "t", slots: {slots}, {posted})"#))
-            .actors(&["v worker 0,0", "w worker 2,0", "x post 1,0"])
+            .actors(&["v worker 0,0", "w worker 9,0", "x post 4,0"])
             .lasting(3.0)
             .play(&[]);
         let results = trace.events("ended").into_iter().map(|it| it["result"].as_str().unwrap());

@@ -69,16 +69,17 @@ fn an_unknown_or_misplaced_route_is_an_error_with_a_fix() {
 
 #[test]
 fn a_crowd_passes_a_corner_without_each_touching_it_and_a_lone_body_touches_it() {
-    let touches = |count: usize| {
+    let touches = |count: usize, points: &str, arguments: &str| {
         let place = |index: usize| format!("u{index} trooper {},{}", index % 4, index / 4);
         let actors = Vec::from_iter((0..count).map(place));
-        let walk = r#"(action: "walk_route", with: {"route": Text("lane")})"#;
+        let walk =
+            format!(r#"(action: "walk_route", with: {{"route": Text("lane"), {arguments}}})"#);
         let project = Project::new()
             .ground(&[".............."; 10])
-            .adding("maps/field", r#"routes: {"lane": [(9, 2), (9, 8)]}"#)
+            .adding("maps/field", &format!(r#"routes: {{"lane": [{points}]}}"#))
             .adding("actors/trooper", "body: (radius: 0.4)")
             .actors(&Vec::from_iter(actors.iter().map(String::as_str)))
-            .with_calls(&[walk, r#"(action: "remove", with: {"actor": Unit})"#])
+            .with_calls(&[&walk, r#"(action: "remove", with: {"actor": Unit})"#])
             .lasting(30.0);
         let script = Vec::from_iter((0..count).map(|index| format!("0 Issue u{index} t")));
         let script = Vec::from_iter(script.iter().map(String::as_str));
@@ -91,6 +92,10 @@ fn a_crowd_passes_a_corner_without_each_touching_it_and_a_lone_body_touches_it()
             moves.filter(|it| is_at_corner(it["x"].as_f64().unwrap(), it["y"].as_f64().unwrap()));
         BTreeSet::from_iter(moves.map(|it| it["actor"].to_string())).len()
     };
-    assert_eq!(touches(1), 1);
-    assert!(touches(20) < 10, "{}", touches(20));
+    assert_eq!(touches(1, "(9, 2), (9, 8)", ""), 1);
+    for arguments in ["", r#""pause": Number(0.2)"#] {
+        let count = touches(20, "(9, 2), (9, 8)", arguments);
+        assert!(count < 10, "{count}");
+    }
+    assert!(touches(20, "(9, 8), (9, 2)", "") > 10, "the end is not passed");
 }

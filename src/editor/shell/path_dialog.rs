@@ -118,7 +118,7 @@ impl PathDialog {
             workspace.export.switch_ui(ui);
             export_caveats_ui(ui, workspace);
         }
-        if matches!(self.purpose, PathPurpose::Recording)
+        if matches!(self.purpose, PathPurpose::Recording | PathPurpose::Open)
             && let Some(dialog) = games::discard_warning_ui(ui, workspace)
         {
             return Next::Show(dialog);

@@ -288,7 +288,7 @@ impl Board {
         self.dirty_objects.insert(task.object);
         self.revision += 1;
         let has_done_it =
-            end.is_ok() && phase == ClaimPhase::Working && self.postings.contains_key(&task.id);
+            end.is_ok() && phase != ClaimPhase::Walking && self.postings.contains_key(&task.id);
         let end = cancel_reason.filter(|_| !has_done_it).map_or(end, Err);
         let origin = &runtime.pack().task_types[task.task_type].origin;
         let change = end.map_or_else(ClaimChange::Released, |()| ClaimChange::Completed);

@@ -182,7 +182,7 @@ impl Unit {
         self.end_early(cx, Outcome::Cancelled);
     }
 
-    /// Ends the current order as a success if its `succeeds_when` holds, and otherwise cancels it.
+    /// Ends the current order as a success if its next turn would, and otherwise cancels it.
     pub fn finish_or_cancel(&mut self, cx: &mut RunContext<'_>) {
         let is_done = self.run.as_ref().is_some_and(|run| run.has_met_goal(cx));
         self.end_early(cx, if is_done { Outcome::Succeeded } else { Outcome::Cancelled });

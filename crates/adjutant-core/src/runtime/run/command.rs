@@ -168,7 +168,10 @@ impl CommandRun {
     pub fn has_met_goal(&self, cx: &mut RunContext<'_>) -> bool {
         let rules = &cx.pack.commands[self.command].rules;
         let site = || Site::Command(self.command, CommandField::SucceedsWhen);
-        cx.eval(&self.frame).check_condition(&rules.succeeds_when, site)
+        match self.outcome {
+            Some(outcome) => outcome == Outcome::Succeeded,
+            None => cx.eval(&self.frame).check_condition(&rules.succeeds_when, site),
+        }
     }
 
     /// Checks the end conditions, success first.

@@ -16,8 +16,16 @@ const MAX_STAGES_PER_TICK: usize = 16;
 /// From how far a body may pass a crowded point, in its own radii.
 const MAX_PASSING_RADII: f64 = 12.0;
 /// The share of the ground around a point that bodies cover when it is crowded. A single file
-/// covers less, and so keeps to the route.
+/// covers so much only next to the point, and so stays close to the route.
 const CROWDED_SHARE: f64 = 0.25;
+/// How many places on the way ahead are tested for obstacles.
+const OBSTACLE_PROBES: u8 = 16;
+
+/// The stretch of a route that leads to the point at position `next`.
+struct Leg {
+    next: usize,
+    is_returning: bool,
+}
 
 #[derive(Clone, Debug)]
 pub struct RouteWalk {
@@ -68,24 +76,42 @@ impl RouteWalk {
     fn can_pass_point(&self, cx: &mut RunContext<'_>, call: &Call, frame: &Frame) -> Option<bool> {
         let (radius, _) = cx.pack.kinds[cx.world.facts.kind_of(cx.unit)?].body.as_ref()?;
         let next = self.progress(cx)?.next;
-        let points = points_of(cx, &self.route);
-        let (point, after) = (*points.get(next)?, points.get(next + 1).copied());
+        let point = *points_of(cx, &self.route).get(next)?;
         let here = cx.host.position(cx.unit)?;
-        let distance = here.distance(point);
+        let (distance, most) = (here.distance(point), MAX_PASSING_RADII * radius);
+        (distance <= most && self.is_crowded(cx, point, distance)).then_some(())?;
+        // The end of the walk is never passed, since what follows may rely on the unit's place.
+        let after = self.following_leg(cx, call, frame)??.next;
+        let after = *points_of(cx, &self.route).get(after)?;
         // From behind an obstacle, the way on might lead round it and against the crowd.
-        let can_pass = distance <= MAX_PASSING_RADII * radius
-            && self.is_crowded(cx, point, distance)
-            && after.into_iter().chain([point]).all(|to| cx.host.is_line_clear(here, to));
-        if !can_pass || after.is_some() {
-            return Some(can_pass);
-        }
+        let map = cx.host.map()?;
+        let is_open = |to: Location| {
+            let share = |probe: u8| f64::from(probe) / f64::from(OBSTACLE_PROBES);
+            (1..=OBSTACLE_PROBES)
+                .all(|it| map.can_stand(here.toward(to, most * share(it)).tile_center()))
+        };
+        Some(is_open(point) && is_open(after))
+    }
+
+    /// Returns where the unit heads after its present point. The inner `None` ends the walk.
+    fn following_leg(
+        &self,
+        cx: &mut RunContext<'_>,
+        call: &Call,
+        frame: &Frame,
+    ) -> Option<Option<Leg>> {
         let BuiltinCall::WalkRoute { r#loop, back_and_forth, .. } =
             Builtin::WalkRoute.bind(&call.arguments)?
         else {
             return None;
         };
-        // What follows the walk may rely on the unit's being at the end.
-        Some(cx.eval(frame).get((r#loop, back_and_forth))? != (false, false))
+        let (loops, turns_round) = cx.eval(frame).get((r#loop, back_and_forth))?;
+        let last = points_of(cx, &self.route).len().saturating_sub(1);
+        let progress = self.progress(cx)?;
+        let reached = progress.next.min(last);
+        let is_returning = turns_round && reached > 0 && (progress.is_returning || reached == last);
+        let next = if is_returning { reached - 1 } else { (reached + 1) % (last + 1) };
+        Some((reached < last || loops || turns_round).then_some(Leg { next, is_returning }))
     }
 
     /// Returns whether other walkers of the route crowd the circle around `point`.
@@ -124,8 +150,9 @@ impl RouteWalk {
 
     /// Only a walk that was interrupted goes on. The next one after this starts over.
     fn finish(&self, cx: &mut RunContext<'_>, status: Status) -> Status {
-        if let Some(progress) = self.progress(cx) {
-            (progress.next, progress.is_returning) = (0, false);
+        let actor = cx.world.facts.actor_mut(cx.unit);
+        if let Some(itinerary) = actor.and_then(|it| it.itinerary.as_mut()) {
+            itinerary.progress.retain(|it| it.route != self.route);
         }
         status
     }
@@ -150,24 +177,16 @@ impl RouteWalk {
         call: &Call,
         frame: &Frame,
     ) -> Option<(RouteStage, ActionRun)> {
-        let BuiltinCall::WalkRoute { r#loop, back_and_forth, pause, .. } =
-            Builtin::WalkRoute.bind(&call.arguments)?
-        else {
+        let leg = self.following_leg(cx, call, frame)?;
+        let BuiltinCall::WalkRoute { pause, .. } = Builtin::WalkRoute.bind(&call.arguments)? else {
             return None;
         };
-        let ((loops, turns_round), pause) =
-            cx.eval(frame).get(((r#loop, back_and_forth), pause))?;
-        let last = points_of(cx, &self.route).len().saturating_sub(1);
-        let progress = self.progress(cx)?;
-        let reached = progress.next.min(last);
-        progress.is_returning =
-            turns_round && reached > 0 && (progress.is_returning || reached == last);
-        let is_over = reached == last && !loops && !turns_round;
-        progress.next = match progress.is_returning {
-            true => reached - 1,
-            false if is_over => last,
-            false => (reached + 1) % (last + 1),
-        };
+        let pause: f64 = cx.eval(frame).get(pause)?;
+        let is_over = leg.is_none();
+        if let Some(Leg { next, is_returning }) = leg {
+            let progress = self.progress(cx)?;
+            (progress.next, progress.is_returning) = (next, is_returning);
+        }
         let Deadline { tick, remainder } = cx.deadline(pause);
         let wait =
             if pause > 0.0 { ActionRun::Waiting(tick, remainder) } else { ActionRun::SUCCEEDED };
