@@ -202,7 +202,8 @@ impl DetourSearch {
         let end = at + gap;
         let is_done = gap.length() <= LAST_STEP
             && !self.near.iter().any(|it| is_in_the_way(request.walker, it, at, end))
-            && request.walls.is_clear(at, end)
+            // From the face of a wall, a target on its other side would count as in sight.
+            && fits(request.walls, at, end)
             && request.arrival.has_sight_from(end);
         is_done.then_some(end)
     }

@@ -144,3 +144,26 @@ fn a_walker_pushes_in_among_idle_friends_rather_than_go_around_the_house() {
     assert!(scene.play(20.0) < 3.0);
     assert_eq!(scene.successes(), 4);
 }
+
+#[test]
+fn one_who_finds_no_room_at_a_target_in_a_corner_waits_inside_the_house() {
+    let is_wall = |x, y| match (x, y) {
+        (10, 6) => false,
+        (4 | 10, 2..=9) | (4..=10, 2 | 9) => true,
+        _ => false,
+    };
+    let mut scene = Scene::new(rows(14, 13, is_wall));
+    scene.add(at(5, 8), 0.1).firm();
+    for place in [at(5.0, 6.6), at(5.9, 6.9), at(6.4, 7.9)] {
+        scene.add(place, 0.45).firm();
+    }
+    scene.add(at(8, 5), 0.4).after(0, 1.5);
+    for _ in 0..8 {
+        scene.idle(0.5);
+        assert!(
+            scene.units[4].body.at.x < 9.5,
+            "it has left, and is at {}",
+            scene.units[4].body.at
+        );
+    }
+}
