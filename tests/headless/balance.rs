@@ -93,6 +93,8 @@ fn a_comparison_says_when_the_time_ran_out_on_units_that_were_under_way() {
     let compare = "compare p s --seeds 1 --vary attributes.speed=0.1,9";
     let answer = project.staged(&["0 Issue a t"]).call(compare);
     answer.exits(0).says("In 1 of 2 runs, the time ran out");
+    let solve = "compare p s --seeds 1 --vary attributes.speed=0.01..9 --solve tiles_walked=1";
+    project.call(solve).says("At that value, the time ran out");
 }
 
 #[test]

@@ -258,6 +258,9 @@ impl Search<'_> {
         };
         let mut findings =
             vec![format!("At {}, \"{name}\" is {mean}.", self.value(best)), certainty];
+        if self.tried[&best].iter().any(|run| run.is_cut_short) {
+            findings.push("At that value, the time ran out while units were still on their way. Make the scenario longer, and solve again.".to_owned());
+        }
         let [low, high] = stretch.unwrap_or([best; 2]);
         let apart = self.tried.keys().filter(|&&it| !(low..=high).contains(&it) && self.fits(it));
         findings.extend(apart.max_by_key(|it| it.abs_diff(best)).map(|&other| {
