@@ -198,7 +198,7 @@ fn solving_answers_where_the_mean_is_passed_and_not_where_it_only_comes_near() {
     ));
     let solve =
         "compare p s --seeds 1 --solve score=15.4 --vary actors.trooper.attributes.mana=0..60";
-    project.staged(&[]).call(solve).exits(0).says("mana = 15");
+    project.staged(&[]).call(solve).exits(0).says("mana = 15.4\n");
 }
 
 #[test]

@@ -72,7 +72,7 @@ pub enum Error {
     WrongRange(String),
     #[error("\"{0}\" is not a goal; write a measure and its mean, as in \"red wins=0.5\"")]
     WrongGoal(String),
-    #[error("\"{0}\" is a share of the runs; give it a goal from 0 to 1, or one such as 50%")]
+    #[error("\"{0}\" is a share of the runs; give it a goal from 0 to 1, such as 0.5 for half")]
     ImpossibleShare(String),
     #[error("there is no measure \"{name}\"; {fix}")]
     UnknownMeasure { name: String, fix: String },

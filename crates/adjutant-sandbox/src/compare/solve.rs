@@ -11,6 +11,8 @@ use super::{Error, Metric, Plan, Results, Stats, Value, Variation};
 
 /// The range is first sampled in this many parts, since the mean may rise and then fall.
 const FIRST_PARTS: i64 = 6;
+/// How often the steps may be split in ten.
+const MAX_REFINEMENTS: usize = 2;
 
 /// A measure, by its name, and the mean that it should have.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,7 +95,14 @@ impl Plan {
             Search { plan: self, project, progress, metric, target, range, step, tried };
         let last = ((max - min) / step).ceil() as i64;
         let mut results = search.play((0..=FIRST_PARTS).map(|part| part * last / FIRST_PARTS))?;
-        let best = search.narrow()?;
+        let mut best = search.narrow()?;
+        // What looks like a jump in the mean may be only the width of a step.
+        for _ in 0..MAX_REFINEMENTS {
+            if best.is_some_and(|it| !search.fits(it)) && search.step / 10.0 >= least_step {
+                search.split_steps();
+                best = search.narrow()?;
+            }
+        }
         let stretch = best.map(|it| search.stretch_around(it)).transpose()?.flatten();
         let best = best.map(|it| search.nearest_hit(it, stretch).unwrap_or(it));
 
@@ -110,6 +119,12 @@ impl Search<'_> {
         Value::number(
             Real::tidy(self.range[0] + self.step * position as f64).get().min(self.range[1]),
         )
+    }
+
+    fn split_steps(&mut self) {
+        let tried = std::mem::take(&mut self.tried).into_iter();
+        self.tried = tried.map(|(position, runs)| (10 * position, runs)).collect();
+        self.step /= 10.0;
     }
 
     fn play(&mut self, positions: impl IntoIterator<Item = i64>) -> Result<Results, Error> {
@@ -252,9 +267,14 @@ impl Search<'_> {
                 "Values from {low} to {high} could give {wanted}: it is within the 95% interval of each that was played. More seeds narrow that."
             ),
             Some(_) => {
-                format!("It is the only value nearby that has {wanted} within its 95% interval.")
+                format!(
+                    "Of the values played nearby, only it has {wanted} within its 95% interval."
+                )
             }
-            None => format!("The mean jumps past {wanted} there, so no value gives it exactly."),
+            None => format!(
+                "The mean jumps past {wanted} there, within a step of {}.",
+                Real::tidy(self.step)
+            ),
         };
         let mut findings =
             vec![format!("At {}, \"{name}\" is {mean}.", self.value(best)), certainty];
