@@ -229,7 +229,7 @@ impl UnitRows<'_> {
             _ if let Some(why) = self.why_default_cannot_start() => {
                 Some((why, palette(ui).warning))
             }
-            None => world.describe_delay(unit).map(|delay| (delay, palette(ui).warning)),
+            _ if let Some(delay) = world.describe_delay(unit) => Some((delay, palette(ui).warning)),
             note => note.map(|(note, tone)| (format!("{state} · {note}"), tone)),
         };
         let command = current.map(|held| held.order.command).or(default);

@@ -81,7 +81,8 @@ impl TaskPreset {
             kinds.sort_by_key(|(_, kind)| kind.default_command.is_some());
             let item = |id: &KindId| Item::new(title(id), Some(ObjectKind::Existing(id.clone())));
             let existing = kinds.iter().map(|&(id, _)| item(id));
-            let new = (!typed.is_empty()).then(|| {
+            let is_known = kinds.iter().any(|&(id, _)| title(id).eq_ignore_ascii_case(typed));
+            let new = (!typed.is_empty() && !is_known).then(|| {
                 let objects = Some(ObjectKind::New(typed.to_owned()));
                 Item::new(format!("New kind “{typed}”"), objects).glyph(glyphs::PLUS)
             });
